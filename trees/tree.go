@@ -1,0 +1,74 @@
+// Package trees holds constituency trees, and reads and writes treebanks.
+//
+// A sentence's tree always has the label TOP at its root:
+//
+//	(TOP (S (NP (NNP John)) (VP (VBZ has) (NP (DT a) (NN dog))) (. .)))
+package trees
+
+// Top is the label of every sentence's root.
+const Top = "TOP"
+
+// A Span is a run of words, counted from 0, with End left out.
+type Span struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+}
+
+// Len returns the number of words in s.
+func (s Span) Len() int { return s.End - s.Start }
+
+// Contains reports whether every word of inner is in s.
+func (s Span) Contains(inner Span) bool { return s.Start <= inner.Start && inner.End <= s.End }
+
+// Crosses reports whether s and other overlap with neither inside the other.
+func (s Span) Crosses(other Span) bool {
+	return s.Start < other.End && other.Start < s.End && !s.Contains(other) && !other.Contains(s)
+}
+
+// A Token is a word and its part-of-speech tag, which is empty until the word
+// is tagged. Words are plain text: "(" becomes -LRB- only in bracket files.
+type Token struct {
+	Word string `json:"word"`
+	Tag  string `json:"tag,omitempty"`
+}
+
+// A Tree is a phrase, or a leaf that holds one word under its tag.
+type Tree struct {
+	Label    string // a phrase's label, or a leaf's tag
+	Word     string // empty in a phrase
+	Children []*Tree
+	Span
+	MarkedHead bool // the treebank marks this node as its parent's head
+}
+
+// Leaf returns the leaf for the token at the given position in its sentence.
+func Leaf(token Token, position int) *Tree {
+	return &Tree{Label: token.Tag, Word: token.Word, Span: Span{position, position + 1}}
+}
+
+// Phrase returns a phrase over one or more adjacent children.
+func Phrase(label string, children ...*Tree) *Tree {
+	return &Tree{Label: label, Children: children, Span: Span{children[0].Start, children[len(children)-1].End}}
+}
+
+// IsLeaf reports whether t is a tagged word.
+func (t *Tree) IsLeaf() bool { return t.Word != "" }
+
+// Walk visits t and the nodes under it, parents first, from left to right.
+func (t *Tree) Walk(visit func(*Tree)) {
+	visit(t)
+	for _, child := range t.Children {
+		child.Walk(visit)
+	}
+}
+
+// Tokens returns t's words and their tags.
+func (t *Tree) Tokens() []Token {
+	tokens := make([]Token, 0, t.Len())
+	t.Walk(func(node *Tree) {
+		if node.IsLeaf() {
+			tokens = append(tokens, Token{node.Word, node.Label})
+		}
+	})
+	return tokens
+}
