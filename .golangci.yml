@@ -1,0 +1,43 @@
+version: "2"
+linters:
+  default: standard
+  enable: [depguard, errorlint, gocritic, misspell, revive, unconvert, unparam]
+  settings:
+    errcheck:
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    # Imports run one way: cmd → tui → sessions → parsing → neural, trees.
+    depguard:
+      rules:
+        trees:
+          files: ["**/trees/**"]
+          deny:
+            - pkg: github.com/beamscope/beamscope/neural
+            - pkg: github.com/beamscope/beamscope/parsing
+            - pkg: github.com/beamscope/beamscope/sessions
+            - pkg: github.com/beamscope/beamscope/tui
+        neural:
+          files: ["**/neural/**"]
+          deny:
+            - pkg: github.com/beamscope/beamscope/trees
+            - pkg: github.com/beamscope/beamscope/parsing
+            - pkg: github.com/beamscope/beamscope/sessions
+            - pkg: github.com/beamscope/beamscope/tui
+        below-the-debugger:
+          files: ["**/parsing/**", "**/internal/trace/**"]
+          deny:
+            - pkg: github.com/beamscope/beamscope/sessions
+            - pkg: github.com/beamscope/beamscope/tui
+            - pkg: github.com/charmbracelet
+        sessions:
+          files: ["**/sessions/**"]
+          deny:
+            - pkg: github.com/beamscope/beamscope/tui
+            - pkg: github.com/charmbracelet/bubbletea
+            - pkg: github.com/charmbracelet/lipgloss
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+run:
+  allow-parallel-runners: true
