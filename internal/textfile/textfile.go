@@ -1,0 +1,128 @@
+// Package textfile turns the files that users bring into clean text: UTF-8 in
+// normal form C, with no byte order mark, and LF at the end of a line.
+package textfile
+
+import (
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+)
+
+// ErrNotUTF8 is what Read returns once it has delivered all the text before a
+// byte that is not UTF-8. The caller knows the file and the line, and adds them.
+var ErrNotUTF8 = errors.New("the text is not UTF-8; name its encoding with --encoding, such as --encoding latin1")
+
+// Name returns what messages call the file at path.
+func Name(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
+}
+
+// Open returns the text of the file at path, as OpenBytes and Decode give it.
+func Open(path, encoding string) (io.ReadCloser, error) {
+	file, err := OpenBytes(path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := Decode(file, encoding)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return readCloser{text, file}, nil
+}
+
+// OpenBytes opens a file without decoding it. The path "-" is standard input,
+// and a name that ends in .gz is gzipped.
+func OpenBytes(path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(os.Stdin), nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if !strings.HasSuffix(strings.ToLower(path), ".gz") {
+		return file, nil
+	}
+	unzipped, err := gzip.NewReader(file)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: the name ends in .gz, but the file is not gzipped: %w", path, err), file.Close())
+	}
+	return readCloser{unzipped, file}, nil
+}
+
+// Decode returns r as clean text. A byte order mark decides the encoding; with
+// none, it is the named one, and UTF-8 if the name is empty.
+func Decode(r io.Reader, name string) (io.Reader, error) {
+	decoder := transform.Transformer(transform.Nop)
+	if name != "" {
+		named, err := htmlindex.Get(name)
+		if err != nil {
+			return nil, fmt.Errorf("unknown --encoding %q; use a name such as utf-8, latin1, windows-1252 or utf-16le", name)
+		}
+		if named != unicode.UTF8 { // its decoder would replace bad bytes in silence
+			decoder = named.NewDecoder()
+		}
+	}
+	// The validator comes last so that the text stops exactly at a bad byte.
+	chain := transform.Chain(unicode.BOMOverride(decoder), &lineEnds{}, composer{}, encoding.UTF8Validator)
+	return explainer{transform.NewReader(r, chain)}, nil
+}
+
+type readCloser struct {
+	io.Reader
+	io.Closer
+}
+
+// An explainer replaces the validator's error with one that gives the way out.
+type explainer struct{ io.Reader }
+
+func (e explainer) Read(p []byte) (int, error) {
+	n, err := e.Reader.Read(p)
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		err = ErrNotUTF8
+	}
+	return n, err
+}
+
+// lineEnds rewrites CRLF and CR as LF.
+type lineEnds struct{ afterCR bool }
+
+func (l *lineEnds) Reset() { l.afterCR = false }
+
+func (l *lineEnds) Transform(dst, src []byte, _ bool) (written, read int, err error) {
+	for i, b := range src {
+		if written == len(dst) {
+			return written, i, transform.ErrShortDst
+		}
+		switch {
+		case b == '\r':
+			dst[written] = '\n'
+			written++
+		case b != '\n' || !l.afterCR:
+			dst[written] = b
+			written++
+		}
+		l.afterCR = b == '\r'
+	}
+	return written, len(src), nil
+}
+
+// A composer is norm.NFC, except that it does not hold a line's LF back to see
+// whether an accent follows, so a line typed into a pipe is answered at once.
+type composer struct{ transform.NopResetter }
+
+func (composer) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	return norm.NFC.Transform(dst, src, atEOF || len(src) > 0 && src[len(src)-1] == '\n')
+}
