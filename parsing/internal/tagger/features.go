@@ -1,0 +1,224 @@
+package tagger
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
+)
+
+// An attribute is one thing that can be known about a word in a sentence.
+type attribute uint8
+
+const (
+	word       attribute = iota // in lower case; all unknown words are alike
+	spelling                    // as written, where folding changes it: “ against ”
+	shape                       // Xx-d for Covid-19
+	class                       // its usual tags in the training data
+	likely                      // the most frequent of them
+	exactClass                  // the same two, for the word in this very case
+	exactLikely
+	stem1 // the last letter, and the class of what comes before it
+	stem2
+	stem3
+	tail // the class of the longest known word that ends an unknown one
+	prefix1
+	prefix2
+	prefix3
+	prefix4
+	suffix1
+	suffix2
+	suffix3
+	suffix4
+	suffix5
+	casing // whether the sentence is in lower case, Title Case or CAPITALS
+	draft  // the tag from the first pass
+	tag    // the tag from this pass
+	attributes
+)
+
+// A template joins attributes of the words at given offsets into one feature.
+type template []struct {
+	attribute attribute
+	offset    int
+}
+
+// reach is the largest offset in any template.
+const reach = 3
+
+var wordTemplates = []template{
+	{{word, 0}}, {{spelling, 0}}, {{shape, 0}, {casing, 0}},
+	{{class, 0}}, {{likely, 0}}, {{exactClass, 0}, {shape, 0}}, {{exactLikely, 0}},
+	{{stem1, 0}}, {{stem2, 0}}, {{stem3, 0}}, {{tail, 0}},
+	{{prefix1, 0}}, {{prefix2, 0}}, {{prefix3, 0}}, {{prefix4, 0}},
+	{{suffix1, 0}}, {{suffix2, 0}}, {{suffix3, 0}}, {{suffix4, 0}}, {{suffix5, 0}},
+
+	{{word, -2}}, {{word, -1}}, {{word, 1}}, {{word, 2}},
+	{{word, -1}, {word, 0}}, {{word, 0}, {word, 1}},
+	{{shape, -1}, {shape, 0}}, {{shape, 0}, {shape, 1}},
+	{{suffix2, -1}}, {{suffix2, 1}},
+	{{class, 1}}, {{class, 0}, {exactLikely, 1}},
+}
+
+// draftTemplates serve the first pass, which runs from right to left.
+var draftTemplates = append([]template{
+	{{draft, 1}}, {{draft, 1}, {draft, 2}}, {{word, 0}, {draft, 1}},
+	{{class, -1}}, {{exactLikely, -1}, {draft, 1}}, {{exactLikely, -2}, {exactLikely, -1}}, {{class, 0}, {exactLikely, -1}},
+}, wordTemplates...)
+
+// finalTemplates serve the second pass, which runs from left to right.
+var finalTemplates = append([]template{
+	{{tag, -1}}, {{tag, -2}, {tag, -1}}, {{tag, -1}, {word, 0}}, {{tag, -1}, {class, 0}},
+	{{tag, -2}, {word, -1}}, {{word, -2}, {tag, -1}}, {{tag, -3}, {tag, -2}, {tag, -1}},
+	{{draft, 1}}, {{draft, 1}, {draft, 2}}, {{tag, -1}, {draft, 1}},
+	{{word, 0}, {draft, 1}}, {{word, 0}, {draft, 1}, {draft, 2}}, {{tag, -1}, {class, 0}, {draft, 1}},
+}, wordTemplates...)
+
+// A description holds a hash of each of a word's attributes. Zero stands for
+// an attribute that the word lacks, which yields no feature.
+type description [attributes]uint32
+
+// features appends the keys of the features of words[i].
+func features(keys []uint32, templates []template, words []description, i int) []uint32 {
+next:
+	for n, parts := range templates {
+		key := mix(0, uint32(n))
+		for _, part := range parts {
+			value := words[i+part.offset][part.attribute]
+			if value == 0 {
+				continue next
+			}
+			key = mix(key, value)
+		}
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+// describe returns the words' descriptions, between margins of width reach.
+func (l lexicon) describe(words []string) []description {
+	described := make([]description, len(words)+2*reach)
+	for i := range reach {
+		for a := range attributes {
+			described[i][a], described[len(described)-1-i][a] = 1, 1
+		}
+	}
+	style := casingOf(words)
+	for i, w := range words {
+		d := &described[reach+i]
+		l.describeWord(d, w)
+		d[casing] = style
+	}
+	return described
+}
+
+func (l lexicon) describeWord(d *description, written string) {
+	const unknown = 2
+	folded := tokenizer.Fold(written)
+	lower := strings.ToLower(folded)
+	if folded != written {
+		d[spelling] = hash(written)
+	}
+	d[shape] = shapeOf(folded)
+	d[word], d[class], d[likely], d[exactClass], d[exactLikely] = unknown, unknown, unknown, unknown, d[shape]
+	known, ok := l.caseless[lower]
+	if ok {
+		d[word], d[class], d[likely] = hash(lower), known.class, known.likely
+	}
+	if e, ok := l.exact[folded]; ok {
+		d[exactClass], d[exactLikely] = e.class, e.likely
+		if len(e.counts) == 1 && e.uses >= sureUses {
+			d[tag] = tagValue(e.counts[0].tag)
+			d[draft] = d[tag]
+		}
+	}
+	if known.uses >= commonUses {
+		return // its own weights say more than its letters could
+	}
+	start, end := 0, len(lower)
+	for n := attribute(0); n < 5 && end > 0; n++ {
+		_, first := utf8.DecodeRuneInString(lower[start:])
+		_, last := utf8.DecodeLastRuneInString(lower[:end])
+		start, end = start+first, end-last
+		d[suffix1+n] = hash(lower[end:])
+		if n < 4 {
+			d[prefix1+n] = hash(lower[:start])
+		}
+		if n < 3 && end >= minStem {
+			if stem, ok := l.caseless[lower[:end]]; ok {
+				d[stem1+n] = mix(d[suffix1+n], stem.class)
+			}
+		}
+	}
+	for i := max(1, len(lower)-maxTail); known.uses < fewUses && i < len(lower)-minStem; i++ {
+		if e, ok := l.caseless[lower[i:]]; ok {
+			d[tail] = e.class
+			break
+		}
+	}
+}
+
+// The lengths in bytes of the parts of a word that are looked up as words.
+const minStem, maxTail = 3, 20
+
+var commonUses = 100
+
+func shapeOf(word string) uint32 {
+	var shape uint32
+	var previous rune
+	for _, r := range word {
+		switch {
+		case unicode.IsUpper(r):
+			r = 'X'
+		case unicode.IsLetter(r):
+			r = 'x'
+		case unicode.IsDigit(r):
+			r = 'd'
+		}
+		if r != previous {
+			shape = mix(shape, uint32(r))
+		}
+		previous = r
+	}
+	return shape
+}
+
+// casingOf tells how much a capital letter means in a sentence: in a heading,
+// next to nothing.
+func casingOf(words []string) uint32 {
+	var upper, lower int
+	for _, w := range words {
+		switch first, _ := utf8.DecodeRuneInString(w); {
+		case unicode.IsUpper(first):
+			upper++
+		case unicode.IsLower(first) && len(w) > 3:
+			lower++
+		}
+	}
+	switch {
+	case upper == 0:
+		return 1
+	case lower == 0:
+		return 2
+	}
+	return 3
+}
+
+// tagValue is a tag as an attribute, clear of the values for none and margin.
+func tagValue(id int) uint32 { return uint32(id) + 2 }
+func tagID(value uint32) int { return int(value) - 2 }
+
+// hash is FNV-1a. Hashes are stored, so they must be the same in every run.
+func hash(s string) uint32 {
+	h := uint32(2166136261)
+	for i := range len(s) {
+		h = (h ^ uint32(s[i])) * 16777619
+	}
+	return h
+}
+
+func mix(h, value uint32) uint32 {
+	x := (uint64(h)<<32 + uint64(value) + 1) * 0x9E3779B97F4A7C15
+	return uint32((x ^ x>>32) * 0x9E3779B97F4A7C15 >> 32)
+}

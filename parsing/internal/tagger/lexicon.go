@@ -1,0 +1,104 @@
+package tagger
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
+	"github.com/beamscope/beamscope/trees"
+)
+
+var (
+	classShare = 20  // a tag is in a word's class if it has 1/classShare of its uses
+	fewUses    = 3   // below this, the class says little about the next use
+	sureUses   = 100 // a word seen this often with one tag always takes it
+)
+
+// A tagCount says how often a word had a tag.
+type tagCount struct{ tag, count int }
+
+// An entry is what the training data says about one word.
+type entry struct {
+	counts []tagCount // most frequent first
+	uses   int
+	class  uint32 // hash of the ambiguity class: the word's usual tags
+	likely uint32 // hash of the most frequent tag
+}
+
+func newEntry(counts []tagCount) entry {
+	slices.SortFunc(counts, func(a, b tagCount) int { return cmp.Or(b.count-a.count, a.tag-b.tag) })
+	e := entry{counts: counts, likely: mix(1, uint32(counts[0].tag))}
+	for _, c := range counts {
+		e.uses += c.count
+	}
+	for _, c := range counts {
+		if c.count*classShare >= e.uses {
+			e.class += mix(1, uint32(c.tag)) // a sum, since order must not matter
+		}
+	}
+	if e.uses < fewUses {
+		e.class++
+	}
+	return e
+}
+
+// A lexicon holds each word under its folded spelling, and again under its
+// caseless one.
+type lexicon struct{ exact, caseless map[string]entry }
+
+// tally counts the tags of each folded word.
+func tally(sentences [][]trees.Token, tagIDs map[string]int) map[string][]tagCount {
+	counts := map[string][]tagCount{}
+	for _, sentence := range sentences {
+		for _, token := range sentence {
+			word := tokenizer.Fold(token.Word)
+			counts[word] = addCount(counts[word], tagIDs[token.Tag], 1)
+		}
+	}
+	return counts
+}
+
+func addCount(counts []tagCount, tag, n int) []tagCount {
+	for i := range counts {
+		if counts[i].tag == tag {
+			counts[i].count += n
+			return counts
+		}
+	}
+	return append(counts, tagCount{tag, n})
+}
+
+func newLexicon(counts map[string][]tagCount) lexicon {
+	l := lexicon{make(map[string]entry, len(counts)), make(map[string]entry, len(counts))}
+	l.add(counts, 1)
+	return l
+}
+
+// without returns the lexicon as it would be had the given uses not been seen.
+func (l lexicon) without(counts map[string][]tagCount) lexicon {
+	rest := lexicon{maps.Clone(l.exact), maps.Clone(l.caseless)}
+	rest.add(counts, -1)
+	return rest
+}
+
+func (l lexicon) add(counts map[string][]tagCount, sign int) {
+	for word, uses := range counts {
+		addUses(l.exact, word, uses, sign)
+		addUses(l.caseless, strings.ToLower(word), uses, sign)
+	}
+}
+
+func addUses(entries map[string]entry, word string, uses []tagCount, sign int) {
+	counts := slices.Clone(entries[word].counts)
+	for _, use := range uses {
+		counts = addCount(counts, use.tag, sign*use.count)
+	}
+	counts = slices.DeleteFunc(counts, func(c tagCount) bool { return c.count == 0 })
+	if len(counts) == 0 {
+		delete(entries, word)
+		return
+	}
+	entries[word] = newEntry(counts)
+}
