@@ -80,10 +80,10 @@ var finalTemplates = append([]template{
 type description [attributes]uint32
 
 // features appends the keys of the features of words[i].
-func features(keys []uint32, templates []template, words []description, i int) []uint32 {
+func (p pass) features(keys []uint32, words []description, i int) []uint32 {
 next:
-	for n, parts := range templates {
-		key := mix(0, uint32(n))
+	for n, parts := range p.templates {
+		key := uint32(p.writes)<<16 + uint32(n)
 		for _, part := range parts {
 			value := words[i+part.offset][part.attribute]
 			if value == 0 {
@@ -96,9 +96,15 @@ next:
 	return keys
 }
 
-// describe returns the words' descriptions, between margins of width reach.
-func (l lexicon) describe(words []string) []description {
+// A sentence is what the passes work on.
+type sentence struct {
+	words      []description // between margins of width reach
+	candidates [][]int       // the tags that each word may take
+}
+
+func (l lexicon) describe(words []string) sentence {
 	described := make([]description, len(words)+2*reach)
+	candidates := make([][]int, len(words))
 	for i := range reach {
 		for a := range attributes {
 			described[i][a], described[len(described)-1-i][a] = 1, 1
@@ -107,13 +113,14 @@ func (l lexicon) describe(words []string) []description {
 	style := casingOf(words)
 	for i, w := range words {
 		d := &described[reach+i]
-		l.describeWord(d, w)
+		candidates[i] = l.describeWord(d, w)
 		d[casing] = style
 	}
-	return described
+	return sentence{described, candidates}
 }
 
-func (l lexicon) describeWord(d *description, written string) {
+// describeWord fills in d, and returns the tags that the word may take.
+func (l lexicon) describeWord(d *description, written string) []int {
 	const unknown = 2
 	folded := tokenizer.Fold(written)
 	lower := strings.ToLower(folded)
@@ -126,16 +133,17 @@ func (l lexicon) describeWord(d *description, written string) {
 	if ok {
 		d[word], d[class], d[likely] = hash(lower), known.class, known.likely
 	}
-	if e, ok := l.exact[folded]; ok {
-		d[exactClass], d[exactLikely] = e.class, e.likely
-		if len(e.counts) == 1 && e.uses >= sureUses {
-			d[tag] = tagValue(e.counts[0].tag)
-			d[draft] = d[tag]
-		}
+	exact, ok := l.exact[folded]
+	if ok {
+		d[exactClass], d[exactLikely] = exact.class, exact.likely
 	}
-	if known.uses >= commonUses {
-		return // its own weights say more than its letters could
+	if known.uses < commonUses { // else its own weights say more than its letters could
+		l.describeLetters(d, lower, known.uses < fewUses)
 	}
+	return l.candidates(known, exact.uses >= sureUses)
+}
+
+func (l lexicon) describeLetters(d *description, lower string, rare bool) {
 	start, end := 0, len(lower)
 	for n := attribute(0); n < 5 && end > 0; n++ {
 		_, first := utf8.DecodeRuneInString(lower[start:])
@@ -151,7 +159,7 @@ func (l lexicon) describeWord(d *description, written string) {
 			}
 		}
 	}
-	for i := max(1, len(lower)-maxTail); known.uses < fewUses && i < len(lower)-minStem; i++ {
+	for i := max(1, len(lower)-maxTail); rare && i < len(lower)-minStem; i++ {
 		if e, ok := l.caseless[lower[i:]]; ok {
 			d[tail] = e.class
 			break

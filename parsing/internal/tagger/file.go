@@ -15,11 +15,12 @@ import (
 //
 //	version
 //	count, and each tag
-//	count, and each word: the word, a count, and pairs of tag and uses
-//	for each pass, count, and each feature: its key less the one before,
-//	  a count, and pairs of tag and weight
+//	twice, for exact and caseless words: a count, and for each the word,
+//	  a count, and pairs of tag and uses
+//	the table's bits, a count, and for each weight that is not zero, its
+//	  distance from the last and its value
 //
-// Keys are hashes, so a change to the templates or attributes needs a new version.
+// Features are hashed, so a change to the templates or attributes needs a new version.
 const (
 	magic   = "beamscope tagger\n"
 	version = 1
@@ -35,28 +36,30 @@ func (t *Tagger) WriteTo(w io.Writer) (int64, error) {
 	for _, name := range t.tags {
 		text(name)
 	}
-	number(len(t.lexicon.exact))
-	for _, w := range slices.Sorted(maps.Keys(t.lexicon.exact)) {
-		text(w)
-		counts := t.lexicon.exact[w].counts
-		number(len(counts))
-		for _, c := range counts {
-			number(c.tag)
-			number(c.count)
-		}
-	}
-	for _, weights := range t.weights {
-		number(len(weights))
-		var previous uint32
-		for _, key := range slices.Sorted(maps.Keys(weights)) {
-			number(int(int32(key - previous)))
-			previous = key
-			number(len(weights[key]))
-			for _, w := range weights[key] {
-				number(int(w.tag))
-				number(int(w.value))
+	for _, entries := range []map[string]entry{t.lexicon.exact, t.lexicon.caseless} {
+		number(len(entries))
+		for _, spelled := range slices.Sorted(maps.Keys(entries)) {
+			text(spelled)
+			number(len(entries[spelled].counts))
+			for _, c := range entries[spelled].counts {
+				number(c.tag)
+				number(c.count)
 			}
 		}
+	}
+	var used []int
+	for i, value := range t.weights.values {
+		if value != 0 {
+			used = append(used, i)
+		}
+	}
+	number(t.weights.bits)
+	number(len(used))
+	previous := 0
+	for _, i := range used {
+		number(i - previous)
+		number(int(t.weights.values[i]))
+		previous = i
 	}
 	n, err := w.Write(data)
 	return int64(n), err
@@ -75,13 +78,13 @@ func Read(data []byte) (*Tagger, error) {
 	for i := range t.tags {
 		t.tags[i] = d.text()
 	}
-	t.lexicon = d.lexicon(len(t.tags))
-	for n := range t.weights {
-		t.weights[n] = d.weights(len(t.tags))
-	}
+	t.lexicon.exact = d.entries(len(t.tags))
+	t.lexicon.caseless = d.entries(len(t.tags))
+	t.weights = d.table(len(t.tags))
 	if d.failed || len(d.data) > 0 {
 		return nil, errors.New("the tagger is cut off or damaged")
 	}
+	t.lexicon.findOpenTags(len(t.tags))
 	return t, nil
 }
 
@@ -112,32 +115,26 @@ func (d *decoder) text() string {
 	return s
 }
 
-func (d *decoder) lexicon(tags int) lexicon {
+func (d *decoder) entries(tags int) map[string]entry {
 	words := d.count(4)
-	counts := make(map[string][]tagCount, words)
+	entries := make(map[string]entry, words)
 	for range words {
-		w := d.text()
-		uses := make([]tagCount, d.number(1, min(tags, len(d.data))))
-		for i := range uses {
-			uses[i] = tagCount{d.number(0, tags-1), d.number(1, math.MaxInt32)}
+		spelled := d.text()
+		counts := make([]tagCount, d.number(1, min(tags, len(d.data))))
+		for i := range counts {
+			counts[i] = tagCount{d.number(0, tags-1), d.number(1, math.MaxInt32)}
 		}
-		counts[w] = uses
+		entries[spelled] = newEntry(counts)
 	}
-	return newLexicon(counts)
+	return entries
 }
 
-func (d *decoder) weights(tags int) map[uint32][]weight {
-	rows := d.count(4)
-	weights := make(map[uint32][]weight, rows)
-	all := make([]weight, 0, len(d.data)/2) // one allocation for every row
-	var key uint32
-	for range rows {
-		key += uint32(d.number(math.MinInt32, math.MaxInt32))
-		start := len(all)
-		for range d.number(1, min(tags, len(d.data))) {
-			all = append(all, weight{uint16(d.number(0, tags-1)), int16(d.number(math.MinInt16, math.MaxInt16))})
-		}
-		weights[key] = all[start:]
+func (d *decoder) table(tags int) table {
+	t := newTable(d.number(minBits, maxBits), tags)
+	i := 0
+	for range d.count(2) {
+		i += d.number(0, len(t.values)-1-i)
+		t.values[i] = int16(d.number(math.MinInt16, math.MaxInt16))
 	}
-	return weights
+	return t
 }

@@ -11,9 +11,9 @@ import (
 )
 
 var (
-	classShare = 20  // a tag is in a word's class if it has 1/classShare of its uses
-	fewUses    = 3   // below this, the class says little about the next use
-	sureUses   = 100 // a word seen this often with one tag always takes it
+	classShare = 20 // a tag is in a word's class if it has 1/classShare of its uses
+	fewUses    = 3  // below this, the class says little about the next use
+	sureUses   = 40 // a word seen this often takes only tags that it has had
 )
 
 // A tagCount says how often a word had a tag.
@@ -46,7 +46,54 @@ func newEntry(counts []tagCount) entry {
 
 // A lexicon holds each word under its folded spelling, and again under its
 // caseless one.
-type lexicon struct{ exact, caseless map[string]entry }
+type lexicon struct {
+	exact, caseless map[string]entry
+	open            []int // the tags that new words take: nouns, but not articles
+}
+
+// findOpenTags lists the tags that have a fair share of the rare words.
+func (l *lexicon) findOpenTags(tags int) {
+	const share = 500
+	rare, total := make([]int, tags), 0
+	for _, e := range l.exact {
+		if e.uses < fewUses {
+			rare[e.counts[0].tag]++
+			total++
+		}
+	}
+	for id, n := range rare {
+		if n*share >= total {
+			l.open = append(l.open, id)
+		}
+	}
+	if len(l.open) == 0 { // a huge tag set, evenly spread
+		l.open = []int{slices.Index(rare, slices.Max(rare))}
+	}
+}
+
+// candidates returns the tags that a word has had, most frequent first, and
+// unless it is common, the open ones.
+func (l lexicon) candidates(e entry, common bool) []int {
+	if e.uses == 0 {
+		return l.open
+	}
+	size := len(e.counts)
+	if !common {
+		size += len(l.open)
+	}
+	tags := make([]int, len(e.counts), size)
+	for i, c := range e.counts {
+		tags[i] = c.tag
+	}
+	if !common {
+		for _, id := range l.open {
+			if !slices.Contains(tags[:len(e.counts)], id) {
+				tags = append(tags, id)
+			}
+		}
+	}
+	return tags
+}
 
 // tally counts the tags of each folded word.
 func tally(sentences [][]trees.Token, tagIDs map[string]int) map[string][]tagCount {
@@ -70,15 +117,16 @@ func addCount(counts []tagCount, tag, n int) []tagCount {
 	return append(counts, tagCount{tag, n})
 }
 
-func newLexicon(counts map[string][]tagCount) lexicon {
-	l := lexicon{make(map[string]entry, len(counts)), make(map[string]entry, len(counts))}
+func newLexicon(counts map[string][]tagCount, tags int) lexicon {
+	l := lexicon{exact: make(map[string]entry, len(counts)), caseless: make(map[string]entry, len(counts))}
 	l.add(counts, 1)
+	l.findOpenTags(tags)
 	return l
 }
 
 // without returns the lexicon as it would be had the given uses not been seen.
 func (l lexicon) without(counts map[string][]tagCount) lexicon {
-	rest := lexicon{maps.Clone(l.exact), maps.Clone(l.caseless)}
+	rest := lexicon{maps.Clone(l.exact), maps.Clone(l.caseless), l.open}
 	rest.add(counts, -1)
 	return rest
 }

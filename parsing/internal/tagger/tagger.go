@@ -12,13 +12,30 @@ import "slices"
 type Tagger struct {
 	tags    []string
 	lexicon lexicon
-	weights [len(passes)]map[uint32][]weight // by feature
+	weights table
 }
 
-// A weight is a feature's vote for one tag.
-type weight struct {
-	tag   uint16
-	value int16
+// A table holds the weight of a feature for a tag at the feature's hash plus
+// the tag's number. No keys are kept: the table is mostly zeros, so features
+// seldom collide, and scoring one costs a single trip to memory.
+type table struct {
+	bits   int // of the hash that are used
+	values []int16
+}
+
+func newTable(bits, tags int) table { return table{bits, make([]int16, 1<<bits+tags)} }
+
+func (t table) row(key uint32) int { return int(key >> (32 - t.bits)) }
+
+// score adds the features' votes to the score of each candidate tag.
+func (t table) score(scores []int32, candidates []int, keys []uint32) {
+	for i, candidate := range candidates {
+		values, sum := t.values[candidate:], scores[i]
+		for _, key := range keys {
+			sum += int32(values[t.row(key)])
+		}
+		scores[i] = sum
+	}
 }
 
 // A pass is one sweep over a sentence.
@@ -33,18 +50,19 @@ var passes = [...]pass{
 	{templates: finalTemplates, writes: tag},
 }
 
-// sweep has choose pick a tag for each word that lacks one, given the word's
-// position in its sentence and its features.
-func (p pass) sweep(words []description, choose func(position int, keys []uint32) int) {
+// sweep has choose pick one of the candidates of each word that has several,
+// given the word's position in its sentence and its features.
+func (p pass) sweep(s sentence, choose func(position int, keys []uint32) int) {
 	keys := make([]uint32, 0, len(p.templates))
-	length := len(words) - 2*reach
-	for i := range length {
+	for i := range s.candidates {
 		if p.backwards {
-			i = length - 1 - i
+			i = len(s.candidates) - 1 - i
 		}
-		if slot := &words[reach+i][p.writes]; *slot == 0 {
-			*slot = tagValue(choose(i, features(keys, p.templates, words, reach+i)))
+		choice := 0
+		if len(s.candidates[i]) > 1 {
+			choice = choose(i, p.features(keys, s.words, reach+i))
 		}
+		s.words[reach+i][p.writes] = tagValue(s.candidates[i][choice])
 	}
 }
 
@@ -53,31 +71,24 @@ func (t *Tagger) Tags() []string { return slices.Clone(t.tags) }
 
 // Tag returns a tag for each word of a sentence.
 func (t *Tagger) Tag(words []string) []string {
-	described := t.lexicon.describe(words)
+	s := t.lexicon.describe(words)
 	// The second pass adds to the scores of the first: two votes beat one.
-	scores := make([]int32, len(words)*len(t.tags))
-	for n, p := range passes {
-		p.sweep(described, func(i int, keys []uint32) int {
-			scores := scores[i*len(t.tags):][:len(t.tags)]
-			for j := range scores {
-				scores[j] = scores[j] * int32(carry) / 4
-			}
-			for _, key := range keys {
-				for _, w := range t.weights[n][key] {
-					scores[w.tag] += int32(w.value)
-				}
-			}
-			return best(scores)
+	scores := make([][]int32, len(words))
+	for i := range scores {
+		scores[i] = make([]int32, len(s.candidates[i]))
+	}
+	for _, p := range passes {
+		p.sweep(s, func(i int, keys []uint32) int {
+			t.weights.score(scores[i], s.candidates[i], keys)
+			return best(scores[i])
 		})
 	}
 	tags := make([]string, len(words))
 	for i := range tags {
-		tags[i] = t.tags[tagID(described[reach+i][tag])]
+		tags[i] = t.tags[tagID(s.words[reach+i][tag])]
 	}
 	return tags
 }
-
-var carry = 2
 
 func best(scores []int32) int {
 	top := 0

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -13,20 +14,22 @@ import (
 )
 
 var (
-	epochs       = 5
+	epochs       = 4
 	lexiconFolds = 10
 	margin       = 20 // by which the right tag must win, or weights are updated
-	dropout      = 15 // the percentage of features hidden from each decision
-	precision    = 8  // stored steps for each unit of weight
-	minWeight    = 4  // in steps; smaller weights are not kept
+	precision    = 4  // stored steps for each unit of weight
+	minWeight    = 2  // in steps; smaller weights are not kept
+	maxBits      = 22
 )
+
+const minBits = 16
 
 const maxTags = math.MaxUint16
 
 // An example is a training sentence.
 type example struct {
-	words []description
-	gold  []int
+	sentence
+	gold []int
 }
 
 // Train learns a tagger from tagged sentences. The same sentences and seed
@@ -36,29 +39,22 @@ func Train(ctx context.Context, sentences [][]trees.Token, seed uint64) (*Tagger
 	if err != nil {
 		return nil, err
 	}
-	t := &Tagger{tags: tags, lexicon: newLexicon(tally(sentences, tagIDs))}
+	t := &Tagger{tags: tags, lexicon: newLexicon(tally(sentences, tagIDs), len(tags))}
 	examples := t.examples(sentences, tagIDs)
 	random := rand.New(rand.NewPCG(seed, 0))
-	var learners [len(passes)]*learner
-	for n := range learners {
-		learners[n] = &learner{rows: map[uint32][]cell{}, scores: make([]int32, len(tags)), random: random}
-	}
-	var words []description
+	l := newLearner(examples, len(tags), random)
 	for range epochs {
 		random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
 		for _, e := range examples {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			words = append(words[:0], e.words...)
-			for n, p := range passes {
-				p.sweep(words, func(i int, keys []uint32) int { return learners[n].learn(keys, e.gold[i]) })
+			for _, p := range passes {
+				p.sweep(e.sentence, func(i int, keys []uint32) int { return l.learn(keys, e.candidates[i], e.gold[i]) })
 			}
 		}
 	}
-	for n, l := range learners {
-		t.weights[n] = l.average()
-	}
+	t.weights = l.average()
 	return t, nil
 }
 
@@ -104,64 +100,79 @@ func (t *Tagger) examples(sentences [][]trees.Token, tagIDs map[string]int) []ex
 	return examples
 }
 
-// A learner is the perceptron of one pass, while it is being trained.
+// A learner is the perceptron while it is being trained. A weight's average
+// over all decisions is its value less lag/clock, so only updates need touch
+// it (Daumé 2006).
 type learner struct {
-	rows   map[uint32][]cell
-	clock  int // decisions made so far
-	scores []int32
-	random *rand.Rand
+	weights table
+	lag     []float32
+	clock   int // decisions made so far
+	scores  []int32
+	random  *rand.Rand
 }
 
-// A cell is a weight in training. Its average over all decisions is
-// value - lag/clock, so only updates need touch it (Daumé 2006).
-type cell struct {
-	tag   uint16
-	value int16
-	lag   float32
-}
-
-// learn makes one decision, learns from it, and returns the tag it chose.
-func (l *learner) learn(keys []uint32, gold int) int {
-	l.clock++
-	keys = slices.DeleteFunc(keys, func(uint32) bool { return l.random.IntN(100) < dropout })
-	clear(l.scores)
-	for _, key := range keys {
-		for _, c := range l.rows[key] {
-			l.scores[c.tag] += int32(c.value)
-		}
+func newLearner(examples []example, tags int, random *rand.Rand) *learner {
+	const slotsPerWord = 8
+	words := 0
+	for _, e := range examples {
+		words += len(e.gold)
 	}
-	chosen := best(l.scores)
-	l.scores[gold] -= int32(margin)
-	if rival := best(l.scores); rival != gold {
-		for _, key := range keys {
-			l.rows[key] = l.update(l.update(l.rows[key], gold, 1), rival, -1)
+	weights := newTable(max(minBits, min(bits.Len(uint(words*slotsPerWord)), maxBits)), tags)
+	return &learner{weights: weights, lag: make([]float32, len(weights.values)), scores: make([]int32, tags), random: random}
+}
+
+// learn makes one decision, learns from it, and returns the candidate it chose.
+func (l *learner) learn(keys []uint32, candidates []int, gold int) int {
+	l.clock++
+	keys = l.dropOut(keys)
+	scores := l.scores[:len(candidates)]
+	clear(scores)
+	l.weights.score(scores, candidates, keys)
+	chosen := best(scores)
+	if right := slices.Index(candidates, gold); right >= 0 {
+		scores[right] -= int32(margin)
+		if rival := best(scores); rival != right {
+			l.update(keys, gold, 1)
+			l.update(keys, candidates[rival], -1)
 		}
 	}
 	return chosen
 }
 
-func (l *learner) update(row []cell, tag int, step int16) []cell {
-	i := slices.IndexFunc(row, func(c cell) bool { return int(c.tag) == tag })
-	if i < 0 {
-		i, row = len(row), append(row, cell{tag: uint16(tag)})
+// dropOut hides one feature in eight, so that no decision leans on just a few.
+func (l *learner) dropOut(keys []uint32) []uint32 {
+	hidden := l.random.Uint64()
+	for range 2 {
+		hidden &= l.random.Uint64()
 	}
-	row[i].value += step
-	row[i].lag += float32(int(step) * l.clock)
-	return row
-}
-
-// average returns the averaged weights, rounded, without the smallest.
-func (l *learner) average() map[uint32][]weight {
-	weights := map[uint32][]weight{}
-	for key, row := range l.rows {
-		for _, c := range row {
-			mean := float64(c.value) - float64(c.lag)/float64(l.clock)
-			if steps := math.Round(mean * float64(precision)); math.Abs(steps) >= float64(minWeight) {
-				weights[key] = append(weights[key], weight{c.tag, int16(max(math.MinInt16, min(steps, math.MaxInt16)))})
-			}
+	kept := keys[:0]
+	for i, key := range keys {
+		if hidden>>i&1 == 0 {
+			kept = append(kept, key)
 		}
 	}
-	return weights
+	return kept
+}
+
+func (l *learner) update(keys []uint32, tag int, step int16) {
+	for _, key := range keys {
+		i := l.weights.row(key) + tag
+		l.weights.values[i] += step
+		l.lag[i] += float32(int(step) * l.clock)
+	}
+}
+
+// average ends training. It returns the averaged weights, without the smallest.
+func (l *learner) average() table {
+	for i, value := range l.weights.values {
+		mean := float64(value) - float64(l.lag[i])/float64(l.clock+1)
+		steps := math.Round(mean * float64(precision))
+		if math.Abs(steps) < float64(minWeight) {
+			steps = 0
+		}
+		l.weights.values[i] = int16(max(math.MinInt16, min(steps, math.MaxInt16)))
+	}
+	return l.weights
 }
 
 func wordsOf(sentence []trees.Token) []string {
