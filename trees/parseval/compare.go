@@ -1,0 +1,242 @@
+// Package parseval scores parses against gold trees by their labelled
+// brackets, as EVALB does.
+//
+// A bracket is a phrase's label and the words that it spans. Two are equal if
+// they agree once punctuation is deleted, so these NPs match:
+//
+//	(NP (NNS Owls) (, ,)) (VP …)
+//	(NP (NNS Owls)) (, ,) (VP …)
+//
+// [Params.Compare] avoids EVALB's traps, and [Params.Strict] reproduces them.
+package parseval
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/beamscope/beamscope/trees"
+)
+
+// A Bracket is a phrase as its own tree has it: its span counts every word,
+// punctuation included.
+type Bracket struct {
+	Label string `json:"label"`
+	trees.Span
+}
+
+// A Comparison is the score of one parse. Each list is in tree order: parents
+// first, from left to right.
+type Comparison struct {
+	Matched  []Bracket // of the gold tree, found in the parse
+	Missing  []Bracket // of the gold tree, not found
+	Extra    []Bracket // of the parse, not in the gold tree
+	Crossing []Bracket // those of Extra that partly overlap a gold bracket
+
+	Length      int  // of the sentence, punctuation included
+	Words       int  // that are scored
+	CorrectTags int  // among Words
+	Failed      bool // the parse has no words, so everything is missing
+}
+
+// F1 returns the sentence's F1, from 0 to 100. A parse with no bracket wrong
+// has 100, even if there are none.
+func (c Comparison) F1() float64 {
+	if c.isComplete() {
+		return 100
+	}
+	return c.score().F1
+}
+
+func (c Comparison) isComplete() bool { return !c.Failed && len(c.Missing)+len(c.Extra) == 0 }
+
+func (c Comparison) score() Score {
+	var score Score
+	score.add(len(c.Matched), len(c.Missing), len(c.Extra))
+	return score
+}
+
+// Select returns c with only the brackets that keep accepts, so that totals
+// cover those alone. A matched bracket is judged as the gold tree has it.
+func (c Comparison) Select(keep func(Bracket) bool) Comparison {
+	for _, list := range []*[]Bracket{&c.Matched, &c.Missing, &c.Extra, &c.Crossing} {
+		*list = slices.DeleteFunc(slices.Clone(*list), func(b Bracket) bool { return !keep(b) })
+	}
+	return c
+}
+
+// Compare scores the parse test against gold. The gold tags say which words
+// are punctuation. It is an error for the other words to differ, unless test
+// has none, which is a failed parse.
+func (p Params) Compare(gold, test *trees.Tree) (Comparison, error) {
+	goldTokens, testTokens := gold.Tokens(), test.Tokens()
+	c := Comparison{Failed: len(testTokens) == 0 && len(goldTokens) > 0}
+	if !c.Failed {
+		if err := p.checkWords(goldTokens, testTokens); err != nil {
+			return Comparison{}, err
+		}
+	}
+	for i, token := range goldTokens {
+		if !slices.Contains(p.unmeasured, token.Tag) {
+			c.Length++
+		}
+		if !p.Deletes(token.Tag) {
+			c.Words++
+			if !c.Failed && p.equalLabels.equal(p.cut(token.Tag), p.cut(testTokens[i].Tag)) {
+				c.CorrectTags++
+			}
+		}
+	}
+	scale := p.newScale(tagsOf(goldTokens))
+	goldBrackets, testBrackets := p.brackets(gold, scale), p.brackets(test, scale)
+	// Where only some copies of a bracket can match, identical ones go first.
+	match(goldBrackets, testBrackets, func(s scored) Bracket { return s.Bracket })
+	match(goldBrackets, testBrackets, func(s scored) Bracket { return s.key })
+	var missingSpans []trees.Span
+	for _, b := range goldBrackets {
+		if b.matched {
+			c.Matched = append(c.Matched, b.Bracket)
+		} else {
+			c.Missing = append(c.Missing, b.Bracket)
+			missingSpans = append(missingSpans, b.key.Span)
+		}
+	}
+	for _, b := range testBrackets {
+		if b.matched {
+			continue
+		}
+		c.Extra = append(c.Extra, b.Bracket)
+		// No tree crosses itself, so a matched bracket crosses nothing.
+		if slices.ContainsFunc(missingSpans, b.key.Crosses) {
+			c.Crossing = append(c.Crossing, b.Bracket)
+		}
+	}
+	return c, nil
+}
+
+// Copies returns how many of tree's brackets equal b. The tags, one for each
+// word, say which words are punctuation; if nil, they are the tree's own.
+func (p Params) Copies(tree *trees.Tree, b Bracket, tags []string) int {
+	if tags == nil {
+		tags = tagsOf(tree.Tokens())
+	}
+	scale, copies := p.newScale(tags), 0
+	wanted := Bracket{p.Canonical(b.Label), scale.shrink(b.Span)}
+	for _, other := range p.brackets(tree, scale) {
+		if other.key == wanted && p.Counts(b.Label) {
+			copies++
+		}
+	}
+	return copies
+}
+
+func (p Params) checkWords(gold, test []trees.Token) error {
+	for i := range min(len(gold), len(test)) {
+		// Parsers respell quotes and dashes, so deleted words may differ.
+		mayDiffer := p.Deletes(gold[i].Tag) && len(gold) == len(test)
+		if !mayDiffer && !p.equalWords.equal(gold[i].Word, test[i].Word) {
+			return fmt.Errorf("word %d is %.40q in the gold tree but %.40q in the parse", i+1, gold[i].Word, test[i].Word)
+		}
+	}
+	if len(gold) != len(test) {
+		return fmt.Errorf("the gold tree has %d words but the parse has %d", len(gold), len(test))
+	}
+	return nil
+}
+
+func tagsOf(tokens []trees.Token) []string {
+	tags := make([]string, len(tokens))
+	for i, token := range tokens {
+		tags[i] = token.Tag
+	}
+	return tags
+}
+
+// A scale gives, for each gap between words, the number of scored words before it.
+type scale []int
+
+func (p Params) newScale(tags []string) scale {
+	s := make(scale, len(tags)+1)
+	for i, tag := range tags {
+		s[i+1] = s[i]
+		if !p.Deletes(tag) {
+			s[i+1]++
+		}
+	}
+	return s
+}
+
+// shrink returns span counted in scored words. It is empty if span is not
+// within the sentence.
+func (s scale) shrink(span trees.Span) trees.Span {
+	if span.Start < 0 || span.Len() < 0 || span.End >= len(s) {
+		return trees.Span{}
+	}
+	return trees.Span{Start: s[span.Start], End: s[span.End]}
+}
+
+// A scored bracket is one that counts.
+type scored struct {
+	Bracket
+	key     Bracket // what is compared: the canonical label, over scored words
+	matched bool
+}
+
+func (p Params) brackets(tree *trees.Tree, s scale) []scored {
+	brackets := make([]scored, 0, len(s))
+	tree.Walk(func(node *trees.Tree) {
+		if span := s.shrink(node.Span); !node.IsLeaf() && span.Len() > 0 && p.Counts(node.Label) {
+			brackets = append(brackets, scored{Bracket: Bracket{node.Label, node.Span}, key: Bracket{p.Canonical(node.Label), span}})
+		}
+	})
+	return brackets
+}
+
+// match pairs off, one to one, the unmatched brackets that have the same key.
+func match(gold, test []scored, key func(scored) Bracket) {
+	waiting := map[Bracket][]int{}
+	for i, b := range test {
+		if !b.matched {
+			waiting[key(b)] = append(waiting[key(b)], i)
+		}
+	}
+	for i, b := range slices.Backward(gold) {
+		if partners := waiting[key(b)]; !b.matched && len(partners) > 0 {
+			last := len(partners) - 1
+			gold[i].matched, test[partners[last]].matched = true, true
+			waiting[key(b)] = partners[:last]
+		}
+	}
+}
+
+// Align pairs off two treebanks that were read with KeepEmpty. It drops gold
+// trees with no words, whether or not the parses have a line for each, and
+// names the first sentence whose words differ.
+func (p Params) Align(gold, test []*trees.Tree) (alignedGold, alignedTest []*trees.Tree, err error) {
+	lineForLine := len(gold) == len(test)
+	for _, tree := range gold {
+		switch {
+		case tree.Len() > 0:
+			alignedGold = append(alignedGold, tree)
+			if len(test) > 0 {
+				alignedTest, test = append(alignedTest, test[0]), test[1:]
+			}
+		case lineForLine:
+			test = test[1:]
+		}
+	}
+	alignedTest = append(alignedTest, test...)
+	sizes := ""
+	if len(alignedGold) != len(alignedTest) {
+		sizes = fmt.Sprintf(" (gold trees: %d, parses: %d); write a failed parse as (())", len(alignedGold), len(alignedTest))
+	}
+	shared := min(len(alignedGold), len(alignedTest))
+	for i, parse := range alignedTest[:shared] {
+		if err := p.checkWords(alignedGold[i].Tokens(), parse.Tokens()); err != nil && parse.Len() > 0 {
+			return nil, nil, fmt.Errorf("sentence %d: %w%s", i+1, err, sizes)
+		}
+	}
+	if sizes != "" {
+		return nil, nil, fmt.Errorf("sentence %d is in only one of the files%s", shared+1, sizes)
+	}
+	return alignedGold, alignedTest, nil
+}
