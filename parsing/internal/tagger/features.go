@@ -32,7 +32,7 @@ const (
 	suffix3
 	suffix4
 	suffix5
-	casing // whether the sentence is in lower case, Title Case or CAPITALS
+	casing // whether the sentence is all in lower case, in Title Case, or neither
 	draft  // the tag from the first pass
 	tag    // the tag from this pass
 	attributes
@@ -47,7 +47,14 @@ type template []struct {
 // reach is the largest offset in any template.
 const reach = 3
 
-var wordTemplates = []template{
+// A templateSet has an id, to keep its features apart from those of the others.
+type templateSet struct {
+	id        uint32
+	templates []template
+}
+
+// wordTemplates look at no tag, so both passes share them.
+var wordTemplates = templateSet{1, []template{
 	{{word, 0}}, {{spelling, 0}}, {{shape, 0}, {casing, 0}},
 	{{class, 0}}, {{likely, 0}}, {{exactClass, 0}, {shape, 0}}, {{exactLikely, 0}},
 	{{stem1, 0}}, {{stem2, 0}}, {{stem3, 0}}, {{tail, 0}},
@@ -59,41 +66,41 @@ var wordTemplates = []template{
 	{{shape, -1}, {shape, 0}}, {{shape, 0}, {shape, 1}},
 	{{suffix2, -1}}, {{suffix2, 1}},
 	{{class, 1}}, {{class, 0}, {exactLikely, 1}},
-}
+}}
 
 // draftTemplates serve the first pass, which runs from right to left.
-var draftTemplates = append([]template{
+var draftTemplates = templateSet{2, []template{
 	{{draft, 1}}, {{draft, 1}, {draft, 2}}, {{word, 0}, {draft, 1}},
 	{{class, -1}}, {{exactLikely, -1}, {draft, 1}}, {{exactLikely, -2}, {exactLikely, -1}}, {{class, 0}, {exactLikely, -1}},
-}, wordTemplates...)
+}}
 
 // finalTemplates serve the second pass, which runs from left to right.
-var finalTemplates = append([]template{
+var finalTemplates = templateSet{3, []template{
 	{{tag, -1}}, {{tag, -2}, {tag, -1}}, {{tag, -1}, {word, 0}}, {{tag, -1}, {class, 0}},
 	{{tag, -2}, {word, -1}}, {{word, -2}, {tag, -1}}, {{tag, -3}, {tag, -2}, {tag, -1}},
 	{{draft, 1}}, {{draft, 1}, {draft, 2}}, {{tag, -1}, {draft, 1}},
 	{{word, 0}, {draft, 1}}, {{word, 0}, {draft, 1}, {draft, 2}}, {{tag, -1}, {class, 0}, {draft, 1}},
-}, wordTemplates...)
+}}
 
 // A description holds a hash of each of a word's attributes. Zero stands for
 // an attribute that the word lacks, which yields no feature.
 type description [attributes]uint32
 
-// features appends the keys of the features of words[i].
-func (p pass) features(keys []uint32, words []description, i int) []uint32 {
+// rows appends the row of each feature of word i, in a table of the given bits.
+func (set templateSet) rows(rows []uint32, s sentence, i, bits int) []uint32 {
 next:
-	for n, parts := range p.templates {
-		key := uint32(p.writes)<<16 + uint32(n)
+	for n, parts := range set.templates {
+		key := uint64(set.id)<<48 + uint64(n)<<32
 		for _, part := range parts {
-			value := words[i+part.offset][part.attribute]
+			value := s.words[reach+i+part.offset][part.attribute]
 			if value == 0 {
 				continue next
 			}
-			key = mix(key, value)
+			key = (key + uint64(value)) * golden
 		}
-		keys = append(keys, key)
+		rows = append(rows, uint32((key^key>>32)*golden>>(64-bits)))
 	}
-	return keys
+	return rows
 }
 
 // A sentence is what the passes work on.
@@ -137,7 +144,7 @@ func (l lexicon) describeWord(d *description, written string) []int {
 	if ok {
 		d[exactClass], d[exactLikely] = exact.class, exact.likely
 	}
-	if known.uses < commonUses { // else its own weights say more than its letters could
+	if known.uses < commonUses {
 		l.describeLetters(d, lower, known.uses < fewUses)
 	}
 	return l.candidates(known, exact.uses >= sureUses)
@@ -169,8 +176,6 @@ func (l lexicon) describeLetters(d *description, lower string, rare bool) {
 
 // The lengths in bytes of the parts of a word that are looked up as words.
 const minStem, maxTail = 3, 20
-
-var commonUses = 100
 
 func shapeOf(word string) uint32 {
 	var shape uint32
@@ -226,7 +231,10 @@ func hash(s string) uint32 {
 	return h
 }
 
+// golden is 2⁶⁴ over the golden ratio, which scatters what it multiplies.
+const golden = 0x9E3779B97F4A7C15
+
 func mix(h, value uint32) uint32 {
-	x := (uint64(h)<<32 + uint64(value) + 1) * 0x9E3779B97F4A7C15
-	return uint32((x ^ x>>32) * 0x9E3779B97F4A7C15 >> 32)
+	x := (uint64(h)<<32 + uint64(value) + 1) * golden
+	return uint32((x ^ x>>32) * golden >> 32)
 }

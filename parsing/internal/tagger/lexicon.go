@@ -10,10 +10,11 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
-var (
-	classShare = 20 // a tag is in a word's class if it has 1/classShare of its uses
-	fewUses    = 3  // below this, the class says little about the next use
-	sureUses   = 40 // a word seen this often takes only tags that it has had
+const (
+	classShare = 20  // a tag is in a word's class if it has 1/classShare of its uses
+	fewUses    = 3   // below this, the class says little about the next use
+	sureUses   = 40  // a word seen this often takes only tags that it has had
+	commonUses = 100 // a word seen this often needs no features for its letters
 )
 
 // A tagCount says how often a word had a tag.

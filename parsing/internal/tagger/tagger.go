@@ -25,14 +25,12 @@ type table struct {
 
 func newTable(bits, tags int) table { return table{bits, make([]int16, 1<<bits+tags)} }
 
-func (t table) row(key uint32) int { return int(key >> (32 - t.bits)) }
-
-// score adds the features' votes to the score of each candidate tag.
-func (t table) score(scores []int32, candidates []int, keys []uint32) {
+// score adds the votes of the features at the given rows to each candidate's score.
+func (t table) score(scores []int32, candidates []int, rows []uint32) {
 	for i, candidate := range candidates {
 		values, sum := t.values[candidate:], scores[i]
-		for _, key := range keys {
-			sum += int32(values[t.row(key)])
+		for _, row := range rows {
+			sum += int32(values[row])
 		}
 		scores[i] = sum
 	}
@@ -40,27 +38,25 @@ func (t table) score(scores []int32, candidates []int, keys []uint32) {
 
 // A pass is one sweep over a sentence.
 type pass struct {
-	templates []template
+	context   templateSet
 	writes    attribute
 	backwards bool
 }
 
 var passes = [...]pass{
-	{templates: draftTemplates, writes: draft, backwards: true},
-	{templates: finalTemplates, writes: tag},
+	{context: draftTemplates, writes: draft, backwards: true},
+	{context: finalTemplates, writes: tag},
 }
 
-// sweep has choose pick one of the candidates of each word that has several,
-// given the word's position in its sentence and its features.
-func (p pass) sweep(s sentence, choose func(position int, keys []uint32) int) {
-	keys := make([]uint32, 0, len(p.templates))
+// sweep has choose pick among the candidates of each word that has several.
+func (p pass) sweep(s sentence, choose func(position int) int) {
 	for i := range s.candidates {
 		if p.backwards {
 			i = len(s.candidates) - 1 - i
 		}
 		choice := 0
 		if len(s.candidates[i]) > 1 {
-			choice = choose(i, p.features(keys, s.words, reach+i))
+			choice = choose(i)
 		}
 		s.words[reach+i][p.writes] = tagValue(s.candidates[i][choice])
 	}
@@ -72,14 +68,22 @@ func (t *Tagger) Tags() []string { return slices.Clone(t.tags) }
 // Tag returns a tag for each word of a sentence.
 func (t *Tagger) Tag(words []string) []string {
 	s := t.lexicon.describe(words)
-	// The second pass adds to the scores of the first: two votes beat one.
+	rows := make([]uint32, 0, len(wordTemplates.templates))
+	// The passes' scores add up, as two votes beat one. Both count the word's
+	// own features, so these are scored once and doubled.
 	scores := make([][]int32, len(words))
-	for i := range scores {
-		scores[i] = make([]int32, len(s.candidates[i]))
+	for i, candidates := range s.candidates {
+		if len(candidates) > 1 {
+			scores[i] = make([]int32, len(candidates))
+			t.weights.score(scores[i], candidates, wordTemplates.rows(rows[:0], s, i, t.weights.bits))
+			for j := range scores[i] {
+				scores[i][j] *= int32(len(passes))
+			}
+		}
 	}
 	for _, p := range passes {
-		p.sweep(s, func(i int, keys []uint32) int {
-			t.weights.score(scores[i], s.candidates[i], keys)
+		p.sweep(s, func(i int) int {
+			t.weights.score(scores[i], s.candidates[i], p.context.rows(rows[:0], s, i, t.weights.bits))
 			return best(scores[i])
 		})
 	}

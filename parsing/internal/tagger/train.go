@@ -6,25 +6,25 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/beamscope/beamscope/trees"
 )
 
-var (
-	epochs       = 4
+// These were tuned on MASC's development set.
+const (
+	epochs       = 5
 	lexiconFolds = 10
-	margin       = 20 // by which the right tag must win, or weights are updated
+	margin       = 50 // by which the right tag must win, or weights are updated
 	precision    = 4  // stored steps for each unit of weight
 	minWeight    = 2  // in steps; smaller weights are not kept
-	maxBits      = 22
 )
 
-const minBits = 16
-
-const maxTags = math.MaxUint16
+const (
+	maxTags          = math.MaxUint16
+	minBits, maxBits = 16, 22 // of the weight table, which grows with the data
+)
 
 // An example is a training sentence.
 type example struct {
@@ -49,9 +49,7 @@ func Train(ctx context.Context, sentences [][]trees.Token, seed uint64) (*Tagger
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			for _, p := range passes {
-				p.sweep(e.sentence, func(i int, keys []uint32) int { return l.learn(keys, e.candidates[i], e.gold[i]) })
-			}
+			l.learn(e)
 		}
 	}
 	t.weights = l.average()
@@ -98,81 +96,6 @@ func (t *Tagger) examples(sentences [][]trees.Token, tagIDs map[string]int) []ex
 		}
 	}
 	return examples
-}
-
-// A learner is the perceptron while it is being trained. A weight's average
-// over all decisions is its value less lag/clock, so only updates need touch
-// it (Daumé 2006).
-type learner struct {
-	weights table
-	lag     []float32
-	clock   int // decisions made so far
-	scores  []int32
-	random  *rand.Rand
-}
-
-func newLearner(examples []example, tags int, random *rand.Rand) *learner {
-	const slotsPerWord = 8
-	words := 0
-	for _, e := range examples {
-		words += len(e.gold)
-	}
-	weights := newTable(max(minBits, min(bits.Len(uint(words*slotsPerWord)), maxBits)), tags)
-	return &learner{weights: weights, lag: make([]float32, len(weights.values)), scores: make([]int32, tags), random: random}
-}
-
-// learn makes one decision, learns from it, and returns the candidate it chose.
-func (l *learner) learn(keys []uint32, candidates []int, gold int) int {
-	l.clock++
-	keys = l.dropOut(keys)
-	scores := l.scores[:len(candidates)]
-	clear(scores)
-	l.weights.score(scores, candidates, keys)
-	chosen := best(scores)
-	if right := slices.Index(candidates, gold); right >= 0 {
-		scores[right] -= int32(margin)
-		if rival := best(scores); rival != right {
-			l.update(keys, gold, 1)
-			l.update(keys, candidates[rival], -1)
-		}
-	}
-	return chosen
-}
-
-// dropOut hides one feature in eight, so that no decision leans on just a few.
-func (l *learner) dropOut(keys []uint32) []uint32 {
-	hidden := l.random.Uint64()
-	for range 2 {
-		hidden &= l.random.Uint64()
-	}
-	kept := keys[:0]
-	for i, key := range keys {
-		if hidden>>i&1 == 0 {
-			kept = append(kept, key)
-		}
-	}
-	return kept
-}
-
-func (l *learner) update(keys []uint32, tag int, step int16) {
-	for _, key := range keys {
-		i := l.weights.row(key) + tag
-		l.weights.values[i] += step
-		l.lag[i] += float32(int(step) * l.clock)
-	}
-}
-
-// average ends training. It returns the averaged weights, without the smallest.
-func (l *learner) average() table {
-	for i, value := range l.weights.values {
-		mean := float64(value) - float64(l.lag[i])/float64(l.clock+1)
-		steps := math.Round(mean * float64(precision))
-		if math.Abs(steps) < float64(minWeight) {
-			steps = 0
-		}
-		l.weights.values[i] = int16(max(math.MinInt16, min(steps, math.MaxInt16)))
-	}
-	return l.weights
 }
 
 func wordsOf(sentence []trees.Token) []string {
