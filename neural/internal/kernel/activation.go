@@ -1,0 +1,101 @@
+package kernel
+
+import (
+	"math"
+	"slices"
+)
+
+// Relu sets dst to max(x, 0). Here and in the other activations, dst may be x.
+func Relu(dst, x []float32) {
+	mustFit(len(x) == len(dst))
+	if useAVX2 {
+		reluAVX2(dst, x)
+		return
+	}
+	for i, v := range x {
+		dst[i] = max(v, 0)
+	}
+}
+
+// ReluBackward zeroes grad wherever y, the output of [Relu], is not positive.
+func ReluBackward(grad, y []float32) {
+	mustFit(len(y) == len(grad))
+	if useAVX2 {
+		reluBackwardAVX2(grad, y)
+		return
+	}
+	for i, v := range y {
+		if v <= 0 {
+			grad[i] = 0
+		}
+	}
+}
+
+// Tanh sets dst to tanh x, to within 1e-6.
+func Tanh(dst, x []float32) {
+	mustFit(len(x) == len(dst))
+	if useAVX2 {
+		tanhAVX2(dst, x)
+		return
+	}
+	for i, v := range x {
+		dst[i] = tanh(v)
+	}
+}
+
+// Sigmoid sets dst to 1/(1 + exp −x), to within 1e-6.
+func Sigmoid(dst, x []float32) {
+	mustFit(len(x) == len(dst))
+	if useAVX2 {
+		sigmoidAVX2(dst, x)
+		return
+	}
+	for i, v := range x {
+		dst[i] = sigmoid(v)
+	}
+}
+
+// Exp sets dst to exp x, and is meant for log-probabilities. It stops growing
+// at x = 88, and gives 0 for x ≤ −46 (about 1e-20), so that no gradient sinks
+// into the denormal numbers, on which many processors are very slow.
+func Exp(dst, x []float32) {
+	mustFit(len(x) == len(dst))
+	if useAVX2 {
+		expAVX2(dst, x)
+		return
+	}
+	for i, v := range x {
+		dst[i] = exp(v)
+	}
+}
+
+// LogSoftmax turns scores into log-probabilities, in place.
+func LogSoftmax(x []float32) {
+	if len(x) == 0 {
+		return
+	}
+	if useAVX2 {
+		top := maxAVX2(x)
+		subtractAVX2(x, top, float32(math.Log(float64(sumExpAVX2(x, top)))))
+		return
+	}
+	top, sum := slices.Max(x), 0.0
+	for _, v := range x {
+		sum += float64(exp(v - top))
+	}
+	logSum := float32(math.Log(sum))
+	for i, v := range x {
+		x[i] = v - top - logSum
+	}
+}
+
+func tanh(x float32) float32 { return float32(math.Tanh(float64(x))) }
+
+func sigmoid(x float32) float32 { return 0.5 + 0.5*tanh(0.5*x) }
+
+func exp(x float32) float32 {
+	if x <= -46 {
+		return 0
+	}
+	return float32(math.Exp(float64(min(x, 88))))
+}

@@ -1,0 +1,173 @@
+package main
+
+import (
+	"math"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+var dstAndX = []string{"dst", "x"}
+
+func vectors() {
+	function("add", "(dst, x []float32)")
+	each(dstAndX, func(l lanes) { l.store("dst", add(l.load("dst"), l.load("x"))) })
+	leave()
+
+	function("axpy", "(dst []float32, a float32, x []float32)")
+	a := scalar("a")
+	each(dstAndX, func(l lanes) { l.store("dst", mulAdd(l.load("x"), a, l.load("dst"))) })
+	leave()
+
+	function("scale", "(x []float32, a float32)")
+	a = scalar("a")
+	each([]string{"x"}, func(l lanes) { l.store("x", mul(l.load("x"), a)) })
+	leave()
+
+	function("dot", "(x, y []float32) float32")
+	sum := zero()
+	each([]string{"x", "y"}, func(l lanes) { VFMADD231PS(l.load("x"), l.load("y"), sum) })
+	leaveWith(VADDPS, sum)
+
+	function("dropout", "(x []float32, seed, threshold uint32, gain float32)")
+	counter := apply(VPADDD, scalar("seed"), laneNumbers())
+	threshold, gain := scalar("threshold"), scalar("gain")
+	each([]string{"x"}, func(l lanes) {
+		dropped := apply(VPCMPGTD, threshold, shiftRight(scramble(counter), 8))
+		l.store("x", apply(VANDNPS, dropped, mul(l.load("x"), gain)))
+		VPADDD(bits(8), counter, counter)
+	})
+	leave()
+}
+
+func shiftRight(x Register, n uint8) Register { return apply(VPSRLD, x, U8(n)) }
+
+// scramble is the kernel package's function of that name.
+func scramble(x Register) Register {
+	x = apply(VPMULLD, apply(VXORPS, x, shiftRight(x, 16)), bits(0x85ebca6b))
+	return apply(VPMULLD, apply(VXORPS, x, shiftRight(x, 13)), bits(0xc2b2ae35))
+}
+
+func activations() {
+	for _, f := range []struct {
+		name string
+		of   func(Register) Register
+	}{{"relu", relu}, {"tanh", tanh}, {"sigmoid", sigmoid}, {"exp", exp}} {
+		function(f.name, "(dst, x []float32)")
+		each(dstAndX, func(l lanes) { l.store("dst", f.of(l.load("x"))) })
+		leave()
+	}
+
+	function("reluBackward", "(grad, y []float32)")
+	each([]string{"grad", "y"}, func(l lanes) {
+		l.store("grad", and(l.load("grad"), above(l.load("y"), number(0))))
+	})
+	leave()
+
+	function("max", "(x []float32) float32")
+	top := fresh(number(float32(math.Inf(-1))))
+	each([]string{"x"}, func(l lanes) { VMAXPS(l.orElse(l.load("x"), top), top, top) })
+	leaveWith(VMAXPS, top)
+
+	function("sumExp", "(x []float32, top float32) float32")
+	top = scalar("top")
+	sum, nothing := zero(), zero()
+	each([]string{"x"}, func(l lanes) { VADDPS(l.orElse(exp(sub(l.load("x"), top)), nothing), sum, sum) })
+	leaveWith(VADDPS, sum)
+
+	function("subtract", "(x []float32, a, b float32)")
+	a, b := scalar("a"), scalar("b")
+	each([]string{"x"}, func(l lanes) { l.store("x", sub(sub(l.load("x"), a), b)) })
+	leave()
+}
+
+func relu(x Register) Register { return larger(x, number(0)) }
+
+// tanh is a ratio of polynomials of degrees 13 and 6, with the minimax
+// coefficients known from the Eigen library. It reaches ±1 at the limit.
+func tanh(x Register) Register {
+	const limit = 7.99881172180175781
+	x = larger(smaller(x, number(limit)), number(-limit))
+	square := mul(x, x)
+	p := polynomial(square, -2.76076847742355e-16, 2.00018790482477e-13, -8.60467152213735e-11,
+		5.12229709037114e-08, 1.48572235717979e-05, 6.37261928875436e-04, 4.89352455891786e-03)
+	q := polynomial(square, 1.19825839466702e-06, 1.18534705686654e-04, 2.26843463243900e-03, 4.89352518554385e-03)
+	return div(mul(p, x), q)
+}
+
+// sigmoid is (1 + tanh(x/2)) / 2.
+func sigmoid(x Register) Register {
+	return mulAdd(number(0.5), tanh(mul(x, number(0.5))), number(0.5))
+}
+
+// exp writes x as n·ln 2 + r, sums the series of exp r, and adds n to its exponent.
+func exp(x Register) Register {
+	const floor, ceiling = -46, 88
+	const ln2High = 0.693359375 // few enough bits that n·ln2High is exact
+	large := above(x, number(floor))
+	r := larger(smaller(x, number(ceiling)), number(floor))
+	n, whole := YMM(), YMM()
+	VCVTPS2DQ(mul(r, number(math.Log2E)), n)
+	VCVTDQ2PS(n, whole)
+	VFNMADD231PS(number(ln2High), whole, r)
+	VFNMADD231PS(number(math.Ln2-ln2High), whole, r)
+	series := polynomial(r, 1.0/720, 1.0/120, 1.0/24, 1.0/6, 1.0/2, 1, 1)
+	return and(apply(VPADDD, series, apply(VPSLLD, n, U8(23))), large)
+}
+
+func gru() {
+	function("gru", "(next, before, r, z, n, hr, hz, hn []float32)")
+	each([]string{"next", "before", "r", "z", "n", "hr", "hz", "hn"}, func(l lanes) {
+		r := sigmoid(add(l.load("r"), l.load("hr")))
+		z := sigmoid(add(l.load("z"), l.load("hz")))
+		n := tanh(mulAdd(l.load("hn"), r, l.load("n")))
+		next := mulAdd(sub(l.load("before"), n), z, n)
+		l.store("r", r)
+		l.store("z", z)
+		l.store("n", n)
+		l.store("next", next)
+	})
+	leave()
+
+	function("gruBackward", "(grad, before, r, z, n, hr, hz, hn []float32)")
+	one := fresh(number(1))
+	each([]string{"grad", "before", "r", "z", "n", "hr", "hz", "hn"}, func(l lanes) {
+		grad, r, z, n := l.load("grad"), l.load("r"), l.load("z"), l.load("n")
+		toCandidate := mul(grad, sub(one, z))
+		dn := mul(toCandidate, oneMinusSquare(n))
+		dz := mul(mul(toCandidate, z), sub(l.load("before"), n))
+		dhn := mul(dn, r)
+		dr := mul(mul(dhn, l.load("hn")), sub(one, r))
+		l.store("grad", mul(grad, z))
+		l.store("r", dr)
+		l.store("z", dz)
+		l.store("n", dn)
+		l.store("hr", dr)
+		l.store("hz", dz)
+		l.store("hn", dhn)
+	})
+	leave()
+}
+
+// flush is x, or 0 where |x| is at most floor.
+func flush(x Register, floor float32) Register {
+	return and(x, above(and(x, bits(0x7fffffff)), number(floor)))
+}
+
+func adam() {
+	function("adam", "(w, grad, mean, square []float32, gain, beta1, beta2, rate, epsilon float32)")
+	gain, beta1, beta2 := scalar("gain"), scalar("beta1"), scalar("beta2")
+	rate, epsilon := scalar("rate"), scalar("epsilon")
+	rest1, rest2 := sub(fresh(number(1)), beta1), sub(fresh(number(1)), beta2)
+	each([]string{"w", "grad", "mean", "square"}, func(l lanes) {
+		g := flush(mul(l.load("grad"), gain), 1e-15)
+		mean := flush(mulAdd(l.load("mean"), beta1, mul(g, rest1)), 1e-30)
+		square := flush(mulAdd(l.load("square"), beta2, mul(mul(g, g), rest2)), 1e-30)
+		l.store("mean", mean)
+		l.store("square", square)
+		VSQRTPS(square, square)
+		l.store("w", sub(l.load("w"), div(mul(mean, rate), add(square, epsilon))))
+	})
+	leave()
+}

@@ -1,0 +1,179 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// Six rows of 16 columns take 12 registers, which leaves two for a row of B
+// and two for elements of A.
+const tileRows = 6
+
+func products() {
+	for rows := 1; rows <= tileRows; rows++ {
+		tile(rows)
+	}
+	packPanel()
+	transpose()
+}
+
+// stride loads a count of floats as a count of bytes.
+func stride(name string) Register {
+	r := word(name)
+	SHLQ(U8(2), r)
+	return r
+}
+
+// tile emits C = start + A·B for some rows of A and one panel of B. Every
+// element is the same chain of fused multiply-adds whatever rows is.
+func tile(rows int) {
+	function(fmt.Sprint("tile", rows),
+		"(c *float32, cStride int, start *float32, startStride int, a *float32, aStride int, b *float32, depth int)")
+	sums := make([][2]Register, rows)
+	start, startStride := word("start"), stride("startStride")
+	for i := range sums {
+		sums[i] = [2]Register{fresh(Mem{Base: start}), fresh(Mem{Base: start, Disp: 32})}
+		ADDQ(startStride, start)
+	}
+
+	// An address can add 0, 1 or 2 strides, so one pointer serves three rows.
+	a, aStride := []Register{word("a")}, stride("aStride")
+	if rows > 3 {
+		a = append(a, GP64())
+		LEAQ(Mem{Base: a[0], Index: aStride, Scale: 2}, a[1])
+		ADDQ(aStride, a[1])
+	}
+	b, depth := word("b"), word("depth")
+	advance := func(steps int) {
+		for k := range steps {
+			PREFETCHT0(Mem{Base: b, Disp: 64*k + 1024})
+			left, right := fresh(Mem{Base: b, Disp: 64 * k}), fresh(Mem{Base: b, Disp: 64*k + 32})
+			for i, sum := range sums {
+				element := Mem{Base: a[i/3], Disp: 4 * k}
+				if i%3 > 0 {
+					element.Index, element.Scale = aStride, uint8(i%3)
+				}
+				x := YMM()
+				VBROADCASTSS(element, x)
+				VFMADD231PS(left, x, sum[0])
+				VFMADD231PS(right, x, sum[1])
+			}
+		}
+		for _, pointer := range a {
+			ADDQ(U8(4*steps), pointer)
+		}
+		ADDQ(U32(64*steps), b)
+	}
+	SUBQ(U8(4), depth)
+	JL(LabelRef("tail"))
+	Label("four")
+	advance(4)
+	SUBQ(U8(4), depth)
+	JGE(LabelRef("four"))
+	Label("tail")
+	ADDQ(U8(4), depth)
+	JZ(LabelRef("done"))
+	Label("one")
+	advance(1)
+	DECQ(depth)
+	JNZ(LabelRef("one"))
+
+	Label("done")
+	c, cStride := word("c"), stride("cStride")
+	for _, sum := range sums {
+		VMOVUPS(sum[0], Mem{Base: c})
+		VMOVUPS(sum[1], Mem{Base: c, Disp: 32})
+		ADDQ(cStride, c)
+	}
+	leave()
+}
+
+// packPanel emits a copy of 16 columns of one or more rows to contiguous memory.
+func packPanel() {
+	function("packPanel", "(dst, src *float32, srcStride, rows int)")
+	dst, src, srcStride, rows := word("dst"), word("src"), stride("srcStride"), word("rows")
+	Label("loop")
+	VMOVUPS(fresh(Mem{Base: src}), Mem{Base: dst})
+	VMOVUPS(fresh(Mem{Base: src, Disp: 32}), Mem{Base: dst, Disp: 32})
+	ADDQ(srcStride, src)
+	ADDQ(U8(64), dst)
+	DECQ(rows)
+	JNZ(LabelRef("loop"))
+	leave()
+}
+
+// transpose emits the transposition of eight rows, in one or more 8×8 blocks.
+func transpose() {
+	function("transpose", "(dst *float32, dstStride int, src *float32, srcStride, blocks int)")
+	dst, dstStride := word("dst"), stride("dstStride")
+	src, srcStride, blocks := word("src"), stride("srcStride"), word("blocks")
+	Label("loop")
+	row := GP64()
+	MOVQ(src, row)
+	var pairs, quads [8]Register
+	for i := 0; i < 8; i += 2 {
+		upper, lower := fresh(Mem{Base: row}), fresh(Mem{Base: row, Index: srcStride, Scale: 1})
+		LEAQ(Mem{Base: row, Index: srcStride, Scale: 2}, row)
+		pairs[i], pairs[i+1] = apply(VUNPCKLPS, upper, lower), apply(VUNPCKHPS, upper, lower)
+	}
+	for i := 0; i < 8; i += 4 {
+		for j := range 2 {
+			quads[i+2*j] = apply(VUNPCKLPD, pairs[i+j], pairs[i+j+2])
+			quads[i+2*j+1] = apply(VUNPCKHPD, pairs[i+j], pairs[i+j+2])
+		}
+	}
+	for _, halves := range []U8{0x20, 0x31} {
+		for i := range 4 {
+			column := YMM()
+			VPERM2F128(halves, quads[i+4], quads[i], column)
+			VMOVUPS(column, Mem{Base: dst})
+			ADDQ(dstStride, dst)
+		}
+	}
+	ADDQ(U8(32), src)
+	DECQ(blocks)
+	JNZ(LabelRef("loop"))
+	leave()
+}
+
+// sumRows emits a loop for each number of registers, so that up to 128
+// columns take one walk over the offsets, of which there is at least one.
+func sumRows() {
+	function("sumRows", "(dst, table []float32, offsets []int32)")
+	dst, left, table := base("dst"), length("dst"), base("table")
+	offsets, count := base("offsets"), length("offsets")
+	Label("next")
+	for registers := 16; registers > 0; registers-- {
+		loop, narrower := fmt.Sprint("sum", registers), fmt.Sprint("under", registers)
+		CMPQ(left, U32(8*registers))
+		JL(LabelRef(narrower))
+		sums := make([]Register, registers)
+		for j := range sums {
+			sums[j] = fresh(Mem{Base: dst, Disp: 32 * j})
+		}
+		i, row := GP64(), GP64()
+		XORQ(i, i)
+		Label(loop)
+		MOVLQSX(Mem{Base: offsets, Index: i, Scale: 4}, row)
+		LEAQ(Mem{Base: table, Index: row, Scale: 4}, row)
+		for j, sum := range sums {
+			VADDPS(Mem{Base: row, Disp: 32 * j}, sum, sum)
+		}
+		INCQ(i)
+		CMPQ(i, count)
+		JL(LabelRef(loop))
+		for j, sum := range sums {
+			VMOVUPS(sum, Mem{Base: dst, Disp: 32 * j})
+		}
+		ADDQ(U32(32*registers), dst)
+		ADDQ(U32(32*registers), table)
+		SUBQ(U32(8*registers), left)
+		JNZ(LabelRef("next"))
+		JMP(LabelRef("under1"))
+		Label(narrower)
+	}
+	leave()
+}

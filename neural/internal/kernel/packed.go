@@ -1,0 +1,171 @@
+package kernel
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/blas"
+)
+
+const (
+	panelCols  = 16  // two registers
+	tileRows   = 6   // with panelCols, as many sums as the registers hold
+	blockDepth = 256 // so much of a panel stays in the first-level cache
+	blockRows  = 96  // and so many rows of A in the second
+)
+
+// Packed is a copy of the right-hand matrix B of a product, laid out in the
+// order in which the product reads it. Pack weights once and multiply often:
+// any number of goroutines may multiply at once. The zero value is ready to
+// pack into, and packing again reuses its memory.
+type Packed struct {
+	rows, cols int
+	// For AVX2, panels of 16 columns one after another, the last padded with
+	// zeros. For gonum, plain rows.
+	data []float32
+}
+
+func (p *Packed) resize(rows, cols int) {
+	p.rows, p.cols = rows, cols
+	size := rows * ((cols + panelCols - 1) / panelCols * panelCols)
+	p.data = slices.Grow(p.data[:0], size)[:size]
+}
+
+func (p *Packed) plain() Matrix { return Shape(p.data, p.rows, p.cols) }
+
+// blankPanel is the panel that starts at column col, with its padding zeroed.
+func (p *Packed) blankPanel(col int) Matrix {
+	panel := Shape(p.data[col*p.rows:], p.rows, panelCols)
+	if col+panelCols > p.cols {
+		clear(panel.Data)
+		panel.Cols = p.cols - col
+	}
+	return panel
+}
+
+// Pack sets B to b.
+func (p *Packed) Pack(b Matrix) {
+	mustFit(b.whole())
+	p.resize(b.Rows, b.Cols)
+	if !useAVX2 {
+		Copy(p.plain(), b)
+		return
+	}
+	const strip = 16 // rows read side by side, few enough for the prefetcher
+	full := b.Cols &^ (panelCols - 1)
+	for row := 0; row < b.Rows; row += strip {
+		for col := 0; col < full; col += panelCols {
+			packPanelAVX2(&p.data[col*p.rows+row*panelCols], &b.Data[row*b.Stride+col], b.Stride, min(strip, b.Rows-row))
+		}
+	}
+	if full < b.Cols {
+		Copy(p.blankPanel(full), b.ColRange(full, b.Cols-full))
+	}
+}
+
+// PackTransposed sets B to bᵀ.
+func (p *Packed) PackTransposed(b Matrix) {
+	p.resize(b.Cols, b.Rows)
+	if !useAVX2 {
+		Transpose(p.plain(), b)
+		return
+	}
+	for col := 0; col < p.cols; col += panelCols {
+		panel := p.blankPanel(col)
+		Transpose(panel, b.RowRange(col, panel.Cols))
+	}
+}
+
+// Copy sets dst to src.
+func Copy(dst, src Matrix) {
+	mustFit(dst.Rows == src.Rows && dst.Cols == src.Cols)
+	for i := range dst.Rows {
+		copy(dst.Row(i), src.Row(i))
+	}
+}
+
+// Mul sets c to a·B, plus bias in every row unless bias is nil.
+func (p *Packed) Mul(c, a Matrix, bias []float32) {
+	mustFit(bias == nil || len(bias) == c.Cols)
+	if useAVX2 && bias != nil && p.rows > 0 {
+		p.multiply(c, a, Matrix{Data: bias}) // with a stride of 0, every row is bias
+		return
+	}
+	for i := range c.Rows {
+		row := c.Row(i)
+		clear(row[copy(row, bias):])
+	}
+	p.MulAdd(c, a)
+}
+
+// MulAdd adds a·B to c.
+func (p *Packed) MulAdd(c, a Matrix) {
+	if useAVX2 {
+		p.multiply(c, a, c)
+		return
+	}
+	gemm(blas.NoTrans, blas.NoTrans, c, a, p.plain())
+}
+
+// multiply sets c to start + a·B, a block of a at a time.
+func (p *Packed) multiply(c, a, start Matrix) {
+	mustFit(a.Cols == p.rows && c.Cols == p.cols && c.Rows == a.Rows && a.whole() && c.whole())
+	for first := 0; first < a.Rows; first += blockRows {
+		end := min(first+blockRows, a.Rows)
+		from := &start
+		for k := 0; k < p.rows; k += blockDepth {
+			depth := min(blockDepth, p.rows-k)
+			for col := 0; col < p.cols; col += panelCols {
+				panel, cols := &p.data[col*p.rows+k*panelCols], min(panelCols, p.cols-col)
+				for row := first; row < end; {
+					rows := nextTile(end - row)
+					dst, src, left := c.Data[row*c.Stride+col:], from.Data[row*from.Stride+col:], &a.Data[row*a.Stride+k]
+					if cols == panelCols {
+						tile(rows, &dst[0], c.Stride, &src[0], from.Stride, left, a.Stride, panel, depth)
+					} else {
+						narrowTile(rows, cols, dst, c.Stride, src, from.Stride, left, a.Stride, panel, depth)
+					}
+					row += rows
+				}
+			}
+			from = &c
+		}
+	}
+}
+
+// nextTile is how many of the rows left to take. It avoids ending on under
+// four, which are too few sums to keep the multipliers busy.
+func nextTile(left int) int {
+	if left > tileRows && left < 2*tileRows {
+		return (left + 1) / 2
+	}
+	return min(left, tileRows)
+}
+
+func tile(rows int, c *float32, cStride int, start *float32, startStride int, a *float32, aStride int, b *float32, depth int) {
+	switch rows {
+	case 1:
+		tile1AVX2(c, cStride, start, startStride, a, aStride, b, depth)
+	case 2:
+		tile2AVX2(c, cStride, start, startStride, a, aStride, b, depth)
+	case 3:
+		tile3AVX2(c, cStride, start, startStride, a, aStride, b, depth)
+	case 4:
+		tile4AVX2(c, cStride, start, startStride, a, aStride, b, depth)
+	case 5:
+		tile5AVX2(c, cStride, start, startStride, a, aStride, b, depth)
+	default:
+		tile6AVX2(c, cStride, start, startStride, a, aStride, b, depth)
+	}
+}
+
+// narrowTile is tile for the last few columns, by way of a full-width copy.
+func narrowTile(rows, cols int, c []float32, cStride int, start []float32, startStride int, a *float32, aStride int, b *float32, depth int) {
+	var wide [tileRows * panelCols]float32
+	for i := range rows {
+		copy(wide[i*panelCols:], start[i*startStride:][:cols])
+	}
+	tile(rows, &wide[0], panelCols, &wide[0], panelCols, a, aStride, b, depth)
+	for i := range rows {
+		copy(c[i*cStride:][:cols], wide[i*panelCols:])
+	}
+}
