@@ -1,0 +1,90 @@
+package neural
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/beamscope/beamscope/neural/internal/param"
+	"github.com/beamscope/beamscope/neural/internal/safetensors"
+)
+
+// WriteTo writes a checkpoint between two passes: the weights and the
+// optimiser's state at full precision. Random choices follow from the seed
+// and the number of updates, so they need no state.
+func (t *Trainer) WriteTo(w io.Writer) (int64, error) {
+	if t.err != nil {
+		return 0, t.err
+	}
+	if t.optimizer.Updates() != t.done*t.batches() {
+		return 0, errors.New("a checkpoint cannot be written in the middle of a pass")
+	}
+	metadata := map[string]string{"format": checkpointFormat, "run": t.fingerprint(), "passes": strconv.Itoa(t.done)}
+	return safetensors.Write(w, t.state().Tensors(), safetensors.Single, metadata)
+}
+
+// Restore continues from a checkpoint of a trainer with the same
+// configuration, examples and settings. With the same number of threads too,
+// the run ends on the same bits as an unbroken one. After an error the trainer
+// is unchanged.
+func (t *Trainer) Restore(data []byte) error {
+	if err := t.restore(data); err != nil {
+		return fmt.Errorf("reading the checkpoint: %w", err)
+	}
+	return nil
+}
+
+func (t *Trainer) restore(data []byte) error {
+	if t.err != nil {
+		return t.err
+	}
+	file, err := parse(data, checkpointFormat)
+	if err != nil {
+		return err
+	}
+	if file.Metadata["run"] != t.fingerprint() {
+		return errors.New("it comes from other data or settings: use the same ones, or start afresh")
+	}
+	done, err := strconv.Atoi(file.Metadata["passes"])
+	if err != nil || done < 0 || done > t.Epochs() {
+		return fmt.Errorf("it is at pass %q of %d", file.Metadata["passes"], t.Epochs())
+	}
+	if err := t.state().Load(file); err != nil {
+		return err
+	}
+	t.done, t.loss = done, 0
+	t.optimizer.Resume(done * t.batches())
+	t.model.refresh()
+	return nil
+}
+
+func (t *Trainer) state() param.Set { return slices.Concat(t.model.layers.Params, t.optimizer.State()) }
+
+// fingerprint identifies all that decides the run, other than the threads.
+func (t *Trainer) fingerprint() string {
+	hash := sha256.New()
+	fmt.Fprintln(hash, t.model.config, t.training.Epochs, t.training.Seed, t.training.Forget)
+	var buffer []byte
+	put := func(ids ...int32) {
+		for _, id := range ids {
+			buffer = binary.LittleEndian.AppendUint32(buffer, uint32(id))
+		}
+	}
+	for _, e := range t.examples {
+		buffer = buffer[:0]
+		put(int32(len(e.Words)), int32(len(e.Tokens)))
+		put(e.Tokens...)
+		for _, ids := range e.Words {
+			put(ids...)
+		}
+		for _, pointers := range e.Pointers {
+			put(pointers[:]...)
+		}
+		hash.Write(buffer)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}

@@ -1,0 +1,115 @@
+package neural
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Context is the way in which the decoder reads the encoder.
+type Context string
+
+const (
+	// Pointer reads three positions that the caller names before each token.
+	Pointer Context = "pointer"
+	// Attention reads a weighted average of the words (Bahdanau et al. 2015).
+	Attention Context = "attention"
+)
+
+// Optimizer is the rule by which training moves the weights.
+type Optimizer string
+
+const (
+	// Adam has β = (0.9, 0.98). Its rate rises to 0.003 over a short warm-up,
+	// and falls linearly to 0 over the last two thirds of training.
+	Adam Optimizer = "adam"
+	// Adadelta has ρ = 0.95 and ε = 1e-6.
+	Adadelta Optimizer = "adadelta"
+)
+
+// Input is one table of embeddings, such as those of words or of tags. Its
+// ids run from 0 to Vocabulary−1.
+type Input struct {
+	Vocabulary int `json:"vocabulary"`
+	Width      int `json:"width"`
+}
+
+// Config gives the sizes of a [Seq2Seq], and how it is to be trained.
+type Config struct {
+	Context Context `json:"context"`
+	// Inputs are joined to make a word's vector.
+	Inputs []Input `json:"inputs"`
+	// Tokens is the number of different tokens that the decoder predicts.
+	Tokens int `json:"tokens"`
+	// Encoder is the width, each way, of each of Layers bidirectional GRUs.
+	Encoder int `json:"encoder"`
+	Layers  int `json:"layers"`
+	// ContextWidth is the width of the context for Pointer. For Attention it
+	// is that of the layer that scores the words.
+	ContextWidth int `json:"contextWidth"`
+	// Decoder is the width of the decoder's GRU, and TokenWidth that of the
+	// embedding of the previous token.
+	Decoder    int `json:"decoder"`
+	TokenWidth int `json:"tokenWidth"`
+	// Maxout is the number of units before the output, for Attention only.
+	Maxout int `json:"maxout,omitempty"`
+
+	// The shares dropped in training: of the word vectors, of each encoder
+	// layer's states, and of the units before the output.
+	InputDropout   float32   `json:"inputDropout"`
+	EncoderDropout float32   `json:"encoderDropout"`
+	OutputDropout  float32   `json:"outputDropout"`
+	Optimizer      Optimizer `json:"optimizer"`
+}
+
+// Recipe returns the default sizes, which train in minutes on a laptop.
+func Recipe(context Context, inputs []Input, tokens int) Config {
+	return Config{
+		Context: context, Inputs: slices.Clone(inputs), Tokens: tokens,
+		Encoder: 128, Layers: 2, ContextWidth: 256, Decoder: 128, TokenWidth: 32,
+		InputDropout: 0.2, EncoderDropout: 0.25, OutputDropout: 0.2, Optimizer: Adam,
+	}
+}
+
+// These limits are far above any useful size, and keep sizes from overflowing.
+const (
+	maxCount      = 32
+	maxWidth      = 1 << 14
+	maxVocabulary = 1 << 24
+	maxWeights    = 1 << 29
+)
+
+func (c Config) check() error {
+	type size struct {
+		name       string
+		value, max int
+	}
+	sizes := []size{
+		{"number of inputs", len(c.Inputs), maxCount},
+		{"number of layers", c.Layers, maxCount},
+		{"number of tokens", c.Tokens, maxVocabulary},
+		{"encoder width", c.Encoder, maxWidth},
+		{"context width", c.ContextWidth, maxWidth},
+		{"decoder width", c.Decoder, maxWidth},
+		{"token width", c.TokenWidth, maxWidth},
+	}
+	for _, in := range c.Inputs {
+		sizes = append(sizes, size{"vocabulary of an input", in.Vocabulary, maxVocabulary}, size{"width of an input", in.Width, maxWidth})
+	}
+	if c.Context != Pointer {
+		return fmt.Errorf("the context is %q, but must be %q", c.Context, Pointer)
+	}
+	for _, s := range sizes {
+		if s.value < 1 || s.value > s.max {
+			return fmt.Errorf("the %s is %d, but must be from 1 to %d", s.name, s.value, s.max)
+		}
+	}
+	for _, rate := range []float32{c.InputDropout, c.EncoderDropout, c.OutputDropout} {
+		if valid := rate >= 0 && rate < 1; !valid {
+			return fmt.Errorf("a dropout is %v, but must be at least 0 and under 1", rate)
+		}
+	}
+	if c.Optimizer != Adam && c.Optimizer != Adadelta {
+		return fmt.Errorf("the optimizer is %q, but must be %q or %q", c.Optimizer, Adam, Adadelta)
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+// Package layer holds the parts that networks are built from, each with its
+// backward pass. A matrix has one row for each item of a batch. By convention
+// dx is the gradient of the loss with respect to x.
+package layer
+
+import (
+	"math"
+
+	"github.com/beamscope/beamscope/neural/internal/kernel"
+	"github.com/beamscope/beamscope/neural/internal/param"
+)
+
+// Linear is the map y = x·W + b.
+type Linear struct {
+	Weights           *param.Param
+	Bias              *param.Param // nil in a map without one
+	forward, backward kernel.Packed
+}
+
+// Stack declares the layers of a network, and keeps their packed copies of
+// the weights up to date.
+type Stack struct {
+	Params  param.Set
+	linears []*Linear
+}
+
+// Linear declares a map without a bias. Its weights start within ±1/√fan,
+// where fan is usually the number of inputs.
+func (s *Stack) Linear(name string, in, out, fan int) *Linear {
+	l := &Linear{Weights: s.Params.Dense(name+".weights", in, out, initial(fan))}
+	s.linears = append(s.linears, l)
+	return l
+}
+
+// Affine is [Stack.Linear] with a bias.
+func (s *Stack) Affine(name string, in, out, fan int) *Linear {
+	l := s.Linear(name, in, out, fan)
+	l.Bias = s.Params.Dense(name+".bias", 1, out, initial(fan))
+	return l
+}
+
+func initial(fan int) param.Init { return param.Uniform(1 / math.Sqrt(float64(fan))) }
+
+// PackForward must come between a change of the weights and a forward pass.
+func (s *Stack) PackForward() {
+	for _, l := range s.linears {
+		l.forward.Pack(l.Weights.Matrix)
+	}
+}
+
+// PackBackward must come between a change of the weights and a backward pass.
+func (s *Stack) PackBackward() {
+	for _, l := range s.linears {
+		l.backward.PackTransposed(l.Weights.Matrix)
+	}
+}
+
+// Set sets y to x·W + b.
+func (l *Linear) Set(y, x kernel.Matrix) {
+	var bias []float32
+	if l.Bias != nil {
+		bias = l.Bias.Data
+	}
+	l.forward.Mul(y, x, bias)
+}
+
+// Apply returns x·W + b.
+func (l *Linear) Apply(a *Arena, x kernel.Matrix) kernel.Matrix {
+	y := a.Matrix(x.Rows, l.Weights.Cols)
+	l.Set(y, x)
+	return y
+}
+
+// Add adds x·W + b to y.
+func (l *Linear) Add(y, x kernel.Matrix) {
+	l.forward.MulAdd(y, x)
+	if l.Bias != nil {
+		for i := range y.Rows {
+			kernel.Add(y.Row(i), l.Bias.Data)
+		}
+	}
+}
+
+// Learn adds the gradient of the weights to g.
+func (l *Linear) Learn(g *param.Gradient, x, dy kernel.Matrix) {
+	kernel.AddAtB(g.Of(l.Weights), x, dy)
+	if l.Bias != nil {
+		for i := range dy.Rows {
+			kernel.Add(g.Of(l.Bias).Data, dy.Row(i))
+		}
+	}
+}
+
+// Propagate adds the gradient of the input to dx.
+func (l *Linear) Propagate(dx, dy kernel.Matrix) { l.backward.MulAdd(dx, dy) }
+
+// Backward adds the gradient of the weights to g, and returns that of x.
+func (l *Linear) Backward(a *Arena, g *param.Gradient, x, dy kernel.Matrix) kernel.Matrix {
+	l.Learn(g, x, dy)
+	dx := a.Matrix(x.Rows, x.Cols)
+	l.backward.Mul(dx, dy, nil)
+	return dx
+}

@@ -1,0 +1,197 @@
+// Package safetensors reads and writes float tensors in the safetensors
+// format: the header's length in 8 bytes, a JSON header, then raw numbers.
+//
+// The format has no checksum, so Write adds one to the metadata, and Parse
+// insists on it.
+package safetensors
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/x448/float16"
+)
+
+// Precision is how a file stores a number.
+type Precision string
+
+// The precisions, under the format's names for them.
+const (
+	Half   Precision = "F16"
+	Single Precision = "F32"
+)
+
+var bytesPerNumber = map[Precision]int{Half: 2, Single: 4}
+
+const (
+	metadataKey = "__metadata__"
+	checksumKey = "crc32"
+)
+
+// Tensor is a named array in row-major order.
+type Tensor struct {
+	Name  string
+	Shape []int
+	Data  []float32
+}
+
+type entry struct {
+	Precision Precision `json:"dtype"`
+	Shape     []int     `json:"shape"`
+	Offsets   [2]int    `json:"data_offsets"`
+}
+
+// File is a parsed file. It refers to the bytes that it was parsed from.
+type File struct {
+	Metadata map[string]string
+	entries  map[string]entry
+	body     []byte
+}
+
+// checksum covers the numbers and all that the header says about them. fmt
+// prints maps in the order of their keys.
+func (f *File) checksum() string {
+	sum := crc32.ChecksumIEEE(fmt.Appendf(nil, "%q %v", f.Metadata, f.entries))
+	return fmt.Sprintf("%08x", crc32.Update(sum, crc32.IEEETable, f.body))
+}
+
+// Write writes tensors to w. It refuses a number that is not finite at the
+// given precision.
+func Write(w io.Writer, tensors []Tensor, precision Precision, metadata map[string]string) (int64, error) {
+	f := File{Metadata: map[string]string{}, entries: map[string]entry{}}
+	maps.Copy(f.Metadata, metadata)
+	header := map[string]any{metadataKey: f.Metadata}
+	for _, t := range tensors {
+		start := len(f.body)
+		f.body = slices.Grow(f.body, len(t.Data)*bytesPerNumber[precision])
+		for _, v := range t.Data {
+			if precision == Half {
+				half := float16.Fromfloat32(v)
+				f.body, v = binary.LittleEndian.AppendUint16(f.body, half.Bits()), half.Float32()
+			} else {
+				f.body = binary.LittleEndian.AppendUint32(f.body, math.Float32bits(v))
+			}
+			if !finite(v) {
+				return 0, fmt.Errorf("tensor %q holds a number that is not finite as %s", t.Name, precision)
+			}
+		}
+		f.entries[t.Name] = entry{precision, t.Shape, [2]int{start, len(f.body)}}
+		header[t.Name] = f.entries[t.Name]
+	}
+	f.Metadata[checksumKey] = f.checksum()
+	text, err := json.Marshal(header)
+	if err != nil {
+		return 0, err
+	}
+	text = append(text, bytes.Repeat([]byte(" "), -len(text)&7)...) // aligns the numbers
+	head := append(binary.LittleEndian.AppendUint64(nil, uint64(len(text))), text...)
+	return io.Copy(w, io.MultiReader(bytes.NewReader(head), bytes.NewReader(f.body)))
+}
+
+func finite(v float32) bool { return v-v == 0 }
+
+// Parse reads the header of a file, and checks its sizes and checksum.
+func Parse(data []byte) (*File, error) {
+	if len(data) < 8 || binary.LittleEndian.Uint64(data) > uint64(len(data)-8) {
+		return nil, errors.New("the data is cut off, or is not in the safetensors format")
+	}
+	end := 8 + int(binary.LittleEndian.Uint64(data))
+	var header map[string]json.RawMessage
+	if err := json.Unmarshal(data[8:end], &header); err != nil {
+		return nil, fmt.Errorf("the safetensors header is damaged: %w", err)
+	}
+	f := &File{entries: map[string]entry{}, body: data[end:]}
+	if err := json.Unmarshal(header[metadataKey], &f.Metadata); err != nil {
+		return nil, fmt.Errorf("the safetensors metadata is missing or damaged: %w", err)
+	}
+	delete(header, metadataKey)
+	free := len(f.body)
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		var e entry
+		if err := json.Unmarshal(header[name], &e); err != nil {
+			return nil, fmt.Errorf("the header of tensor %q is damaged: %w", name, err)
+		}
+		if err := e.check(len(f.body)); err != nil {
+			return nil, fmt.Errorf("tensor %q %w", name, err)
+		}
+		// Tensors that shared bytes could unpack to far more than the file holds.
+		if free -= e.Offsets[1] - e.Offsets[0]; free < 0 {
+			return nil, fmt.Errorf("tensor %q overlaps another", name)
+		}
+		f.entries[name] = e
+	}
+	stored := f.Metadata[checksumKey]
+	delete(f.Metadata, checksumKey)
+	if stored != f.checksum() {
+		return nil, errors.New("the checksum does not match: the data has been altered")
+	}
+	return f, nil
+}
+
+func (e entry) check(bodySize int) error {
+	size, ok := bytesPerNumber[e.Precision]
+	if !ok {
+		return fmt.Errorf("has type %q, not %s or %s", e.Precision, Half, Single)
+	}
+	start, end := e.Offsets[0], e.Offsets[1]
+	if start < 0 || end < start || end > bodySize {
+		return fmt.Errorf("is cut off: it lies at bytes %d to %d of %d", start, end, bodySize)
+	}
+	for _, n := range e.Shape {
+		if n < 0 || n > 0 && size > bodySize/n {
+			return fmt.Errorf("has the impossible shape %v", e.Shape)
+		}
+		size *= n
+	}
+	if size != end-start {
+		return fmt.Errorf("has shape %v but %d bytes", e.Shape, end-start)
+	}
+	return nil
+}
+
+// Load gives each tensor new Data from the file. It allocates nothing until
+// it has found that the file holds exactly these names and shapes.
+func (f *File) Load(tensors []Tensor) error {
+	for _, t := range tensors {
+		e, ok := f.entries[t.Name]
+		if !ok {
+			return fmt.Errorf("tensor %q is missing", t.Name)
+		}
+		if !slices.Equal(e.Shape, t.Shape) {
+			return fmt.Errorf("tensor %q has shape %v, not %v", t.Name, e.Shape, t.Shape)
+		}
+	}
+	if len(f.entries) != len(tensors) {
+		return fmt.Errorf("there are %d tensors, not %d", len(f.entries), len(tensors))
+	}
+	for i, t := range tensors {
+		e := f.entries[t.Name]
+		tensors[i].Data = decode(f.body[e.Offsets[0]:e.Offsets[1]], e.Precision)
+		if slices.ContainsFunc(tensors[i].Data, func(v float32) bool { return !finite(v) }) {
+			return fmt.Errorf("tensor %q holds a number that is not finite", t.Name)
+		}
+	}
+	return nil
+}
+
+func decode(raw []byte, precision Precision) []float32 {
+	data := make([]float32, len(raw)/bytesPerNumber[precision])
+	if precision == Half {
+		for i := range data {
+			data[i] = float16.Frombits(binary.LittleEndian.Uint16(raw[2*i:])).Float32()
+		}
+		return data
+	}
+	for i := range data {
+		data[i] = math.Float32frombits(binary.LittleEndian.Uint32(raw[4*i:]))
+	}
+	return data
+}

@@ -1,0 +1,235 @@
+package neural
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"github.com/beamscope/beamscope/neural/internal/optimize"
+	"github.com/beamscope/beamscope/neural/internal/param"
+)
+
+const (
+	batchSize     = 32
+	defaultEpochs = 12
+	leastUpdates  = 2000
+	peakRate      = 0.003
+	warmUpdates   = 100
+	maxNorm       = 1
+	// A worker takes about so many words at a time, which bounds its memory
+	// however long the sentences of a batch are.
+	wordsAtOnce = 1024
+)
+
+// Training holds the settings of one run. The same examples and settings
+// train the same model.
+type Training struct {
+	// Epochs is the number of passes over the examples. 0 means 12, or as
+	// many more as make 2,000 updates.
+	Epochs int
+	Seed   uint64
+	// Threads is the number of goroutines that share each batch. 0 means 1.
+	Threads int
+	// Forget gives, for each id of the first input, the probability that it
+	// is replaced by id 0, the unknown word. It may be nil.
+	Forget []float32
+}
+
+// Trainer fits a [Seq2Seq] to examples, one pass at a time. Between calls to
+// Epoch the model is ready for use.
+type Trainer struct {
+	model     *Seq2Seq
+	examples  []Example
+	tokens    int // in all the examples
+	training  Training
+	optimizer *optimize.Optimizer
+	workers   []*worker
+	done      int
+	loss      float64 // of the current pass so far
+	err       error   // why training cannot go on
+}
+
+// NewTrainer returns a trainer that changes m in place. If the examples do
+// not fit the model, Epoch says so.
+func NewTrainer(m *Seq2Seq, examples []Example, training Training) *Trainer {
+	t := &Trainer{model: m, examples: examples, training: training}
+	if t.training.Epochs <= 0 {
+		t.training.Epochs = max(defaultEpochs, divideUp(leastUpdates, max(t.batches(), 1)))
+	}
+	for i, e := range examples {
+		if err := m.config.checkExample(e); err != nil {
+			t.err = fmt.Errorf("training example %d: %w", i, err)
+			return t
+		}
+		t.tokens += len(e.Tokens)
+	}
+	if t.tokens == 0 {
+		t.err = errors.New("there are no tokens to train on")
+		return t
+	}
+	if m.config.Optimizer == Adadelta {
+		t.optimizer = optimize.NewAdadelta(m.layers.Params, 0.95, 1e-6)
+	} else {
+		t.optimizer = optimize.NewAdam(m.layers.Params, 0.9, 0.98, t.rate)
+	}
+	for range min(max(training.Threads, 1), batchSize) {
+		t.workers = append(t.workers, newWorker(m, training.Forget))
+	}
+	return t
+}
+
+func divideUp(a, b int) int { return (a + b - 1) / b }
+
+// Epochs is the number of passes planned.
+func (t *Trainer) Epochs() int { return t.training.Epochs }
+
+// Done is the number of passes finished.
+func (t *Trainer) Done() int { return t.done }
+
+// batches is the number of updates in a pass.
+func (t *Trainer) batches() int { return divideUp(len(t.examples), batchSize) }
+
+// rate is Adam's learning rate for one update.
+func (t *Trainer) rate(update int) float64 {
+	total := float64(t.Epochs() * t.batches())
+	rising := float64(update+1) / min(warmUpdates, total/10)
+	falling := 1.5 * (1 - float64(update)/total)
+	return peakRate * min(rising, 1, falling)
+}
+
+// Epoch makes the next pass, and returns its mean loss in nats a token. After
+// each batch it calls progress, unless that is nil, with the number of examples
+// done in this pass. If ctx ends the pass early, the next call finishes it.
+func (t *Trainer) Epoch(ctx context.Context, progress func(examplesDone int)) (meanLoss float64, err error) {
+	if t.err != nil {
+		return 0, t.err
+	}
+	if t.done == t.Epochs() {
+		return 0, fmt.Errorf("all %d passes are done", t.done)
+	}
+	defer t.model.refresh()
+	examplesDone := 0
+	for i, batch := range t.plan() {
+		examplesDone += len(batch)
+		if t.done*t.batches()+i < t.optimizer.Updates() {
+			continue
+		}
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		if t.err = t.update(batch); t.err != nil {
+			return 0, t.err
+		}
+		if progress != nil {
+			progress(examplesDone)
+		}
+	}
+	t.optimizer.Settle()
+	meanLoss = t.loss / float64(t.tokens)
+	t.done, t.loss = t.done+1, 0
+	return meanLoss, nil
+}
+
+// plan deals the examples into this pass's batches, each of like lengths.
+func (t *Trainer) plan() [][]Example {
+	rng := rand.New(rand.NewPCG(t.training.Seed, ^uint64(t.done)))
+	examples := slices.Clone(t.examples)
+	shuffle(rng, examples)
+	slices.SortStableFunc(examples, func(a, b Example) int { return cmp.Compare(len(a.Words), len(b.Words)) })
+	batches := slices.Collect(slices.Chunk(examples, batchSize))
+	shuffle(rng, batches)
+	return batches
+}
+
+func shuffle[T any](rng *rand.Rand, s []T) {
+	rng.Shuffle(len(s), func(i, j int) { s[i], s[j] = s[j], s[i] })
+}
+
+// update takes one step down the gradient of one batch.
+func (t *Trainer) update(batch []Example) error {
+	t.catchUp(batch)
+	t.model.layers.PackForward()
+	t.model.layers.PackBackward()
+	for i, w := range t.workers {
+		w.source.Seed(t.training.Seed, uint64(1+t.optimizer.Updates())<<8|uint64(i))
+		w.share = w.share[:0]
+		for j := i; j < len(batch); j += len(t.workers) {
+			w.share = append(w.share, batch[j])
+		}
+	}
+	first, others := t.workers[0], t.workers[1:]
+	for _, w := range others {
+		w.running.Go(w.run)
+	}
+	first.run()
+	t.loss += first.loss
+	for _, w := range others { // in a fixed order, so that sums round alike
+		w.running.Wait()
+		first.gradient.Absorb(w.gradient)
+		t.loss += w.loss
+	}
+
+	// Dividing by the tokens of an average batch, rather than of this one,
+	// gives a token of a short sentence no more say than one of a long sentence.
+	gain := float64(t.batches()) / float64(t.tokens)
+	norm := first.gradient.Norm()
+	if math.IsNaN(norm) || math.IsInf(norm, 0) {
+		return fmt.Errorf("training diverged at update %d: try another seed", t.optimizer.Updates())
+	}
+	t.optimizer.Update(first.gradient, float32(min(gain, maxNorm/norm)))
+	first.gradient.Clear()
+	return nil
+}
+
+// catchUp brings up to date the embeddings that a batch will read. The marks
+// are read by every batch, so they are never behind.
+func (t *Trainer) catchUp(batch []Example) {
+	tables := t.model.encoder.tables
+	t.optimizer.CatchUp(tables[0], 0)
+	for _, e := range batch {
+		for _, ids := range e.Words {
+			for k, id := range ids {
+				t.optimizer.CatchUp(tables[k], int(id))
+			}
+		}
+		for _, token := range e.Tokens {
+			t.optimizer.CatchUp(t.model.tokens, int(token))
+		}
+	}
+}
+
+// worker finds the loss and gradient of its share of a batch.
+type worker struct {
+	pass
+	source  rand.PCG
+	share   []Example
+	loss    float64
+	running sync.WaitGroup
+}
+
+func newWorker(m *Seq2Seq, forget []float32) *worker {
+	w := new(worker)
+	w.pass = pass{model: m, noise: rand.New(&w.source), forget: forget, gradient: param.NewGradient(m.layers.Params)}
+	return w
+}
+
+func (w *worker) run() {
+	w.loss = 0
+	if len(w.share) == 0 {
+		return
+	}
+	words := 1
+	for _, e := range w.share {
+		words += len(e.Words)
+	}
+	size := divideUp(len(w.share), divideUp(words, wordsAtOnce))
+	for piece := range slices.Chunk(w.share, size) {
+		w.loss += w.forward(piece)
+		w.backward()
+	}
+}
