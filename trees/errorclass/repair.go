@@ -1,0 +1,128 @@
+package errorclass
+
+import (
+	"slices"
+
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/parseval"
+)
+
+// searchEffort bounds the nodes looked at in choosing one sentence's edits.
+// Beyond it, what is still wrong is removed and added a bracket at a time.
+// Only a huge sentence that is wrong throughout gets there.
+const searchEffort = 5_000_000
+
+// A repair is a parse on its way to the gold tree. No edit alters a bracket
+// that is right, so each wrong one is mended once, by one edit.
+type repair struct {
+	sentence
+	root    *node
+	extra   []*node                // of the parse, still wrong
+	missing []*node                // of the gold tree, still absent
+	wanted  map[trees.Span][]*node // missing, by span
+	effort  int                    // that is left
+}
+
+func newRepair(gold, test *trees.Tree, c parseval.Comparison, params parseval.Params) *repair {
+	r := &repair{sentence: newSentence(gold, params), wanted: map[trees.Span][]*node{}, effort: searchEffort}
+	r.root, r.extra = r.convert(test, c.Extra)
+	_, r.missing = r.convert(gold, c.Missing)
+	for _, gold := range r.missing {
+		r.wanted[gold.Span] = append(r.wanted[gold.Span], gold)
+	}
+	return r
+}
+
+// editOnce makes the edit that mends most brackets. Relabelling mends two, and
+// adding or removing one; a move must do better than they can.
+func (r *repair) editOnce() Cause {
+	if r.effort <= 0 && len(r.extra) > 0 {
+		return r.remove(r.extra[0])
+	}
+	r.effort -= len(r.extra)
+	mislabelled := slices.IndexFunc(r.extra, func(n *node) bool { return len(r.wanted[n.Span]) > 0 })
+	best := r.bestMove()
+	switch {
+	case best.gain() > 2 || best.gain() == 2 && mislabelled < 0:
+		return r.move(best)
+	case mislabelled >= 0:
+		return r.relabel(r.extra[mislabelled])
+	}
+	// Once nothing is extra, nothing stands in a missing bracket's way.
+	for _, gold := range r.missing {
+		if parent := r.placeFor(gold); parent.hasGap(gold.Start) && parent.hasGap(gold.End) {
+			return r.add(gold, parent)
+		}
+	}
+	return r.remove(r.extra[0])
+}
+
+func (r *repair) relabel(n *node) Cause {
+	gold := r.wanted[n.Span][0]
+	cause := r.explainRelabelling(n, gold)
+	r.mend(&cause, mending{n, gold})
+	return cause
+}
+
+func (r *repair) remove(n *node) Cause {
+	cause := r.explainBracket(n, false)
+	r.mend(&cause, mending{extra: n})
+	return cause
+}
+
+func (r *repair) add(gold, parent *node) Cause {
+	cause := r.explainBracket(insert(gold, parent), true)
+	r.mend(&cause, mending{gold: gold})
+	return cause
+}
+
+// placeFor returns the node that would be the parent of a missing bracket.
+// Among phrases with its own span, it goes on top if it is unary in gold.
+func (r *repair) placeFor(gold *node) *node {
+	for parent := r.root; ; r.effort-- {
+		child := parent.children[parent.childAt(gold.Start)]
+		onTop := child.Span == gold.Span && len(gold.children) == 1 && !gold.children[0].isWord()
+		if child.isWord() || !child.Contains(gold.Span) || onTop {
+			return parent
+		}
+		parent = child
+	}
+}
+
+// insert puts a copy of gold over those of parent's children that it spans.
+func insert(gold, parent *node) *node {
+	start, end := parent.childAt(gold.Start), parent.childAt(gold.End-1)+1
+	n := &node{label: gold.label, canonical: gold.canonical, Span: gold.Span}
+	n.replace(0, 0, parent.children[start:end]...)
+	parent.replace(start, end, n)
+	return n
+}
+
+// A mending is an extra bracket that turns into a missing one. With no gold
+// the extra one is removed, and with no extra the missing one was added.
+type mending struct{ extra, gold *node }
+
+// mend carries m out, and credits cause with its brackets.
+func (r *repair) mend(cause *Cause, m mending) {
+	if m.gold != nil {
+		cause.Missing = append(cause.Missing, m.gold.original)
+		r.missing = without(r.missing, m.gold)
+		r.wanted[m.gold.Span] = without(r.wanted[m.gold.Span], m.gold)
+	}
+	if m.extra == nil {
+		return
+	}
+	cause.Extra = append(cause.Extra, m.extra.original)
+	r.extra = without(r.extra, m.extra)
+	m.extra.wrong = false
+	if m.gold != nil {
+		m.extra.label, m.extra.canonical = m.gold.label, m.gold.canonical
+	} else {
+		m.extra.spliceOut()
+	}
+}
+
+func without(nodes []*node, n *node) []*node {
+	at := slices.Index(nodes, n)
+	return slices.Delete(nodes, at, at+1)
+}
