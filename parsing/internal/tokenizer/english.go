@@ -1,0 +1,69 @@
+package tokenizer
+
+import (
+	"slices"
+	"strings"
+)
+
+// English returns the conventions of recent Penn treebanks, for when there is
+// no treebank to learn from.
+func English() Conventions {
+	return Conventions{
+		SplitClitics: true,
+		SplitSlashes: true,
+		SplitHyphens: true,
+		DoubleQuotes: Quotes{`"`, `"`},
+		SingleQuotes: Quotes{"'", "'"},
+		Apostrophe:   "'",
+		JoinedPrefixes: strings.Fields(`anti bi co counter de e ex inter intra macro micro mid mini multi
+			neo non post pre pro pseudo quasi re semi sub tri ultra un`),
+		Abbreviations: strings.Fields(`mr mrs ms messrs dr drs prof rev hon sen rep gov gen col capt lt sgt jr sr
+			st mt ft ave blvd rd inc corp co ltd bros dept univ etc vs cf al approx
+			jan feb apr aug sep sept oct nov dec calif fla`),
+		BeforeNumbers: strings.Fields("no nos fig figs eq vol ch sec art pp ca tel mar jun jul"),
+		Starters: strings.Fields(`a an the this that these those there it he she we they you his her their our my
+			but and so then however in on at if when what why how`),
+	}
+}
+
+var (
+	clitics = []string{"n't", "'s", "'re", "'ve", "'ll", "'d", "'m"}
+
+	// elisions begin with an apostrophe, which is no opening quote.
+	elisions = []string{"'em", "'til", "'tis", "'twas", "'cause", "'n"}
+
+	// fused words are split after their third letter.
+	fused = []string{"cannot", "gonna", "wanna", "gotta", "lemme", "gimme"}
+
+	// leadIns are abbreviations that never end a sentence.
+	leadIns = []string{"mr", "mrs", "ms", "dr", "prof", "e.g", "i.e", "cf", "vs", "v"}
+)
+
+// cliticAt returns where the clitic that ends a word begins, or 0 if the word
+// has none or is one.
+func cliticAt(word string) int {
+	at := strings.LastIndexAny(word, apostrophes)
+	if at <= 0 {
+		return 0
+	}
+	for _, start := range []int{at - 1, at} {
+		if slices.Contains(clitics, plain(word[start:])) {
+			return start
+		}
+	}
+	return 0
+}
+
+// splitClitics cuts "shouldn't've" into "should", "n't" and "'ve".
+func splitClitics(word string) []string {
+	var parts []string
+	for at := cliticAt(word); at > 0; at = cliticAt(word) {
+		word, parts = word[:at], append(parts, word[at:])
+	}
+	if slices.ContainsFunc(fused, func(f string) bool { return len(f) == len(word) && strings.EqualFold(f, word) }) {
+		word, parts = word[:3], append(parts, word[3:])
+	}
+	parts = append(parts, word)
+	slices.Reverse(parts)
+	return parts
+}

@@ -1,0 +1,123 @@
+package tokenizer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+var (
+	// initials matches U.S, e.g and Ph.D, less their last stop.
+	initials = regexp.MustCompile(`^\pL{1,2}(?:\.-?\pL)+$`)
+	// footnotes matches what may follow a full stop with no space: [3][12].
+	footnotes = regexp.MustCompile(`(?:\[\d+\])+$`)
+)
+
+// A place is where in its sentence a word with a full stop stands.
+type place struct {
+	first     bool
+	lowerCase bool   // the sentence began in lower case, so the next may too
+	next      string // the chunk after it, or nothing at the end
+}
+
+// keepsStop reports whether the full stop after a word is part of the word.
+func (c Conventions) keepsStop(word string, at place) bool {
+	word = word[strings.LastIndexAny(word, "/-")+1:] // ex-Gov.
+	lower, length := strings.ToLower(word), utf8.RuneCountInString(word)
+	switch {
+	case slices.Contains(c.Abbreviations, lower) || initials.MatchString(word):
+		return true
+	case at.next == "":
+		return false
+	case isDigits(word):
+		return length <= 2 && (at.first || c.Ordinals)
+	case !isLetters(word):
+		return false
+	case length == 1:
+		return true
+	case slices.Contains(c.BeforeNumbers, lower) && unicode.IsDigit(firstRune(at.next)):
+		return true
+	}
+	// An abbreviation that nobody listed is short, and the sentence goes on.
+	const longest = 5
+	goesOn := !at.lowerCase && isLetters(strings.TrimRight(at.next, ".,")) && startsLower(at.next) && at.next == strings.ToLower(at.next)
+	return length <= longest && (goesOn || strings.ContainsAny(at.next[:1], ",;:"))
+}
+
+// EndsSentence reports whether a sentence ends after the given chunks, which
+// are its text so far, split at spaces. It looks ahead only to the next chunk,
+// so text can be split as it streams in. If next is empty, since it has yet to
+// arrive, the answer is true only where there is little doubt.
+func (c Conventions) EndsSentence(chunks []string, next string) bool {
+	if closes(chunks, next) {
+		return false
+	}
+	// In tokenized text, closing quotes and brackets are chunks of their own.
+	const maxClosers = 4
+	last, body := len(chunks), ""
+	for body == "" {
+		if last--; last < max(0, len(chunks)-1-maxClosers) {
+			return false
+		}
+		body = chunks[last]
+		if strings.HasSuffix(body, "]") {
+			body = footnotes.ReplaceAllString(body, "")
+		}
+		body = strings.TrimRight(body, closers)
+	}
+	stem := strings.TrimRight(body, ".?!…。？！")
+	mark := body[len(stem):]
+	at := place{first: last == 0, lowerCase: startsLower(chunks[0]), next: next}
+	switch {
+	case mark == "" || strings.ContainsRune(",;:.", firstRune(next)):
+		return false
+	case Fold(mark) == "..." || body == "." && last > 0 && chunks[last-1] == ".":
+		return c.isStarter(next)
+	case mark == ".":
+		return c.stopEnds(stem, at)
+	case body != chunks[len(chunks)-1]: // "Why?" she asked.
+		return next != "" && !startsLower(next)
+	}
+	return at.lowerCase || !startsLower(next)
+}
+
+// stopEnds reports whether the full stop after stem ends a sentence.
+func (c Conventions) stopEnds(stem string, at place) bool {
+	pieces := piecesOf(stem)
+	if len(pieces) == 0 || pieces[len(pieces)-1].whole {
+		return true
+	}
+	word := pieces[len(pieces)-1].text
+	if at.next == "" {
+		at.next = "1" // before which the most words are abbreviations
+		return !c.keepsStop(word, at)
+	}
+	if !c.keepsStop(word, at) {
+		return true
+	}
+	return !at.first && !slices.Contains(leadIns, strings.ToLower(word)) && c.isStarter(at.next)
+}
+
+// isStarter reports whether a chunk's capital shows that it starts a sentence.
+func (c Conventions) isStarter(chunk string) bool {
+	word := strings.TrimRight(strings.TrimLeft(chunk, openers), ",")
+	if at := cliticAt(word); at > 0 {
+		word = word[:at]
+	}
+	return unicode.IsUpper(firstRune(word)) && slices.Contains(c.Starters, strings.ToLower(word))
+}
+
+// closes reports whether next only closes a quotation or a bracket.
+func closes(chunks []string, next string) bool {
+	if next != `"` {
+		return next == "-RRB-" || next != "" && strings.Trim(next, ")]}'”’»›") == ""
+	}
+	const lookBack = 200
+	quotes := 0
+	for _, chunk := range chunks[max(0, len(chunks)-lookBack):] {
+		quotes += strings.Count(chunk, `"`)
+	}
+	return quotes%2 == 1
+}
