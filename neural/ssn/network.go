@@ -1,0 +1,136 @@
+// Package ssn is the Simple Synchrony Network of Henderson (2003): one hidden
+// layer, run once for each step of a derivation.
+//
+// Where a simple recurrent network reads the hidden vector of the step before,
+// a [Step] here reads those of up to four earlier steps of the caller's choice,
+// each through a weight matrix of its own:
+//
+//	hidden = f(bias + Σ link[i]·hidden(Links[i]) + Σ symbols + Σ words)
+//
+// Four softmaxes read the hidden vector: over the types of decision, the
+// labels, the tags, and the words of one tag. All of these are integer ids.
+//
+// A [Trainer] fits a [Network] by backpropagation through the links, and an
+// [Evaluator] runs it on many steps at once.
+package ssn
+
+import (
+	"errors"
+	"math"
+	"sync"
+
+	"github.com/beamscope/beamscope/neural/internal/kernel"
+)
+
+// The most inputs of each sort that a step can have.
+const (
+	MaxLinks   = 4
+	MaxSymbols = 10
+	MaxWords   = 2
+)
+
+// None is the id of an input or an output that a step does not have.
+const None = -1
+
+// Config gives the sizes of a network.
+type Config struct {
+	Hidden  int  `json:"hidden"`
+	Sigmoid bool `json:"sigmoid"` // in place of tanh
+	Links   int  `json:"links"`   // how many of a step's Links are read
+	Symbols int  `json:"symbols"`
+	Types   int  `json:"types"`
+	Labels  int  `json:"labels"`
+	// TagWords has the number of words of each tag. Words are numbered through,
+	// one tag after another.
+	TagWords []int `json:"tag_words"`
+	// WordSize is the length of the one vector that stands for a word, as either
+	// input and as output. With 0, a word has weights of its own for each use.
+	WordSize int `json:"word_size"`
+}
+
+// maxSize bounds each size in a Config, so that their products cannot overflow.
+const maxSize = 1 << 24
+
+func (c Config) check() error {
+	fits := func(size, least, most int) bool { return least <= size && size <= most }
+	ok := fits(c.Hidden, 1, 1<<12) && fits(c.WordSize, 0, 1<<12) && fits(c.Links, 1, MaxLinks) &&
+		fits(c.Types, 1, 8) && fits(c.Symbols, 1, maxSize) && fits(c.Labels, 1, maxSize) && len(c.TagWords) > 0
+	words := 0
+	for _, n := range c.TagWords {
+		ok = ok && fits(n, 1, maxSize-words)
+		words += n
+	}
+	if !ok {
+		return errors.New("the network's sizes are out of range")
+	}
+	return nil
+}
+
+func (c Config) activate(x []float32) {
+	if c.Sigmoid {
+		kernel.Sigmoid(x, x)
+	} else {
+		kernel.Tanh(x, x)
+	}
+}
+
+// Input is all that the network is told about one step.
+type Input struct {
+	Links   [MaxLinks]*Step // earlier steps, or nil
+	Symbols [MaxSymbols]int32
+	Words   [MaxWords]int32
+	// The softmaxes leave out each type t whose bit 1<<t is set in BarredTypes,
+	// and the last BarredLabels labels.
+	BarredTypes  uint8
+	BarredLabels int32
+}
+
+// A Step is one run of the hidden layer.
+type Step struct {
+	Input
+	hidden []float32
+	// sent[i] is link[i]·hidden. It is worked out when a step first links here,
+	// and shared by all that do so later.
+	sent [MaxLinks][]float32
+	row  int // its place in a Trainer's batch
+}
+
+// A Decision is what a step should predict. Label may be None, and so may Tag
+// and Word together.
+type Decision struct{ Type, Label, Tag, Word int32 }
+
+var impossible = float32(math.Inf(-1))
+
+// typeSoftmax and labelSoftmax turn a step's scores into log-probabilities.
+func (in *Input) typeSoftmax(scores []float32) {
+	for t := range scores {
+		if in.BarredTypes>>t&1 != 0 {
+			scores[t] = impossible
+		}
+	}
+	kernel.LogSoftmax(scores)
+}
+
+func (in *Input) labelSoftmax(scores []float32) {
+	allowed := len(scores) - int(in.BarredLabels)
+	kernel.LogSoftmax(scores[:allowed])
+	for l := allowed; l < len(scores); l++ {
+		scores[l] = impossible
+	}
+}
+
+// A Network is a trained SSN. It is read-only, and safe for many goroutines.
+type Network struct {
+	weights *weights
+
+	// Laying the weights out for speed waits for the first Evaluator, since a
+	// model may be loaded and its SSN never used.
+	prepare    sync.Once
+	wordInputs kernel.Matrix // what each word adds to the hidden layer, as each input
+}
+
+// Config returns the network's sizes. The caller must not change TagWords.
+func (n *Network) Config() Config { return n.weights.config }
+
+// Size returns the number of weights.
+func (n *Network) Size() int64 { return n.weights.Params.Size() }

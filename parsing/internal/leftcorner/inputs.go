@@ -1,0 +1,145 @@
+package leftcorner
+
+import "github.com/beamscope/beamscope/neural/ssn"
+
+// A nodeInput is a node that the network reads, found from the state.
+type nodeInput struct {
+	name string
+	find func(s *state) *state // nil where there is no such node
+}
+
+// structuralLinks are the nodes whose latest hidden vectors feed a step. One of
+// them is always the step before, so nothing in the history is out of reach.
+var structuralLinks = []nodeInput{
+	{"top node", func(s *state) *state { return s.earlier }},
+	{"node beneath", func(s *state) *state { return s.beneath }},
+	{"first child", func(s *state) *state { return s.leftmost }},
+	{"latest child", func(s *state) *state { return s.recent }},
+}
+
+// sequentialLinks make the network a simple recurrent one.
+var sequentialLinks = []nodeInput{{"previous step", func(s *state) *state { return s.previous }}}
+
+// labelInputs are the nodes whose label or tag feeds a step. The paper has only the first.
+var labelInputs = []nodeInput{
+	{"top label", func(s *state) *state { return s }},
+	{"beneath label", func(s *state) *state { return s.beneath }},
+	{"first label", func(s *state) *state { return s.leftmost }},
+	{"latest label", func(s *state) *state { return s.recent }},
+	{"sister label", func(s *state) *state {
+		if s.beneath == nil {
+			return nil
+		}
+		return s.beneath.recent
+	}},
+}
+
+// wordInputs are the words that feed a step, each as a pair and as a tag.
+var wordInputs = [ssn.MaxWords]struct {
+	name     string
+	position func(s *state) int
+}{
+	{"latest", func(s *state) int { return s.next - 1 }},
+	{"first", func(s *state) int { return s.start }},
+}
+
+// The places in ssn.Input.Symbols.
+const (
+	decisionSlot   = 0
+	firstTagSlot   = 1
+	firstLabelSlot = firstTagSlot + ssn.MaxWords
+)
+
+// An encoding turns states and decisions into the network's ids.
+type encoding struct {
+	*grammar
+	vocabulary    *vocabulary
+	links, labels []nodeInput
+}
+
+// slotSize is the number of symbols set aside for each slot: enough for every
+// tag, label and kind of decision, and for ROOT.
+func (e *encoding) slotSize() int { return len(e.vocabulary.Tags) + len(e.chains) + int(kinds) + 1 }
+
+// config returns the sizes of the network that depend on the encoding.
+func (e *encoding) config() ssn.Config {
+	return ssn.Config{
+		Links: len(e.links), Symbols: (firstLabelSlot + len(e.labels)) * e.slotSize(),
+		Types: int(kinds), Labels: len(e.chains), TagWords: e.vocabulary.sizes(),
+	}
+}
+
+// encode fills in the network's input at s. It reads no word that is still in the queue.
+func (e *encoding) encode(s *state, sentence []pair) {
+	in := &s.network.Input
+	for i, link := range e.links {
+		if from := link.find(s); from != nil {
+			in.Links[i] = &from.network
+		}
+	}
+
+	for slot := range in.Symbols {
+		in.Symbols[slot] = ssn.None
+	}
+	size := e.slotSize()
+	firstLabel := int32(len(e.vocabulary.Tags))
+	firstKind := firstLabel + int32(len(e.chains))
+	set := func(slot int, symbol int32) { in.Symbols[slot] = int32(slot*size) + symbol }
+	for i, input := range e.labels {
+		switch node := input.find(s); {
+		case node == nil:
+		case node.label == rootLabel:
+			set(firstLabelSlot+i, firstKind+int32(kinds))
+		case node.label == wordLabel:
+			set(firstLabelSlot+i, sentence[node.start].tag)
+		default:
+			set(firstLabelSlot+i, firstLabel+int32(node.label))
+		}
+	}
+	in.Words = [ssn.MaxWords]int32{ssn.None, ssn.None}
+	if s.previous != nil {
+		set(decisionSlot, firstKind+int32(s.last.kind))
+		if s.last.kind == project {
+			set(decisionSlot, firstLabel+int32(s.last.label))
+		}
+		for i, input := range wordInputs {
+			p := sentence[input.position(s)]
+			in.Words[i] = p.word
+			set(firstTagSlot+i, p.tag)
+		}
+	}
+
+	for k := range kinds {
+		if e.stackRule(s, k) != "" {
+			in.BarredTypes |= 1 << k
+		}
+	}
+	in.BarredLabels = int32(len(e.chains) - e.labelsAllowed(s))
+}
+
+// follow encodes s as the state in which d is taken, and returns the next. A
+// tree from elsewhere may have a longer run of projections than any in
+// training, so the limit gives way.
+func (e *encoding) follow(s *state, d decision, sentence []pair) *state {
+	e.encode(s, sentence)
+	s.network.BarredTypes &^= 1 << d.kind
+	return s.after(d)
+}
+
+// example lays out a derivation for training.
+func (e *encoding) example(decisions []decision, sentence []pair) ssn.Example {
+	example := ssn.Example{Steps: make([]*ssn.Step, len(decisions)), Decisions: make([]ssn.Decision, len(decisions))}
+	s := startState()
+	for i, d := range decisions {
+		target := ssn.Decision{Type: int32(d.kind), Label: ssn.None, Tag: ssn.None, Word: ssn.None}
+		switch d.kind {
+		case project:
+			target.Label = int32(d.label)
+		case shift:
+			target.Tag, target.Word = sentence[s.next].tag, sentence[s.next].word
+		}
+		example.Steps[i], example.Decisions[i] = &s.network, target
+		s = e.follow(s, d, sentence)
+	}
+	return example
+}

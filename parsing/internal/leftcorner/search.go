@@ -1,0 +1,223 @@
+package leftcorner
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/neural/ssn"
+)
+
+var (
+	branching = 10 // the most decisions tried in a state, besides shift
+	// A round expands at most budgetFactor states for each place in the beam.
+	budgetFactor = 20
+	// So many states are taken from the agenda at a time, to share matrix products.
+	waveSize = 6
+	optimism = 0
+)
+
+// A search decodes one sentence. It goes in rounds, one for each word and one
+// to finish. Derivations compare only when they have predicted the same words,
+// so a round extends the beam best-first up to the next shift, and cuts there.
+type search struct {
+	*Model
+	sentence    []pair
+	beam, nbest int
+	constraints *constraints // may be nil
+	// observe, if not nil, sees the end of each round. Both lists are best first.
+	observe func(kept []*state, cut []candidate)
+
+	*workspace
+	width    int     // of this round
+	bestWord float64 // the highest log-probability given to this round's word so far
+}
+
+// A workspace is the memory that a search reuses.
+type workspace struct {
+	evaluator *ssn.Evaluator
+	agenda    agenda
+	arrivals  []candidate // the round's shifts or finishes, best first
+	wave      []*state
+	types     [][kinds]float32 // of the wave
+	chosen    []int            // from the wave
+	steps     []*ssn.Step
+	shifts    []parts
+	options   []candidate
+}
+
+func (m *Model) borrow() *workspace {
+	if work, ok := m.workspaces.Get().(*workspace); ok {
+		return work
+	}
+	return &workspace{evaluator: m.network.NewEvaluator()}
+}
+
+func (m *Model) release(work *workspace) { m.workspaces.Put(work) }
+
+// run returns the finished derivations, best first, and each word's surprisal.
+func (s *search) run(ctx context.Context) (finished []*state, surprisal []float64, err error) {
+	s.workspace = s.borrow()
+	defer s.release(s.workspace)
+	s.width = cmp.Or(s.beam, DefaultBeam)
+	beam, prefix := []*state{startState()}, 0.0
+	for range s.sentence {
+		if beam, err = s.round(ctx, beam); err != nil {
+			return nil, nil, err
+		}
+		before := prefix
+		prefix = logTotal(beam)
+		surprisal = append(surprisal, max(0, before-prefix)/math.Ln2)
+	}
+	s.width = max(s.width, s.nbest)
+	finished, err = s.round(ctx, beam)
+	return finished, surprisal, err
+}
+
+// logTotal returns the logarithm of the summed probability of a beam.
+func logTotal(beam []*state) float64 {
+	sum := 0.0
+	for _, s := range beam {
+		sum += math.Exp(s.score - beam[0].score)
+	}
+	return beam[0].score + math.Log(sum)
+}
+
+// round takes the beam past the next word, or to the end after the last.
+func (s *search) round(ctx context.Context, beam []*state) ([]*state, error) {
+	s.agenda, s.arrivals, s.bestWord = s.agenda[:0], s.arrivals[:0], math.Inf(-1)
+	if beam[0].next == len(s.sentence) {
+		s.bestWord = 0
+	}
+	s.wave = append(s.wave[:0], beam...)
+	for expanded := 0; len(s.wave) > 0; {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		s.expand()
+		expanded += len(s.wave)
+		s.wave = s.wave[:0]
+		switch {
+		case expanded/budgetFactor < s.width:
+			for len(s.wave) < waveSize && len(s.agenda) > 0 && s.agenda[0].score > s.floor() {
+				s.wave = append(s.wave, s.agenda.pop().state())
+			}
+		case len(s.arrivals) == 0 && len(s.agenda) > 0:
+			// Out of budget with nothing to show: complete the best greedily.
+			s.wave, s.agenda = append(s.wave, s.agenda.pop().state()), s.agenda[:0]
+		}
+	}
+	if len(s.arrivals) == 0 {
+		return nil, trace.ErrNoDerivation
+	}
+
+	kept := make([]*state, min(s.width, len(s.arrivals)))
+	for i := range kept {
+		kept[i] = s.arrivals[i].state()
+	}
+	if s.observe != nil {
+		s.observe(kept, s.arrivals[len(kept):])
+	}
+	return kept, nil
+}
+
+// floor is the score that a derivation needs before the word to be worth
+// extending. Scores only fall, and it is taken that no state will find the word
+// likelier than the best has so far.
+func (s *search) floor() float64 {
+	if len(s.arrivals) < s.width {
+		return math.Inf(-1)
+	}
+	return s.arrivals[s.width-1].score - s.bestWord
+}
+
+func (s *search) allows(from *state, d decision) bool {
+	return s.queueRule(from, d, len(s.sentence)) == "" && (s.constraints == nil || s.constraints.allow(from, d))
+}
+
+// expand runs the network on the wave, and offers the decisions of its states.
+func (s *search) expand() {
+	s.steps, s.types = s.steps[:0], s.types[:0]
+	for _, from := range s.wave {
+		s.encode(from, s.sentence)
+		s.steps = append(s.steps, &from.network)
+	}
+	s.evaluator.Activate(s.steps)
+	for _, row := range s.evaluator.Types(s.steps) {
+		s.types = append(s.types, [kinds]float32(row))
+	}
+	if s.wave[0].next < len(s.sentence) {
+		s.offerShifts()
+	}
+	s.offerOthers()
+}
+
+// choose sets chosen and steps to the states of the wave in which a kind of
+// decision stays above the floor. The others are spared its softmaxes.
+func (s *search) choose(k kind) {
+	s.chosen, s.steps = s.chosen[:0], s.steps[:0]
+	floor := s.floor()
+	for i, from := range s.wave {
+		if from.score+float64(s.types[i][k]) > floor && (k != shift || s.allows(from, decision{kind: shift})) {
+			s.chosen, s.steps = append(s.chosen, i), append(s.steps, &from.network)
+		}
+	}
+}
+
+func (s *search) offerShifts() {
+	s.choose(shift)
+	word := s.sentence[s.wave[0].next]
+	s.shifts = s.shifts[:0]
+	for i, row := range s.evaluator.Tags(s.steps) {
+		s.shifts = append(s.shifts, parts{typePart: s.types[s.chosen[i]][shift], tagPart: row[word.tag]})
+	}
+	for i, row := range s.evaluator.Words(s.steps, int(word.tag)) {
+		adds := s.shifts[i]
+		adds[wordPart] = row[word.word-s.vocabulary.first[word.tag]]
+		if optimism == 0 {
+			s.bestWord = max(s.bestWord, float64(adds[wordPart]))
+		} else if optimism == 1 {
+			s.bestWord = max(s.bestWord, float64(adds[wordPart]+adds[tagPart]))
+		} else {
+			s.bestWord = 0
+		}
+		s.arrivals = insertRanked(s.arrivals, newCandidate(s.wave[s.chosen[i]], decision{kind: shift}, adds))
+	}
+}
+
+// offerOthers puts each state's attach, modify and likeliest projections on the
+// agenda. An attach that finishes has arrived.
+func (s *search) offerOthers() {
+	s.choose(project)
+	for i, row := range s.evaluator.Labels(s.steps) {
+		from, projecting := s.wave[s.chosen[i]], s.types[s.chosen[i]][project]
+		s.options = s.options[:0]
+		least := s.floor() - from.score - float64(projecting)
+		for l := unknownLabel + 1; int(l) < len(row); l++ {
+			if d := (decision{project, l}); float64(row[l]) > least && s.allows(from, d) {
+				s.options = insertRanked(s.options, newCandidate(from, d, parts{typePart: projecting, labelPart: row[l]}))
+				if len(s.options) >= branching {
+					s.options = s.options[:branching]
+					least = float64(s.options[branching-1].adds[labelPart])
+				}
+			}
+		}
+		for _, c := range s.options {
+			s.agenda.push(c)
+		}
+	}
+
+	for i, from := range s.wave {
+		for _, k := range []kind{attach, modify} {
+			c := newCandidate(from, decision{kind: k}, parts{typePart: s.types[i][k]})
+			switch {
+			case c.score <= s.floor() || !s.allows(from, c.decision):
+			case from.beneath.label == rootLabel:
+				s.arrivals = insertRanked(s.arrivals, c)
+			default:
+				s.agenda.push(c)
+			}
+		}
+	}
+}
