@@ -18,7 +18,7 @@ type move struct {
 	shrinking, growing []*node // from the top down; all of them wrong
 	movers             []*node
 	mendings           []mending
-	added              *node // a missing bracket that fits around the movers in their new place
+	added              []*node // missing brackets that then fit under the new parent, the inner one first
 }
 
 func (m *move) from() *node { return lastOr(m.shrinking, m.above) }
@@ -33,15 +33,12 @@ func lastOr(nodes []*node, otherwise *node) *node {
 
 // gain returns the number of brackets that m mends.
 func (m *move) gain() int {
-	gain := 0
+	gain := len(m.added)
 	for _, mended := range m.mendings {
 		gain++
 		if mended.gold != nil {
 			gain++
 		}
-	}
-	if m.added != nil {
-		gain++
 	}
 	return gain
 }
@@ -126,34 +123,45 @@ func (r *repair) movesAcross(n *node, e edge, outside []*node, offer func(move))
 func (r *repair) weigh(m *move) {
 	r.effort -= len(m.shrinking) + len(m.growing)
 	movers := spanOf(m.movers)
-	claim := func(n *node, span trees.Span) {
-		for _, gold := range r.wanted[span] {
-			r.effort -= len(m.mendings)
-			if gold.canonical == n.canonical && !m.supplies(gold) {
-				m.mendings = append(m.mendings, mending{n, gold})
-				return
-			}
+	for _, n := range m.shrinking {
+		if !r.claim(m, n, shrunk(n.Span, movers)) && n == m.from() && m.leavesDouble() {
+			m.mendings = append(m.mendings, mending{extra: n})
 		}
 	}
-	for _, n := range m.shrinking {
-		claim(n, shrunk(n.Span, movers))
-	}
-	from := m.from()
-	if mended := len(m.mendings) > 0 && m.mendings[len(m.mendings)-1].extra == from; !mended && m.leavesDouble() {
-		m.mendings = append(m.mendings, mending{extra: from})
-	}
 	for _, n := range m.growing {
-		claim(n, grown(n.Span, movers))
+		span := grown(n.Span, movers)
+		// A phrase that grows to fill its parent is a needless X over X too.
+		if !r.claim(m, n, span) && n.parent == m.above && span == m.above.Span && n.canonical == m.above.canonical {
+			m.mendings = append(m.mendings, mending{extra: n})
+		}
 	}
-	if len(m.mendings) > 0 {
-		m.added = r.wrapperFor(m)
+	if len(m.mendings) == 0 {
+		return
 	}
+	r.effort -= len(r.missing)
+	for _, gold := range []*node{r.hostFor(m), r.wrapperFor(m)} {
+		if gold != nil {
+			m.added = append(m.added, gold)
+		}
+	}
+}
+
+// claim reports whether n is right with a new span, and if so credits m.
+func (r *repair) claim(m *move, n *node, span trees.Span) bool {
+	for _, gold := range r.wanted[span] {
+		r.effort -= len(m.mendings)
+		if gold.canonical == n.canonical && !m.supplies(gold) {
+			m.mendings = append(m.mendings, mending{n, gold})
+			return true
+		}
+	}
+	return false
 }
 
 // leavesDouble reports whether m leaves the old parent as a needless X over X.
 func (m *move) leavesDouble() bool {
 	from := m.from()
-	if !from.wrong || len(from.children) != len(m.movers)+1 {
+	if len(from.children) != len(m.movers)+1 {
 		return false
 	}
 	remaining := from.children[0]
@@ -163,10 +171,26 @@ func (m *move) leavesDouble() bool {
 	return remaining.canonical == from.canonical
 }
 
+// hostFor returns the missing bracket, if any, to which movers that go up would
+// be adjoined: one around all that they leave, with their new parent's label.
+//
+//	(NP nests (PP of (NP owls and bats)))  →  (NP (NP nests (PP of owls)) and bats)
+func (r *repair) hostFor(m *move) *node {
+	movers := spanOf(m.movers)
+	if len(m.growing) > 0 || movers.Start != m.above.Start && movers.End != m.above.End {
+		return nil
+	}
+	for _, gold := range r.wanted[shrunk(m.above.Span, movers)] {
+		if gold.canonical == m.above.canonical && gold.Span != shrunk(m.shrinking[0].Span, movers) {
+			return gold
+		}
+	}
+	return nil
+}
+
 // wrapperFor returns the smallest missing bracket that would join the movers
 // to some of their new siblings, or nil.
 func (r *repair) wrapperFor(m *move) *node {
-	r.effort -= len(r.missing)
 	movers, to := spanOf(m.movers), m.to()
 	fits := func(gap int) bool { return gap == movers.Start || gap == movers.End || to.hasGap(gap) }
 	for _, gold := range slices.Backward(r.missing) {
@@ -191,9 +215,9 @@ func (r *repair) move(m move) Cause {
 		n.Span = grown(n.Span, movers)
 	}
 	to.replace(at, at, m.movers...)
-	if m.added != nil {
-		insert(m.added, to)
-		m.mendings = append(m.mendings, mending{gold: m.added})
+	for _, gold := range m.added {
+		insert(gold, to)
+		m.mendings = append(m.mendings, mending{gold: gold})
 	}
 	cause := r.explainMove(m.movers, before, surroundingsOf(m.movers))
 	for _, mended := range m.mendings {
