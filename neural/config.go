@@ -61,13 +61,32 @@ type Config struct {
 	Optimizer      Optimizer `json:"optimizer"`
 }
 
-// Recipe returns the default sizes, which train in minutes on a laptop.
+// Recipe returns the default sizes.
 func Recipe(context Context, inputs []Input, tokens int) Config {
-	return Config{
+	c := Config{
 		Context: context, Inputs: slices.Clone(inputs), Tokens: tokens,
 		Encoder: 128, Layers: 2, ContextWidth: 256, Decoder: 128, TokenWidth: 32,
 		InputDropout: 0.2, EncoderDropout: 0.25, OutputDropout: 0.2, Optimizer: Adam,
 	}
+	if context == Attention {
+		c.Maxout = 128
+	}
+	return c
+}
+
+// Paper returns the attention network of Ma et al. (2017), which is slow to
+// train. It widens the first input, the words, to 620. The paper has no other
+// inputs, and any that are given keep their widths.
+func Paper(inputs []Input, tokens int) Config {
+	c := Config{
+		Context: Attention, Inputs: slices.Clone(inputs), Tokens: tokens,
+		Encoder: 1000, Layers: 1, ContextWidth: 1000, Decoder: 1000, TokenWidth: 620, Maxout: 500,
+		Optimizer: Adadelta,
+	}
+	if len(inputs) > 0 {
+		c.Inputs[0].Width = 620
+	}
+	return c
 }
 
 // These limits are far above any useful size, and keep sizes from overflowing.
@@ -95,8 +114,10 @@ func (c Config) check() error {
 	for _, in := range c.Inputs {
 		sizes = append(sizes, size{"vocabulary of an input", in.Vocabulary, maxVocabulary}, size{"width of an input", in.Width, maxWidth})
 	}
-	if c.Context != Pointer {
-		return fmt.Errorf("the context is %q, but must be %q", c.Context, Pointer)
+	if c.Context == Attention {
+		sizes = append(sizes, size{"number of maxout units", c.Maxout, maxWidth})
+	} else if c.Context != Pointer {
+		return fmt.Errorf("the context is %q, but must be %q or %q", c.Context, Pointer, Attention)
 	}
 	for _, s := range sizes {
 		if s.value < 1 || s.value > s.max {

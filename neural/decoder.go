@@ -37,7 +37,7 @@ type Query struct {
 func (m *Seq2Seq) NewDecoder() *Decoder { return &Decoder{pass: pass{model: m}} }
 
 // Width is the length of a hidden state.
-func (d *Decoder) Width() int { return d.pass.model.config.Decoder }
+func (d *Decoder) Width() int { return d.pass.model.reader.width() }
 
 // Encode starts a sentence, given as in [Example].
 func (d *Decoder) Encode(words [][]int32) {

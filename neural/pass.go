@@ -23,8 +23,9 @@ type pass struct {
 	words    layer.Timeline // a row for each word, and for each start and end mark
 	tokens   layer.Timeline // a row for each token
 
-	encoder encoderTrace
-	pointer pointerTrace
+	encoder   encoderTrace
+	pointer   pointerTrace
+	attention attentionTrace
 
 	previous, features, logProbs kernel.Matrix
 	featureDropout               dropout

@@ -39,6 +39,8 @@ func newPointerReader(s *layer.Stack, c Config) *pointerReader {
 	}
 }
 
+func (r *pointerReader) width() int { return r.gru.Width }
+
 // eachGapHalf pairs each half of each row of gaps with the half of a state
 // that it is: the forward state on the gap's left, and the backward state on its right.
 func eachGapHalf(p *pass, gaps, states kernel.Matrix, visit func(gap, state []float32)) {

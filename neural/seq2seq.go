@@ -31,6 +31,8 @@ type Seq2Seq struct {
 // the encoder's states and the recall of the previous token, it makes the
 // features that predict the next one.
 type reader interface {
+	// width is the length of a hidden state.
+	width() int
 	// forward reads whole sequences, with a row for each of p.tokens.
 	forward(p *pass, states, recalled kernel.Matrix) (features kernel.Matrix)
 	backward(p *pass, dFeatures kernel.Matrix) (dStates, dRecalled kernel.Matrix)
@@ -63,7 +65,11 @@ func declare(c Config) (*Seq2Seq, error) {
 	m.encoder = newEncoder(s, c)
 	m.tokens = s.Params.Table("decoder.tokens", c.Tokens+1, c.TokenWidth, param.Normal(1))
 	recalled, features := 3*c.Decoder, c.ContextWidth
-	m.reader = newPointerReader(s, c)
+	if c.Context == Attention {
+		m.reader, recalled, features = newAttentionReader(s, c), recalled+2*c.Maxout, c.Maxout
+	} else {
+		m.reader = newPointerReader(s, c)
+	}
 	m.recall = s.Affine("decoder.recall", c.TokenWidth, recalled, c.Decoder)
 	m.output = s.Affine("decoder.output", features, c.Tokens, features)
 	if size := s.Params.Size() + int64(c.Tokens)*int64(recalled); size > maxWeights {

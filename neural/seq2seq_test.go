@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/diff/fd"
 )
 
-var contexts = []Context{Pointer}
+var contexts = []Context{Pointer, Attention}
 
 func forEachContext(t *testing.T, test func(*testing.T, Context)) {
 	for _, context := range contexts {

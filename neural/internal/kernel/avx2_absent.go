@@ -103,3 +103,23 @@ func gruBackwardAVX2(grad, before, r, z, n, hr, hz, hn []float32) {
 func adamAVX2(w, grad, mean, square []float32, gain, beta1, beta2, rate, epsilon float32) {
 	panic("kernel: no AVX2 in this build")
 }
+
+func factorAVX2(x []float32) {
+	panic("kernel: no AVX2 in this build")
+}
+
+func scoreAVX2(v, key, query []float32) float32 {
+	panic("kernel: no AVX2 in this build")
+}
+
+func scoreBackwardAVX2(dv, dKey, dQuery, v, key, query []float32, grad float32) {
+	panic("kernel: no AVX2 in this build")
+}
+
+func maxoutAVX2(dst, a, b []float32) {
+	panic("kernel: no AVX2 in this build")
+}
+
+func maxoutBackwardAVX2(grad, a, b []float32) {
+	panic("kernel: no AVX2 in this build")
+}

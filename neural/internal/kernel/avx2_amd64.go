@@ -78,3 +78,18 @@ func gruBackwardAVX2(grad []float32, before []float32, r []float32, z []float32,
 
 //go:noescape
 func adamAVX2(w []float32, grad []float32, mean []float32, square []float32, gain float32, beta1 float32, beta2 float32, rate float32, epsilon float32)
+
+//go:noescape
+func factorAVX2(x []float32)
+
+//go:noescape
+func scoreAVX2(v []float32, key []float32, query []float32) float32
+
+//go:noescape
+func scoreBackwardAVX2(dv []float32, dKey []float32, dQuery []float32, v []float32, key []float32, query []float32, grad float32)
+
+//go:noescape
+func maxoutAVX2(dst []float32, a []float32, b []float32)
+
+//go:noescape
+func maxoutBackwardAVX2(grad []float32, a []float32, b []float32)

@@ -2719,3 +2719,290 @@ DATA x0da24260<>+8(SB)/8, $0x0da242600da24260
 DATA x0da24260<>+16(SB)/8, $0x0da242600da24260
 DATA x0da24260<>+24(SB)/8, $0x0da242600da24260
 GLOBL x0da24260<>(SB), RODATA|NOPTR, $32
+
+// func factorAVX2(x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·factorAVX2(SB), NOSPLIT, $0-24
+	MOVQ x_base+0(FP), CX
+	MOVQ x_len+8(FP), DX
+	XORQ AX, AX
+	SUBQ $0x08, DX
+	JL   tail
+
+loop:
+	VMOVUPS      (CX)(AX*4), Y0
+	VADDPS       Y0, Y0, Y0
+	VMINPS       x42ac0000<>+0(SB), Y0, Y0
+	VMAXPS       xc2ac0000<>+0(SB), Y0, Y0
+	VMULPS       x3fb8aa3b<>+0(SB), Y0, Y1
+	VCVTPS2DQ    Y1, Y1
+	VCVTDQ2PS    Y1, Y2
+	VFNMADD231PS x3f318000<>+0(SB), Y2, Y0
+	VFNMADD231PS xb95e8083<>+0(SB), Y2, Y0
+	VMOVUPS      x3ab60b61<>+0(SB), Y2
+	VFMADD213PS  x3c088889<>+0(SB), Y0, Y2
+	VFMADD213PS  x3d2aaaab<>+0(SB), Y0, Y2
+	VFMADD213PS  x3e2aaaab<>+0(SB), Y0, Y2
+	VFMADD213PS  x3f000000<>+0(SB), Y0, Y2
+	VFMADD213PS  x3f800000<>+0(SB), Y0, Y2
+	VFMADD213PS  x3f800000<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y0
+	VPADDD       Y0, Y2, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x08, AX
+	SUBQ         $0x08, DX
+	JGE          loop
+
+tail:
+	ADDQ         $0x08, DX
+	JZ           done
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	VMASKMOVPS   (CX)(AX*4), Y0, Y1
+	VADDPS       Y1, Y1, Y1
+	VMINPS       x42ac0000<>+0(SB), Y1, Y1
+	VMAXPS       xc2ac0000<>+0(SB), Y1, Y1
+	VMULPS       x3fb8aa3b<>+0(SB), Y1, Y2
+	VCVTPS2DQ    Y2, Y2
+	VCVTDQ2PS    Y2, Y3
+	VFNMADD231PS x3f318000<>+0(SB), Y3, Y1
+	VFNMADD231PS xb95e8083<>+0(SB), Y3, Y1
+	VMOVUPS      x3ab60b61<>+0(SB), Y3
+	VFMADD213PS  x3c088889<>+0(SB), Y1, Y3
+	VFMADD213PS  x3d2aaaab<>+0(SB), Y1, Y3
+	VFMADD213PS  x3e2aaaab<>+0(SB), Y1, Y3
+	VFMADD213PS  x3f000000<>+0(SB), Y1, Y3
+	VFMADD213PS  x3f800000<>+0(SB), Y1, Y3
+	VFMADD213PS  x3f800000<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y1
+	VPADDD       Y1, Y3, Y1
+	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
+
+done:
+	VZEROUPPER
+	RET
+
+DATA x42ac0000<>+0(SB)/8, $0x42ac000042ac0000
+DATA x42ac0000<>+8(SB)/8, $0x42ac000042ac0000
+DATA x42ac0000<>+16(SB)/8, $0x42ac000042ac0000
+DATA x42ac0000<>+24(SB)/8, $0x42ac000042ac0000
+GLOBL x42ac0000<>(SB), RODATA|NOPTR, $32
+
+DATA xc2ac0000<>+0(SB)/8, $0xc2ac0000c2ac0000
+DATA xc2ac0000<>+8(SB)/8, $0xc2ac0000c2ac0000
+DATA xc2ac0000<>+16(SB)/8, $0xc2ac0000c2ac0000
+DATA xc2ac0000<>+24(SB)/8, $0xc2ac0000c2ac0000
+GLOBL xc2ac0000<>(SB), RODATA|NOPTR, $32
+
+// func scoreAVX2(v []float32, key []float32, query []float32) float32
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·scoreAVX2(SB), NOSPLIT, $0-76
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS x3f800000<>+0(SB), Y1
+	VMOVUPS x40000000<>+0(SB), Y2
+	MOVQ    v_base+0(FP), CX
+	MOVQ    key_base+24(FP), DX
+	MOVQ    query_base+48(FP), BX
+	MOVQ    v_len+8(FP), SI
+	XORQ    AX, AX
+	SUBQ    $0x08, SI
+	JL      tail
+
+loop:
+	VMOVUPS     (CX)(AX*4), Y3
+	VMOVUPS     (DX)(AX*4), Y4
+	VMOVUPS     (BX)(AX*4), Y5
+	VMOVUPS     Y4, Y4
+	VFMADD213PS Y1, Y5, Y4
+	VDIVPS      Y4, Y2, Y4
+	VSUBPS      Y4, Y1, Y4
+	VFMADD231PS Y3, Y4, Y0
+	ADDQ        $0x08, AX
+	SUBQ        $0x08, SI
+	JGE         loop
+
+tail:
+	ADDQ         $0x08, SI
+	JZ           done
+	VMOVQ        SI, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lanes<>+0(SB), Y3, Y3
+	VMASKMOVPS   (CX)(AX*4), Y3, Y4
+	VMASKMOVPS   (DX)(AX*4), Y3, Y5
+	VMASKMOVPS   (BX)(AX*4), Y3, Y3
+	VMOVUPS      Y5, Y5
+	VFMADD213PS  Y1, Y3, Y5
+	VDIVPS       Y5, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VFMADD231PS  Y4, Y1, Y0
+
+done:
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	VMOVHLPS     X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDPS       X1, X0, X0
+	VZEROUPPER
+	MOVSS        X0, ret+72(FP)
+	RET
+
+DATA x40000000<>+0(SB)/8, $0x4000000040000000
+DATA x40000000<>+8(SB)/8, $0x4000000040000000
+DATA x40000000<>+16(SB)/8, $0x4000000040000000
+DATA x40000000<>+24(SB)/8, $0x4000000040000000
+GLOBL x40000000<>(SB), RODATA|NOPTR, $32
+
+// func scoreBackwardAVX2(dv []float32, dKey []float32, dQuery []float32, v []float32, key []float32, query []float32, grad float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·scoreBackwardAVX2(SB), NOSPLIT, $0-148
+	VBROADCASTSS grad+144(FP), Y0
+	VMOVUPS      x3f800000<>+0(SB), Y1
+	VMOVUPS      x40000000<>+0(SB), Y2
+	MOVQ         dv_base+0(FP), CX
+	MOVQ         dKey_base+24(FP), DX
+	MOVQ         dQuery_base+48(FP), BX
+	MOVQ         v_base+72(FP), SI
+	MOVQ         key_base+96(FP), DI
+	MOVQ         query_base+120(FP), R8
+	MOVQ         dv_len+8(FP), R9
+	XORQ         AX, AX
+	SUBQ         $0x08, R9
+	JL           tail
+
+loop:
+	VMOVUPS      (DI)(AX*4), Y3
+	VMOVUPS      (R8)(AX*4), Y4
+	VMOVUPS      Y3, Y3
+	VFMADD213PS  Y1, Y4, Y3
+	VDIVPS       Y3, Y2, Y3
+	VSUBPS       Y3, Y1, Y3
+	VMOVUPS      (SI)(AX*4), Y4
+	VMULPS       Y0, Y4, Y4
+	VMOVUPS      x3f800000<>+0(SB), Y5
+	VFNMADD231PS Y3, Y3, Y5
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      (CX)(AX*4), Y5
+	VMOVUPS      Y3, Y3
+	VFMADD213PS  Y5, Y0, Y3
+	VMOVUPS      (DX)(AX*4), Y5
+	VADDPS       Y4, Y5, Y5
+	VMOVUPS      (BX)(AX*4), Y6
+	VADDPS       Y4, Y6, Y4
+	VMOVUPS      Y3, (CX)(AX*4)
+	VMOVUPS      Y5, (DX)(AX*4)
+	VMOVUPS      Y4, (BX)(AX*4)
+	ADDQ         $0x08, AX
+	SUBQ         $0x08, R9
+	JGE          loop
+
+tail:
+	ADDQ         $0x08, R9
+	JZ           done
+	VMOVQ        R9, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lanes<>+0(SB), Y3, Y3
+	VMASKMOVPS   (DI)(AX*4), Y3, Y4
+	VMASKMOVPS   (R8)(AX*4), Y3, Y5
+	VMOVUPS      Y4, Y4
+	VFMADD213PS  Y1, Y5, Y4
+	VDIVPS       Y4, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMASKMOVPS   (SI)(AX*4), Y3, Y2
+	VMULPS       Y0, Y2, Y2
+	VMOVUPS      x3f800000<>+0(SB), Y4
+	VFNMADD231PS Y1, Y1, Y4
+	VMULPS       Y4, Y2, Y2
+	VMASKMOVPS   (CX)(AX*4), Y3, Y4
+	VMOVUPS      Y1, Y1
+	VFMADD213PS  Y4, Y0, Y1
+	VMASKMOVPS   (DX)(AX*4), Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VMASKMOVPS   (BX)(AX*4), Y3, Y4
+	VADDPS       Y2, Y4, Y2
+	VMASKMOVPS   Y1, Y3, (CX)(AX*4)
+	VMASKMOVPS   Y0, Y3, (DX)(AX*4)
+	VMASKMOVPS   Y2, Y3, (BX)(AX*4)
+
+done:
+	VZEROUPPER
+	RET
+
+// func maxoutAVX2(dst []float32, a []float32, b []float32)
+// Requires: AVX, AVX2
+TEXT ·maxoutAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ dst_len+8(FP), SI
+	XORQ AX, AX
+	SUBQ $0x08, SI
+	JL   tail
+
+loop:
+	VMOVUPS (DX)(AX*4), Y0
+	VMOVUPS (BX)(AX*4), Y1
+	VMAXPS  Y1, Y0, Y0
+	VMOVUPS Y0, (CX)(AX*4)
+	ADDQ    $0x08, AX
+	SUBQ    $0x08, SI
+	JGE     loop
+
+tail:
+	ADDQ         $0x08, SI
+	JZ           done
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	VMASKMOVPS   (DX)(AX*4), Y0, Y1
+	VMASKMOVPS   (BX)(AX*4), Y0, Y2
+	VMAXPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
+
+done:
+	VZEROUPPER
+	RET
+
+// func maxoutBackwardAVX2(grad []float32, a []float32, b []float32)
+// Requires: AVX, AVX2
+TEXT ·maxoutBackwardAVX2(SB), NOSPLIT, $0-72
+	MOVQ grad_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ grad_len+8(FP), SI
+	XORQ AX, AX
+	SUBQ $0x08, SI
+	JL   tail
+
+loop:
+	VMOVUPS (CX)(AX*4), Y0
+	VMOVUPS (DX)(AX*4), Y1
+	VMOVUPS (BX)(AX*4), Y2
+	VCMPPS  $0x1e, Y2, Y1, Y1
+	VANDPS  Y0, Y1, Y2
+	VMOVUPS Y2, (DX)(AX*4)
+	VANDNPS Y0, Y1, Y0
+	VMOVUPS Y0, (BX)(AX*4)
+	ADDQ    $0x08, AX
+	SUBQ    $0x08, SI
+	JGE     loop
+
+tail:
+	ADDQ         $0x08, SI
+	JZ           done
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	VMASKMOVPS   (CX)(AX*4), Y0, Y1
+	VMASKMOVPS   (DX)(AX*4), Y0, Y2
+	VMASKMOVPS   (BX)(AX*4), Y0, Y3
+	VCMPPS       $0x1e, Y3, Y2, Y2
+	VANDPS       Y1, Y2, Y3
+	VMASKMOVPS   Y3, Y0, (DX)(AX*4)
+	VANDNPS      Y1, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (BX)(AX*4)
+
+done:
+	VZEROUPPER
+	RET

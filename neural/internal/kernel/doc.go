@@ -1,5 +1,5 @@
 // Package kernel is the float32 arithmetic under the networks: matrix
-// products, activations, the gates of a GRU and the step of Adam.
+// products, activations, the gates of a GRU, attention scores and the step of Adam.
 //
 // Each function runs generated AVX2+FMA assembly where the processor has it.
 // Elsewhere, and under the purego build tag, it runs gonum or the plain Go

@@ -56,6 +56,15 @@ func TestAssemblyAgreesWithPlainGo(t *testing.T) {
 		"LogSoftmax":   func(v [][]float32) { Scale(v[1], 50); LogSoftmax(v[0]); LogSoftmax(v[1]) },
 		"GRU":          func(v [][]float32) { GRU(v[0], v[1], v[4], v[5]) },
 		"GRUBackward":  func(v [][]float32) { GRUBackward(v[0], v[1], v[4], v[5]) },
+		"Factor":       func(v [][]float32) { Scale(v[0], 30); Factor(v[0]) },
+		"Score":        func(v [][]float32) { Factor(v[1]); Factor(v[2]); Scale(v[3], Score(v[0], v[1], v[2])/8) },
+		"ScoreBackward": func(v [][]float32) {
+			Factor(v[4])
+			key, query, _ := thirds(v[4], len(v[0]))
+			ScoreBackward(v[0], v[1], v[2], v[3], key, query, 0.7)
+		},
+		"Maxout":         func(v [][]float32) { Maxout(v[0], v[4][:2*len(v[0])]) },
+		"MaxoutBackward": func(v [][]float32) { MaxoutBackward(v[0], v[4][:2*len(v[0])]) },
 		"Adam": func(v [][]float32) {
 			Exp(v[3], v[3])
 			Adam(v[0], v[1], v[2], v[3], AdamStep{Gain: 0.5, Beta1: 0.9, Beta2: 0.98, Rate: 0.1, Epsilon: 1e-3})
@@ -98,6 +107,21 @@ func TestActivationsAreAccurateEverywhere(t *testing.T) {
 				math.Abs(float64(sigmoids[i])-1/(1+math.Exp(-v))) > 1e-6 ||
 				math.Abs(float64(exps[i])-wantExp) > 1e-6*wantExp {
 				t.Fatalf("at %v: tanh %v, sigmoid %v, exp %v", v, tanhs[i], sigmoids[i], exps[i])
+			}
+		}
+	})
+}
+
+func TestScoreIsTheTanhOfASum(t *testing.T) {
+	onBothPaths(t, func(t *testing.T) {
+		for k := float32(-43); k < 43; k += 0.7 {
+			for q := float32(-43); q < 43; q += 0.9 {
+				factors := []float32{k, q}
+				Factor(factors)
+				got, want := Score([]float32{1}, factors[:1], factors[1:]), math.Tanh(float64(k)+float64(q))
+				if !(math.Abs(float64(got)-want) < 1e-6) {
+					t.Fatalf("tanh(%v + %v) is %v, want %v", k, q, got, want)
+				}
 			}
 		}
 	})

@@ -101,11 +101,17 @@ func sigmoid(x Register) Register {
 	return mulAdd(number(0.5), tanh(mul(x, number(0.5))), number(0.5))
 }
 
-// exp writes x as n·ln 2 + r, sums the series of exp r, and adds n to its exponent.
+// exp is 0 at and below its floor.
 func exp(x Register) Register {
 	const floor, ceiling = -46, 88
-	const ln2High = 0.693359375 // few enough bits that n·ln2High is exact
 	large := above(x, number(floor))
+	return and(expWithin(x, floor, ceiling), large)
+}
+
+// expWithin holds x within bounds, writes it as n·ln 2 + r, sums the series of
+// exp r, and adds n to the sum's exponent.
+func expWithin(x Register, floor, ceiling float32) Register {
+	const ln2High = 0.693359375 // few enough bits that n·ln2High is exact
 	r := larger(smaller(x, number(ceiling)), number(floor))
 	n, whole := YMM(), YMM()
 	VCVTPS2DQ(mul(r, number(math.Log2E)), n)
@@ -113,7 +119,7 @@ func exp(x Register) Register {
 	VFNMADD231PS(number(ln2High), whole, r)
 	VFNMADD231PS(number(math.Ln2-ln2High), whole, r)
 	series := polynomial(r, 1.0/720, 1.0/120, 1.0/24, 1.0/6, 1.0/2, 1, 1)
-	return and(apply(VPADDD, series, apply(VPSLLD, n, U8(23))), large)
+	return apply(VPADDD, series, apply(VPSLLD, n, U8(23)))
 }
 
 func gru() {

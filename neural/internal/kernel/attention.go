@@ -1,0 +1,83 @@
+package kernel
+
+import "math"
+
+// Factor replaces each x by exp 2x, the form in which [Score] takes keys and
+// queries. Attention needs tanh(k + q) for every pair of the two, and
+//
+//	tanh(k + q) = 1 − 2/(1 + exp 2k · exp 2q)
+//
+// leaves each pair only a product and a division. x is held within ±43, where
+// the factor is still a float32.
+func Factor(x []float32) {
+	if useAVX2 {
+		factorAVX2(x)
+		return
+	}
+	for i, v := range x {
+		x[i] = float32(math.Exp(float64(max(-86, min(2*v, 86)))))
+	}
+}
+
+func tanhOfSum(key, query float32) float32 { return 1 - 2/(1+key*query) }
+
+// Score returns v·tanh(k + q), where key and query are k and q after [Factor].
+func Score(v, key, query []float32) float32 {
+	mustFit(len(key) == len(v) && len(query) == len(v))
+	if useAVX2 {
+		return scoreAVX2(v, key, query)
+	}
+	var sum float32
+	for i := range v {
+		sum += v[i] * tanhOfSum(key[i], query[i])
+	}
+	return sum
+}
+
+// ScoreBackward takes the gradient of a [Score], and adds to those of v, k
+// and q. Working out the tanh again is cheaper than having stored it.
+func ScoreBackward(dv, dKey, dQuery, v, key, query []float32, grad float32) {
+	n := len(v)
+	mustFit(len(dv) == n && len(dKey) == n && len(dQuery) == n && len(key) == n && len(query) == n)
+	if useAVX2 {
+		scoreBackwardAVX2(dv, dKey, dQuery, v, key, query, grad)
+		return
+	}
+	for i := range v {
+		t := tanhOfSum(key[i], query[i])
+		dSum := grad * v[i] * (1 - t*t)
+		dv[i] += grad * t
+		dKey[i] += dSum
+		dQuery[i] += dSum
+	}
+}
+
+// Maxout sets dst to the larger of the two halves of x, element by element.
+func Maxout(dst, x []float32) {
+	mustFit(len(x) == 2*len(dst))
+	a, b := x[:len(dst)], x[len(dst):]
+	if useAVX2 {
+		maxoutAVX2(dst, a, b)
+		return
+	}
+	for i := range dst {
+		dst[i] = max(a[i], b[i])
+	}
+}
+
+// MaxoutBackward replaces x by its gradient, given that of [Maxout]'s result.
+func MaxoutBackward(grad, x []float32) {
+	mustFit(len(x) == 2*len(grad))
+	a, b := x[:len(grad)], x[len(grad):]
+	if useAVX2 {
+		maxoutBackwardAVX2(grad, a, b)
+		return
+	}
+	for i, g := range grad {
+		if a[i] > b[i] {
+			a[i], b[i] = g, 0
+		} else {
+			a[i], b[i] = 0, g
+		}
+	}
+}
