@@ -1,0 +1,88 @@
+package input
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// The columns of CoNLL-U, which CoNLL-X shares.
+const (
+	idColumn   = 0
+	formColumn = 1
+	xposColumn = 4
+	columns    = 10
+)
+
+// notAWord matches the ID of a range of words, 1-2, or of an empty node, 8.1.
+var notAWord = regexp.MustCompile(`^\d+[-.]\d+$`)
+
+func (r *reader) readCoNLLU() error {
+	var s Sentence
+	bad := false // the rest of this sentence is being skipped
+	finish := func() error {
+		done, skipped := s, bad
+		s, bad = Sentence{}, false
+		if skipped || len(done.Tokens) == 0 {
+			return nil
+		}
+		return r.emit(done)
+	}
+	for {
+		row, err := r.line(func(c rune) bool { return c == '\t' })
+		if errors.Is(err, io.EOF) {
+			return finish()
+		} else if err != nil {
+			return err
+		}
+		id := trim(row[idColumn].text)
+		switch {
+		case isBlank(row):
+			err = finish()
+		case bad || strings.HasPrefix(id, "#") || notAWord.MatchString(id):
+		default:
+			if fault := addWord(&s, row); fault != nil {
+				bad, err = true, r.skip(fault)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func isBlank(row []field) bool {
+	for _, f := range row {
+		if trim(f.text) != "" {
+			return false
+		}
+	}
+	return true
+}
+
+func addWord(s *Sentence, row []field) error {
+	if len(row) < columns {
+		return row[0].errorf("CoNLL-U has %d columns with tabs between them, and this line has %d; a comment begins with \"#\"", columns, len(row))
+	}
+	id, form, xpos := row[idColumn], row[formColumn], row[xposColumn]
+	if err := errors.Join(form.fault, xpos.fault); err != nil {
+		return err
+	}
+	if want := strconv.Itoa(len(s.Tokens) + 1); trim(id.text) != want {
+		return id.errorf("the word's ID is %.20q where %s should be; IDs count from 1, and an empty line ends a sentence", id.text, want)
+	}
+	word, tag := trim(form.text), trim(xpos.text)
+	if word == "" {
+		return form.errorf("the word is missing from the second column")
+	}
+	if tag == "_" {
+		tag = ""
+	}
+	if len(s.Tokens) == 0 {
+		s.Line = id.line
+	}
+	s.Tokens = append(s.Tokens, token(word, tag))
+	return nil
+}

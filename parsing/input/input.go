@@ -1,0 +1,208 @@
+// Package input reads the sentences that users bring: running prose, a sentence
+// a line, tokens, tagged words, CoNLL-U, or a treebank.
+//
+// Reading is streamed, and holds one sentence at a time.
+package input
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// A Format is a way of writing sentences down.
+type Format string
+
+// The formats, named as --input names them.
+const (
+	Auto   Format = "auto"   // Trees, CoNLLU or Tagged where that is plain, and else Text
+	Text   Format = "text"   // running prose
+	Lines  Format = "lines"  // a sentence a line, to be tokenized
+	Tokens Format = "tokens" // a sentence a line, with spaces between its words
+	Tagged Format = "tagged" // a sentence a line, as word/TAG or word_TAG
+	CoNLLU Format = "conllu" // a word a line, as in Universal Dependencies
+	Trees  Format = "trees"  // a treebank
+)
+
+// Check returns an error that lists the formats, unless f is one or is empty.
+func (f Format) Check() error {
+	if slices.Contains([]Format{"", Auto, Text, Lines, Tokens, Tagged, CoNLLU, Trees}, f) {
+		return nil
+	}
+	return fmt.Errorf("unknown input format %q; use auto, text, lines, tokens, tagged, conllu or trees", string(f))
+}
+
+// A Sentence is one sentence of the input.
+type Sentence struct {
+	// Tokens have empty tags if the input has none. In Lines, Tokens and Tagged,
+	// an empty or skipped line has no tokens, so that sentence n is line n.
+	Tokens []trees.Token
+	Gold   *trees.Tree // only in Trees
+	Line   int         // where the sentence starts, from 1; 0 in Trees
+}
+
+// A Tokenizer cuts prose as some treebank does.
+type Tokenizer interface {
+	// Tokenize returns the words of one sentence.
+	Tokenize(sentence string) []string
+	// EndsSentence reports whether a sentence ends between its text so far,
+	// split at spaces, and the next such chunk, which is empty if not yet known.
+	EndsSentence(chunks []string, next string) bool
+}
+
+// Options say how to read. The zero value reads UTF-8 in the Auto format.
+type Options struct {
+	Format    Format
+	Encoding  string       // of files with no byte order mark, such as "latin1"
+	SkipBad   bool         // skip and count malformed sentences
+	Tokenizer Tokenizer    // the model's; if nil, one for Penn-style English
+	Note      func(string) // if not nil, gets a line for each kind of thing skipped or changed
+}
+
+// Read yields the sentences at path: a file, which may be gzipped; a folder,
+// which is a treebank; or "-" for standard input. An error is the last thing
+// yielded. A line typed at a terminal is answered without waiting for more.
+func Read(path string, o Options) iter.Seq2[Sentence, error] {
+	return func(yield func(Sentence, error) bool) {
+		r := reader{Options: o, name: textfile.Name(path), yield: yield}
+		if err := r.readPath(path); err != nil && !errors.Is(err, errStopped) {
+			yield(Sentence{}, err)
+		}
+	}
+}
+
+// FromText returns the sentences in text, such as a user types: prose, tagged
+// words or a bracketed tree. The text is UTF-8, whatever o.Encoding says.
+func FromText(text string, o Options) ([]Sentence, error) {
+	if err := o.Format.Check(); err != nil {
+		return nil, err
+	}
+	decoded, err := textfile.Decode(strings.NewReader(text), "")
+	if err != nil {
+		return nil, err
+	}
+	var sentences []Sentence
+	r := reader{Options: o, name: "input", yield: func(s Sentence, _ error) bool {
+		sentences = append(sentences, s)
+		return true
+	}}
+	if err := r.readText(decoded, ""); err != nil {
+		return nil, err
+	}
+	return sentences, nil
+}
+
+// errStopped unwinds a reader whose caller wants no more sentences.
+var errStopped = errors.New("stopped")
+
+// A reader is one run over one input.
+type reader struct {
+	Options
+	name     string
+	terminal bool
+	yield    func(Sentence, error) bool
+
+	scanner
+	skipped   int
+	firstSkip error
+}
+
+func (r *reader) readPath(path string) error {
+	if err := r.Format.Check(); err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	onDisk := path != "-" && err == nil
+	if onDisk && info.IsDir() {
+		if r.Format != "" && r.Format != Auto && r.Format != Trees {
+			return fmt.Errorf("%s: a folder is read as a treebank; with --input %s, name a file", path, r.Format)
+		}
+		r.Format = Trees
+	}
+	if r.Format == Trees {
+		return r.readTreebank(path)
+	}
+	file, err := textfile.Open(path, r.Encoding)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }() // nothing was written
+	r.terminal = path == "-" && term.IsTerminal(int(os.Stdin.Fd()))
+	if !onDisk || !info.Mode().IsRegular() {
+		path = ""
+	}
+	return r.readText(file, path)
+}
+
+// readText reads decoded text. If it can be read again from its start, path
+// says where.
+func (r *reader) readText(text io.Reader, path string) error {
+	if r.Tokenizer == nil {
+		r.Tokenizer = tokenizer.English()
+	}
+	var start string
+	if r.Format == "" || r.Format == Auto {
+		start, text = sample(text, r.terminal)
+		r.Format = detect(start)
+	}
+	r.scanner = scanner{text: bufio.NewReader(text), at: position{1, 1}}
+	var err error
+	switch {
+	case r.Format == Trees && path != "":
+		return r.readTreebank(path)
+	case r.Format == Trees && tigerXML.MatchString(start):
+		return fmt.Errorf("%s: this is XML; to read TIGER-XML from a pipe, add --input trees", r.name)
+	case r.Format == Trees:
+		return r.readBrackets(text)
+	case r.Format == Text:
+		err = r.readProse()
+	case r.Format == CoNLLU:
+		err = r.readCoNLLU()
+	default:
+		err = r.readLines()
+	}
+	if errors.Is(err, errStopped) {
+		return err
+	} else if err != nil {
+		return fmt.Errorf("%s:%w", r.name, err)
+	}
+	if r.skipped > 0 {
+		r.note(fmt.Sprintf("malformed sentences skipped: %d; the first is at %s:%v", r.skipped, r.name, r.firstSkip))
+	}
+	return nil
+}
+
+func (r *reader) emit(s Sentence) error {
+	if !r.yield(s, nil) {
+		return errStopped
+	}
+	return nil
+}
+
+func (r *reader) note(line string) {
+	if r.Note != nil {
+		r.Note(line)
+	}
+}
+
+// skip counts a malformed sentence, or returns its fault if none is allowed.
+func (r *reader) skip(fault error) error {
+	if !r.SkipBad {
+		return fault
+	}
+	if r.skipped++; r.skipped == 1 {
+		r.firstSkip = fault
+	}
+	return nil
+}
