@@ -9,8 +9,8 @@ import (
 const (
 	panelCols  = 16  // two registers
 	tileRows   = 6   // with panelCols, as many sums as the registers hold
-	blockDepth = 256 // so much of a panel stays in the first-level cache
-	blockRows  = 96  // and so many rows of A in the second
+	blockDepth = 256 // so much of a tile's rows of A stays in the first-level cache
+	blockCols  = 128 // and a block of B this wide in the second
 )
 
 // Packed is a copy of the right-hand matrix B of a product, laid out in the
@@ -106,29 +106,29 @@ func (p *Packed) MulAdd(c, a Matrix) {
 	gemm(blas.NoTrans, blas.NoTrans, c, a, p.plain())
 }
 
-// multiply sets c to start + a·B, a block of a at a time.
+// multiply sets c to start + a·B, a block of B at a time.
 func (p *Packed) multiply(c, a, start Matrix) {
 	mustFit(a.Cols == p.rows && c.Cols == p.cols && c.Rows == a.Rows && a.whole() && c.whole())
-	for first := 0; first < a.Rows; first += blockRows {
-		end := min(first+blockRows, a.Rows)
-		from := &start
-		for k := 0; k < p.rows; k += blockDepth {
-			depth := min(blockDepth, p.rows-k)
-			for col := 0; col < p.cols; col += panelCols {
-				panel, cols := &p.data[col*p.rows+k*panelCols], min(panelCols, p.cols-col)
-				for row := first; row < end; {
-					rows := nextTile(end - row)
+	from := &start
+	for k := 0; k < p.rows; k += blockDepth {
+		depth := min(blockDepth, p.rows-k)
+		for first := 0; first < p.cols; first += blockCols {
+			end := min(first+blockCols, p.cols)
+			for row := 0; row < a.Rows; {
+				rows := nextTile(a.Rows - row)
+				for col := first; col < end; col += panelCols {
+					panel, cols := &p.data[col*p.rows+k*panelCols], min(panelCols, p.cols-col)
 					dst, src, left := c.Data[row*c.Stride+col:], from.Data[row*from.Stride+col:], &a.Data[row*a.Stride+k]
 					if cols == panelCols {
 						tile(rows, &dst[0], c.Stride, &src[0], from.Stride, left, a.Stride, panel, depth)
 					} else {
 						narrowTile(rows, cols, dst, c.Stride, src, from.Stride, left, a.Stride, panel, depth)
 					}
-					row += rows
 				}
+				row += rows
 			}
-			from = &c
 		}
+		from = &c
 	}
 }
 

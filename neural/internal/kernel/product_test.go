@@ -28,7 +28,7 @@ func transposed(m Matrix) Matrix {
 func TestProductsAgreeWithGonum(t *testing.T) {
 	onBothPaths(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(4, 0))
-		shapes := [][3]int{{0, 5, 5}, {16, 512, 48}, {101, 259, 35}, {200, 7, 16}, {9, 530, 120}}
+		shapes := [][3]int{{0, 5, 5}, {16, 512, 48}, {101, 259, 35}, {200, 7, 16}, {9, 530, 120}, {13, 260, 277}}
 		for range 150 {
 			shapes = append(shapes, [3]int{1 + rng.IntN(20), 1 + rng.IntN(40), 1 + rng.IntN(50)})
 		}
