@@ -1,6 +1,8 @@
 package trees
 
 import (
+	"bufio"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +12,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"golang.org/x/net/html/charset"
 
 	"github.com/beamscope/beamscope/internal/textfile"
 )
@@ -128,9 +132,28 @@ func fileTrees(path string, o ReadOptions, counts *tally) iter.Seq2[*Tree, error
 
 // newSource returns the reader for the format that file is in.
 func newSource(file io.Reader, name string, o ReadOptions, counts *tally) (source, error) {
-	text, err := textfile.Decode(file, o.Encoding)
+	raw := bufio.NewReader(file)
+	if o.Encoding == "" && startsAsXML(raw) {
+		decoder := xml.NewDecoder(raw)
+		decoder.CharsetReader = charset.NewReaderLabel
+		return &tigerReader{decoder: decoder, name: name, options: o, counts: counts}, nil
+	}
+	decoded, err := textfile.Decode(raw, o.Encoding)
 	if err != nil {
 		return nil, err
 	}
-	return newReader(text, name, o, counts), nil
+	text := bufio.NewReader(decoded)
+	if !startsAsXML(text) {
+		return newReader(text, name, o, counts), nil
+	}
+	// A byte order mark or the option has overruled the file's own declaration.
+	decoder := xml.NewDecoder(text)
+	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	return &tigerReader{decoder: decoder, name: name, options: o, counts: counts}, nil
+}
+
+// startsAsXML looks for more than "<", since some bracket files begin with SGML.
+func startsAsXML(r *bufio.Reader) bool {
+	start, _ := r.Peek(len("<?xml")) // an error comes again with the next read
+	return string(start) == "<?xml" || string(start) == "<corp"
 }

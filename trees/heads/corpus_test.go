@@ -15,8 +15,10 @@ func TestEveryTreebankTreeSurvivesBinarization(t *testing.T) {
 	}{
 		{"craft", "english", 18951 + 2780 + 2789},
 		{"masc", "english", 23640 + 1975 + 1423},
+		{"german", "german", 2988 + 491 + 508},
 	} {
 		t.Run(corpus.path, func(t *testing.T) {
+			t.Parallel()
 			bank, err := trees.ReadTreebank(corpora.Path(t, "treebanks/"+corpus.path), trees.ReadOptions{})
 			if err != nil {
 				t.Fatal(err)

@@ -92,7 +92,6 @@ func TestCollinsIsEVALBsFile(t *testing.T) {
 }
 
 func TestStrictFallsIntoEVALBsTraps(t *testing.T) {
-	const owls = "(S (NP (NNS Owls)) (VP (VBP hoot)) (. !))"
 	quoting, err := parseval.ParseParams(parseval.Collins().String()+"QUOTE_LABEL ''\nQUOTE_LABEL POS", "quoting")
 	if err != nil {
 		t.Fatal(err)
@@ -134,4 +133,16 @@ func TestStrictExplainsBadFiles(t *testing.T) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
+}
+
+func FuzzStrict(f *testing.F) {
+	for _, text := range []string{owls, "(())", "( (A ) ( b) ())", "(A (B c d))", ")(", "(A (B c)) (. .)\n"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		path := writeLines(t, text)
+		if r, err := parseval.Collins().Strict(path, path, ""); err == nil && (r.Errors > 0 || r.Matched != r.Gold) {
+			t.Fatalf("a file does not match itself:\n%s", r)
+		}
+	})
 }
