@@ -72,3 +72,17 @@ func (t *Tree) Tokens() []Token {
 	})
 	return tokens
 }
+
+// WithTokens returns a copy of t with other words and tags, taken by position.
+func (t *Tree) WithTokens(tokens []Token) *Tree {
+	copied := *t
+	if t.IsLeaf() {
+		copied.Word, copied.Label = tokens[t.Start].Word, tokens[t.Start].Tag
+		return &copied
+	}
+	copied.Children = make([]*Tree, len(t.Children))
+	for i, child := range t.Children {
+		copied.Children[i] = child.WithTokens(tokens)
+	}
+	return &copied
+}

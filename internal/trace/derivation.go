@@ -96,3 +96,10 @@ type Emission struct {
 	Token   string
 	LogProb float64
 }
+
+// A Firing is a step of a gold derivation at which some feature fires.
+type Firing struct {
+	Sentence, Step int
+	Word           int    // the front of the queue
+	Action         string // that gold takes there
+}

@@ -1,6 +1,10 @@
 package trace
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/beamscope/beamscope/trees"
+)
 
 // PrunedShown is the number of pruned candidates that a Round keeps whole.
 const PrunedShown = 24
@@ -61,4 +65,14 @@ func (h *Hypothesis) Ranked() *Hypothesis {
 		h = h.Parent
 	}
 	return h
+}
+
+// A Parse is a finished derivation and its tree.
+type Parse struct {
+	Tree    *trees.Tree
+	Actions []string
+	Score   float64
+	Parts   []float64 // by Profile.Parts
+	// Surprisal has a value in bits for each word, if the parser is generative.
+	Surprisal []float64
 }

@@ -1,0 +1,60 @@
+// Package prose puts words, labels and numbers into the debugger's sentences.
+package prose
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/beamscope/beamscope/trees"
+)
+
+// Words joins the words of a span, with an ellipsis in the middle if there are more than most.
+func Words(tokens []trees.Token, span trees.Span, most int) string {
+	var words []string
+	for _, token := range tokens[span.Start:span.End] {
+		words = append(words, token.Word)
+	}
+	if len(words) > most {
+		kept := max(2, most-1)
+		words = append(append(words[:(kept+1)/2:(kept+1)/2], "…"), words[len(words)-kept/2:]...)
+	}
+	return strings.Join(words, " ")
+}
+
+// Quote is Words in quotation marks.
+func Quote(tokens []trees.Token, span trees.Span, most int) string {
+	return "“" + Words(tokens, span, most) + "”"
+}
+
+// Article returns a label after "a" or "an", as it is read out: an NP, a VP.
+func Article(label string) string {
+	if strings.IndexAny(label, "AEFHILMNORSX") == 0 && label != "FRAG" && label != "HEADING" {
+		return "an " + label
+	}
+	return "a " + label
+}
+
+// Number writes a count with commas: 1,402.
+func Number(n int) string {
+	digits := strconv.Itoa(n)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+// Count writes a count and a regular noun: 1 word, 2 words.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
+
+// List joins items as a sentence does: a, b and c.
+func List(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}

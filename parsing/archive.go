@@ -1,0 +1,139 @@
+package parsing
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Entries of a model's zip file. Each component's are in a folder of its name.
+const (
+	manifestEntry  = "manifest.json"
+	headsEntry     = "heads.txt"
+	paramsEntry    = "params.prm"
+	tokenizerEntry = "tokenizer.json"
+	commonEntry    = "common-words.json"
+	taggerEntry    = "tagger/weights.bin"
+	templatesEntry = "perceptron/templates.txt"
+	lexiconEntry   = "perceptron/lexicon.json"
+	weightsEntry   = "perceptron/weights.bin"
+	ssnEntry       = "ssn/network.safetensors"
+)
+
+func vocabulariesEntry(name string) string { return name + "/vocabularies.json" }
+func memberEntry(name string, member int) string {
+	return fmt.Sprintf("%s/%d.safetensors", name, member+1)
+}
+
+// An archive is a model file in memory.
+type archive struct {
+	*zip.Reader
+	size uint64
+}
+
+func openArchive(data []byte) (archive, error) {
+	reader, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	switch {
+	case err != nil && bytes.HasPrefix(data, []byte("PK")):
+		return archive{}, errors.New("the model is cut off or damaged; copy or train it again")
+	case err != nil:
+		return archive{}, errors.New("not a beamscope model; `beamscope train` makes one")
+	}
+	return archive{reader, uint64(len(data))}, nil
+}
+
+// read returns an entry, once its size and its checksum have been checked.
+func (a archive) read(name string) ([]byte, error) {
+	const mostCompression = 200
+	index := slices.IndexFunc(a.File, func(f *zip.File) bool { return f.Name == name })
+	if index < 0 {
+		return nil, fmt.Errorf("not a whole beamscope model: it has no %s", name)
+	}
+	file := a.File[index]
+	if file.UncompressedSize64 > mostCompression*a.size {
+		return nil, fmt.Errorf("the model is damaged: %s claims %d bytes", name, file.UncompressedSize64)
+	}
+	content := bytes.NewBuffer(make([]byte, 0, file.UncompressedSize64+bytes.MinRead))
+	reader, err := file.Open()
+	if err == nil {
+		_, err = io.Copy(content, reader)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the model is damaged: %s: %w", name, err)
+	}
+	return content.Bytes(), nil
+}
+
+// decodeEntry reads an entry and passes it to decode.
+func decodeEntry[T any](a archive, name string, decode func([]byte) (T, error)) (value T, err error) {
+	data, err := a.read(name)
+	if err != nil {
+		return value, err
+	}
+	if value, err = decode(data); err != nil {
+		return value, fmt.Errorf("the model is damaged: %s: %w", name, err)
+	}
+	return value, nil
+}
+
+func fromJSON[T any](data []byte) (value T, err error) {
+	err = json.Unmarshal(data, &value)
+	return value, err
+}
+
+// entries are the files of a model that is being put together.
+type entries map[string][]byte
+
+func putJSON[T any](e entries, name string, value T) (err error) {
+	e[name], err = json.Marshal(value)
+	return err
+}
+
+func (e entries) put(name string, value io.WriterTo) error {
+	var content bytes.Buffer
+	_, err := value.WriteTo(&content)
+	e[name] = content.Bytes()
+	return err
+}
+
+// assemble returns the model made of a manifest, fresh entries, and whatever
+// else base holds outside the components that are fresh. Base may be nil.
+func assemble(info Info, fresh entries, base *Model) (*Model, error) {
+	var err error
+	if fresh[manifestEntry], err = json.MarshalIndent(info, "", " "); err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	writer, replaced := zip.NewWriter(&file), map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(fresh)) {
+		replaced[componentOf(name)] = true
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate}
+		if strings.HasSuffix(name, ".safetensors") {
+			header.Method = zip.Store // they shrink little, and inflating them would slow the launch
+		}
+		entry, err := writer.CreateHeader(header)
+		if err == nil {
+			_, err = entry.Write(fresh[name])
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if base != nil {
+		for _, kept := range base.archive.File {
+			if !replaced[componentOf(kept.Name)] {
+				err = errors.Join(err, writer.Copy(kept))
+			}
+		}
+	}
+	if err := errors.Join(err, writer.Close()); err != nil {
+		return nil, err
+	}
+	return Read(file.Bytes())
+}

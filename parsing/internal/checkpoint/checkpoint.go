@@ -1,0 +1,98 @@
+// Package checkpoint keeps the state of training between passes, so that an
+// interrupted run can go on where it stopped.
+package checkpoint
+
+import (
+	"archive/zip"
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/moby/sys/atomicwriter"
+)
+
+// A Store is a folder of checkpoints. With no Dir it keeps nothing, and without
+// Resume it finds nothing.
+type Store struct {
+	Dir    string
+	Resume bool
+}
+
+// A File is the checkpoint of one task.
+type File struct {
+	store Store
+	path  string
+}
+
+// File returns the checkpoint of a task. The recipe says all that the result
+// depends on, so that a run never takes up the work of a different one.
+func (s Store) File(task, recipe string) File {
+	sum := sha256.Sum256([]byte(recipe))
+	return File{s, filepath.Join(s.Dir, fmt.Sprintf("%s-%x.zip", task, sum[:6]))}
+}
+
+const entry = "state"
+
+// Save replaces the checkpoint, whole or not at all. The zip gives it a checksum.
+func (f File) Save(state io.WriterTo) error {
+	if f.store.Dir == "" {
+		return nil
+	}
+	if err := os.MkdirAll(f.store.Dir, 0o755); err != nil {
+		return err
+	}
+	file, err := atomicwriter.New(f.path, 0o644)
+	if err != nil {
+		return err
+	}
+	archive := zip.NewWriter(file)
+	content, err := archive.CreateHeader(&zip.FileHeader{Name: entry})
+	if err == nil {
+		_, err = state.WriteTo(content)
+	}
+	if err := errors.Join(err, archive.Close(), file.Close()); err != nil {
+		return fmt.Errorf("writing a checkpoint: %w", err)
+	}
+	return nil
+}
+
+// Restore passes the checkpoint to restore, and reports whether there was one.
+func (f File) Restore(restore func(state []byte) error) (bool, error) {
+	if f.store.Dir == "" || !f.store.Resume {
+		return false, nil
+	}
+	archive, err := zip.OpenReader(f.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	var state []byte
+	if err == nil {
+		state, err = fs.ReadFile(archive, entry)
+		err = errors.Join(err, archive.Close())
+	}
+	if err == nil {
+		err = restore(state)
+	}
+	if err != nil {
+		return false, fmt.Errorf("%s: the checkpoint is damaged (%w); delete it to train that part again", f.path, err)
+	}
+	return true, nil
+}
+
+// Once returns what work made in an earlier run, or else does the work and keeps it.
+func (f File) Once(work func() ([]byte, error)) ([]byte, error) {
+	var result []byte
+	found, err := f.Restore(func(state []byte) error { result = state; return nil })
+	if found || err != nil {
+		return result, err
+	}
+	if result, err = work(); err != nil {
+		return nil, err
+	}
+	return result, f.Save(bytes.NewReader(result))
+}

@@ -1,0 +1,129 @@
+package feature
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/parsing/internal/transition"
+)
+
+// A Key is a template's number and its atoms' values, packed with no loss. It is never 0.
+type Key uint64
+
+const valueBits = 64 - templateBits
+
+// Template returns the index of the key's template.
+func (k Key) Template() int { return int(k>>valueBits) - 1 }
+
+// A Set is a list of templates, compiled for one lexicon and transition system.
+type Set struct {
+	Templates []Template
+	Lexicon   Lexicon
+	system    *transition.System
+	programs  [Groups]program
+}
+
+// A program finds each slot once, reads each value once, and then packs the keys.
+type program struct {
+	slots []slot
+	reads []read
+	packs []pack
+}
+
+// A slot is a stack or queue position if from is negative, or else one step from an earlier slot.
+type slot struct {
+	from  int
+	step  step
+	queue bool
+	depth int
+}
+
+type read struct {
+	slot      int
+	attribute attribute
+}
+
+// A pack makes one template's key, as a sum of values times powers of two.
+// Its loop has a fixed length, since one that varies costs more in wrong branch
+// predictions than the unused fields do. Longer templates go on in more.
+type pack struct {
+	base   Key
+	fields [usualAtoms]field
+	more   []field
+}
+
+const usualAtoms = 4
+
+type field struct {
+	read  int
+	scale uint64
+}
+
+// Compile prepares templates for extraction. It refuses one whose values cannot fit in a Key.
+func Compile(templates []Template, lexicon Lexicon, system *transition.System) (*Set, error) {
+	if slices.Contains(lexicon[:], nil) {
+		return nil, errors.New("the lexicon is incomplete")
+	}
+	s := &Set{Templates: templates, Lexicon: lexicon, system: system}
+	for i, template := range templates {
+		p, packed, shift := &s.programs[template.group()], pack{base: Key(i+1) << valueBits}, 0
+		for n, a := range template.atoms {
+			at := intern(&p.slots, slot{from: -1, queue: a.queue, depth: a.depth})
+			for _, step := range a.path {
+				at = intern(&p.slots, slot{from: at, step: step})
+			}
+			if f := (field{intern(&p.reads, read{at, a.attribute}), 1 << shift}); n < usualAtoms {
+				packed.fields[n] = f
+			} else {
+				packed.more = append(packed.more, f)
+			}
+			shift += s.width(a.attribute)
+		}
+		if shift > valueBits {
+			return nil, fmt.Errorf("%s: %s needs %d bits and a feature has %d; drop an atom (a word takes %d)",
+				template.where, template.Name, shift, valueBits, s.width(attributeWord))
+		}
+		p.packs = append(p.packs, packed)
+	}
+	return s, nil
+}
+
+func (s *Set) width(a attribute) int { return bits.Len64(s.count(a) - 1) }
+
+// intern returns the index of item in list, adding it if need be.
+func intern[T comparable](list *[]T, item T) int {
+	if i := slices.Index(*list, item); i >= 0 {
+		return i
+	}
+	*list = append(*list, item)
+	return len(*list) - 1
+}
+
+// Value spells out the values in a key that an Extractor made, as in "man·with".
+func (s *Set) Value(key Key) string {
+	var values []string
+	for _, a := range s.Templates[key.Template()].atoms {
+		width := s.width(a.attribute)
+		values = append(values, s.spell(a.attribute, uint64(key)&(1<<width-1)))
+		key >>= width
+	}
+	return strings.Join(values, "·")
+}
+
+// Index returns the index of the template with a name, or -1.
+func (s *Set) Index(name string) int {
+	name = separator.ReplaceAllString(name, "·")
+	return slices.IndexFunc(s.Templates, func(t Template) bool { return t.Name == name })
+}
+
+// Text returns the templates as a file that Parse reads.
+func (s *Set) Text() string {
+	var text strings.Builder
+	for _, template := range s.Templates {
+		text.WriteString(template.Name + "\n")
+	}
+	return text.String()
+}

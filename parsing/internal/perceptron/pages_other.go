@@ -1,0 +1,6 @@
+//go:build !linux
+
+package perceptron
+
+// roomFor returns an empty slice with the given capacity.
+func roomFor[T slot | entry | float32](capacity int) []T { return make([]T, 0, capacity) }

@@ -1,0 +1,139 @@
+package perceptron
+
+import (
+	"context"
+	"encoding/gob"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/beamscope/beamscope/parsing/internal/beam"
+	"github.com/beamscope/beamscope/parsing/internal/feature"
+	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// An Example is a tagged sentence and its gold derivation.
+type Example struct {
+	Tokens []trees.Token
+	Gold   []transition.Action
+}
+
+// Training holds the choices that a Trainer follows.
+type Training struct {
+	Beam    int
+	Early   bool // update where gold leaves the beam, not where it is furthest behind
+	Seed    uint64
+	Threads int
+	// Patience is the number of updates that a feature sits out before it gets weights.
+	Patience int
+	// Dropout is the share of features hidden from each sentence, so that no
+	// decision comes to rest on a few of them.
+	Dropout float64
+}
+
+// batchSize sentences are decoded with the same weights, at once if there are
+// threads for it. The model therefore does not depend on the thread count.
+const batchSize = 8
+
+// A Trainer learns a Model, one pass at a time.
+type Trainer struct {
+	Training
+	examples []Example
+	current  *Model // the weights that change, not their average
+	learner  learner
+	workers  []*worker
+}
+
+// NewTrainer returns a Trainer whose weights are all 0.
+func NewTrainer(set *feature.Set, system *transition.System, examples []Example, training Training) *Trainer {
+	actions := 0
+	for _, example := range examples {
+		actions += len(example.Gold)
+	}
+	t := &Trainer{Training: training, examples: examples, current: &Model{set, system, newTable(system.Width(), 0)}}
+	t.learner = learner{Table: t.current.weights, Sightings: make([]uint8, 1+64*actions)}
+	for range max(1, min(training.Threads, batchSize)) {
+		t.workers = append(t.workers, newWorker(t))
+	}
+	return t
+}
+
+// Done returns the number of finished passes.
+func (t *Trainer) Done() int { return t.learner.Ticks / len(t.examples) }
+
+// Epoch makes one pass over the examples, and returns the share that needed an update.
+func (t *Trainer) Epoch(ctx context.Context, progress func(examplesDone int)) (float64, error) {
+	order := rand.New(rand.NewPCG(t.Seed, uint64(t.Done()))).Perm(len(t.examples))
+	var updates [batchSize]update
+	done, wrong := 0, 0
+	for batch := range slices.Chunk(order, batchSize) {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		// Longest first, so that the threads finish together.
+		slices.SortStableFunc(batch, func(a, b int) int { return len(t.examples[b].Gold) - len(t.examples[a].Gold) })
+		var taken atomic.Int32
+		var running sync.WaitGroup
+		work := func(w *worker) {
+			for i := int(taken.Add(1)) - 1; i < len(batch); i = int(taken.Add(1)) - 1 {
+				updates[i] = w.learnFrom(t.examples[batch[i]], rand.New(rand.NewPCG(t.Seed, uint64(t.learner.Ticks+i))), updates[i][:0])
+			}
+		}
+		for _, w := range t.workers[1:] {
+			running.Go(func() { work(w) })
+		}
+		work(t.workers[0])
+		running.Wait()
+		for _, u := range updates[:len(batch)] {
+			wrong += min(1, len(u))
+			t.apply(u)
+		}
+		done += len(batch)
+		progress(done)
+	}
+	return float64(wrong) / float64(done), nil
+}
+
+func (t *Trainer) apply(u update) {
+	for _, c := range u {
+		if t.learner.admits(c.key, t.Patience) {
+			t.learner.change(c.key, c.action, c.delta)
+		}
+	}
+	t.learner.Ticks++
+}
+
+// Averaged returns the model so far, less the weights smaller than floor.
+func (t *Trainer) Averaged(floor float64) *Model {
+	return &Model{t.current.Set, t.current.system, t.learner.averaged(floor)}
+}
+
+// Checkpoint writes all that Restore needs to go on after this pass.
+func (t *Trainer) Checkpoint(to *gob.Encoder) error { return to.Encode(&t.learner) }
+
+// Restore takes up from a checkpoint of the same training.
+func (t *Trainer) Restore(from *gob.Decoder) error {
+	var restored learner
+	if err := from.Decode(&restored); err != nil {
+		return err
+	}
+	t.learner, t.current.weights = restored, restored.Table
+	return nil
+}
+
+// A worker decodes examples and works out their updates.
+type worker struct {
+	*Trainer
+	scorer *Scorer
+	search beam.Search
+	keys   []feature.Key
+	best   []*beam.Item // at each step
+}
+
+func newWorker(t *Trainer) *worker {
+	w := &worker{Trainer: t, scorer: t.current.NewScorer()}
+	w.search = beam.Search{System: t.current.system, Scorers: []beam.Weighted{{Scorer: w.scorer, Lambda: 1}}, Width: t.Beam}
+	return w
+}

@@ -1,0 +1,72 @@
+package rnn
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/neural"
+)
+
+// likeliestShown is the number of next tokens in a Reading.
+const likeliestShown = 5
+
+// Reading implements beam.Reader.
+func (s *Scorer) Reading(rank int) trace.Reading {
+	members := len(s.decoders)
+	reading := s.read(rank, 0, members)
+	if members > 1 {
+		for member := range members {
+			one := s.read(rank, member, member+1)
+			one.Name = fmt.Sprintf("#%d", member+1)
+			reading.Members = append(reading.Members, one)
+		}
+	}
+	return reading
+}
+
+// read returns the average view of the members from first up to end.
+func (s *Scorer) read(rank, first, end int) trace.Reading {
+	mean := func(p place, index int, of func(output) []float32) (sum float64) {
+		for _, out := range p.outputs[first:end] {
+			sum += float64(of(out)[index]) / float64(end-first)
+		}
+		return sum
+	}
+	logProbs := func(out output) []float32 { return out.logProbs }
+
+	var reading trace.Reading
+	here, l := s.now[rank], s.model.Linearization
+	if item := here.item; item.From != nil {
+		var emitted trace.Emission
+		if parent := s.before[item.From.Rank]; !l.Silent(item.Action) {
+			emitted.Token = l.token(s.model.system, l.situation(s.model.system, item.Parent), item.Action)
+			emitted.LogProb = mean(parent, int(parent.tokens[item.Action]), logProbs)
+		}
+		reading.Tokens = []trace.Emission{emitted}
+	}
+	if here.item.Finished {
+		return reading
+	}
+	for id := range s.model.Vocabularies.Tokens.Size() {
+		logProb := mean(here, id, logProbs)
+		if len(reading.Next) == likeliestShown && logProb <= reading.Next[likeliestShown-1].LogProb {
+			continue
+		}
+		reading.Next = append(reading.Next, trace.Emission{Token: s.model.Vocabularies.Tokens.Name(int32(id)), LogProb: logProb})
+		slices.SortStableFunc(reading.Next, func(a, b trace.Emission) int { return cmp.Compare(b.LogProb, a.LogProb) })
+		reading.Next = reading.Next[:min(likeliestShown, len(reading.Next))]
+	}
+	if s.model.Members[first].Config().Context == neural.Attention {
+		reading.HeatName = "attention"
+		for word := range s.words {
+			reading.Heat = append(reading.Heat, mean(here, word, func(out output) []float32 { return out.attention }))
+		}
+		return reading
+	}
+	for _, gap := range l.pointers(&here.item.State) {
+		reading.Pointers = append(reading.Pointers, int(gap))
+	}
+	return reading
+}

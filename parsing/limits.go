@@ -1,0 +1,40 @@
+package parsing
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// Limits keep the time and memory of one search within reason.
+const (
+	defaultMaxWords = 2000
+	maxBeam         = 4096
+	maxWordsByBeam  = 250_000
+)
+
+// ErrTooLarge is wrapped by the error for a sentence that is past a limit.
+var ErrTooLarge = errors.New("too large to parse")
+
+func checkBeam(width int) error {
+	if width < 1 || width > maxBeam {
+		return fmt.Errorf("a beam of %d is outside the limits of 1 to %s", width, prose.Number(maxBeam))
+	}
+	return nil
+}
+
+func (p *Parser) checkSize(tokens []trees.Token, beam int) error {
+	words := len(tokens)
+	switch {
+	case words == 0 || slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Word == "" }):
+		return errors.New("a sentence needs at least one word, and no empty ones")
+	case words > p.options.MaxWords:
+		return fmt.Errorf("%w: %s are over the limit of %s (--max-words)", ErrTooLarge, prose.Count(words, "word"), prose.Number(p.options.MaxWords))
+	case checkBeam(beam) == nil && words*beam > maxWordsByBeam:
+		return fmt.Errorf("%w: %s × beam %d is over the limit of %s; use a narrower beam", ErrTooLarge, prose.Count(words, "word"), beam, prose.Number(maxWordsByBeam))
+	}
+	return checkBeam(beam)
+}

@@ -1,0 +1,130 @@
+package parsing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/parsing/internal/rnn"
+	"github.com/beamscope/beamscope/parsing/internal/shiftreduce"
+)
+
+// formatVersion is the version of the model files that this program writes.
+const formatVersion = 1
+
+// Tags says where a sentence's part-of-speech tags come from.
+type Tags string
+
+// The sources of tags.
+const (
+	GoldTags      Tags = "gold"
+	PredictedTags Tags = "predicted"
+)
+
+// Info says what a model holds and how it was made.
+type Info struct {
+	Format     int         `json:"format"`
+	Command    string      `json:"command,omitempty"`
+	Credit     string      `json:"credit,omitempty"` // to the makers of its training data
+	Data       []Data      `json:"data"`
+	Tags       Tags        `json:"tags"`  // that it was trained with
+	Heads      string      `json:"heads"` // the head rules' name
+	Labels     []string    `json:"labels"`
+	MaxUnaries int         `json:"max_unaries"`
+	Components []Component `json:"components"`
+	Tunings    []Tuning    `json:"tunings"`
+}
+
+// Data describes a treebank that a model learned from.
+type Data struct {
+	Role   string   `json:"role"` // train or dev
+	Trees  int      `json:"trees"`
+	Words  int      `json:"words"`
+	SHA256 string   `json:"sha256"`             // of the cleaned trees, a line each
+	Notes  []string `json:"cleaning,omitempty"` // what was skipped or changed
+}
+
+// A Component is the tagger or a scorer.
+type Component struct {
+	Name    string `json:"name"`
+	Members int    `json:"members,omitempty"` // networks in an RNN's ensemble
+	Summary string `json:"summary"`
+}
+
+// A Tuning holds the λs of one set of scorers, and its F1 on dev.
+type Tuning struct {
+	Scorers []string           `json:"scorers"`
+	Lambdas map[string]float64 `json:"lambdas,omitempty"`
+	DevF1   float64            `json:"dev_f1"`
+}
+
+// Names of components, besides the RNNs, which go by their linearizations.
+const (
+	taggerName     = "tagger"
+	perceptronName = shiftreduce.Perceptron
+	ssnName        = "ssn"
+)
+
+// scorerNames lists every scorer, in the order in which a model keeps them.
+var scorerNames = []string{perceptronName, string(rnn.BO1), string(rnn.BO2), string(rnn.NB), ssnName}
+
+func compareScorers(a, b string) int {
+	return slices.Index(scorerNames, a) - slices.Index(scorerNames, b)
+}
+
+func isRNN(name string) bool { return slices.Contains(rnn.BottomUp, rnn.Linearization(name)) }
+
+// beamScorers returns the model's scorers for the shift-reduce parser.
+func (i Info) beamScorers() []string {
+	var names []string
+	for _, component := range i.Components {
+		if component.Name == perceptronName || isRNN(component.Name) {
+			names = append(names, component.Name)
+		}
+	}
+	return names
+}
+
+func (i Info) lambdasIfTuned(scorers []string) (map[string]float64, bool) {
+	for _, tuning := range i.Tunings {
+		if slices.Equal(tuning.Scorers, scorers) {
+			return tuning.Lambdas, true
+		}
+	}
+	return nil, false
+}
+
+// lambdas returns the λs for a set of scorers. An untuned set shares out the
+// weight that the RNNs have in the largest tuned one.
+func (i Info) lambdas(scorers []string) (lambdas map[string]float64, tuned bool) {
+	if lambdas, tuned := i.lambdasIfTuned(scorers); tuned {
+		return lambdas, true
+	}
+	total, largest := 8.0, 1
+	for _, tuning := range i.Tunings {
+		if len(tuning.Scorers) > largest && tuning.Scorers[0] == perceptronName {
+			total, largest = 0, len(tuning.Scorers)
+			for _, name := range tuning.Scorers[1:] {
+				total += tuning.Lambdas[name]
+			}
+		}
+	}
+	lambdas = map[string]float64{}
+	if scorers[0] == perceptronName {
+		for _, name := range scorers[1:] {
+			lambdas[name] = total / float64(len(scorers)-1)
+		}
+	}
+	return lambdas, len(scorers) == 1
+}
+
+// withTuning returns i with a tuning added, in place of any for the same scorers.
+func (i Info) withTuning(tuning Tuning) Info {
+	i.Tunings = append(slices.DeleteFunc(slices.Clone(i.Tunings), func(t Tuning) bool { return slices.Equal(t.Scorers, tuning.Scorers) }), tuning)
+	return i
+}
+
+// componentOf returns the component that a zip entry such as bo1/1.safetensors belongs to.
+func componentOf(entry string) string {
+	name, _, _ := strings.Cut(entry, "/")
+	return name
+}

@@ -1,0 +1,168 @@
+package parsing
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/beamscope/beamscope/parsing/internal/checkpoint"
+)
+
+// A run is one call of Train.
+type run struct {
+	Training
+	dataset
+	checkpoints checkpoint.Store
+
+	mutex      sync.Mutex // guards Progress and the results
+	entries    entries
+	components []Component
+	tunings    []Tuning
+}
+
+// A job trains one perceptron or network.
+type job struct {
+	cost  int // relative; the longest go first, so that the threads finish together
+	train func(ctx context.Context, threads int) error
+}
+
+// Train trains a tagger and the scorers, several at a time, and then tunes the λs.
+// The same data, seed and thread count give the same model.
+func Train(ctx context.Context, t Training) (*Model, error) {
+	requests, err := t.settle()
+	if err != nil {
+		return nil, err
+	}
+	r := &run{Training: t, entries: entries{}, checkpoints: checkpoint.Store{Dir: t.Checkpoints, Resume: t.Resume}}
+	if err := r.prepare(requests); err != nil {
+		return nil, err
+	}
+	if err := r.tag(ctx); err != nil {
+		return nil, err
+	}
+	if err := r.trainScorers(ctx, requests); err != nil {
+		return nil, err
+	}
+	model, err := assemble(r.info(), r.entries, t.From)
+	if err != nil {
+		return nil, err
+	}
+	scorers := model.info.beamScorers()
+	if _, tuned := model.info.lambdasIfTuned(scorers); tuned || checkScorers(scorers) != nil {
+		return model, nil
+	}
+	return model.Tune(ctx, r.dev, Options{Beam: t.Beam, Threads: t.Threads}, t.TuneSample, t.Progress)
+}
+
+func (r *run) trainScorers(ctx context.Context, requests []request) error {
+	var jobs []job
+	for _, request := range requests {
+		switch request.name {
+		case perceptronName:
+			jobs = append(jobs, job{cost: 3, train: r.trainPerceptron})
+		case ssnName:
+			jobs = append(jobs, job{cost: 1, train: r.trainSSN})
+		default:
+			members, err := r.rnnJobs(request)
+			if err != nil {
+				return err
+			}
+			jobs = append(jobs, members...)
+		}
+	}
+	slices.SortStableFunc(jobs, func(a, b job) int { return b.cost - a.cost })
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(r.Threads)
+	for _, job := range jobs {
+		group.Go(func() error { return job.train(ctx, max(1, r.Threads/len(jobs))) })
+	}
+	return group.Wait()
+}
+
+// info describes the finished run, with what it kept of r.From.
+func (r *run) info() Info {
+	info := Info{
+		Format: formatVersion, Command: r.Command, Credit: r.Credit, Data: r.data, Tags: r.Tags, Heads: r.headsName,
+		Labels: r.system.Labels(), MaxUnaries: r.system.MaxUnaries(), Components: r.components, Tunings: r.tunings,
+	}
+	if r.From != nil {
+		fresh := func(name string) bool {
+			return slices.ContainsFunc(r.components, func(c Component) bool { return c.Name == name })
+		}
+		for _, component := range r.From.info.Components {
+			if !fresh(component.Name) {
+				info.Components = append(info.Components, component)
+			}
+		}
+		for _, tuning := range r.From.info.Tunings {
+			if !slices.ContainsFunc(tuning.Scorers, fresh) {
+				info.Tunings = append(info.Tunings, tuning)
+			}
+		}
+	}
+	slices.SortFunc(info.Components, func(a, b Component) int { return compareScorers(a.Name, b.Name) })
+	slices.SortFunc(info.Tunings, func(a, b Tuning) int {
+		return cmp.Or(len(a.Scorers)-len(b.Scorers), slices.CompareFunc(a.Scorers, b.Scorers, compareScorers))
+	})
+	return info
+}
+
+// deliver adds what a job made to the model.
+func (r *run) deliver(made entries, components []Component, tunings ...Tuning) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	maps.Copy(r.entries, made)
+	r.components, r.tunings = append(r.components, components...), append(r.tunings, tunings...)
+}
+
+func (r *run) report(p Progress) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.Progress != nil {
+		r.Progress(p)
+	}
+}
+
+func (r *run) note(task, note string) { r.report(Progress{Task: task, Note: note}) }
+
+// A learner improves one pass at a time, and can be saved between two.
+type learner interface {
+	io.WriterTo
+	Restore(checkpoint []byte) error
+	Epochs() int
+	Done() int
+	// Epoch returns a figure by which to follow the training.
+	Epoch(ctx context.Context, progress func(sentencesDone int)) (float64, error)
+}
+
+// passes takes a learner through the passes that it has left, with a checkpoint after each.
+func (r *run) passes(ctx context.Context, task, recipe, figureName string, l learner) error {
+	file := r.checkpoints.File(task, r.recipe+recipe)
+	found, err := file.Restore(l.Restore)
+	switch {
+	case err != nil:
+		return err
+	case found:
+		r.note(task, fmt.Sprintf("resumed after pass %d of %d", l.Done(), l.Epochs()))
+	case r.Resume:
+		r.note(task, "no checkpoint fits this data and these settings, so it starts at pass 1")
+	}
+	for sentences := len(r.train); l.Done() < l.Epochs(); {
+		before := l.Done() * sentences
+		figure, err := l.Epoch(ctx, func(done int) { r.report(Progress{Task: task, Done: before + done, Total: l.Epochs() * sentences}) })
+		if err != nil {
+			return err
+		}
+		if err := file.Save(l); err != nil {
+			return err
+		}
+		r.note(task, fmt.Sprintf("pass %d of %d, %s %.4g", l.Done(), l.Epochs(), figureName, figure))
+	}
+	return nil
+}

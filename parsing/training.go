@@ -1,0 +1,149 @@
+package parsing
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/neural"
+	"github.com/beamscope/beamscope/parsing/internal/shiftreduce"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// Training says what to train, and on what. Only Train is needed: the zero
+// value of every other field is its default, or what From has.
+type Training struct {
+	Train, Dev *trees.Treebank // with no Dev, every tenth tree of Train is held out
+	// Scorers are perceptron, bo1, bo2, nb and ssn; bo1:5 is an ensemble of five.
+	// The default is perceptron, bo1, bo2 and nb.
+	Scorers []string
+	From    *Model // keep its tagger, and the scorers that are not named
+
+	Tags      Tags
+	Heads     string  // english, german, left, right or a file
+	Templates string  // default, zpar or a file
+	Params    string  // collins, spmrl or a .prm file
+	Context   string  // of the RNNs: pointer or attention
+	Preset    string  // paper, for the papers' own networks
+	Update    string  // of the perceptron: max-violation or early
+	Prune     float64 // perceptron weights nearer to 0 than this are dropped
+
+	SSNThreshold  int  // rarer tag-word pairs are unknown words; -1 for tags only
+	SSNSequential bool // the previous step is the only recurrent input
+
+	Epochs, Beam, Threads int
+	Seed                  uint64
+	TuneSample            int // dev sentences that λs are tuned on
+
+	Checkpoints string // a folder; if empty, none are kept
+	Resume      bool   // go on from the checkpoints
+
+	Command, Credit string // for the model's Info
+	// Progress, if not nil, is called by one goroutine at a time.
+	Progress func(Progress)
+}
+
+// Progress reports on long work: how far a task has come, or a Note for the user.
+type Progress struct {
+	Task        string
+	Done, Total int
+	Note        string
+}
+
+// The names of choices in a Training.
+const (
+	presetPaper  = "paper"
+	earlyUpdate  = "early"
+	maxViolation = "max-violation"
+)
+
+// A request is a scorer to train, and the size of its ensemble.
+type request struct {
+	name    string
+	members int
+}
+
+// settle checks t, fills in the defaults that need no data, and returns the scorers to train.
+func (t *Training) settle() ([]request, error) {
+	if t.Train == nil || len(t.Train.Trees) == 0 {
+		return nil, errors.New("there are no trees to train on")
+	}
+	if t.From != nil {
+		t.Tags, t.Credit = cmp.Or(t.Tags, t.From.info.Tags), cmp.Or(t.Credit, t.From.info.Credit)
+	}
+	if t.Preset == presetPaper {
+		if neural.Context(t.Context) == neural.Pointer {
+			return nil, errors.New("the paper's networks use attention; drop the preset or the pointer context")
+		}
+		t.Context, t.Templates = cmp.Or(t.Context, string(neural.Attention)), cmp.Or(t.Templates, "zpar")
+		t.Update = cmp.Or(t.Update, earlyUpdate)
+	}
+	t.Tags, t.Context, t.Update = cmp.Or(t.Tags, PredictedTags), cmp.Or(t.Context, string(neural.Pointer)), cmp.Or(t.Update, maxViolation)
+	t.Beam, t.Threads = cmp.Or(t.Beam, shiftreduce.DefaultBeam), cmp.Or(t.Threads, runtime.GOMAXPROCS(0))
+	if err := cmp.Or(
+		oneOf("tags", t.Tags, GoldTags, PredictedTags),
+		oneOf("context", neural.Context(t.Context), neural.Pointer, neural.Attention),
+		oneOf("update", t.Update, maxViolation, earlyUpdate),
+		oneOf("preset", cmp.Or(t.Preset, presetPaper), presetPaper),
+		checkBeam(t.Beam),
+	); err != nil {
+		return nil, err
+	}
+	if min(t.Epochs, t.Threads, t.TuneSample) < 0 {
+		return nil, errors.New("epochs, threads and the tuning sample cannot be negative")
+	}
+	if len(t.Scorers) == 0 {
+		t.Scorers = scorerNames[:4]
+	}
+	return parseRequests(t.Scorers)
+}
+
+func parseRequests(scorers []string) ([]request, error) {
+	const largestEnsemble = 32
+	var requests []request
+	for _, scorer := range scorers {
+		name, size, sized := strings.Cut(scorer, ":")
+		if err := oneOf("scorer", name, scorerNames...); err != nil {
+			return nil, err
+		}
+		members, err := strconv.Atoi(cmp.Or(size, "1"))
+		switch {
+		case sized && (!isRNN(name) || err != nil || members < 1 || members > largestEnsemble):
+			return nil, fmt.Errorf("%s: an ensemble is an RNN and from 1 to %d members, as in bo1:5", scorer, largestEnsemble)
+		case slices.ContainsFunc(requests, func(r request) bool { return r.name == name }):
+			return nil, fmt.Errorf("the scorer %s is named twice", name)
+		}
+		requests = append(requests, request{name, members})
+	}
+	return requests, nil
+}
+
+// oneOf returns an error, which lists the choices, unless value is among them.
+func oneOf[T ~string](what string, value T, choices ...T) error {
+	if slices.Contains(choices, value) {
+		return nil
+	}
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = string(choice)
+	}
+	return fmt.Errorf("unknown %s %q; choose from %s", what, value, strings.Join(names, ", "))
+}
+
+func readText(path string) (string, error) {
+	file, err := textfile.Open(path, "")
+	if err != nil {
+		return "", err
+	}
+	text, err := io.ReadAll(file)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return string(text), nil
+}

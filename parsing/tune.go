@@ -1,0 +1,180 @@
+package parsing
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/inorder"
+	"github.com/beamscope/beamscope/parsing/internal/shiftreduce"
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/parseval"
+)
+
+// A devSet is gold trees, and their words with the tags that a parser gets.
+type devSet struct {
+	gold    []*trees.Tree
+	tokens  [][]trees.Token
+	params  parseval.Params
+	threads int
+}
+
+func (d devSet) f1(ctx context.Context, parser engine) (float64, error) {
+	indexes := make([]int, len(d.gold))
+	for i := range indexes {
+		indexes[i] = i
+	}
+	var totals parseval.Totals
+	for comparison, err := range inorder.Map(ctx, inorder.Slice(indexes), d.threads, func(ctx context.Context, i int) (parseval.Comparison, error) {
+		parses, err := parser.Parse(ctx, d.tokens[i], 1)
+		if err != nil {
+			return parseval.Comparison{}, err
+		}
+		return d.params.Compare(d.gold[i], parses[0].Tree)
+	}) {
+		if err != nil {
+			return 0, err
+		}
+		totals.Add(comparison)
+	}
+	return totals.F1, nil
+}
+
+// sample returns up to size sentences, evenly spaced.
+func (d devSet) sample(size int) devSet {
+	sample := devSet{params: d.params, threads: d.threads}
+	size = min(size, len(d.gold))
+	for i := range size {
+		at := i * len(d.gold) / size
+		sample.gold, sample.tokens = append(sample.gold, d.gold[at]), append(sample.tokens, d.tokens[at])
+	}
+	return sample
+}
+
+// grid holds the values that a λ can take. F1 is flat near the best, so they are wide apart.
+var grid = []float64{0, 0.25, 0.5, 1, 2, 3, 5, 8, 12, 20, 32, 50, 80}
+
+const defaultTuneSample = 1000
+
+// Tune returns a copy of the model with the λs that give the best F1 on dev, for
+// the scorers that the options choose. It searches on a sample of dev of the
+// given size, 1,000 if that is 0. Progress may be nil.
+func (m *Model) Tune(ctx context.Context, dev []*trees.Tree, options Options, sample int, progress func(Progress)) (*Model, error) {
+	if len(dev) == 0 || sample < 0 {
+		return nil, errors.New("there are no trees to tune on")
+	}
+	options.Parser = ShiftReduce
+	parser, err := m.Parser(options)
+	if err != nil {
+		return nil, err
+	}
+	set := devSet{gold: dev, params: m.params, threads: parser.options.Threads}
+	for _, tree := range dev {
+		set.tokens = append(set.tokens, parser.Tag(tree.Tokens(), true))
+	}
+	if progress == nil {
+		progress = func(Progress) {}
+	}
+	config := m.shiftReduce(parser.options)
+	search := gridSearch{config: config, names: parser.options.Scorers[1:], dev: set.sample(cmp.Or(sample, defaultTuneSample)), progress: progress, tried: map[string]float64{}}
+	if config.Lambdas, err = search.run(ctx); err != nil {
+		return nil, err
+	}
+	f1, err := set.f1(ctx, shiftreduce.New(config))
+	if err != nil {
+		return nil, err
+	}
+	progress(Progress{Task: tuneTask, Note: fmt.Sprintf("%s: dev F1 %.2f", strings.Join(parser.options.Scorers, "+"), f1)})
+	return assemble(m.info.withTuning(Tuning{Scorers: parser.options.Scorers, Lambdas: config.Lambdas, DevF1: f1}), entries{}, m)
+}
+
+const tuneTask = "tuning"
+
+// A gridSearch looks for the λs of all scorers but the first, whose λ is 1.
+type gridSearch struct {
+	config   shiftreduce.Config
+	names    []string
+	dev      devSet
+	progress func(Progress)
+	tried    map[string]float64
+	best     []int // an index into grid for each name
+}
+
+// run climbs the grid with all λs together, and then with each alone (Ma et al., §4.2).
+func (g *gridSearch) run(ctx context.Context) (map[string]float64, error) {
+	if len(g.names) == 0 {
+		return nil, nil
+	}
+	start := 1.0
+	if g.config.Perceptron != nil {
+		start = 8
+	}
+	g.best = slices.Repeat([]int{slices.Index(grid, start)}, len(g.names))
+	const together = -1
+	for moving := together; moving < len(g.names); moving++ {
+		g.progress(Progress{Task: tuneTask, Done: moving + 1, Total: len(g.names) + 1})
+		for _, direction := range []int{1, -1} {
+			step := make([]int, len(g.names))
+			for i := range step {
+				if moving == together || moving == i {
+					step[i] = direction
+				}
+			}
+			if err := g.climb(ctx, step); err != nil {
+				return nil, err
+			}
+		}
+	}
+	g.progress(Progress{Task: tuneTask, Done: len(g.names) + 1, Total: len(g.names) + 1})
+	return g.lambdas(g.best), nil
+}
+
+// climb moves best by step for as long as F1 rises.
+func (g *gridSearch) climb(ctx context.Context, step []int) error {
+	for {
+		next := slices.Clone(g.best)
+		for i := range next {
+			next[i] = min(max(next[i]+step[i], 0), len(grid)-1)
+		}
+		here, err := g.f1(ctx, g.best)
+		if err != nil {
+			return err
+		}
+		there, err := g.f1(ctx, next)
+		if err != nil || there <= here {
+			return err
+		}
+		g.best = next
+	}
+}
+
+func (g *gridSearch) lambdas(point []int) map[string]float64 {
+	lambdas := map[string]float64{}
+	for i, name := range g.names {
+		lambdas[name] = grid[point[i]]
+	}
+	return lambdas
+}
+
+func (g *gridSearch) f1(ctx context.Context, point []int) (float64, error) {
+	config := g.config
+	config.Lambdas = g.lambdas(point)
+	var spelt []string
+	for _, name := range slices.SortedFunc(maps.Keys(config.Lambdas), compareScorers) {
+		spelt = append(spelt, fmt.Sprintf("%s %g", name, config.Lambdas[name]))
+	}
+	key := strings.Join(spelt, ", ")
+	if f1, ok := g.tried[key]; ok {
+		return f1, nil
+	}
+	f1, err := g.dev.f1(ctx, shiftreduce.New(config))
+	if err == nil {
+		g.tried[key] = f1
+		g.progress(Progress{Task: tuneTask, Note: fmt.Sprintf("λ %s: F1 %.2f on %d sentences", key, f1, len(g.dev.gold))})
+	}
+	return f1, err
+}
