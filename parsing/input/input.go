@@ -114,6 +114,7 @@ type reader struct {
 	yield    func(Sentence, error) bool
 
 	scanner
+	joined    int // words with a no-break space inside
 	skipped   int
 	firstSkip error
 }
@@ -178,9 +179,19 @@ func (r *reader) readText(text io.Reader, path string) error {
 		return fmt.Errorf("%s:%w", r.name, err)
 	}
 	if r.skipped > 0 {
-		r.note(fmt.Sprintf("malformed sentences skipped: %d; the first is at %s:%v", r.skipped, r.name, r.firstSkip))
+		r.note(fmt.Sprintf("skipped %s (first: %s:%v)", count(r.skipped, "malformed sentence"), r.name, r.firstSkip))
+	}
+	if r.joined > 0 {
+		r.note(fmt.Sprintf("kept %s whole across a no-break space", count(r.joined, "token")))
 	}
 	return nil
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func (r *reader) emit(s Sentence) error {

@@ -66,6 +66,7 @@ func TestFormats(t *testing.T) {
 		{Tokens, "Owls ( mostly ) hoot\nPlot g(x) :)\nPlot g-LRB-x-RRB- -RRB-", "Owls ( mostly ) hoot | Plot g(x) :) | Plot g(x) )"},
 		{Text, "She said, “it isn’t Dr. Lee’s well-known U.S. plan.” Really?", `She said , " it is n't Dr. Lee 's well - known U.S. plan . " | Really ?`},
 		{Text, "A title\n\nIt wraps at Dr.\nLee. \"Why?\"\nshe asked.\n", `A title | It wraps at Dr. Lee . | " Why ? " she asked .`},
+		{Text, "Go.\u00a0Pay\u00a07\u00a03/8\u00a0now.", "Go . | Pay 7\u00a03/8 now ."},
 		{Text, "", ""},
 		{Lines, "Go.\n\nStop. Now.\n", "Go . |  | Stop . Now ."},
 		{Tokens, "Go .\n\nStop .\n", "Go . |  | Stop ."},
@@ -87,6 +88,14 @@ func TestFormats(t *testing.T) {
 		if err != nil || show(got) != test.want {
 			t.Errorf("%s %q\n got %q, %v\nwant %q", test.format, test.text, show(got), err, test.want)
 		}
+	}
+}
+
+func TestJoinedTokensAreCounted(t *testing.T) {
+	var notes []string
+	_, err := FromText("Owls\u00a0hoot .", Options{Format: Tokens, Note: func(n string) { notes = append(notes, n) }})
+	if err != nil || !slices.Equal(notes, []string{"kept 1 token whole across a no-break space"}) {
+		t.Errorf("got %q, %v", notes, err)
 	}
 }
 

@@ -24,6 +24,11 @@ func (r *reader) readLines() error {
 				return err
 			}
 		}
+		for _, token := range tokens {
+			if strings.Contains(token.Word, "\u00a0") {
+				r.joined++
+			}
+		}
 		if err := r.emit(Sentence{Tokens: tokens, Line: fields[0].line}); err != nil {
 			return err
 		}
@@ -82,14 +87,14 @@ func cutTag(text string, separator byte) (word, tag string) {
 // countTagged counts the words that end in what looks like a tag, unlike
 // and/or, 24/7 and my_file.
 func countTagged(words []string, separator byte) int {
-	count := 0
+	n := 0
 	for _, text := range words {
 		word, tag := cutTag(text, separator)
 		if word != "" && tag != "" && !unicode.IsDigit(rune(tag[0])) && !strings.ContainsFunc(tag, unicode.IsLower) {
-			count++
+			n++
 		}
 	}
-	return count
+	return n
 }
 
 // token spells a word and its tag as they are in a tree that has been read.

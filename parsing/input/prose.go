@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode"
 
 	"github.com/beamscope/beamscope/trees"
 )
@@ -19,8 +20,14 @@ type draft struct {
 func (r *reader) readProse() error {
 	var d draft
 	blank := true // so far, on this line
+	afterDigit := false
+	separates := func(c rune) bool { // in prose, a no-break space joins only numbers
+		space := isSpace(c) || unicode.IsSpace(c) && !afterDigit
+		afterDigit = unicode.IsDigit(c)
+		return space
+	}
 	for {
-		f, err := r.next(isSpace)
+		f, err := r.next(separates)
 		if errors.Is(err, io.EOF) {
 			return r.finish(&d)
 		} else if err != nil {

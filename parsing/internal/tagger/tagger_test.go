@@ -157,7 +157,8 @@ func TestReadSurvivesDamage(t *testing.T) {
 }
 
 func TestJackknife(t *testing.T) {
-	corpus := append(toyCorpus()[:100], tagged("the/DT duck/ODD"))
+	corpus := toyCorpus()[:101]
+	corpus[100] = tagged("the/DT duck/ODD")
 	var progress []int
 	one, err := Jackknife(t.Context(), corpus, 4, 1, 1, nil)
 	if err != nil {

@@ -44,12 +44,13 @@ func Learn(sentences [][]trees.Token) Conventions {
 	for _, sentence := range sentences {
 		s.add(sentence)
 	}
-	const ordinalShare = 50 // of the numbers inside sentences
+	// A habit that shows in fewer than one in so many cases is a slip, or a foreign name.
+	const sentencesPerClitic, numbersPerOrdinal = 250, 50
 	c := Conventions{
-		SplitClitics:  s.clitics.split > s.clitics.joined,
+		SplitClitics:  s.clitics.split > max(s.clitics.joined, len(sentences)/sentencesPerClitic),
 		SplitSlashes:  s.slashes.split > s.slashes.joined,
 		SplitHyphens:  s.hyphens.split > s.hyphens.joined,
-		Ordinals:      s.ordinals*ordinalShare > s.numbers,
+		Ordinals:      s.ordinals*numbersPerOrdinal > s.numbers,
 		DoubleQuotes:  commonestQuotes(s.quotes[`"`]),
 		SingleQuotes:  commonestQuotes(s.quotes["'"]),
 		Abbreviations: s.dotted.keep(func(word string, n int) bool { return n > 1 && n > s.words[word] }),

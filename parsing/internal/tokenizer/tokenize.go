@@ -19,6 +19,7 @@ var (
 		`(?:(?:https?|ftp)://|www\.)[^<>"“”]*[\pL\pN/#=]`, // web address
 		`\w[\w.+-]*@\w[\w-]*(?:\.[\w-]+)+`,                // e-mail address
 		`-[LR][RSC]B-`,                                    // escaped bracket
+		`\x1b\[[\d;]*[A-Za-z]`,                            // terminal colour code
 		`^[:;]-?[()DP]$`,                                  // emoticon
 	}, "|"))
 

@@ -45,6 +45,7 @@ func TestTokenize(t *testing.T) {
 		{"1. Plot g(x) :)", "1. Plot g ( x ) :)"},
 		{"Dr.\u00a0Lee  paid\t7\u00a03/8 for a hy\u00adphen.", "Dr. Lee paid 7\u00a03/8 for a hyphen ."},
 		{"Owls -LRB- mostly -RRB- hoot 👍🏽", "Owls ( mostly ) hoot 👍🏽"},
+		{"\x1b[1;32mGo\x1b[0m", "\x1b[1;32m Go \x1b[0m"},
 		{" ", ""},
 	} {
 		want := strings.FieldsFunc(test[1], func(r rune) bool { return r == ' ' })
@@ -156,6 +157,13 @@ func TestLearnsMASC(t *testing.T) {
 		t.Errorf("stored as %s: %v", data, err)
 	}
 	t.Run("agrees with English PUD", func(t *testing.T) { checkAgainstPUD(t, c) })
+}
+
+func TestLearnsGerman(t *testing.T) {
+	got := strings.Join(learnFrom(t, "german/train").Tokenize("Am 3. Mai gibt's ca. 5 Mio. US-Dollar."), " ")
+	if want := "Am 3. Mai gibt's ca. 5 Mio. US-Dollar ."; got != want {
+		t.Errorf(" got %s\nwant %s", got, want)
+	}
 }
 
 // checkAgainstPUD compares words and sentences, as spans of the folded text.
