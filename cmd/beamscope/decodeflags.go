@@ -1,0 +1,55 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/english"
+)
+
+// decodeFlags are the flags of every command that runs a parser.
+type decodeFlags struct {
+	model  string // a path, or empty for the bundled model
+	chosen parsing.Options
+}
+
+func (d *decodeFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&d.model, "model", "", "the model's `FILE` (default: the bundled English model)")
+	cmd.Flags().StringSliceVar(&d.chosen.Scorers, "scorers", nil, "a `LIST` of the model's scorers, such as perceptron,bo1 (default: all)")
+	choiceFlag(cmd, &d.chosen.Parser, "parser", "which of the model's parsers to run", parsing.ShiftReduce, parsing.LeftCorner)
+	choiceFlag(cmd, &d.chosen.Tags, "tags", "keep the input's tags, or use the tagger's", parsing.GoldTags, parsing.PredictedTags)
+	countFlag(cmd, &d.chosen.Beam, "beam", "the beam's width (default: the parser's own)")
+	countFlag(cmd, &d.chosen.Threads, "threads", "sentences to parse at once (default: one a core)")
+	countFlag(cmd, &d.chosen.MaxWords, "max-words", "refuse a longer sentence (default 2000)")
+}
+
+func (d *decodeFlags) options() parsing.Options { return d.chosen }
+
+func (d *decodeFlags) load() (*parsing.Model, error) { return loadModel(d.model) }
+
+// parser loads the model and settles the options. It warns of λs that were never tuned.
+func (d *decodeFlags) parser(warn func(string)) (*parsing.Model, *parsing.Parser, error) {
+	model, err := d.load()
+	if err != nil {
+		return nil, nil, err
+	}
+	parser, err := model.Parser(d.options())
+	if err != nil {
+		return nil, nil, err
+	}
+	if !parser.Tuned() {
+		scorers := strings.Join(parser.Options().Scorers, ",")
+		warn("the λs for " + scorers + " are untuned; `beamscope tune --scorers " + scorers + "` finds better ones")
+	}
+	return model, parser, nil
+}
+
+// loadModel reads the model at path, or the bundled one if path is empty.
+func loadModel(path string) (*parsing.Model, error) {
+	if path == "" {
+		return english.Model()
+	}
+	return parsing.Load(path)
+}

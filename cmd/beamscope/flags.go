@@ -1,0 +1,76 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// A choice is a flag's value that must be one of a few names.
+type choice[T ~string] struct {
+	value *T
+	names []string
+}
+
+// choiceFlag adds a flag that takes one of choices. Its default is what value holds now.
+func choiceFlag[T ~string](cmd *cobra.Command, value *T, name, usage string, choices ...T) {
+	c := choice[T]{value: value}
+	for _, choice := range choices {
+		c.names = append(c.names, string(choice))
+	}
+	cmd.Flags().Var(c, name, usage+": "+strings.Join(c.names, "|"))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.names, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func (c choice[T]) String() string { return string(*c.value) }
+func (c choice[T]) Type() string   { return "NAME" }
+
+func (c choice[T]) Set(name string) error {
+	if !slices.Contains(c.names, name) {
+		return fmt.Errorf("choose from %s", strings.Join(c.names, ", "))
+	}
+	*c.value = T(name)
+	return nil
+}
+
+// A count is a flag's value that must be 1 or more. Left at 0, it means the default.
+type count int
+
+func countFlag(cmd *cobra.Command, value *int, name, usage string) {
+	cmd.Flags().Var((*count)(value), name, usage)
+}
+
+func (c *count) String() string { return strconv.Itoa(int(*c)) }
+func (c *count) Type() string   { return "N" }
+
+func (c *count) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return errors.New("it must be a whole number, 1 or more")
+	}
+	*c = count(n)
+	return nil
+}
+
+// require returns a usage error unless each of the named flags was given.
+func require(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if flag := cmd.Flag(name); !flag.Changed || flag.Value.String() == "" {
+			return usagef("%s needs --%s", cmd.Name(), name)
+		}
+	}
+	return nil
+}
+
+// exclusive returns a usage error if more than one of the named flags was given.
+func exclusive(cmd *cobra.Command, names ...string) error {
+	given := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !cmd.Flag(name).Changed })
+	if len(given) > 1 {
+		return usagef("--%s and --%s cannot go together", given[0], given[1])
+	}
+	return nil
+}

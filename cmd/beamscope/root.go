@@ -1,0 +1,80 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// newRoot returns the whole tree of commands.
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "beamscope",
+		Short: "A debugger for transition-based constituency parsers",
+		Long: `Beamscope is a debugger for transition-based constituency parsers, with the
+commands that train, run and score them.
+
+Results go to standard output, and progress and warnings to standard error.
+The file - is standard input. A treebank is a file or a folder, and a name that
+ends in .gz is gzipped. With no --model, the bundled English model is used.
+The exit status is 0, 1 for bad input or a failure, and 2 for wrong usage.`,
+		Example: `  echo 'John has a dog.' | beamscope parse --output tree
+  beamscope train --train train.mrg --dev dev.mrg --out my.model
+  beamscope parse --model my.model test.mrg | beamscope eval test.mrg -`,
+		Args:                       noSuchCommand,
+		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Version:                    version(),
+		SilenceErrors:              true,
+		SilenceUsage:               true,
+		SuggestionsMinimumDistance: 2,
+	}
+	root.AddCommand(
+		newVersion(),
+	)
+	root.SetVersionTemplate("beamscope {{.Version}}\n")
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	addCompletion(root)
+	return root
+}
+
+// addCompletion adds cobra's own command, with examples and this program's usage errors.
+func addCompletion(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		if cmd.Name() == "completion" {
+			cmd.Args, cmd.RunE = noSuchCommand, func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+			cmd.Example = "  source <(beamscope completion bash)\n  beamscope completion fish | source"
+		}
+	}
+}
+
+func noSuchCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return usagef("unknown command %q; did you mean %s?", args[0], strings.Join(near, " or "))
+	}
+	return usagef("unknown command %q", args[0])
+}
+
+// arguments returns a check that a command has from least to most arguments.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return usagef("too few arguments for `%s`", cmd.Use)
+		case len(args) > most:
+			return usagef("unexpected argument %q for `%s`", args[most], cmd.Use)
+		}
+		return nil
+	}
+}
+
+// fileOrStdin returns a command's one argument, or else the name of standard input.
+func fileOrStdin(args []string) string {
+	if len(args) == 0 {
+		return "-"
+	}
+	return args[0]
+}

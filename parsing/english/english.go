@@ -1,0 +1,30 @@
+// Package english holds the bundled English model. It is a package of its own,
+// so that programs which bring their own model do not carry it.
+//
+// The model was trained on the Penn Treebank annotation of MASC, the Manually
+// Annotated Sub-Corpus of the Open American National Corpus (Ide, Baker,
+// Fellbaum and Passonneau, 2010; https://anc.org/data/masc/), which is
+// distributed under the Creative Commons Attribution 3.0 United States licence.
+package english
+
+import (
+	_ "embed" // for the model's file
+	"fmt"
+	"sync"
+
+	"github.com/beamscope/beamscope/parsing"
+)
+
+//go:embed english.model
+var file []byte
+
+var load = sync.OnceValues(func() (*parsing.Model, error) {
+	model, err := parsing.Read(file)
+	if err != nil {
+		return nil, fmt.Errorf("the bundled English model: %w", err)
+	}
+	return model, nil
+})
+
+// Model returns the bundled model. The first call loads it, and later ones share it.
+func Model() (*parsing.Model, error) { return load() }
