@@ -23,9 +23,10 @@ func (n *graphNode) size() int {
 func (n *graphNode) anchor() *Tree {
 	var kernel *Tree
 	for _, child := range n.children {
-		if child.function == "HD" {
+		switch child.function {
+		case "HD":
 			return child.Tree
-		} else if child.function == "NK" {
+		case "NK":
 			kernel = child.Tree
 		}
 	}

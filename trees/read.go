@@ -164,7 +164,7 @@ func (b *builder) node() *Tree {
 	if b.symbols[0].nesting() == 0 {
 		node.Label = b.take().text
 	}
-	words := b.symbols[:0:0]
+	words := make([]symbol, 0, 1)
 	for b.symbols[0].text != ")" {
 		if b.symbols[0].text == "(" {
 			node.Children = append(node.Children, b.node())

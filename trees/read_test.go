@@ -4,13 +4,13 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
 	"github.com/beamscope/beamscope/trees"
@@ -162,8 +162,8 @@ func TestStringReadsBackTheSame(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want := randomtree.Over(t, randomtree.Tokens(t))
 		got, err := trees.Parse(want.String())
-		if diff := cmp.Diff(want, got); err != nil || diff != "" {
-			t.Fatalf("%s: %v\n%s", want, err, diff)
+		if err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %v, %v\nwant %s", got, err, want)
 		}
 	})
 }

@@ -72,7 +72,7 @@ func (l line) isProse() bool {
 // scanLine cuts text into symbols. Only ASCII spaces end a word, since a
 // no-break space may join its parts; any space may stand between symbols.
 func scanLine(text string, number int) line {
-	symbols := make(line, 0, len(text)/3)
+	symbols := make(line, 0, 4*strings.Count(text, "(")) // a leaf has four
 	for column := 1; ; {
 		rest := strings.TrimLeftFunc(text, unicode.IsSpace)
 		if rest == "" {
@@ -187,6 +187,9 @@ func (s *scanner) passage() ([]symbol, error) {
 	}
 	s.indented = doubtful == 0 && (s.indented || !s.started)
 	s.started = true
+	if len(lines) == 1 {
+		return first, nil
+	}
 	return slices.Concat(lines...), nil
 }
 

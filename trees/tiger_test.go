@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/beamscope/beamscope/internal/corpora"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -38,7 +36,7 @@ func TestTigerIsMadeContinuous(t *testing.T) {
 		"plain":            {plain, ""},
 		"a virtual root":   {tiger(huntWords, huntPhrases+virtualRoot), ""},
 		"a BOM":            {"\ufeff" + plain, ""},
-		"no declaration":   {plain[strings.Index(plain, "<corpus"):], ""},
+		"no declaration":   {strings.SplitN(plain, "\n", 2)[1], ""},
 		"declared Latin-1": {strings.Replace(latin1, "UTF-8", "ISO-8859-1", 1), ""},
 		"named Latin-1":    {latin1, "latin1"},
 		"both":             {strings.Replace(latin1, "UTF-8", "ISO-8859-1", 1), "latin1"},
@@ -95,8 +93,8 @@ func TestGermanKeepsEveryWordInOrder(t *testing.T) {
 	for _, match := range regexp.MustCompile(` word="([^"]*)"`).FindAllSubmatch(text, -1) {
 		want = append(want, html.UnescapeString(string(match[1])))
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
+	if !slices.Equal(got, want) {
+		t.Errorf("the %d words read are not the file's %d", len(got), len(want))
 	}
 }
 

@@ -23,7 +23,6 @@ func TestEveryTreebankTreeSurvivesBinarization(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			t.Log(bank.Notes)
 			if len(bank.Trees) != corpus.size {
 				t.Errorf("read %d trees, want %d", len(bank.Trees), corpus.size)
 			}

@@ -2,10 +2,10 @@ package heads_test
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
 	"github.com/beamscope/beamscope/trees"
@@ -100,8 +100,8 @@ func TestTreeUndoesBinarize(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rules, _ := heads.Named(rapid.SampledFrom(tables).Draw(t, "table"))
 		tree := randomtree.Over(t, randomtree.Tokens(t))
-		if diff := cmp.Diff(tree, rules.Binarize(tree).Tree()); diff != "" {
-			t.Fatal(diff)
+		if got := rules.Binarize(tree).Tree(); !reflect.DeepEqual(got, tree) {
+			t.Fatalf("got %s\nwant %s", got, tree)
 		}
 	})
 }
