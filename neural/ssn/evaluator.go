@@ -43,7 +43,7 @@ func (e *Evaluator) Activate(steps []*Step) {
 		e.send(steps, link)
 	}
 	for _, step := range steps {
-		sum := make([]float32, size)
+		sum := slices.Grow(step.hidden[:0], size)[:size]
 		n.weights.addSymbols(sum, &step.Input)
 		for i, word := range step.Words {
 			if word != None {
@@ -63,14 +63,15 @@ func (e *Evaluator) Activate(steps []*Step) {
 // send works out what steps will read through one link, where that is not yet known.
 func (e *Evaluator) send(steps []*Step, link int) {
 	e.senders = e.senders[:0]
+	size := e.network.weights.config.Hidden
 	for _, step := range steps {
-		if from := step.Links[link]; from != nil && from.sent[link] == nil {
-			from.sent[link] = []float32{} // listed once, however many read it
+		if from := step.Links[link]; from != nil && len(from.sent[link]) == 0 {
+			from.sent[link] = slices.Grow(from.sent[link], size)[:size]
 			e.senders = append(e.senders, from)
 		}
 	}
 	for i, row := range e.apply(e.network.weights.links[link], e.senders) {
-		e.senders[i].sent[link] = slices.Clone(row)
+		copy(e.senders[i].sent[link], row)
 	}
 	clear(e.senders)
 }

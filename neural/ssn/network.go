@@ -48,13 +48,13 @@ type Config struct {
 	WordSize int `json:"word_size"`
 }
 
-// maxSize bounds each size in a Config, so that their products cannot overflow.
+// maxSize bounds the sizes in a Config, so that no product or offset overflows.
 const maxSize = 1 << 24
 
 func (c Config) check() error {
 	fits := func(size, least, most int) bool { return least <= size && size <= most }
 	ok := fits(c.Hidden, 1, 1<<12) && fits(c.WordSize, 0, 1<<12) && fits(c.Links, 1, MaxLinks) &&
-		fits(c.Types, 1, 8) && fits(c.Symbols, 1, maxSize) && fits(c.Labels, 1, maxSize) && len(c.TagWords) > 0
+		fits(c.Types, 1, 8) && fits(c.Symbols, 1, maxSize>>6) && fits(c.Labels, 1, maxSize) && len(c.TagWords) > 0
 	words := 0
 	for _, n := range c.TagWords {
 		ok = ok && fits(n, 1, maxSize-words)
@@ -93,6 +93,14 @@ type Step struct {
 	// and shared by all that do so later.
 	sent [MaxLinks][]float32
 	row  int // its place in a Trainer's batch
+}
+
+// Reset empties a step that nothing links to any more, and keeps its memory for another use.
+func (s *Step) Reset() {
+	s.Input = Input{}
+	for link := range s.sent {
+		s.sent[link] = s.sent[link][:0]
+	}
 }
 
 // A Decision is what a step should predict. Label may be None, and so may Tag

@@ -6,13 +6,12 @@ import (
 	"math"
 
 	"github.com/beamscope/beamscope/internal/trace"
-	"github.com/beamscope/beamscope/neural/ssn"
 )
 
 var (
 	branching = 10 // the most decisions tried in a state, besides shift
 	// A round expands at most budgetFactor states for each place in the beam.
-	budgetFactor = 20
+	budgetFactor = 50
 	// So many states are taken from the agenda at a time, to share matrix products.
 	waveSize = 6
 	optimism = 0
@@ -33,28 +32,6 @@ type search struct {
 	width    int     // of this round
 	bestWord float64 // the highest log-probability given to this round's word so far
 }
-
-// A workspace is the memory that a search reuses.
-type workspace struct {
-	evaluator *ssn.Evaluator
-	agenda    agenda
-	arrivals  []candidate // the round's shifts or finishes, best first
-	wave      []*state
-	types     [][kinds]float32 // of the wave
-	chosen    []int            // from the wave
-	steps     []*ssn.Step
-	shifts    []parts
-	options   []candidate
-}
-
-func (m *Model) borrow() *workspace {
-	if work, ok := m.workspaces.Get().(*workspace); ok {
-		return work
-	}
-	return &workspace{evaluator: m.network.NewEvaluator()}
-}
-
-func (m *Model) release(work *workspace) { m.workspaces.Put(work) }
 
 // run returns the finished derivations, best first, and each word's surprisal.
 func (s *search) run(ctx context.Context) (finished []*state, surprisal []float64, err error) {
@@ -91,21 +68,20 @@ func (s *search) round(ctx context.Context, beam []*state) ([]*state, error) {
 		s.bestWord = 0
 	}
 	s.wave = append(s.wave[:0], beam...)
-	for expanded := 0; len(s.wave) > 0; {
+	for s.expanded = s.expanded[:0]; len(s.wave) > 0; {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		s.expand()
-		expanded += len(s.wave)
-		s.wave = s.wave[:0]
+		s.expanded, s.wave = append(s.expanded, s.wave...), s.wave[:0]
 		switch {
-		case expanded/budgetFactor < s.width:
+		case len(s.expanded)/budgetFactor < s.width:
 			for len(s.wave) < waveSize && len(s.agenda) > 0 && s.agenda[0].score > s.floor() {
-				s.wave = append(s.wave, s.agenda.pop().state())
+				s.wave = append(s.wave, s.take(s.agenda.pop()))
 			}
 		case len(s.arrivals) == 0 && len(s.agenda) > 0:
 			// Out of budget with nothing to show: complete the best greedily.
-			s.wave, s.agenda = append(s.wave, s.agenda.pop().state()), s.agenda[:0]
+			s.wave, s.agenda = append(s.wave, s.take(s.agenda.pop())), s.agenda[:0]
 		}
 	}
 	if len(s.arrivals) == 0 {
@@ -114,11 +90,12 @@ func (s *search) round(ctx context.Context, beam []*state) ([]*state, error) {
 
 	kept := make([]*state, min(s.width, len(s.arrivals)))
 	for i := range kept {
-		kept[i] = s.arrivals[i].state()
+		kept[i] = s.take(s.arrivals[i])
 	}
 	if s.observe != nil {
 		s.observe(kept, s.arrivals[len(kept):])
 	}
+	s.recycle(kept)
 	return kept, nil
 }
 
@@ -126,6 +103,11 @@ func (s *search) round(ctx context.Context, beam []*state) ([]*state, error) {
 // extending. Scores only fall, and it is taken that no state will find the word
 // likelier than the best has so far.
 func (s *search) floor() float64 {
+	if optimism > 0 && len(s.arrivals) > 0 {
+		if m := s.arrivals[0].score - float64(optimism); len(s.arrivals) < s.width || m > s.arrivals[s.width-1].score {
+			return m - s.bestWord
+		}
+	}
 	if len(s.arrivals) < s.width {
 		return math.Inf(-1)
 	}
@@ -169,20 +151,20 @@ func (s *search) offerShifts() {
 	s.choose(shift)
 	word := s.sentence[s.wave[0].next]
 	s.shifts = s.shifts[:0]
-	for i, row := range s.evaluator.Tags(s.steps) {
-		s.shifts = append(s.shifts, parts{typePart: s.types[s.chosen[i]][shift], tagPart: row[word.tag]})
+	rows := s.evaluator.Tags(s.steps)
+	s.steps = s.steps[:0]
+	for i, row := range rows {
+		from := s.chosen[i]
+		c := newCandidate(s.wave[from], decision{kind: shift}, parts{typePart: s.types[from][shift], tagPart: row[word.tag]})
+		if c.score > s.floor() {
+			s.shifts, s.steps = append(s.shifts, c), append(s.steps, &c.from.network)
+		}
 	}
 	for i, row := range s.evaluator.Words(s.steps, int(word.tag)) {
-		adds := s.shifts[i]
+		adds := s.shifts[i].adds
 		adds[wordPart] = row[word.word-s.vocabulary.first[word.tag]]
-		if optimism == 0 {
-			s.bestWord = max(s.bestWord, float64(adds[wordPart]))
-		} else if optimism == 1 {
-			s.bestWord = max(s.bestWord, float64(adds[wordPart]+adds[tagPart]))
-		} else {
-			s.bestWord = 0
-		}
-		s.arrivals = insertRanked(s.arrivals, newCandidate(s.wave[s.chosen[i]], decision{kind: shift}, adds))
+		s.bestWord = max(s.bestWord, float64(adds[wordPart]))
+		s.arrivals = insertRanked(s.arrivals, newCandidate(s.shifts[i].from, decision{kind: shift}, adds))
 	}
 }
 

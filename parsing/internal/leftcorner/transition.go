@@ -65,10 +65,16 @@ func (g *grammar) decisions() []decision {
 	return all
 }
 
-// A state is the stack after some decisions. It describes the top node, and
-// names every other node by the latest state in which that node was on top.
-// States never change, so derivations share them.
+// A state is the stack after some decisions, and what the model makes of it.
+// Derivations that begin alike share their states.
 type state struct {
+	configuration
+	scored
+}
+
+// A configuration describes the top node of the stack, and names every other
+// node by the latest state in which that node was on top.
+type configuration struct {
 	previous *state
 	last     decision // led here from previous
 	step     int
@@ -83,17 +89,17 @@ type state struct {
 	beneath  *state
 	leftmost *state // its first child
 	recent   *state // its latest child or modifier
-
-	scored
 }
 
-func startState() *state { return &state{label: rootLabel} }
+func startState() *state { return &state{configuration: configuration{label: rootLabel}} }
 
 func (s *state) finished() bool { return s.label == rootLabel && s.children > 0 }
 
 // after returns the state that a legal decision leads to.
-func (s *state) after(d decision) *state {
-	t := &state{previous: s, last: d, step: s.step + 1, next: s.next}
+func (s *state) after(d decision) *state { return &state{configuration: s.apply(d)} }
+
+func (s *state) apply(d decision) configuration {
+	t := configuration{previous: s, last: d, step: s.step + 1, next: s.next}
 	switch d.kind {
 	case shift:
 		t.label, t.start, t.next, t.beneath = wordLabel, s.next, s.next+1, s

@@ -1,0 +1,170 @@
+package leftcorner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// rivalBeam is the width of the search among whose trees a rival is sought.
+const rivalBeam = 100
+
+// A decoder is the debugger's view of the parser at work on one sentence.
+type decoder struct {
+	*Model
+	tokens      []trees.Token
+	sentence    []pair
+	beam        int
+	constraints *constraints
+
+	// Searches that were not cancelled leave their results here.
+	surprisal atomic.Pointer[[]float64]
+	rivals    atomic.Pointer[[][]decision]
+}
+
+// Decoder returns the parser's view of a tagged sentence, for the debugger.
+func (m *Model) Decoder(tokens []trees.Token, settings trace.Settings) (trace.Decoder, error) {
+	if err := checkSentence(tokens, settings.Beam); err != nil {
+		return nil, err
+	}
+	if len(settings.Lambdas) > 0 {
+		return nil, errors.New("the left-corner parser has one network and no λs: those belong to the shift-reduce parser")
+	}
+	if len(settings.Muted) > 0 {
+		return nil, errors.New("the left-corner parser has no feature templates to mute: those belong to the shift-reduce parser")
+	}
+	d := &decoder{Model: m, tokens: slices.Clone(tokens), sentence: m.vocabulary.pairs(tokens), beam: settings.Beam}
+	c := &constraints{grammar: m.grammar, words: len(tokens), limits: slices.Clone(settings.Limits)}
+	var err error
+	if c.forced, err = d.legalDecisions(settings.Forced); err != nil {
+		return nil, err
+	}
+	for _, actions := range settings.Banned {
+		if len(actions) == 0 {
+			return nil, errors.New("a ban needs at least one action")
+		}
+		banned := make([]decision, len(actions))
+		for i, action := range actions {
+			if banned[i], err = m.decision(action); err != nil {
+				return nil, err
+			}
+		}
+		c.banned = append(c.banned, banned)
+	}
+	if len(c.forced)+len(c.banned)+len(c.limits) > 0 {
+		d.constraints = c
+	}
+	return d, nil
+}
+
+// legalDecisions reads the start of a derivation of this sentence.
+func (d *decoder) legalDecisions(actions []string) ([]decision, error) {
+	s := startState()
+	for step, action := range actions {
+		next, err := d.decision(action)
+		if err != nil {
+			return nil, err
+		}
+		if r := d.barred(s, next, len(d.sentence)); r != "" {
+			return nil, fmt.Errorf("%s is not legal at step %d: %s", action, step, r)
+		}
+		s = s.after(next)
+	}
+	return s.history(), nil
+}
+
+func (d *decoder) Profile() trace.Profile {
+	return trace.Profile{
+		Parts:    slices.Clone(partNames),
+		Round:    "word",
+		Features: "Inputs",
+		Readings: "Decisions",
+		Legend:   "S+VP one label for S over VP",
+		Actions:  d.actions(d.decisions()),
+	}
+}
+
+func (d *decoder) search(beam int) *search {
+	return &search{Model: d.Model, sentence: d.sentence, beam: beam, constraints: d.constraints}
+}
+
+func (d *decoder) Search(ctx context.Context) (*trace.Search, error) {
+	s, r := d.search(d.beam), newRecorder(d.grammar)
+	s.observe = r.endRound
+	_, surprisal, err := s.run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d.surprisal.Store(&surprisal)
+	return &trace.Search{Rounds: r.rounds, Winner: r.rounds[len(r.rounds)-1].Kept[0]}, nil
+}
+
+// surprisals returns the search's figure for each word, or none if the
+// constraints leave no derivation.
+func (d *decoder) surprisals() []float64 {
+	if d.surprisal.Load() == nil {
+		_, surprisal, _ := d.search(d.beam).run(context.Background())
+		d.surprisal.Store(&surprisal)
+	}
+	return *d.surprisal.Load()
+}
+
+func (d *decoder) Rival(ctx context.Context, limit trace.Limit) ([]string, error) {
+	if d.rivals.Load() == nil {
+		finished, _, err := d.search(rivalBeam).run(ctx)
+		if err != nil {
+			return nil, err
+		}
+		var rivals [][]decision
+		for _, end := range finished {
+			rivals = append(rivals, end.history())
+		}
+		d.rivals.Store(&rivals)
+	}
+	rivals := *d.rivals.Load()
+	for _, rival := range rivals {
+		if limit.MetBy(d.build(rival, d.tokens)) {
+			return d.actions(rival), nil
+		}
+	}
+	return nil, fmt.Errorf("%w among the %d finished at beam %d", trace.ErrNoDerivation, len(rivals), rivalBeam)
+}
+
+func (d *decoder) Oracle(tree *trees.Tree) ([]string, error) {
+	if err := checkTree(tree); err != nil {
+		return nil, err
+	}
+	if words := len(tree.Tokens()); words != len(d.tokens) {
+		return nil, fmt.Errorf("the tree has %d words, and the sentence %d", words, len(d.tokens))
+	}
+	var err error
+	tree.Walk(func(node *trees.Tree) {
+		if node != tree && !node.IsLeaf() && d.plain(node.Label) == unknownLabel {
+			err = fmt.Errorf("the model has no label %s", node.Label)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	actions := d.actions(d.derive(tree))
+	if _, err := d.legalDecisions(actions); err != nil {
+		return nil, err
+	}
+	return actions, nil
+}
+
+// Pad has nothing to add: all finished derivations have predicted the same words.
+func (d *decoder) Pad(actions []string, _ int) []string { return actions }
+
+func (d *decoder) Replay(actions []string) (trace.Derivation, error) {
+	decisions, err := d.legalDecisions(actions)
+	if err != nil {
+		return nil, err
+	}
+	return &derivation{decoder: d, states: d.run(decisions, d.sentence)}, nil
+}

@@ -1,0 +1,66 @@
+package leftcorner
+
+import (
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/trace"
+)
+
+// A recorder watches a search, and keeps its rounds without the network's vectors.
+type recorder struct {
+	*grammar
+	rounds []trace.Round
+	// seen has the states of the last round, and those met since.
+	seen map[*state]*trace.Hypothesis
+}
+
+func newRecorder(g *grammar) *recorder {
+	start := &trace.Hypothesis{Parts: make([]float64, len(partNames)), Rank: 1}
+	return &recorder{grammar: g, rounds: []trace.Round{{Kept: []*trace.Hypothesis{start}}}}
+}
+
+// hypothesis records s and its ancestors, as states between rounds.
+func (r *recorder) hypothesis(s *state) *trace.Hypothesis {
+	if s.previous == nil {
+		return r.rounds[0].Kept[0]
+	}
+	if h, ok := r.seen[s]; ok {
+		return h
+	}
+	parent := r.hypothesis(s.previous)
+	h := &trace.Hypothesis{
+		Parent: parent, Action: r.name(s.last), Step: s.step, Score: s.score,
+		Parts: slices.Clone(parent.Parts), Round: parent.Round, Finished: s.finished(),
+	}
+	for i, part := range s.adds {
+		h.Parts[i] += float64(part)
+	}
+	if r.seen == nil {
+		r.seen = map[*state]*trace.Hypothesis{}
+	}
+	r.seen[s] = h
+	return h
+}
+
+func (r *recorder) endRound(kept []*state, cut []candidate) {
+	var round trace.Round
+	rank := 0
+	ranked := func(s *state) *trace.Hypothesis {
+		rank++
+		h := r.hypothesis(s)
+		h.Round, h.Rank = len(r.rounds), rank
+		return h
+	}
+	survivors := map[*state]*trace.Hypothesis{}
+	for _, s := range kept {
+		survivors[s] = ranked(s)
+		round.Kept = append(round.Kept, survivors[s])
+	}
+	for i, c := range cut {
+		if i < trace.PrunedShown {
+			round.Pruned = append(round.Pruned, ranked(c.state()))
+		}
+		round.PrunedScores = append(round.PrunedScores, float32(c.score))
+	}
+	r.rounds, r.seen = append(r.rounds, round), survivors
+}

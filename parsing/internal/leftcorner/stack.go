@@ -1,0 +1,97 @@
+package leftcorner
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/trace"
+)
+
+// shownLabel returns what the top of s is called on screen.
+func (d *derivation) shownLabel(s *state) string {
+	switch s.label {
+	case rootLabel:
+		return "ROOT"
+	case wordLabel:
+		return d.tokens[s.start].Tag
+	}
+	return d.names[s.label]
+}
+
+// node draws the top of s. Each modifier is shown in the bracket that it adds,
+// so that the stack has the spans that the tree will have.
+func (d *derivation) node(s *state) *trace.Node {
+	node := &trace.Node{Label: d.shownLabel(s), Span: s.span()}
+	switch {
+	case s.label == wordLabel:
+		node.Word = d.tokens[s.start].Word
+	case s.modified:
+		inner := d.node(s.earlier)
+		inner.Label = d.names[d.lower[s.label]]
+		node.Children = []*trace.Node{inner, d.node(s.recent)}
+	default:
+		for ; s != nil && s.recent != nil; s = s.earlier {
+			node.Children = append(node.Children, d.node(s.recent))
+		}
+		slices.Reverse(node.Children)
+	}
+	return node
+}
+
+// place returns where the node that is on top in other is drawn at s.
+func (d *derivation) place(s, other *state) []trace.Place {
+	if other == nil {
+		return nil
+	}
+	if other == s.earlier { // it has grown since
+		other = s
+	}
+	return []trace.Place{{Span: other.span(), Label: d.shownLabel(other)}}
+}
+
+func (d *derivation) State(step int) trace.State {
+	top := d.states[step]
+	state := trace.State{Next: top.next, Finished: top.finished()}
+	for s := top; s != nil; s = s.beneath {
+		node := d.node(s)
+		node.Partial, node.Fresh = s.label != wordLabel && !s.finished(), s == top && step > 0
+		state.Stack = append(state.Stack, node)
+	}
+	slices.Reverse(state.Stack)
+	return state
+}
+
+func (d *derivation) Describe(step int) string {
+	s := d.states[step]
+	switch {
+	case step == 0:
+		return "is the start: ROOT is on the stack, and every word is in the queue."
+	case s.finished():
+		return fmt.Sprintf("attached %s to ROOT, which finishes the tree.", d.mention(s.recent))
+	case s.last.kind == shift:
+		return fmt.Sprintf("predicted and shifted %s, tagged %s.", d.mention(s), d.shownLabel(s))
+	case s.last.kind == project:
+		return fmt.Sprintf("opened a new %s, with %s as its first child.", strings.Join(d.chains[s.label], " over "), d.mention(s.recent))
+	case s.last.kind == attach:
+		return fmt.Sprintf("attached %s as the next child of the open %s.", d.mention(s.recent), d.shownLabel(s))
+	}
+	return fmt.Sprintf("attached %s as a modifier of %s.", d.mention(s.recent), d.mention(s.earlier))
+}
+
+// mention names the top of s in a sentence: `"dog"`, or `the NP "a dog"`.
+func (d *derivation) mention(s *state) string {
+	const longest = 4 // words
+	var words []string
+	for _, token := range d.tokens[s.start:s.next] {
+		words = append(words, token.Word)
+	}
+	if len(words) > longest {
+		words = []string{words[0], words[1], "…", words[len(words)-1]}
+	}
+	quoted := `"` + strings.Join(words, " ") + `"`
+	if s.label == wordLabel {
+		return quoted
+	}
+	return "the " + d.shownLabel(s) + " " + quoted
+}
