@@ -23,6 +23,8 @@ type Decoder interface {
 	Profile() Profile
 	// Search decodes the sentence exactly as batch parsing does, and records it.
 	Search(ctx context.Context) (*Search, error)
+	// Parses is Search with no record. It returns up to n distinct trees, best first.
+	Parses(ctx context.Context, n int) ([]Parse, error)
 	// Rival returns the best finished derivation that the parser can find
 	// within limit, or an error that wraps ErrNoDerivation and says why not.
 	Rival(ctx context.Context, limit Limit) ([]string, error)
@@ -46,6 +48,9 @@ type Profile struct {
 	Legend   string   // this parser's own marks, such as "° head  * partial"
 	Featured string   // the part that feature weights sum to; empty if they sum to none
 	Actions  []string // the name of every action
+	// Constrained is true if Rival searches under its limit, so that to find
+	// nothing is proof that nothing exists.
+	Constrained bool
 }
 
 // Settings are the ways in which a decoding may depart from the model's own.

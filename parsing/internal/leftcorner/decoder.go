@@ -93,6 +93,18 @@ func (d *decoder) search(beam int) *search {
 	return &search{Model: d.Model, sentence: d.sentence, beam: beam, constraints: d.constraints}
 }
 
+func (d *decoder) Parses(ctx context.Context, n int) ([]trace.Parse, error) {
+	s := d.search(d.beam)
+	s.nbest = max(n, 1)
+	finished, surprisal, err := s.run(ctx)
+	var parses []trace.Parse
+	for _, end := range finished[:min(s.nbest, len(finished))] {
+		decisions := end.history()
+		parses = append(parses, trace.Parse{Tree: d.build(decisions, d.tokens), Actions: d.actions(decisions), Score: end.score, Parts: end.totals(), Surprisal: surprisal})
+	}
+	return parses, err
+}
+
 func (d *decoder) Search(ctx context.Context) (*trace.Search, error) {
 	s, r := d.search(d.beam), newRecorder(d.grammar)
 	s.observe = r.endRound

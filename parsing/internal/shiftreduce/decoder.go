@@ -44,7 +44,7 @@ func (p *Parser) Decoder(tokens []trees.Token, settings trace.Settings) (trace.D
 func (d *decoder) Profile() trace.Profile {
 	profile := trace.Profile{
 		Parts: d.Parts(), Round: "step", Features: "Features", Readings: "Linearizations",
-		Legend: "° head  * partial", Actions: d.System.Names(),
+		Legend: "° head  * partial", Actions: d.System.Names(), Constrained: true,
 	}
 	if d.Perceptron != nil {
 		profile.Featured = Perceptron
@@ -65,14 +65,16 @@ func (d *decoder) Search(ctx context.Context) (*trace.Search, error) {
 
 func (d *decoder) Rival(ctx context.Context, limit trace.Limit) ([]string, error) {
 	limits := append(slices.Clone(d.limits), limit)
-	search := d.borrow()
-	defer d.searches.Put(search)
-	search.Filter = d.filter(limits)
-	best, err := search.Run(ctx, d.tokens)
+	parses, err := d.parse(ctx, d.tokens, 1, d.filter(limits))
 	if err != nil {
 		return nil, d.explain(err, limits)
 	}
-	return d.names(best.Actions()), nil
+	return parses[0].Actions, nil
+}
+
+func (d *decoder) Parses(ctx context.Context, n int) ([]trace.Parse, error) {
+	parses, err := d.parse(ctx, d.tokens, n, d.filter(d.limits))
+	return parses, d.explain(err, d.limits)
 }
 
 func (d *decoder) Oracle(tree *trees.Tree) ([]string, error) {

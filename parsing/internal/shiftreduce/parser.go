@@ -86,8 +86,13 @@ func (p *Parser) borrow() *beam.Search {
 // Parse returns up to n parses with distinct trees, best first. The first is
 // the same for any n; for the others, the search runs on until all have finished.
 func (p *Parser) Parse(ctx context.Context, tokens []trees.Token, n int) ([]trace.Parse, error) {
+	return p.parse(ctx, tokens, n, nil)
+}
+
+func (p *Parser) parse(ctx context.Context, tokens []trees.Token, n int, filter beam.Filter) ([]trace.Parse, error) {
 	search := p.borrow()
 	defer p.searches.Put(search)
+	search.Filter = filter
 	winner, err := search.Run(ctx, tokens)
 	if err != nil {
 		return nil, err
