@@ -70,6 +70,9 @@ func (r *run) prepare(requests []request) error {
 }
 
 func (r *run) split() error {
+	if r.Train == nil || len(r.Train.Trees) == 0 {
+		return errors.New("there are no trees to train on")
+	}
 	var devNotes []string
 	if r.Dev != nil {
 		r.train, r.dev, devNotes = r.Train.Trees, r.Dev.Trees, r.Dev.Notes
@@ -109,35 +112,14 @@ func (r *run) chooseParams() (err error) {
 	return err
 }
 
-func (r *run) chooseHeads() error {
-	r.headsName = cmp.Or(r.Heads, heads.Detect(r.train))
-	rules, named := heads.Named(r.headsName)
-	switch {
-	case r.Heads == "" && r.From != nil:
-		rules, r.headsName = r.From.heads, r.From.info.Heads
-	case !named:
-		text, err := readText(r.Heads)
-		if err != nil {
-			return fmt.Errorf("head rules are english, german, left, right or a file: %w", err)
-		}
-		if rules, err = heads.Parse(text, r.Heads); err != nil {
-			return err
-		}
+func (r *run) chooseHeads() (err error) {
+	if r.Heads == "" && r.From != nil {
+		r.heads, r.headsName = r.From.heads, r.From.info.Heads
+	} else if r.heads, r.headsName, err = loadHeads(r.Heads, r.train); err != nil {
+		return err
 	}
-	r.heads = rules
-	unmatched, phrases := 0, 0
-	for _, tree := range r.train {
-		tree.Walk(func(node *trees.Tree) {
-			if len(node.Children) > 1 && node.Label != trees.Top {
-				phrases++
-				if _, matched := rules.Head(node); !matched {
-					unmatched++
-				}
-			}
-		})
-	}
-	r.note("heads", fmt.Sprintf("%s rules; none matched %s of %s", r.headsName, prose.Number(unmatched), prose.Count(phrases, "branching phrase")))
-	if r.From != nil && len(r.From.info.beamScorers()) > 0 && rules.String() != r.From.heads.String() {
+	r.note("heads", describeHeads(r.heads, r.headsName, r.train))
+	if r.From != nil && len(r.From.info.beamScorers()) > 0 && r.heads.String() != r.From.heads.String() {
 		r.note("heads", "these differ from the old model's; a perceptron, bo1 or bo2 that is kept still expects the old ones")
 	}
 	return nil

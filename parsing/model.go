@@ -41,6 +41,7 @@ type Model struct {
 	tokenizer tokenizer.Conventions
 
 	tagger     *tagger.Tagger
+	tags       []string // that the tagger knows
 	perceptron *perceptron.Model
 	rnns       []*rnn.Model
 	ssn        *leftcorner.Model
@@ -82,6 +83,7 @@ func Read(data []byte) (m *Model, err error) {
 	if err := m.readComponents(); err != nil {
 		return nil, err
 	}
+	m.tags = m.tagger.Tags()
 	return m, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"runtime"
 	"slices"
 	"strconv"
@@ -69,11 +70,14 @@ type request struct {
 	members int
 }
 
+// Check returns the error that Train would for t's choices, before any tree is read.
+func (t Training) Check() error {
+	_, err := t.settle()
+	return err
+}
+
 // settle checks t, fills in the defaults that need no data, and returns the scorers to train.
 func (t *Training) settle() ([]request, error) {
-	if t.Train == nil || len(t.Train.Trees) == 0 {
-		return nil, errors.New("there are no trees to train on")
-	}
 	if t.From != nil {
 		t.Tags, t.Credit = cmp.Or(t.Tags, t.From.info.Tags), cmp.Or(t.Credit, t.From.info.Credit)
 	}
@@ -97,6 +101,9 @@ func (t *Training) settle() ([]request, error) {
 	}
 	if min(t.Epochs, t.Threads, t.TuneSample) < 0 {
 		return nil, errors.New("epochs, threads and the tuning sample cannot be negative")
+	}
+	if t.Prune < 0 || math.IsNaN(t.Prune) {
+		return nil, errors.New("the pruning threshold must be 0 or more")
 	}
 	if len(t.Scorers) == 0 {
 		t.Scorers = scorerNames[:4]

@@ -50,6 +50,7 @@ type Sentence struct {
 	Tokens []trees.Token
 	Gold   *trees.Tree // only in Trees
 	Line   int         // where the sentence starts, from 1; 0 in Trees
+	Format Format      // that it was read in; never Auto
 }
 
 // A Tokenizer cuts prose as some treebank does.
@@ -195,6 +196,7 @@ func count(n int, noun string) string {
 }
 
 func (r *reader) emit(s Sentence) error {
+	s.Format = r.Format
 	if !r.yield(s, nil) {
 		return errStopped
 	}

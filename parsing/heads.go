@@ -1,0 +1,42 @@
+package parsing
+
+import (
+	"fmt"
+
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/heads"
+)
+
+// loadHeads returns the head rules that a name or a path chooses, and what they
+// are called. An empty choice takes the table that suits the bank's tags.
+func loadHeads(choice string, bank []*trees.Tree) (rules *heads.Rules, name string, err error) {
+	if choice == "" {
+		choice = heads.Detect(bank)
+	}
+	if rules, named := heads.Named(choice); named {
+		return rules, choice, nil
+	}
+	text, err := readText(choice)
+	if err != nil {
+		return nil, "", fmt.Errorf("head rules are english, german, left, right or a file: %w", err)
+	}
+	rules, err = heads.Parse(text, choice)
+	return rules, choice, err
+}
+
+// describeHeads says how well rules cover the phrases of a bank.
+func describeHeads(rules *heads.Rules, name string, bank []*trees.Tree) string {
+	unmatched, phrases := 0, 0
+	for _, tree := range bank {
+		tree.Walk(func(node *trees.Tree) {
+			if len(node.Children) > 1 && node.Label != trees.Top {
+				phrases++
+				if _, matched := rules.Head(node); !matched {
+					unmatched++
+				}
+			}
+		})
+	}
+	return fmt.Sprintf("%s rules; none matched %s of %s", name, prose.Number(unmatched), prose.Count(phrases, "branching phrase"))
+}

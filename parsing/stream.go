@@ -1,0 +1,93 @@
+package parsing
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/inorder"
+	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// A Parsed is one sentence of an input, as it was read, and its parses.
+type Parsed struct {
+	input.Sentence
+	Number  int      // in the input, from 1
+	Results []Result // best first; none for an empty line
+	// Refused wraps ErrTooLarge if the sentence is past a limit. Its one result
+	// then has no actions, and a flat tree: the tagged words under TOP.
+	Refused error
+}
+
+// ParseAll yields up to n parses of each sentence, in order. It works on all of
+// the parser's threads, and holds only the sentences in flight. An error is the
+// last thing yielded. Warn, unless it is nil, is told between two yields if the
+// input's tags or labels do not suit the model.
+func (p *Parser) ParseAll(ctx context.Context, sentences iter.Seq2[input.Sentence, error], n int, warn func(string)) iter.Seq2[Parsed, error] {
+	if warn == nil {
+		warn = func(string) {}
+	}
+	parse := func(ctx context.Context, s input.Sentence) (Parsed, error) { return p.parseSentence(ctx, s, n) }
+	return func(yield func(Parsed, error) bool) {
+		number, fit := 0, fit{parser: p, warn: warn}
+		for parsed, err := range inorder.Map(ctx, sentences, p.options.Threads, parse) {
+			if err != nil {
+				yield(Parsed{}, err)
+				return
+			}
+			number++
+			parsed.Number = number
+			fit.add(parsed)
+			if !yield(parsed, nil) {
+				return
+			}
+		}
+		fit.judgeTreebank()
+	}
+}
+
+func (p *Parser) parseSentence(ctx context.Context, s input.Sentence, n int) (parsed Parsed, err error) {
+	parsed.Sentence = s
+	if len(s.Tokens) == 0 {
+		return parsed, nil
+	}
+	parsed.Results, err = p.NBest(ctx, p.givenTokens(s), n)
+	if errors.Is(err, ErrTooLarge) {
+		parsed.Refused, parsed.Results = err, []Result{{Tree: flatTree(p.TagSentence(s))}}
+		return parsed, nil
+	}
+	return parsed, err
+}
+
+// TagSentence returns a sentence's tokens with the tags that ParseAll gives them.
+// It follows Tag, but keeps a CoNLL-U tag only if the model knows it, since
+// those files come with any tag set.
+func (p *Parser) TagSentence(s input.Sentence) []trees.Token { return p.Tag(p.givenTokens(s), false) }
+
+// givenTokens returns a sentence's tokens, less the tags that the tagger is to replace.
+func (p *Parser) givenTokens(s input.Sentence) []trees.Token {
+	tokens := slices.Clone(s.Tokens)
+	for i, token := range tokens {
+		if p.retags(s) || s.Format == input.CoNLLU && !p.model.knowsTag(token.Tag) {
+			tokens[i].Tag = ""
+		}
+	}
+	return tokens
+}
+
+// retags reports whether all of a sentence's own tags are set aside.
+func (p *Parser) retags(s input.Sentence) bool {
+	return p.options.Tags == PredictedTags || s.Gold != nil && p.TreebankTags() == PredictedTags
+}
+
+func (m *Model) knowsTag(tag string) bool { return slices.Contains(m.tags, tag) }
+
+func flatTree(tokens []trees.Token) *trees.Tree {
+	leaves := make([]*trees.Tree, len(tokens))
+	for i, token := range tokens {
+		leaves[i] = trees.Leaf(token, i)
+	}
+	return trees.Phrase(trees.Top, leaves...)
+}
