@@ -37,7 +37,7 @@ func (d *decodeFlags) parser(warn func(string)) (*parsing.Model, *parsing.Parser
 	}
 	parser, err := model.Parser(d.options())
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, usageError{err}
 	}
 	if !parser.Tuned() {
 		scorers := strings.Join(parser.Options().Scorers, ",")

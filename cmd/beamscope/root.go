@@ -29,6 +29,12 @@ The exit status is 0, 1 for bad input or a failure, and 2 for wrong usage.`,
 		SuggestionsMinimumDistance: 2,
 	}
 	root.AddCommand(
+		newParse(),
+		newTrain(),
+		newTune(),
+		newEval(),
+		newConvert(),
+		newInfo(),
 		newVersion(),
 	)
 	root.SetVersionTemplate("beamscope {{.Version}}\n")

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/parsing"
+)
+
+type infoCommand struct {
+	model                  string
+	json, templates, heads bool
+}
+
+func newInfo() *cobra.Command {
+	c := &infoCommand{}
+	cmd := &cobra.Command{
+		Use:   "info [MODEL]",
+		Short: "Say what a model holds and how it was made",
+		Long: `Info lists a model's components, its λs with their F1 on dev, its training data
+and the command that made it. --templates and --heads print files that you can
+edit and give to train.`,
+		Example: `  beamscope info
+  beamscope info --json my.model
+  beamscope info --templates > templates.txt`,
+		Args: arguments(0, 1),
+		RunE: c.run,
+	}
+	cmd.Flags().StringVar(&c.model, "model", "", "the model's `FILE` (default: the bundled English model)")
+	cmd.Flags().BoolVar(&c.json, "json", false, "write one JSON object")
+	cmd.Flags().BoolVar(&c.templates, "templates", false, "print the perceptron's feature templates")
+	cmd.Flags().BoolVar(&c.heads, "heads", false, "print the head rules")
+	return cmd
+}
+
+func (c *infoCommand) run(cmd *cobra.Command, args []string) error {
+	if err := exclusive(cmd, "json", "templates", "heads"); err != nil {
+		return err
+	}
+	if len(args) > 0 {
+		if c.model != "" {
+			return usagef("name the model once, with or without --model")
+		}
+		c.model = args[0]
+	}
+	model, err := loadModel(c.model)
+	if err != nil {
+		return err
+	}
+	var text string
+	switch {
+	case c.json:
+		return writeJSON(cmd.OutOrStdout(), struct {
+			parsing.Info
+			SHA256 string `json:"sha256"`
+		}{model.Info(), model.Hash()})
+	case c.templates:
+		if text, err = model.Templates(); err != nil {
+			return err
+		}
+	case c.heads:
+		text = model.HeadRules()
+	default:
+		text = describeModel(model)
+	}
+	_, err = io.WriteString(cmd.OutOrStdout(), text)
+	return err
+}
+
+func describeModel(model *parsing.Model) string {
+	var text strings.Builder
+	row := func(name, value string) {
+		if value != "" {
+			fmt.Fprintf(&text, "  %-11s %s\n", name, value)
+		}
+	}
+	info := model.Info()
+	text.WriteString("Components\n")
+	for _, component := range info.Components {
+		if component.Members > 1 {
+			component.Summary += fmt.Sprintf(", an ensemble of %d", component.Members)
+		}
+		row(component.Name, component.Summary)
+	}
+	text.WriteString("\nF1 on dev\n")
+	for _, tuning := range info.Tunings {
+		row(fmt.Sprintf("%.2f", tuning.DevF1), weightedSum(tuning))
+	}
+	text.WriteString("\nTraining\n")
+	for _, data := range info.Data {
+		row(data.Role, fmt.Sprintf("%s, %s, SHA-256 %.12s", prose.Count(data.Trees, "tree"), prose.Count(data.Words, "word"), data.SHA256))
+	}
+	row("credit", info.Credit)
+	row("tags", string(info.Tags))
+	row("head rules", info.Heads)
+	row("labels", strings.Join(info.Labels, " "))
+	row("unaries", fmt.Sprintf("at most %d in a row", info.MaxUnaries))
+	row("command", info.Command)
+	text.WriteString("\nFile\n")
+	row("format", fmt.Sprint(info.Format))
+	row("SHA-256", model.Hash())
+	return text.String()
+}
+
+// weightedSum writes scorers with their λs: perceptron + 8·bo1.
+func weightedSum(tuning parsing.Tuning) string {
+	terms := make([]string, len(tuning.Scorers))
+	for i, name := range tuning.Scorers {
+		terms[i] = name
+		if lambda, ok := tuning.Lambdas[name]; ok {
+			terms[i] = fmt.Sprintf("%g·%s", lambda, name)
+		}
+	}
+	return strings.Join(terms, " + ")
+}

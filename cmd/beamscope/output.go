@@ -1,0 +1,127 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/draw"
+)
+
+// A form is a value of --output.
+type form string
+
+const (
+	formBrackets form = "brackets"
+	formJSON     form = "json"
+	formTree     form = "tree"
+	formTokens   form = "tokens"
+	formTagged   form = "tagged"
+)
+
+var parseForms = []form{formBrackets, formJSON, formTree, form(parsing.Actions), form(parsing.BO1), form(parsing.BO2), form(parsing.NB), form(parsing.TD)}
+
+// A treeWriter writes parses or gold trees in one form.
+type treeWriter struct {
+	out        io.Writer
+	form       form
+	linearizer parsing.Linearizer
+	ranked     bool // each sentence has an n-best list
+}
+
+// A record is a line of JSON output.
+type record struct {
+	Sentence  int                `json:"sentence"`
+	Rank      int                `json:"rank,omitempty"`
+	Tree      string             `json:"tree"`
+	Actions   []string           `json:"actions"`
+	Score     *float64           `json:"score,omitempty"`
+	Scores    map[string]float64 `json:"scores,omitempty"`
+	Words     []string           `json:"words"`
+	Tags      []string           `json:"tags"`
+	Surprisal []float64          `json:"surprisal,omitempty"`
+	Error     string             `json:"error,omitempty"`
+}
+
+// write writes a sentence in one piece, so that whoever waits for it has it at once.
+func (w treeWriter) write(s parsing.Parsed) error {
+	var text strings.Builder
+	for rank := range s.Results {
+		if err := w.format(&text, s, rank); err != nil {
+			return err
+		}
+	}
+	if len(s.Results) == 0 || w.ranked && w.form != formJSON && w.form != formTree {
+		text.WriteString("\n")
+	}
+	_, err := io.WriteString(w.out, text.String())
+	return err
+}
+
+func (w treeWriter) format(text *strings.Builder, s parsing.Parsed, rank int) (err error) {
+	var fields []string
+	switch result := s.Results[rank]; w.form {
+	case formJSON:
+		return w.formatJSON(text, s, rank)
+	case formBrackets:
+		fields = []string{result.Tree.String()}
+	case formTree:
+		fields = []string{draw.Text(result.Tree, terminalWidth(w.out)) + "\n"}
+	case formTokens, formTagged:
+		for _, token := range result.Tree.Tokens() {
+			field := trees.Escape(token.Word)
+			if w.form == formTagged {
+				field += "/" + trees.Escape(token.Tag)
+			}
+			fields = append(fields, field)
+		}
+	default:
+		fields, err = w.linearizer.Linearize(parsing.Linearization(w.form), result)
+	}
+	text.WriteString(strings.Join(fields, " ") + "\n")
+	return err
+}
+
+func (w treeWriter) formatJSON(text io.Writer, s parsing.Parsed, rank int) error {
+	result := s.Results[rank]
+	actions, err := w.linearizer.Linearize(parsing.Actions, result)
+	if err != nil {
+		return err
+	}
+	r := record{Sentence: s.Number, Tree: result.Tree.String(), Actions: actions, Scores: result.Scores, Surprisal: result.Surprisal}
+	for _, token := range result.Tree.Tokens() {
+		r.Words, r.Tags = append(r.Words, token.Word), append(r.Tags, token.Tag)
+	}
+	if w.ranked {
+		r.Rank = rank + 1
+	}
+	if result.Scores != nil {
+		r.Score = &result.Score
+	}
+	if s.Refused != nil {
+		r.Error = s.Refused.Error()
+	}
+	return writeJSON(text, r)
+}
+
+// writeJSON writes a value on one line.
+func writeJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// terminalWidth returns the columns of w, or 0 if it is not a terminal.
+func terminalWidth(w io.Writer) int {
+	if file, ok := w.(*os.File); ok {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil {
+			return width
+		}
+	}
+	return 0
+}

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/input"
+)
+
+type parseCommand struct {
+	decode decodeFlags
+	read   readFlags
+	input  input.Format
+	output form
+	nbest  int
+}
+
+func newParse() *cobra.Command {
+	c := &parseCommand{input: input.Auto, output: formBrackets}
+	cmd := &cobra.Command{
+		Use:   "parse [FILE]",
+		Short: "Parse sentences",
+		Long: `Parse writes a tree for each sentence, in order, as soon as it has one.
+
+The input is running prose (text), a sentence a line (lines), words with spaces
+between (tokens), word/TAG (tagged), CoNLL-U, or a treebank (trees). Auto finds
+the last three, and takes anything else as prose. With lines, tokens and tagged,
+an empty line gets an empty line, so that line n answers line n.
+
+A treebank is tagged as the model was trained, and other input keeps the tags
+that it has. A sentence past a limit gets a flat tree; the others are still
+parsed, and the exit status is 1.
+
+An n-best list comes from the final beam, so it may be shorter than N. An empty
+line ends each list, but in JSON each parse has a rank.`,
+		Example: `  echo 'John has a dog.' | beamscope parse --output tree
+  beamscope parse --input lines --output json sentences.txt
+  beamscope parse --model my.model --scorers perceptron test.mrg > parsed.mrg
+  echo 'I saw the man with a telescope.' | beamscope parse --nbest 3`,
+		Args: arguments(0, 1),
+		RunE: c.run,
+	}
+	choiceFlag(cmd, &c.input, "input", "the input's format", input.Auto, input.Text, input.Lines, input.Tokens, input.Tagged, input.CoNLLU, input.Trees)
+	choiceFlag(cmd, &c.output, "output", "the output's form", parseForms...)
+	countFlag(cmd, &c.nbest, "nbest", "write up to N distinct trees for each sentence, best first")
+	c.decode.register(cmd)
+	c.read.register(cmd)
+	return cmd
+}
+
+func (c *parseCommand) run(cmd *cobra.Command, args []string) error {
+	path, warn := fileOrStdin(args), newProgress(cmd).warn
+	model, parser, err := c.decode.parser(warn)
+	if err != nil {
+		return err
+	}
+	warnOfInput := func(note string) { warn(textfile.Name(path) + ": " + note) }
+	options := c.read.inputOptions()
+	options.Format, options.Tokenizer, options.Note = c.input, model.Tokenizer(), warnOfInput
+	writer := treeWriter{out: cmd.OutOrStdout(), form: c.output, linearizer: parser.Linearizer(), ranked: c.nbest > 0}
+	refused := 0
+	for parsed, err := range parser.ParseAll(cmd.Context(), input.Read(path, options), c.nbest, warnOfInput) {
+		if err != nil {
+			return err
+		}
+		if parsed.Refused != nil {
+			refused++
+			warn(fmt.Sprintf("%s: %v", place(path, parsed), parsed.Refused))
+		}
+		if err := writer.write(parsed); err != nil {
+			return err
+		}
+	}
+	if refused > 0 {
+		return fmt.Errorf("%s got a flat tree in place of a parse", prose.Count(refused, "sentence"))
+	}
+	return nil
+}
+
+// place says where a sentence is: by line, or in a treebank by number.
+func place(path string, s parsing.Parsed) string {
+	if s.Line == 0 {
+		return fmt.Sprintf("%s: sentence %d", textfile.Name(path), s.Number)
+	}
+	return fmt.Sprintf("%s:%d", textfile.Name(path), s.Line)
+}

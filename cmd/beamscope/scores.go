@@ -1,0 +1,44 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/beamscope/beamscope/trees/parseval"
+)
+
+// scores are what eval writes.
+type scores struct {
+	parseval.Summary
+	By   string         `json:"by,omitempty"`
+	Rows []parseval.Row `json:"rows,omitempty"`
+}
+
+func (s scores) String() string {
+	var text strings.Builder
+	all, short := s.Totals, s.WithinCutoff
+	counts := func(name string, all, short int) { fmt.Fprintf(&text, "%-20s %8d %8d\n", name, all, short) }
+	shares := func(name string, all, short float64) { fmt.Fprintf(&text, "%-20s %8.2f %8.2f\n", name, all, short) }
+	fmt.Fprintf(&text, "%-20s %8s %8s\n", "", "all", fmt.Sprintf("len<=%d", s.Cutoff))
+	counts("sentences", all.Sentences, short.Sentences)
+	if all.Failed > 0 {
+		counts("failed parses", all.Failed, short.Failed)
+	}
+	shares("recall", all.Recall, short.Recall)
+	shares("precision", all.Precision, short.Precision)
+	shares("F1", all.F1, short.F1)
+	shares("complete match", all.CompleteMatch, short.CompleteMatch)
+	shares("average crossing", all.AverageCrossing, short.AverageCrossing)
+	shares("no crossing", all.NoCrossing, short.NoCrossing)
+	shares("tagging accuracy", all.TaggingAccuracy, short.TaggingAccuracy)
+	counts("matched brackets", all.Matched, short.Matched)
+	counts("gold brackets", all.Gold, short.Gold)
+	counts("test brackets", all.Test, short.Test)
+	if s.By != "" {
+		fmt.Fprintf(&text, "\n%-10s %8s %9s %8s %8s %8s %8s\n", s.By, "recall", "precision", "F1", "matched", "gold", "test")
+	}
+	for _, row := range s.Rows {
+		fmt.Fprintf(&text, "%-10s %8.2f %9.2f %8.2f %8d %8d %8d\n", row.Name, row.Recall, row.Precision, row.F1, row.Matched, row.Gold, row.Test)
+	}
+	return text.String()
+}

@@ -1,0 +1,155 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/beamscope/beamscope/parsing"
+)
+
+type trainCommand struct {
+	training        parsing.Training
+	read            readFlags
+	train, dev      []string
+	out, from       string
+	keepCheckpoints bool
+}
+
+func newTrain() *cobra.Command {
+	c := &trainCommand{}
+	cmd := &cobra.Command{
+		Use:   "train --train TREEBANK [--dev TREEBANK] --out MODEL",
+		Short: "Train a model on a treebank",
+		Long: `Train makes a tagger and the scorers, tunes their λs on dev, and writes the model.
+The same data, flags and thread count give the same file.
+
+The scorers are perceptron, bo1, bo2 and nb, which the shift-reduce parser sums,
+and ssn, the left-corner parser's network. bo1:5 is an ensemble of five.
+
+After each pass a checkpoint goes in the folder MODEL.checkpoint, so an
+interrupted run loses at most one pass: run it again with --resume.`,
+		Example: `  beamscope train --train train.mrg --dev dev.mrg --out my.model
+  beamscope train --train tiger.xml --params spmrl --scorers perceptron,ssn --out german.model
+  beamscope train --train train.mrg --dev dev.mrg --from my.model --scorers perceptron --templates mine.txt --out new.model`,
+		Args: arguments(0, 0),
+		RunE: c.run,
+	}
+	flags, t := cmd.Flags(), &c.training
+	flags.StringArrayVar(&c.train, "train", nil, "a `TREEBANK` to learn from; may be repeated")
+	flags.StringArrayVar(&c.dev, "dev", nil, "a `TREEBANK` to choose passes and λs by (default: every tenth training tree)")
+	flags.StringVar(&c.out, "out", "", "the `MODEL` file to write")
+	flags.StringSliceVar(&t.Scorers, "scorers", nil, "the `LIST` of scorers to train (default perceptron,bo1,bo2,nb)")
+	flags.StringVar(&c.from, "from", "", "keep this `MODEL`'s tagger, and the scorers that are not named")
+	choiceFlag(cmd, &t.Tags, "tags", "the tags that the scorers learn from (default predicted)", parsing.GoldTags, parsing.PredictedTags)
+	flags.StringVar(&t.Heads, "heads", "", headsUsage)
+	flags.StringVar(&t.Templates, "templates", "", "the perceptron's `TEMPLATES`: default, zpar or a file")
+	flags.StringVar(&t.Params, "params", "", paramsUsage)
+	choiceFlag(cmd, &t.Context, "context", "how the RNNs read the sentence (default pointer)", "pointer", "attention")
+	choiceFlag(cmd, &t.Preset, "preset", "use the papers' own networks, templates and update", "paper")
+	choiceFlag(cmd, &t.Update, "update", "the perceptron's update (default max-violation)", "max-violation", "early")
+	flags.Float64Var(&t.Prune, "prune", 0, "drop perceptron weights nearer to 0 than `X`")
+	flags.Var((*threshold)(&t.SSNThreshold), "ssn-threshold", "the SSN reads a word seen under N times with its tag as unknown; tags drops all words")
+	flags.BoolVar(&t.SSNSequential, "ssn-sequential", false, "give the SSN no recurrent input but the previous step")
+	countFlag(cmd, &t.Epochs, "epochs", "passes over the data (default: each scorer's own)")
+	countFlag(cmd, &t.Beam, "beam", "the beam's width in training and tuning (default 16)")
+	countFlag(cmd, &t.Threads, "threads", "cores to use (default: all)")
+	flags.Uint64Var(&t.Seed, "seed", 1, "the `N` that every random choice follows from")
+	countFlag(cmd, &t.TuneSample, "tune-sample", tuneSampleUsage)
+	flags.StringVar(&t.Credit, "credit", "", "`TEXT` that credits the data's makers, kept in the model")
+	flags.BoolVar(&t.Resume, "resume", false, "go on from the checkpoints")
+	flags.BoolVar(&c.keepCheckpoints, "keep-checkpoints", false, "leave the checkpoints once the model is saved")
+	c.read.register(cmd)
+	return cmd
+}
+
+func (c *trainCommand) run(cmd *cobra.Command, _ []string) error {
+	if err := require(cmd, "train", "out"); err != nil {
+		return err
+	}
+	if err := c.training.Check(); err != nil {
+		return usageError{err}
+	}
+	t, progress := &c.training, newProgress(cmd)
+	defer progress.close()
+	t.Checkpoints, t.Command, t.Progress = c.out+".checkpoint", commandLine(os.Args[1:]), progress.report
+	if err := c.open(cmd, progress.warn); err != nil {
+		return err
+	}
+	model, err := parsing.Train(cmd.Context(), *t)
+	if err == nil {
+		err = model.Save(c.out)
+	}
+	if err != nil {
+		if cmd.Context().Err() != nil {
+			return errors.New("interrupted; to go on from the last whole pass, run: " + t.Command + " --resume")
+		}
+		return err
+	}
+	progress.println("saved " + c.out)
+	if c.keepCheckpoints {
+		return nil
+	}
+	return os.RemoveAll(t.Checkpoints)
+}
+
+// open checks that the results can be written, and reads what they are made from.
+func (c *trainCommand) open(cmd *cobra.Command, warn func(string)) (err error) {
+	t := &c.training
+	if err := checkWritable(c.out, slices.Concat(c.train, c.dev)...); err != nil {
+		return err
+	}
+	if info, err := os.Stat(t.Checkpoints); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s: this file is where the checkpoints' folder must go; move it, or choose another --out", t.Checkpoints)
+	}
+	if c.from != "" {
+		if t.From, err = parsing.Load(c.from); err != nil {
+			return err
+		}
+	}
+	if t.Train, err = c.read.treebank(cmd.Context(), warn, c.train...); err != nil || c.dev == nil {
+		return err
+	}
+	t.Dev, err = c.read.treebank(cmd.Context(), warn, c.dev...)
+	return err
+}
+
+var needsNoQuotes = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// commandLine returns the command as a shell reads it, less the flags that do not change the model.
+func commandLine(args []string) string {
+	words := []string{"beamscope"}
+	for _, arg := range args {
+		switch name, _, _ := strings.Cut(arg, "="); {
+		case name == "--resume" || name == "--keep-checkpoints":
+		case needsNoQuotes.MatchString(arg):
+			words = append(words, arg)
+		default:
+			words = append(words, "'"+strings.ReplaceAll(arg, "'", `'\''`)+"'")
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// A threshold is the value of --ssn-threshold.
+type threshold int
+
+const tagsOnly = -1
+
+func (t *threshold) String() string { return strconv.Itoa(int(*t)) }
+func (t *threshold) Type() string   { return "N|tags" }
+
+func (t *threshold) Set(text string) error {
+	if text == "tags" {
+		*t = tagsOnly
+	} else if (*count)(t).Set(text) != nil {
+		return errors.New("it must be tags, or a whole number, 1 or more")
+	}
+	return nil
+}

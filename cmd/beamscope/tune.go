@@ -1,0 +1,71 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/beamscope/beamscope/parsing"
+)
+
+type tuneCommand struct {
+	decode decodeFlags
+	read   readFlags
+	dev    []string
+	out    string
+	sample int
+}
+
+const tuneSampleUsage = "dev sentences that the λs are tuned on (default 1000)"
+
+func newTune() *cobra.Command {
+	c := &tuneCommand{}
+	cmd := &cobra.Command{
+		Use:   "tune [--model MODEL] --dev TREEBANK --out MODEL",
+		Short: "Tune the weights of a set of scorers",
+		Long: `Tune searches a grid for the λs that give the chosen scorers their best F1 on
+dev, and writes a copy of the model that has them. A model keeps λs for each set
+of scorers that was tuned; train tunes the set of them all.`,
+		Example: `  beamscope tune --model my.model --scorers perceptron,bo1 --dev dev.mrg --out my.model
+  beamscope tune --dev biomedical.mrg --out retuned.model`,
+		Args: arguments(0, 0),
+		RunE: c.run,
+	}
+	cmd.Flags().StringArrayVar(&c.dev, "dev", nil, "a `TREEBANK` to tune on; may be repeated")
+	cmd.Flags().StringVar(&c.out, "out", "", "the `MODEL` file to write, which may be the one that is read")
+	countFlag(cmd, &c.sample, "tune-sample", tuneSampleUsage)
+	c.decode.register(cmd)
+	c.read.register(cmd)
+	return cmd
+}
+
+func (c *tuneCommand) run(cmd *cobra.Command, _ []string) error {
+	if err := require(cmd, "dev", "out"); err != nil {
+		return err
+	}
+	if err := checkWritable(c.out, c.dev...); err != nil {
+		return err
+	}
+	model, parser, err := c.decode.parser(func(string) {})
+	if err != nil {
+		return err
+	}
+	if parser.Options().Parser != parsing.ShiftReduce {
+		return usagef("only the shift-reduce parser has λs to tune")
+	}
+	progress := newProgress(cmd)
+	defer progress.close()
+	dev, err := c.read.treebank(cmd.Context(), progress.warn, c.dev...)
+	if err != nil {
+		return err
+	}
+	if warning := model.Mismatch(dev.Trees); warning != "" {
+		progress.warn(warning)
+	}
+	if model, err = model.Tune(cmd.Context(), dev.Trees, parser.Options(), c.sample, progress.report); err != nil {
+		return err
+	}
+	if err := model.Save(c.out); err != nil {
+		return err
+	}
+	progress.println("saved " + c.out)
+	return nil
+}
