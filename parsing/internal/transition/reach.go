@@ -87,7 +87,9 @@ func (g *Goal) mostOnceWhole(s0 *Node, next, unariesLeft int) int {
 		switch {
 		case int(item.Start) < g.Outer.Start || item.Label == Top:
 			return 0
-		case item == s0 && next >= g.Core.End:
+		case next < g.Core.End:
+			most = perSpan // even a temporary item can close first, and leave the label free
+		case item == s0:
 			most = unariesLeft
 		default:
 			most = g.onJoining(item)
