@@ -182,7 +182,8 @@ func (p *Parser) Parse(ctx context.Context, tokens []trees.Token) (Result, error
 }
 
 // NBest returns from 1 to n parses with distinct trees, best first. They come
-// from the final beam, so there are no more than its width.
+// from the end of the search, so there are seldom more than the beam's width.
+// Each falls short of the first's Score by its margin at equal length.
 func (p *Parser) NBest(ctx context.Context, tokens []trees.Token, n int) ([]Result, error) {
 	if err := p.checkSize(tokens, p.options.Beam); err != nil {
 		return nil, err

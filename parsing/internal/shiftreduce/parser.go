@@ -105,23 +105,35 @@ func (p *Parser) parse(ctx context.Context, tokens []trees.Token, n int, filter 
 }
 
 // runnersUp finishes the rest of a search's beam, and appends its other trees.
-// Each is scored as of the step at which the winner won, or its own finish if that is later.
+//
+// Scores compare only at equal lengths, so one that finishes after the winner
+// gives up what the winner earns by idling meanwhile. The rare one that still
+// overtakes is left out, since the search had stopped before it.
 func (p *Parser) runnersUp(ctx context.Context, search *beam.Search, tokens []trees.Token, parses []trace.Parse, n int) ([]trace.Parse, error) {
-	stop := search.Beam()[0].Step
-	var finished []*beam.Item
+	winner, idle := parses[0], make([]float64, len(search.Scorers))
+	search.Score()
+	for scorer := range idle {
+		idle[scorer] = float64(search.Part(scorer, 0, transition.Idle))
+	}
+	var others []trace.Parse
 	err := search.Continue(ctx, func(items []*beam.Item) bool {
 		for _, item := range items {
-			if item.Finished && (item.Step == stop || item.Action == transition.Finish) {
-				finished = append(finished, item)
+			late := float64(int(item.Step) - len(winner.Actions))
+			if item.Finished && (late == 0 || item.Action == transition.Finish) {
+				parse := p.parseOf(item, tokens)
+				for scorer, earned := range idle {
+					parse.Parts[scorer] -= late * earned
+					parse.Score -= late * earned
+				}
+				others = append(others, parse)
 			}
 		}
 		return beam.AllFinished(items)
 	})
-	slices.SortStableFunc(finished, func(a, b *beam.Item) int { return cmp.Compare(b.Score, a.Score) })
-	seen := map[string]bool{parses[0].Tree.String(): true}
-	for _, item := range finished {
-		parse := p.parseOf(item, tokens)
-		if text := parse.Tree.String(); len(parses) < n && !seen[text] {
+	slices.SortStableFunc(others, func(a, b trace.Parse) int { return cmp.Compare(b.Score, a.Score) })
+	seen := map[string]bool{winner.Tree.String(): true}
+	for _, parse := range others {
+		if text := parse.Tree.String(); len(parses) < n && !seen[text] && parse.Score <= winner.Score {
 			seen[text] = true
 			parses = append(parses, parse)
 		}
