@@ -12,8 +12,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/moby/sys/atomicwriter"
 )
 
 // A Store is a folder of checkpoints. With no Dir it keeps nothing, and without
@@ -46,7 +44,8 @@ func (f File) Save(state io.WriterTo) error {
 	if err := os.MkdirAll(f.store.Dir, 0o755); err != nil {
 		return err
 	}
-	file, err := atomicwriter.New(f.path, 0o644)
+	// A state can be too large to copy in memory, and can fail half-way.
+	file, err := os.Create(f.path + ".part")
 	if err != nil {
 		return err
 	}
@@ -55,10 +54,10 @@ func (f File) Save(state io.WriterTo) error {
 	if err == nil {
 		_, err = state.WriteTo(content)
 	}
-	if err := errors.Join(err, archive.Close(), file.Close()); err != nil {
+	if err := errors.Join(err, archive.Close(), file.Sync(), file.Close()); err != nil {
 		return fmt.Errorf("writing a checkpoint: %w", err)
 	}
-	return nil
+	return os.Rename(file.Name(), f.path)
 }
 
 // Restore passes the checkpoint to restore, and reports whether there was one.
