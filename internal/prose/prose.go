@@ -14,7 +14,7 @@ func Words(tokens []trees.Token, span trees.Span, most int) string {
 	for _, token := range tokens[span.Start:span.End] {
 		words = append(words, token.Word)
 	}
-	if len(words) > most {
+	if len(words) > max(2, most) {
 		kept := max(2, most-1)
 		words = append(append(words[:(kept+1)/2:(kept+1)/2], "…"), words[len(words)-kept/2:]...)
 	}
@@ -37,7 +37,7 @@ func Article(label string) string {
 // Number writes a count with commas: 1,402.
 func Number(n int) string {
 	digits := strconv.Itoa(n)
-	for at := len(digits) - 3; at > 0; at -= 3 {
+	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
 		digits = digits[:at] + "," + digits[at:]
 	}
 	return digits
