@@ -25,7 +25,7 @@ import (
 // The most inputs of each sort that a step can have.
 const (
 	MaxLinks   = 4
-	MaxSymbols = 10
+	MaxSymbols = 4
 	MaxWords   = 2
 )
 

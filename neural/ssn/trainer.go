@@ -93,13 +93,12 @@ func (t *Trainer) Update(batch []Example, pace Pace) {
 	t.weights.pack()
 }
 
-// backpropagate returns a batch's loss, and sets t.gradient to its gradient.
-func (t *Trainer) backpropagate(batch []Example, pace Pace) float64 {
+// backpropagate sets t.gradient to the gradient of a batch's loss.
+func (t *Trainer) backpropagate(batch []Example, pace Pace) {
 	t.gradient.Clear()
 	t.weights.PackBackward()
 	t.graph.unroll(batch, t.weights)
 	t.graph.forward(t.weights)
-	loss := t.outputs(pace, true)
+	t.outputs(pace, true)
 	t.graph.backward(t.weights, t.gradient, &t.memory)
-	return loss
 }

@@ -89,25 +89,19 @@ func (d *derivation) Features(step int, action string) []trace.Feature {
 	}
 	symbol := func(slot int) func(*ssn.Input) { return func(in *ssn.Input) { in.Symbols[slot] = ssn.None } }
 
-	for i, link := range d.links {
-		from, value := link.find(s), ""
+	for i, l := range d.links {
+		from, value := l.find(s), ""
 		if from != nil {
 			value = fmt.Sprintf("%s, step %d", d.shownLabel(from), from.step)
 		}
-		add(link.name, value, d.place(s, from), func(in *ssn.Input) { in.Links[i] = nil })
+		add(l.name, value, d.place(s, from), func(in *ssn.Input) { in.Links[i] = nil })
 	}
 	var last string
 	if step > 0 {
 		last = d.name(s.last)
 	}
 	add("last decision", last, nil, symbol(decisionSlot))
-	for i, input := range d.labels {
-		node, value := input.find(s), ""
-		if node != nil {
-			value = d.shownLabel(node)
-		}
-		add(input.name, value, d.place(s, node), symbol(firstLabelSlot+i))
-	}
+	add("top label", d.shownLabel(s), d.place(s, s), symbol(labelSlot))
 	for i, input := range wordInputs {
 		var word, tag string
 		var reads []trace.Place

@@ -33,11 +33,13 @@ func TestDerivations(t *testing.T) {
 // roundTrip says what goes wrong on the way from a tree to its derivation and back.
 func roundTrip(g *grammar, tree *trees.Tree) string {
 	s, decisions := startState(), g.derive(tree)
-	for _, d := range decisions {
+	states := make([]state, len(decisions))
+	for i, d := range decisions {
 		if r := g.barred(s, d, tree.Len()); r != "" {
 			return g.name(d) + " is barred: " + string(r)
 		}
-		s = s.after(d)
+		states[i].configuration = s.apply(d)
+		s = &states[i]
 	}
 	if !s.finished() {
 		return "the derivation does not finish"
@@ -68,6 +70,7 @@ func TestTreebanksSurviveTheirDerivations(t *testing.T) {
 		"MASC":  {"masc/train", "masc/dev", "masc/test"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			var treebank []*trees.Tree
 			for _, part := range parts {
 				treebank = append(treebank, sharedTreebank(t, part)...)
@@ -92,8 +95,9 @@ var smallSearches = []struct {
 }{
 	{tinyGrammar, 1},
 	{tinyGrammar, 2},
-	{newGrammar([][]string{{"S"}, {"VP"}, {"S", "VP"}}, 1), 4},
+	{newGrammar([][]string{{"S"}, {"VP"}, {"S", "VP"}}, 1), 3},
 	{newGrammar([][]string{{"S"}}, 2), 3},
+	{newGrammar([][]string{{"S"}}, 1), 4},
 }
 
 func TestLegalStatesFinishAndNoTreeHasTwoDerivations(t *testing.T) {
@@ -124,7 +128,7 @@ func TestReachBoundsEveryContinuation(t *testing.T) {
 			{Labels: []string{"S"}, Core: span(0, 1), Outer: span(0, 1)},
 			{Labels: []string{"VP"}, Core: span(0, 2), Outer: span(0, 2)},
 			{Labels: []string{"S"}, Core: span(1, 2), Outer: span(1, 3)},
-			{Labels: []string{"S", "VP"}, Core: span(1, 4), Outer: span(0, 4)},
+			{Labels: []string{"S", "VP"}, Core: span(1, 3), Outer: span(0, 4)},
 			{Labels: []string{"TOP"}, Core: span(0, 2), Outer: span(0, 2)},
 		} {
 			copies := map[*state][]int{} // the least and most of the trees that go on from a state

@@ -18,15 +18,14 @@ const longestRun = 1 << 12
 
 // A header is what a model's file holds beside the network.
 type header struct {
-	Version     int         `json:"version"`
-	Labels      [][]string  `json:"labels"`
-	MaxRun      int         `json:"max_run"`
-	LabelInputs int         `json:"label_inputs"`
-	Vocabulary  *vocabulary `json:"vocabulary"`
+	Version    int         `json:"version"`
+	Labels     [][]string  `json:"labels"`
+	MaxRun     int         `json:"max_run"`
+	Vocabulary *vocabulary `json:"vocabulary"`
 }
 
 func (e *encoding) header() header {
-	return header{fileVersion, e.chains[unknownLabel+1 : e.top()], e.maxRun, len(e.labels), e.vocabulary}
+	return header{fileVersion, e.chains[unknownLabel+1 : e.top()], e.maxRun, e.vocabulary}
 }
 
 // WriteTo writes the model as one safetensors file, with 16-bit weights, and
@@ -63,12 +62,12 @@ func read(data []byte) (*Model, error) {
 	}
 	errMismatch := errors.New("its labels and words do not fit its network")
 	if h.Vocabulary == nil || len(h.Labels) == 0 || slices.ContainsFunc(h.Labels, func(chain []string) bool { return len(chain) == 0 }) ||
-		h.MaxRun < 1 || h.MaxRun > longestRun || h.LabelInputs < 1 || h.LabelInputs > len(labelInputs) {
+		h.MaxRun < 1 || h.MaxRun > longestRun {
 		return nil, errMismatch
 	}
 
 	h.Vocabulary.number()
-	e, have := encoding{newGrammar(h.Labels, h.MaxRun), h.Vocabulary, structuralLinks, labelInputs[:h.LabelInputs]}, network.Config()
+	e, have := encoding{newGrammar(h.Labels, h.MaxRun), h.Vocabulary, structuralLinks}, network.Config()
 	if have.Links == len(sequentialLinks) {
 		e.links = sequentialLinks
 	}

@@ -2,15 +2,15 @@ package leftcorner
 
 import "github.com/beamscope/beamscope/neural/ssn"
 
-// A nodeInput is a node that the network reads, found from the state.
-type nodeInput struct {
+// A link is an earlier step whose hidden vector the network reads.
+type link struct {
 	name string
 	find func(s *state) *state // nil where there is no such node
 }
 
 // structuralLinks are the nodes whose latest hidden vectors feed a step. One of
 // them is always the step before, so nothing in the history is out of reach.
-var structuralLinks = []nodeInput{
+var structuralLinks = []link{
 	{"top node", func(s *state) *state { return s.earlier }},
 	{"node beneath", func(s *state) *state { return s.beneath }},
 	{"first child", func(s *state) *state { return s.leftmost }},
@@ -18,21 +18,7 @@ var structuralLinks = []nodeInput{
 }
 
 // sequentialLinks make the network a simple recurrent one.
-var sequentialLinks = []nodeInput{{"previous step", func(s *state) *state { return s.previous }}}
-
-// labelInputs are the nodes whose label or tag feeds a step. The paper has only the first.
-var labelInputs = []nodeInput{
-	{"top label", func(s *state) *state { return s }},
-	{"beneath label", func(s *state) *state { return s.beneath }},
-	{"first label", func(s *state) *state { return s.leftmost }},
-	{"latest label", func(s *state) *state { return s.recent }},
-	{"sister label", func(s *state) *state {
-		if s.beneath == nil {
-			return nil
-		}
-		return s.beneath.recent
-	}},
-}
+var sequentialLinks = []link{{"previous step", func(s *state) *state { return s.previous }}}
 
 // wordInputs are the words that feed a step, each as a pair and as a tag.
 var wordInputs = [ssn.MaxWords]struct {
@@ -45,16 +31,16 @@ var wordInputs = [ssn.MaxWords]struct {
 
 // The places in ssn.Input.Symbols.
 const (
-	decisionSlot   = 0
-	firstTagSlot   = 1
-	firstLabelSlot = firstTagSlot + ssn.MaxWords
+	decisionSlot = iota
+	labelSlot    // or the tag, if the top is a word
+	firstTagSlot // and one more for each of wordInputs after the first
 )
 
 // An encoding turns states and decisions into the network's ids.
 type encoding struct {
 	*grammar
-	vocabulary    *vocabulary
-	links, labels []nodeInput
+	vocabulary *vocabulary
+	links      []link
 }
 
 // slotSize is the number of symbols set aside for each slot: enough for every
@@ -64,7 +50,7 @@ func (e *encoding) slotSize() int { return len(e.vocabulary.Tags) + len(e.chains
 // config returns the sizes of the network that depend on the encoding.
 func (e *encoding) config() ssn.Config {
 	return ssn.Config{
-		Links: len(e.links), Symbols: (firstLabelSlot + len(e.labels)) * e.slotSize(),
+		Links: len(e.links), Symbols: ssn.MaxSymbols * e.slotSize(),
 		Types: int(kinds), Labels: len(e.chains), TagWords: e.vocabulary.sizes(),
 	}
 }
@@ -72,8 +58,8 @@ func (e *encoding) config() ssn.Config {
 // encode fills in the network's input at s. It reads no word that is still in the queue.
 func (e *encoding) encode(s *state, sentence []pair) {
 	in := &s.network.Input
-	for i, link := range e.links {
-		if from := link.find(s); from != nil {
+	for i, l := range e.links {
+		if from := l.find(s); from != nil {
 			in.Links[i] = &from.network
 		}
 	}
@@ -85,16 +71,13 @@ func (e *encoding) encode(s *state, sentence []pair) {
 	firstLabel := int32(len(e.vocabulary.Tags))
 	firstKind := firstLabel + int32(len(e.chains))
 	set := func(slot int, symbol int32) { in.Symbols[slot] = int32(slot*size) + symbol }
-	for i, input := range e.labels {
-		switch node := input.find(s); {
-		case node == nil:
-		case node.label == rootLabel:
-			set(firstLabelSlot+i, firstKind+int32(kinds))
-		case node.label == wordLabel:
-			set(firstLabelSlot+i, sentence[node.start].tag)
-		default:
-			set(firstLabelSlot+i, firstLabel+int32(node.label))
-		}
+	switch s.label {
+	case rootLabel:
+		set(labelSlot, firstKind+int32(kinds))
+	case wordLabel:
+		set(labelSlot, sentence[s.start].tag)
+	default:
+		set(labelSlot, firstLabel+int32(s.label))
 	}
 	in.Words = [ssn.MaxWords]int32{ssn.None, ssn.None}
 	if s.previous != nil {

@@ -6,11 +6,12 @@ import (
 	"github.com/beamscope/beamscope/neural/ssn"
 )
 
+// DefaultThreshold is the fewest times that a known tag-word pair occurs in training.
+const DefaultThreshold = 20
+
 // A recipe is a network's sizes and the way to train it.
 type recipe struct {
 	hidden, wordSize int
-	labelInputs      int // how many of them
-	threshold        int
 	epochs, batch    int
 	peak             ssn.Pace
 	// With byDev, the rate is halved after each pass that dev does not gain
@@ -20,11 +21,11 @@ type recipe struct {
 
 var (
 	defaultRecipe = recipe{
-		hidden: 192, wordSize: 64, labelInputs: len(labelInputs), threshold: 5, epochs: 12, batch: 32,
-		peak: ssn.Pace{Rate: 0.004, Decay: 0.05, Dropout: 0.1},
+		hidden: 160, wordSize: 48, epochs: 18, batch: 32,
+		peak: ssn.Pace{Rate: 0.005, Decay: 0.05, Dropout: 0.1, WordDiscount: 0.75},
 	}
 	paperRecipe = recipe{
-		hidden: 80, labelInputs: 1, threshold: 20, epochs: 20, batch: 32,
+		hidden: 80, epochs: 20, batch: 32,
 		peak: ssn.Pace{Rate: 0.01, Decay: 0.02}, byDev: true,
 	}
 )
@@ -38,7 +39,7 @@ const (
 // complete fills in the defaults of o.
 func (r recipe) complete(o Options, sentences int) Options {
 	batches := (sentences + r.batch - 1) / r.batch
-	o.Threshold = cmp.Or(o.Threshold, r.threshold)
+	o.Threshold = cmp.Or(o.Threshold, DefaultThreshold)
 	o.Epochs = cmp.Or(o.Epochs, min(max(r.epochs, leastUpdates/batches), mostEpochs))
 	return o
 }

@@ -19,7 +19,7 @@ type Options struct {
 	// Tag-word pairs rarer than Threshold become an unknown word of their tag.
 	// 0 is the default, and TagsOnly keeps none.
 	Threshold  int
-	Paper      bool // the paper's 80 sigmoid units, inputs and schedule
+	Paper      bool // the paper's 80 sigmoid units, vocabulary and schedule
 	Sequential bool // the only recurrent input is the previous step
 	Epochs     int  // 0 is the default
 	Seed       uint64
@@ -72,7 +72,6 @@ func NewTrainer(train, dev []*trees.Tree, o Options) (*Trainer, error) {
 		grammar:    learnGrammar(train),
 		vocabulary: learnVocabulary(train, t.options.Threshold, o.Paper),
 		links:      structuralLinks,
-		labels:     labelInputs[:t.recipe.labelInputs],
 	}
 	if t.top() == unknownLabel+1 {
 		return nil, errors.New("the training trees have no phrases")

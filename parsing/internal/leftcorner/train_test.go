@@ -140,7 +140,7 @@ func TestReadRefuses(t *testing.T) {
 		"checksum":   flipped,
 		"newer":      withNotes(`{"version":2}`),
 		"damaged":    withNotes(`[`),
-		"do not fit": withNotes(`{"version":1,"labels":[["S"]],"max_run":1,"label_inputs":1,"vocabulary":{}}`),
+		"do not fit": withNotes(`{"version":1,"labels":[["S"]],"max_run":1,"vocabulary":{}}`),
 	} {
 		if _, err := Read(data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
