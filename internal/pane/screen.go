@@ -1,0 +1,166 @@
+// Package pane holds what the debugger shows, as typed values. Package sessions
+// fills them in once; the terminal, scripts and JSON only lay them out.
+// A value is never changed after it has been handed over.
+package pane
+
+import "github.com/beamscope/beamscope/trees"
+
+// A View is a set of panes that are on screen together.
+type View string
+
+// The views.
+const (
+	StepView   View = "step"
+	SearchView View = "search"
+	TreesView  View = "trees"
+	WhyView    View = "why"
+	CorpusView View = "corpus"
+)
+
+// Views lists the views in the order of their tabs.
+var Views = []View{StepView, SearchView, TreesView, WhyView, CorpusView}
+
+// A Name names a pane, on screen and in commands such as show.
+type Name string
+
+// The panes.
+const (
+	StackPane       Name = "stack"
+	QueuePane       Name = "queue"
+	BeamPane        Name = "beam"
+	ActionsPane     Name = "actions"
+	FeaturesPane    Name = "features"
+	ReadingsPane    Name = "linearizations"
+	TimelinePane    Name = "timeline"
+	LatticePane     Name = "search"
+	TreePane        Name = "tree"
+	ReferencePane   Name = "reference"
+	ErrorsPane      Name = "errors"
+	NBestPane       Name = "nbest"
+	VerdictPane     Name = "why"
+	WinnerPane      Name = "winner"
+	RivalPane       Name = "rival"
+	WeightsPane     Name = "weights"
+	StepsPane       Name = "steps"
+	TokensPane      Name = "tokens"
+	SummaryPane     Name = "summary"
+	SentencesPane   Name = "sentences"
+	EvidencePane    Name = "evidence"
+	BreakpointsPane Name = "breakpoints"
+	CommandsPane    Name = "commands"
+)
+
+// Panes lists each view's panes.
+var Panes = map[View][]Name{
+	StepView:   {StackPane, QueuePane, BeamPane, ActionsPane, FeaturesPane, ReadingsPane, TimelinePane},
+	SearchView: {LatticePane, TimelinePane},
+	TreesView:  {ErrorsPane, TreePane, ReferencePane, NBestPane},
+	WhyView:    {VerdictPane, WinnerPane, RivalPane, WeightsPane, StepsPane, TokensPane},
+	CorpusView: {SummaryPane, SentencesPane},
+}
+
+// Content is what one pane shows.
+type Content interface{ content() }
+
+// is marks a type as Content.
+type is struct{}
+
+func (is) content() {}
+
+// A Cursor is the selected row of a pane that is a list, or -1.
+type Cursor struct {
+	is
+	Selected int `json:"selected"`
+}
+
+// Selection returns the selected row.
+func (c Cursor) Selection() int { return c.Selected }
+
+// At returns a Cursor on a row.
+func At(row int) Cursor { return Cursor{Selected: row} }
+
+// A Text stands in for a pane that has nothing to show, and says why.
+type Text struct {
+	is
+	Text string `json:"text"`
+}
+
+// A Screen is everything that is shown at one moment.
+type Screen struct {
+	View    View
+	Status  Status
+	Panes   map[Name]Content
+	Overlay Name // a pane that covers the view, if any
+	Layout  Layout
+}
+
+// A Layout is the terminal's own state, which a session only keeps and saves.
+type Layout struct {
+	Focus Name `json:"focus,omitempty"`
+	Zoom  bool `json:"zoom,omitempty"`
+}
+
+// Status says where the session is.
+type Status struct {
+	is
+	Sentence    int           `json:"sentence"` // from 1
+	Sentences   int           `json:"sentences"`
+	Step        int           `json:"step"`
+	Steps       int           `json:"steps"`
+	Action      string        `json:"action,omitempty"` // that led to this step
+	Score       float64       `json:"score"`
+	Description string        `json:"description"`
+	Note        string        `json:"note,omitempty"` // the user's, on this step
+	Following   string        `json:"following"`
+	Tokens      []trees.Token `json:"-"`
+	Next        int           `json:"next"` // the front of the queue
+	Title       string        `json:"title,omitempty"`
+	About       string        `json:"-"` // what an example shows
+
+	Model   string   `json:"model"`
+	Parser  string   `json:"parser"`
+	Parsers int      `json:"-"` // that the model has
+	Beam    int      `json:"beam"`
+	Tags    string   `json:"tags"` // gold, predicted or given
+	F1      *float64 `json:"f1,omitempty"`
+	WasF1   *float64 `json:"original_f1,omitempty"` // before the branch
+	Branch  []string `json:"branch,omitempty"`      // its edits
+
+	Legend   string   `json:"-"`
+	Unsaved  bool     `json:"-"` // notes or gold trees would be lost
+	Progress Progress `json:"-"`
+}
+
+// Progress is how far work in the background has come. Task is empty if there is none.
+type Progress struct {
+	Task        string
+	Done, Total int
+}
+
+// An Output is what a command has to say.
+type Output struct {
+	Command string
+	Message string
+	Content Content // nil if the Status is all
+	Status  Status
+	Quit    bool
+}
+
+// Commands lists the debugger's commands.
+type Commands struct {
+	is
+	Commands []Command `json:"commands"`
+}
+
+// A Command is one line of help.
+type Command struct {
+	Group string `json:"group"`
+	Usage string `json:"usage"`
+	Help  string `json:"help"`
+}
+
+// Breakpoints lists the conditions that stop continue.
+type Breakpoints struct {
+	is
+	Conditions []string `json:"breakpoints"`
+}

@@ -1,0 +1,164 @@
+package pane
+
+import "github.com/beamscope/beamscope/trees"
+
+// A Node is a subtree as it is drawn.
+type Node struct {
+	Label string `json:"label"`
+	Word  string `json:"word,omitempty"`
+	trees.Span
+	Children []*Node `json:"children,omitempty"`
+	Head     bool    `json:"head,omitempty"`
+	Partial  bool    `json:"partial,omitempty"` // temporary, or still open
+	Mark     Mark    `json:"mark,omitempty"`
+	Fresh    bool    `json:"-"` // the last action made it
+	Lit      bool    `json:"-"` // the selected feature reads it, or it is the selected bracket
+	WordLit  bool    `json:"-"`
+	Same     bool    `json:"-"` // the tree beside it has all of this subtree too
+}
+
+// A Mark says how a node differs from the tree that it is compared with.
+type Mark string
+
+// The marks.
+const (
+	Missing  Mark = "missing"
+	Extra    Mark = "extra"
+	Crossing Mark = "crossing"
+	WrongTag Mark = "wrong tag"
+	Differs  Mark = "differs" // neither tree is known to be right
+)
+
+// Stack holds the subtrees built so far, bottom first.
+type Stack struct {
+	is
+	Items []*Node `json:"stack"`
+}
+
+// Queue holds the words still to read.
+type Queue struct {
+	is
+	Words []*Node `json:"queue"`
+}
+
+// A Beam is the hypotheses that compete at one point of the search.
+type Beam struct {
+	Cursor
+	Parts      []string     `json:"parts"`
+	Hypotheses []Hypothesis `json:"hypotheses"`
+	Kept       int          `json:"kept"`
+	Pruned     int          `json:"pruned"`
+	Round      string       `json:"round"` // such as "step 6" or "word 3"
+}
+
+// A Hypothesis is a row of the Beam.
+type Hypothesis struct {
+	Rank    int       `json:"rank"`
+	Actions []string  `json:"actions"` // since the round before
+	Score   float64   `json:"score"`
+	Parts   []float64 `json:"parts"`
+	From    int       `json:"from"` // its parent's rank; 0 if that was not in the beam
+	Gold    bool      `json:"gold"`
+	Winning bool      `json:"winning"`
+	Cut     bool      `json:"cut"`
+}
+
+// Actions lists every legal next action.
+type Actions struct {
+	Cursor
+	Step       int         `json:"step"` // that they lead to
+	Parts      []string    `json:"parts"`
+	Candidates []Candidate `json:"candidates"`
+	Meaning    string      `json:"-"` // of the selected row
+}
+
+// A Candidate is a row of Actions.
+type Candidate struct {
+	Action  string    `json:"action"`
+	Adds    float64   `json:"adds"`
+	Parts   []float64 `json:"parts"`
+	Silent  []bool    `json:"silent"`
+	Kept    bool      `json:"kept"`
+	Rank    int       `json:"rank,omitempty"` // in the next beam
+	Gold    bool      `json:"gold"`
+	Winning bool      `json:"winning"`
+}
+
+// Features lists the weights behind one action, alone or against another.
+type Features struct {
+	Cursor
+	Heading  string    `json:"-"`
+	Action   string    `json:"action"`
+	Versus   string    `json:"versus,omitempty"`
+	Features []Feature `json:"features"`
+	Sum      *float64  `json:"sum,omitempty"` // of the deltas, if they are the parts of a score
+	Meaning  string    `json:"-"`
+}
+
+// A Feature is a row of Features.
+type Feature struct {
+	Template string  `json:"template"`
+	Value    string  `json:"value"`
+	Weight   float64 `json:"weight"`
+	Versus   float64 `json:"versus"`
+	Delta    float64 `json:"delta"`
+}
+
+// Readings holds each network's view of the derivation so far.
+type Readings struct {
+	is
+	Heading  string        `json:"-"`
+	Words    []trees.Token `json:"-"`
+	Next     int           `json:"-"`
+	Readings []Reading     `json:"linearizations"`
+}
+
+// A Reading is a row of Readings.
+type Reading struct {
+	Name     string     `json:"name"`
+	Lambda   float64    `json:"lambda"`
+	Sum      float64    `json:"sum"` // before λ
+	Tokens   []Emission `json:"tokens"`
+	Next     []Emission `json:"next"`
+	Pointers []int      `json:"pointers,omitempty"`
+	HeatName string     `json:"heat_name,omitempty"`
+	Heat     []float64  `json:"heat,omitempty"`
+	Members  []Reading  `json:"members,omitempty"`
+}
+
+// An Emission is a token and its log-probability. The token is empty where the network waits.
+type Emission struct {
+	Token   string  `json:"token"`
+	LogProb float64 `json:"logprob"`
+}
+
+// A Timeline is the rank of gold, or of the winner, after each round.
+type Timeline struct {
+	Cursor
+	Of      string `json:"of"`
+	Ranks   []int  `json:"ranks"`            // by round; 0 once it has left the beam
+	Pruned  int    `json:"pruned,omitempty"` // the round at which it did
+	Outcome string `json:"outcome"`
+	Brief   string `json:"-"` // the outcome in a few words
+}
+
+// A Lattice is the whole search: a column for each round, and a row for each rank.
+type Lattice struct {
+	is
+	Unit    string   `json:"unit"` // step or word
+	Columns [][]Cell `json:"columns"`
+	Round   int      `json:"round"`
+	Rank    int      `json:"rank"` // 0 if the cursor is off the beam
+	Stack   []*Node  `json:"-"`    // at the cursor
+	Behind  float64  `json:"-"`    // the cursor's distance from the best of its round
+}
+
+// A Cell is one hypothesis of a Lattice.
+type Cell struct {
+	Action   string  `json:"action"`
+	Score    float64 `json:"score"`
+	From     int     `json:"from"`
+	Gold     bool    `json:"gold,omitempty"`
+	Winning  bool    `json:"winning,omitempty"`
+	Followed bool    `json:"-"`
+}

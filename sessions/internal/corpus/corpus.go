@@ -1,0 +1,209 @@
+// Package corpus parses and diagnoses a whole treebank, and sums up its errors.
+// It keeps trees, not searches.
+package corpus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/beamscope/beamscope/internal/inorder"
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/scored"
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// A Source gives the tree of the sentence with an index.
+type Source func(ctx context.Context, index int, sentence input.Sentence) (*trees.Tree, error)
+
+// FromParser returns the Source that parses. A sentence past a limit is a failed parse.
+func FromParser(parser *parsing.Parser, settings trace.Settings) Source {
+	return func(ctx context.Context, _ int, sentence input.Sentence) (*trees.Tree, error) {
+		parses, err := decoding.Parses(ctx, parser, parser.TagSentence(sentence), settings, 1)
+		switch {
+		case errors.Is(err, parsing.ErrTooLarge):
+			return &trees.Tree{Label: trees.Top}, nil
+		case err != nil:
+			return nil, err
+		}
+		return parses[0].Tree, nil
+	}
+}
+
+// FromTrees returns the Source that reads another parser's output. It has nothing for later sentences.
+func FromTrees(bank []*trees.Tree) Source {
+	return func(_ context.Context, index int, _ input.Sentence) (*trees.Tree, error) {
+		if index >= len(bank) {
+			return nil, nil
+		}
+		return bank[index], nil
+	}
+}
+
+// A Corpus is sentences and their results so far. It is safe for many goroutines.
+type Corpus struct {
+	Model   *parsing.Model
+	Parser  *parsing.Parser
+	Source  Source
+	Threads int
+
+	mutex     sync.Mutex
+	sentences []input.Sentence
+	results   []*scored.Sentence // nil until parsed; replaced, never changed
+}
+
+// Set adds or replaces the sentence at an index. One with no tokens is left out.
+func (c *Corpus) Set(index int, sentence input.Sentence) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if index == len(c.sentences) {
+		c.sentences, c.results = append(c.sentences, sentence), append(c.results, nil)
+	}
+	c.sentences[index], c.results[index] = sentence, nil
+}
+
+// Results returns the sentences, and the results that are in so far.
+func (c *Corpus) Results() ([]input.Sentence, []*scored.Sentence) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return slices.Clone(c.sentences), slices.Clone(c.results)
+}
+
+// DropOthers forgets the second parse of every sentence.
+func (c *Corpus) DropOthers() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for i, result := range c.results {
+		if result != nil && result.Other != nil {
+			alone := *result
+			alone.Other = nil
+			c.results[i] = &alone
+		}
+	}
+}
+
+// A finding is a sentence's new result, and the diagnoses behind it.
+type finding struct {
+	index  int
+	result *scored.Sentence
+	whys   []pane.Why
+}
+
+// A Report is told of each sentence as it is done, in order.
+type Report func(done, total int, whys []pane.Why) error
+
+// update replaces the results that need it by what work makes of them.
+func (c *Corpus) update(ctx context.Context, needs func(int, *scored.Sentence) bool, work func(context.Context, input.Sentence, *finding) error, report Report) error {
+	sentences, results := c.Results()
+	var todo []finding
+	for i, result := range results {
+		if len(sentences[i].Tokens) > 0 && needs(i, result) {
+			todo = append(todo, finding{index: i, result: result})
+		}
+	}
+	done := 0
+	for found, err := range inorder.Map(ctx, inorder.Slice(todo), c.Threads, func(ctx context.Context, f finding) (finding, error) {
+		if err := work(ctx, sentences[f.index], &f); err != nil {
+			return f, fmt.Errorf("sentence %d: %w", f.index+1, err)
+		}
+		return f, nil
+	}) {
+		if err != nil {
+			return err
+		}
+		c.mutex.Lock()
+		c.results[found.index] = found.result
+		c.mutex.Unlock()
+		done++
+		if err := report(done, len(todo), found.whys); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Parse parses what is not yet parsed. Other, if not nil, gives a second parse
+// of the sentences that wanted accepts.
+func (c *Corpus) Parse(ctx context.Context, other Source, wanted func(index int) bool, report Report) error {
+	needsOther := func(i int, result *scored.Sentence) bool {
+		return other != nil && wanted(i) && (result == nil || result.Other == nil)
+	}
+	needs := func(i int, result *scored.Sentence) bool { return result == nil || needsOther(i, result) }
+	return c.update(ctx, needs, func(ctx context.Context, sentence input.Sentence, f *finding) (err error) {
+		if f.result == nil {
+			if f.result, err = c.Score(ctx, c.Source, f.index, sentence); err != nil {
+				return err
+			}
+		}
+		if f.result != nil && needsOther(f.index, f.result) {
+			paired := *f.result
+			paired.Other, err = c.Score(ctx, other, f.index, sentence)
+			f.result = &paired
+		}
+		return err
+	}, report)
+}
+
+// Score returns a source's tree for a sentence, scored, or nil if it has none.
+func (c *Corpus) Score(ctx context.Context, source Source, index int, sentence input.Sentence) (*scored.Sentence, error) {
+	tree, err := source(ctx, index, sentence)
+	if err != nil || tree == nil {
+		return nil, err
+	}
+	return scored.New(tree, sentence.Gold, c.Model.Params(), c.Model.Rare)
+}
+
+// Remedies says which further checks a diagnosis makes.
+type Remedies struct{ Tags, Widths bool }
+
+// Diagnose finds the verdict of each parsed error that may pass the filter.
+func (c *Corpus) Diagnose(ctx context.Context, filter scored.Filter, remedies Remedies, report Report) error {
+	open := func(s *scored.Sentence) func(scored.Error) bool {
+		return func(e scored.Error) bool { return e.Verdict == "" && filter.Passes(scored.OfError, s, &e) }
+	}
+	needs := func(_ int, s *scored.Sentence) bool {
+		return s != nil && !s.Comparison.Failed && slices.ContainsFunc(s.Errors, open(s))
+	}
+	return c.update(ctx, needs, func(ctx context.Context, sentence input.Sentence, f *finding) error {
+		d, err := decoding.New(ctx, decoding.Input{Model: c.Model, Parser: c.Parser, Tokens: c.Parser.TagSentence(sentence), Gold: sentence.Gold})
+		if err != nil {
+			return err
+		}
+		diagnosed := *f.result
+		diagnosed.Errors, f.result = slices.Clone(diagnosed.Errors), &diagnosed
+		for i := range diagnosed.Errors {
+			e := &diagnosed.Errors[i]
+			if !open(&diagnosed)(*e) {
+				continue
+			}
+			why, err := diagnose(ctx, d, e.Error, remedies)
+			if err != nil {
+				return err
+			}
+			if e.Verdict, why.Sentence = why.Verdict, f.index+1; why.Verdict == pane.Model {
+				e.Blame, e.Share = decoding.Blame(why.Contest)
+			}
+			if filter.Passes(scored.OfDiagnosis, &diagnosed, e) {
+				f.whys = append(f.whys, why)
+			}
+		}
+		return nil
+	}, report)
+}
+
+func diagnose(ctx context.Context, d *decoding.Decoding, e pane.Error, remedies Remedies) (pane.Why, error) {
+	why, err := d.Why(ctx, e)
+	if err == nil && remedies.Tags {
+		why, err = d.WithTags(ctx, why)
+	}
+	if err == nil && remedies.Widths {
+		why, err = d.WithWidth(ctx, why)
+	}
+	return why, err
+}

@@ -1,0 +1,165 @@
+package sessions
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/pane"
+)
+
+// A result is what a command has to say besides the status.
+type result struct {
+	message string
+	content pane.Content
+	quit    bool
+}
+
+func said(format string, values ...any) result {
+	return result{message: fmt.Sprintf(format, values...)}
+}
+
+func (s *Session) commands() []command {
+	var all []command
+	for _, group := range s.table() {
+		all = append(all, group.commands...)
+	}
+	return all
+}
+
+// lookUp finds a command by its whole name. Abbreviations are left to completion,
+// since a new command could change what one means in a script.
+func (s *Session) lookUp(name string) (command, error) {
+	all := s.commands()
+	if i := slices.IndexFunc(all, func(c command) bool { return c.name == name }); i >= 0 {
+		return all[i], nil
+	}
+	for _, near := range []func(command) bool{
+		func(c command) bool { return name != "" && strings.HasPrefix(c.name, strings.ToLower(name)) },
+		func(c command) bool { return oneSlipApart(c.name, strings.ToLower(name)) },
+	} {
+		if i := slices.IndexFunc(all, near); i >= 0 {
+			return command{}, fmt.Errorf("no command is called %.40q; did you mean %s?", name, all[i].name)
+		}
+	}
+	return command{}, fmt.Errorf("no command is called %.40q; `help` lists them", name)
+}
+
+// oneSlipApart reports whether two words are the same once each has lost at most
+// a letter, which covers a letter dropped, added, changed or swapped.
+func oneSlipApart(a, b string) bool {
+	const longest = 20
+	without := func(word string, i int) string { return word[:i] + word[min(i+1, len(word)):] }
+	for i := range len(a) + 1 {
+		for j := range min(len(b), longest) + 1 {
+			if without(a, i) == without(b, j) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Run carries out one command. After an error the session goes on as it was.
+func (s *Session) Run(ctx context.Context, line string) (pane.Output, error) {
+	name, args := arguments{strings.TrimPrefix(strings.TrimSpace(line), ":")}.first()
+	if name == "" {
+		return pane.Output{Status: s.status()}, nil
+	}
+	c, err := s.lookUp(name)
+	if err != nil {
+		return pane.Output{}, err
+	}
+	if c.usage == "" && args.text != "" {
+		return pane.Output{}, fmt.Errorf("%s takes nothing after it", name)
+	}
+	r, err := c.run(ctx, args)
+	if err != nil {
+		return pane.Output{}, fmt.Errorf("%s: %w", name, err)
+	}
+	return pane.Output{Command: strings.TrimSpace(name + " " + args.text), Message: r.message, Content: r.content, Status: s.status(), Quit: r.quit}, nil
+}
+
+// Script runs commands, which end at a line's end or at a semicolon that has a
+// command after it. A line that starts with # is a comment. It stops at quit, or
+// at the first error, which names the source and the line.
+func (s *Session) Script(ctx context.Context, source, text string) iter.Seq2[pane.Output, error] {
+	return func(yield func(pane.Output, error) bool) {
+		for number, line := range strings.Split(text, "\n") {
+			if strings.HasPrefix(strings.TrimSpace(line), "#") {
+				continue
+			}
+			for _, one := range s.split(line) {
+				output, err := s.Run(ctx, one)
+				if err != nil {
+					err = fmt.Errorf("%s:%d: %w", source, number+1, err)
+				}
+				if !yield(output, err) || err != nil || output.Quit {
+					return
+				}
+			}
+		}
+	}
+}
+
+// split cuts a line into commands. A note or a sentence keeps any semicolon that no command follows.
+func (s *Session) split(line string) []string {
+	var commands []string
+	inProse := false
+	for part := range strings.SplitSeq(line, ";") {
+		name, _ := arguments{strings.TrimSpace(part)}.first()
+		if _, err := s.lookUp(name); inProse && err != nil && name != "" {
+			commands[len(commands)-1] += ";" + part
+		} else if name != "" {
+			commands, inProse = append(commands, part), name == "note" || name == "input"
+		}
+	}
+	return commands
+}
+
+// Commands lists the debugger's commands, and the conditions that break takes.
+func Commands() pane.Commands {
+	var list pane.Commands
+	for _, group := range (*Session)(nil).table() {
+		for _, c := range group.commands {
+			list.Commands = append(list.Commands, pane.Command{Group: group.name, Usage: strings.TrimSpace(c.name + " " + c.usage), Help: c.help})
+		}
+	}
+	for _, c := range conditions {
+		list.Commands = append(list.Commands, pane.Command{Group: "Breakpoints stop when", Usage: strings.TrimSpace("break " + c.name + " " + c.usage), Help: c.help})
+	}
+	return list
+}
+
+func (s *Session) help(_ context.Context, args arguments) (result, error) {
+	if args.text == "" {
+		return s.inOverlay(pane.CommandsPane), nil
+	}
+	c, err := s.lookUp(args.text)
+	if err != nil {
+		return result{}, err
+	}
+	if c.name == "break" {
+		return s.inOverlay(pane.CommandsPane), nil
+	}
+	return said("%s: %s.", strings.TrimSpace(c.name+" "+c.usage), c.help), nil
+}
+
+// Complete returns the words that can take the place of a line's last, unfinished one.
+func (s *Session) Complete(line string) []string {
+	typed, last := strings.Fields(line), ""
+	if len(typed) > 0 && !strings.HasSuffix(line, " ") {
+		typed, last = typed[:len(typed)-1], typed[len(typed)-1]
+	}
+	offer := s.offerCommand
+	if len(typed) > 0 {
+		c, err := s.lookUp(typed[0])
+		if err != nil || c.offer == nil {
+			return nil
+		}
+		offer, typed = c.offer, typed[1:]
+	}
+	return slices.DeleteFunc(slices.Clone(offer(typed)), func(word string) bool { return !strings.HasPrefix(strings.ToLower(word), strings.ToLower(last)) })
+}

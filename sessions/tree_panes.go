@@ -1,0 +1,251 @@
+package sessions
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/scored"
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/parseval"
+)
+
+// treesState is what the Trees view has selected, and what it has worked out.
+type treesState struct {
+	treesChoice
+	nbest []trace.Parse
+	other *scored.Sentence // from --against
+}
+
+type treesChoice struct {
+	Error  int    `json:"error,omitempty"`
+	Parse  int    `json:"parse,omitempty"` // in the n-best list
+	Beside string `json:"beside,omitempty"`
+}
+
+const nbestLength = 16
+
+func (s *Session) prepareTrees(ctx context.Context) (err error) {
+	if s.trees.nbest != nil {
+		return nil
+	}
+	if against := s.survey.against; against.source != nil && !s.sentence().visiting {
+		if s.trees.other, err = s.survey.corpus.Score(ctx, against.source, s.index, s.sentence().Sentence); err != nil {
+			return err
+		}
+	}
+	s.trees.nbest, err = s.Decoder.Parses(ctx, nbestLength)
+	return err
+}
+
+// references lists what the parse can be put beside, the likeliest wish first.
+func (s *Session) references() []string {
+	var names []string
+	present := []bool{s.original != nil, s.Gold != nil, s.trees.other != nil, s.trees.Parse > 0}
+	for i, name := range []string{"original", "gold", "other", "winner"} {
+		if present[i] {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (s *Session) beside() string {
+	names := append(s.references(), "")
+	return names[max(0, slices.Index(names[:len(names)-1], s.trees.Beside))]
+}
+
+func (s *Session) chooseReference(ctx context.Context, args arguments) (result, error) {
+	if err := s.prepareTrees(ctx); err != nil {
+		return result{}, err
+	}
+	if len(s.references()) == 0 {
+		return said("There is no other tree: no gold, no branch, and no --against."), nil
+	}
+	name, err := args.among(s.references(), s.beside())
+	if err == nil {
+		s.trees.Beside = name
+	}
+	return result{}, err
+}
+
+// shownParse returns the parse that the Trees view shows, and its actions.
+func (s *Session) shownParse() (title string, tree *trees.Tree, actions []string) {
+	switch {
+	case s.trees.Parse > 0:
+		parse := s.trees.nbest[s.trees.Parse]
+		return fmt.Sprintf("Parse %d of %d", s.trees.Parse+1, len(s.trees.nbest)), parse.Tree, parse.Actions
+	case s.original != nil:
+		return "Branch", s.Scored.Tree, s.Winner.Actions
+	}
+	return "Parsed", s.Scored.Tree, s.Winner.Actions
+}
+
+func (s *Session) referenceTree() (title string, tree *trees.Tree, path *decoding.Path) {
+	switch s.beside() {
+	case "original":
+		return "Original", s.original.Scored.Tree, s.original.Winner
+	case "gold":
+		return "Gold", s.Gold, s.GoldPath
+	case "other":
+		return s.survey.against.name, s.trees.other.Tree, nil
+	case "winner":
+		return "Parsed", s.Scored.Tree, s.Winner
+	}
+	return "", nil, nil
+}
+
+func (s *Session) selectedError() *pane.Error {
+	if len(s.Scored.Errors) == 0 {
+		return nil
+	}
+	return &s.Scored.Errors[s.trees.Error].Error
+}
+
+func (s *Session) treePane() pane.Content {
+	title, tree, actions := s.shownParse()
+	_, reference, _ := s.referenceTree()
+	shown := s.marked(title, tree, reference, s.selectedError())
+	if !s.binarized {
+		return shown
+	}
+	path, err := s.Trace(actions)
+	if err != nil {
+		return pane.Text{Text: err.Error()}
+	}
+	return asBuilt(shown, path)
+}
+
+func (s *Session) referencePane() pane.Content {
+	title, reference, path := s.referenceTree()
+	if reference == nil {
+		return pane.Text{Text: "No gold tree. Press i to type one in brackets, or :gold to adopt the tree on screen."}
+	}
+	if reference.Len() == 0 {
+		return pane.Text{Text: title + " has no tree for this sentence."}
+	}
+	_, tree, _ := s.shownParse()
+	shown := s.marked(title, reference, tree, s.selectedError())
+	if s.binarized && path != nil {
+		return asBuilt(shown, path)
+	}
+	return shown
+}
+
+// asBuilt shows a tree in the parser's own form.
+func asBuilt(shown pane.Tree, path *decoding.Path) pane.Tree {
+	stack := drawn(path.State(path.Len()).Stack, nil)
+	shown.Title, shown.Root = shown.Title+", as built", stack[len(stack)-1]
+	shown.Root.Fresh = false
+	return shown
+}
+
+// marked draws a tree that stands beside another, which may be nil. Its wrong
+// brackets are marked if there is a gold tree, and otherwise those that the other lacks.
+func (s *Session) marked(title string, tree, beside *trees.Tree, selected *pane.Error) pane.Tree {
+	shown := pane.Tree{Title: title, Brackets: tree.String()}
+	m := marker{marks: map[parseval.Bracket][]pane.Mark{}, subtrees: map[string]bool{}}
+	compare := func(gold, test *trees.Tree) parseval.Comparison {
+		// A branch may have replaced a word. The words are then the same, so Compare cannot fail.
+		c, _ := s.Model.Params().Compare(gold.WithTokens(s.Scored.Tokens), test.WithTokens(s.Scored.Tokens))
+		return c
+	}
+	usable := func(t *trees.Tree) bool { return t != nil && t.Len() == len(s.Tokens) }
+	switch {
+	case !usable(tree):
+	case tree == s.Gold && usable(beside):
+		m.mark(compare(tree, beside).Missing, pane.Missing)
+	case s.Gold != nil && tree != s.Gold:
+		c := compare(s.Gold, tree)
+		m.mark(c.Crossing, pane.Crossing)
+		m.mark(slices.DeleteFunc(c.Extra, func(b parseval.Bracket) bool { return slices.Contains(c.Crossing, b) }), pane.Extra)
+		m.goldTags, shown.F1 = s.Scored.Tokens, new(c.F1())
+	case usable(beside):
+		m.mark(compare(beside, tree).Extra, pane.Differs)
+	}
+	if usable(beside) && usable(tree) {
+		beside.WithTokens(tree.Tokens()).Walk(func(node *trees.Tree) { m.subtrees[fingerprint(node)] = true })
+	}
+	if selected != nil {
+		if target, err := s.Target(selected.Bracket); err == nil {
+			m.selected = &target
+		}
+	}
+	if shown.Root = m.node(tree); len(shown.Root.Children) == 1 {
+		shown.Root = shown.Root.Children[0]
+	}
+	return shown
+}
+
+type marker struct {
+	marks    map[parseval.Bracket][]pane.Mark // one for each wrong copy
+	subtrees map[string]bool                  // of the tree beside
+	goldTags []trees.Token
+	selected *trace.Target
+}
+
+func (m marker) mark(brackets []parseval.Bracket, mark pane.Mark) {
+	for _, b := range brackets {
+		m.marks[b] = append(m.marks[b], mark)
+	}
+}
+
+// fingerprint names a node by its label, its span and those of its children.
+func fingerprint(node *trees.Tree) string {
+	text := fmt.Sprint(node.Label, node.Span)
+	for _, child := range node.Children {
+		text += fmt.Sprint(child.Label, child.Span)
+	}
+	return text
+}
+
+func (m marker) node(t *trees.Tree) *pane.Node {
+	n := &pane.Node{Label: t.Label, Word: t.Word, Span: t.Span, Same: m.subtrees[fingerprint(t)]}
+	if t.IsLeaf() {
+		if m.goldTags != nil && m.goldTags[t.Start].Tag != t.Label {
+			n.Mark = pane.WrongTag
+		}
+		return n
+	}
+	bracket := parseval.Bracket{Label: t.Label, Span: t.Span}
+	if marks := m.marks[bracket]; len(marks) > 0 {
+		n.Mark, m.marks[bracket] = marks[0], marks[1:]
+	}
+	n.Lit = m.selected != nil && m.selected.Matches(t.Label, t.Span)
+	for _, child := range t.Children {
+		shown := m.node(child)
+		n.Children, n.Same = append(n.Children, shown), n.Same && shown.Same
+	}
+	return n
+}
+
+func (s *Session) errors() pane.Content {
+	switch {
+	case s.Gold == nil:
+		return pane.Text{Text: "No gold tree, so nothing is wrong. Press s to select words and ask why."}
+	case len(s.Scored.Errors) == 0:
+		return pane.Text{Text: "Every bracket is right. Press e for a sentence that the parser gets wrong."}
+	}
+	list := pane.Errors{Cursor: pane.At(s.trees.Error)}
+	for _, e := range s.Scored.Errors {
+		list.Errors = append(list.Errors, e.Error)
+	}
+	return list
+}
+
+func (s *Session) nbest() pane.NBest {
+	list := pane.NBest{Cursor: pane.At(s.trees.Parse), Parts: s.Profile.Parts}
+	for _, parse := range s.trees.nbest {
+		row := pane.NBestParse{Tree: parse.Tree.String(), Score: parse.Score, Parts: parse.Parts}
+		if s.Gold != nil {
+			if c, err := s.Model.Params().Compare(s.Gold, parse.Tree); err == nil {
+				row.F1 = new(c.F1())
+			}
+		}
+		list.Parses = append(list.Parses, row)
+	}
+	return list
+}
