@@ -6,9 +6,11 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/textfile"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
@@ -161,10 +163,13 @@ func (r *run) chooseTemplates() (err error) {
 	case r.Templates == "" && r.From != nil && r.From.perceptron != nil:
 		text, err = r.From.Templates()
 	case !builtIn:
-		text, err = readText(r.Templates)
+		text, err = textfile.ReadSettings(r.Templates)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("templates are default, zpar or a file: %w", err)
 	}
 	if err != nil {
-		return fmt.Errorf("templates are default, zpar or a file: %w", err)
+		return err
 	}
 	templates, err := feature.Parse(text, cmp.Or(r.Templates, "templates"))
 	if err != nil {

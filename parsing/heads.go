@@ -1,9 +1,12 @@
 package parsing
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/textfile"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/heads"
 )
@@ -17,9 +20,12 @@ func loadHeads(choice string, bank []*trees.Tree) (rules *heads.Rules, name stri
 	if rules, named := heads.Named(choice); named {
 		return rules, choice, nil
 	}
-	text, err := readText(choice)
+	text, err := textfile.ReadSettings(choice)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("head rules are english, german, left, right or a file: %w", err)
+	}
 	if err != nil {
-		return nil, "", fmt.Errorf("head rules are english, german, left, right or a file: %w", err)
+		return nil, "", err
 	}
 	rules, err = heads.Parse(text, choice)
 	return rules, choice, err

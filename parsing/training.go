@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/textfile"
 	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/parsing/internal/shiftreduce"
 	"github.com/beamscope/beamscope/trees"
@@ -141,16 +139,4 @@ func oneOf[T ~string](what string, value T, choices ...T) error {
 		names[i] = string(choice)
 	}
 	return fmt.Errorf("unknown %s %q; choose from %s", what, value, strings.Join(names, ", "))
-}
-
-func readText(path string) (string, error) {
-	file, err := textfile.Open(path, "")
-	if err != nil {
-		return "", err
-	}
-	text, err := io.ReadAll(file)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
-	}
-	return string(text), nil
 }

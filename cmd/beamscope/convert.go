@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -57,7 +56,7 @@ func (c *convertCommand) run(cmd *cobra.Command, args []string) error {
 		}
 		gold := parsing.Parsed{Number: i + 1, Results: []parsing.Result{{Tree: tree}}}
 		if err := writer.write(gold); err != nil {
-			return fmt.Errorf("%s: %w", place(path, gold), err)
+			return err
 		}
 	}
 	return nil

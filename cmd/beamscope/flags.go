@@ -22,7 +22,8 @@ func choiceFlag[T ~string](cmd *cobra.Command, value *T, name, usage string, cho
 	for _, choice := range choices {
 		c.names = append(c.names, string(choice))
 	}
-	cmd.Flags().Var(c, name, usage+": "+strings.Join(c.names, "|"))
+	about, _, _ := strings.Cut(usage, " (default")
+	cmd.Flags().Var(c, name, about+": "+strings.Join(c.names, "|")+usage[len(about):])
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.names, cobra.ShellCompDirectiveNoFileComp)))
 }
 

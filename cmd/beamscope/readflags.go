@@ -41,6 +41,9 @@ func readTreebanks(ctx context.Context, options trees.ReadOptions, warn func(str
 		if err != nil {
 			return nil, err
 		}
+		if len(bank.Trees) == 0 {
+			warn(textfile.Name(path) + ": it holds no trees")
+		}
 		for _, note := range bank.Notes {
 			warn(textfile.Name(path) + ": " + note)
 		}

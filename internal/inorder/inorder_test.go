@@ -70,7 +70,10 @@ func TestTheFirstErrorComesLast(t *testing.T) {
 func TestReadingAheadIsBoundedAndEndsWithTheLoop(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var read atomic.Int64
-		for range Map(t.Context(), naturals(&read), 2, same) {
+		for first, err := range Map(t.Context(), naturals(&read), 2, same) {
+			if first != 0 || err != nil {
+				t.Errorf("the first result is %d, %v", first, err)
+			}
 			synctest.Wait()
 			break
 		}

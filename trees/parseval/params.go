@@ -3,7 +3,6 @@ package parseval
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"slices"
 	"strconv"
@@ -53,22 +52,18 @@ func LoadParams(nameOrPath string) (Params, error) {
 	case "spmrl":
 		return SPMRL(), nil
 	}
-	file, err := textfile.Open(nameOrPath, "")
+	text, err := textfile.ReadSettings(nameOrPath)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Params{}, fmt.Errorf("unknown parameters %q; use collins, spmrl, or the path of a .prm file", nameOrPath)
 	} else if err != nil {
 		return Params{}, err
 	}
-	text, err := io.ReadAll(file)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return Params{}, fmt.Errorf("%s: %w", nameOrPath, err)
-	}
-	return ParseParams(string(text), nameOrPath)
+	return ParseParams(text, nameOrPath)
 }
 
 // ParseParams reads the text of a .prm file. Errors call it name.
 func ParseParams(text, name string) (Params, error) {
-	p := Params{cutoff: 40}
+	p, empty := Params{cutoff: 40}, true
 	for i, line := range strings.Split(text, "\n") {
 		fields := strings.Fields(line)
 		if len(fields) == 0 || fields[0][0] == '#' {
@@ -77,6 +72,10 @@ func ParseParams(text, name string) (Params, error) {
 		if err := p.set(fields[0], fields[1:]); err != nil {
 			return Params{}, fmt.Errorf("%s:%d: %w", name, i+1, err)
 		}
+		empty = false
+	}
+	if empty {
+		return Params{}, fmt.Errorf("%s: no parameters; write one a line, such as DELETE_LABEL TOP", name)
 	}
 	return p, nil
 }
