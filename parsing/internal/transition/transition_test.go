@@ -66,6 +66,7 @@ func TestEveryTreebankTreeSurvivesItsActions(t *testing.T) {
 	rules, _ := heads.Named("english")
 	for _, name := range []string{"craft", "masc"} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			bank, err := trees.ReadTreebank(corpora.Path(t, "treebanks/"+name), trees.ReadOptions{})
 			if err != nil {
 				t.Fatal(err)
