@@ -13,7 +13,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/shiftreduce"
 )
 
-const perceptronEpochs = 12
+const perceptronEpochs = 10
 
 // A perceptronLearner tries each pass's average on dev, and keeps the best.
 type perceptronLearner struct {

@@ -11,12 +11,15 @@ import (
 )
 
 // Audit parses every sentence of a treebank, and diagnoses each wrong bracket
-// that passes config.Where. It passes them in order to each, and returns the
-// summaries. With widths, it also looks for the beam that mends each search error.
+// that passes config.Where. It returns the summaries, and passes the errors in
+// order to each, unless that is nil. With widths, it also looks for the beam that mends each search error.
 //
 // With config.Against, it classes the errors in those parses, and gives no verdicts.
 func Audit(ctx context.Context, config Config, widths bool, each func(pane.Why) error) ([]pane.Summary, error) {
-	config.Interactive = false
+	remedies := corpus.Remedies{Tags: each != nil, Widths: widths}
+	if config.Interactive = false; each == nil {
+		each = func(pane.Why) error { return nil }
+	}
 	s, err := newSession(config, sentencesOf(config.Sentences))
 	if err != nil {
 		return nil, err
@@ -46,7 +49,7 @@ func Audit(ctx context.Context, config Config, widths bool, each func(pane.Why) 
 		return nil, err
 	}
 	if against == nil {
-		err = c.Diagnose(ctx, filter, corpus.Remedies{Tags: true, Widths: widths}, reportAs("diagnosing"))
+		err = c.Diagnose(ctx, filter, remedies, reportAs("diagnosing"))
 	} else {
 		err = eachError(c, filter, each)
 	}

@@ -91,7 +91,7 @@ func (s *Session) Script(ctx context.Context, source, text string) iter.Seq2[pan
 			if strings.HasPrefix(strings.TrimSpace(line), "#") {
 				continue
 			}
-			for _, one := range s.split(line) {
+			for _, one := range s.Split(line) {
 				output, err := s.Run(ctx, one)
 				if err != nil {
 					err = fmt.Errorf("%s:%d: %w", source, number+1, err)
@@ -104,8 +104,8 @@ func (s *Session) Script(ctx context.Context, source, text string) iter.Seq2[pan
 	}
 }
 
-// split cuts a line into commands. A note or a sentence keeps any semicolon that no command follows.
-func (s *Session) split(line string) []string {
+// Split cuts a line into commands. A note or a sentence keeps any semicolon that no command follows.
+func (s *Session) Split(line string) []string {
 	var commands []string
 	inProse := false
 	for part := range strings.SplitSeq(line, ";") {

@@ -171,7 +171,7 @@ func (s *Session) marked(title string, tree, beside *trees.Tree, selected *pane.
 	}
 	if selected != nil {
 		if target, err := s.Target(selected.Bracket); err == nil {
-			m.selected = &target
+			m.selected, shown.Focus = &target, selected.Span
 		}
 	}
 	if shown.Root = m.node(tree); len(shown.Root.Children) == 1 {
@@ -203,7 +203,8 @@ func fingerprint(node *trees.Tree) string {
 }
 
 func (m marker) node(t *trees.Tree) *pane.Node {
-	n := &pane.Node{Label: t.Label, Word: t.Word, Span: t.Span, Same: m.subtrees[fingerprint(t)]}
+	n := &pane.Node{Label: t.Label, Word: t.Word, Span: t.Span, Shared: m.subtrees[fingerprint(t)]}
+	n.Same = n.Shared
 	if t.IsLeaf() {
 		if m.goldTags != nil && m.goldTags[t.Start].Tag != t.Label {
 			n.Mark = pane.WrongTag

@@ -6,14 +6,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/beamscope/beamscope/internal/scored"
 	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
 
 type evalCommand struct {
-	read         readFlags
-	params, by   string
-	strict, json bool
+	read                     readFlags
+	params, by, where, model string
+	strict, json             bool
 }
 
 const paramsUsage = "scoring `PARAMS`: collins, spmrl or a .prm file"
@@ -30,6 +32,7 @@ counts a failed parse as all missed, and never counts a root wrapper. With
 --strict it does exactly as EVALB does, and writes EVALB's report.`,
 		Example: `  beamscope eval test.mrg parsed.mrg
   beamscope parse test.mrg | beamscope eval --by label test.mrg -
+  beamscope eval --where 'label=NP len>=10' test.mrg parsed.mrg
   beamscope eval --strict --params COLLINS.prm test.mrg parsed.mrg`,
 		Args: arguments(2, 2),
 		RunE: c.run,
@@ -38,12 +41,14 @@ counts a failed parse as all missed, and never counts a root wrapper. With
 	cmd.Flags().BoolVar(&c.strict, "strict", false, "reproduce EVALB, traps and all")
 	choiceFlag(cmd, &c.by, "by", "break the scores down by", "label", "length", "span")
 	cmd.Flags().BoolVar(&c.json, "json", false, "write one JSON object")
+	cmd.Flags().StringVar(&c.where, "where", "", whereUsage)
+	cmd.Flags().StringVar(&c.model, "model", "", "take the parameters, and the filter's rare words, from a model's `FILE`")
 	c.read.register(cmd)
 	return cmd
 }
 
 func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
-	for _, flag := range []string{"by", "skip-bad"} {
+	for _, flag := range []string{"by", "skip-bad", "where"} {
 		if err := exclusive(cmd, "strict", flag); err != nil {
 			return err
 		}
@@ -51,14 +56,20 @@ func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
 	if args[0] == "-" && args[1] == "-" {
 		return usagef("only one of GOLD and TEST can be standard input")
 	}
-	params, err := parseval.LoadParams(c.params)
+	filter, err := c.filter()
+	if err != nil {
+		return err
+	}
+	params, rare, err := c.conventions(cmd, filter)
 	if err != nil {
 		return err
 	}
 	if c.strict {
 		return c.runStrict(cmd, params, args[0], args[1])
 	}
-	comparisons, err := c.compare(cmd, params, args[0], args[1])
+	comparisons, err := c.compare(cmd, params, args[0], args[1], func(gold, test *trees.Tree) (parseval.Comparison, bool, error) {
+		return filter.Compare(gold, test, params, rare)
+	})
 	if err != nil {
 		return err
 	}
@@ -78,7 +89,36 @@ func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func (c *evalCommand) compare(cmd *cobra.Command, params parseval.Params, goldPath, testPath string) ([]parseval.Comparison, error) {
+func (c *evalCommand) filter() (scored.Filter, error) {
+	filter, err := scored.ParseFilter(c.where)
+	switch {
+	case err != nil:
+		return filter, usagef("--where: %w", err)
+	case filter.Scope() == scored.OfDiagnosis || filter.Uses("against"):
+		return filter, usagef("--where: eval has no parser to diagnose or compare with; use `beamscope errors` or `beamscope debug`")
+	}
+	return filter, nil
+}
+
+// conventions returns the scoring parameters, and which words are rare if the filter asks.
+func (c *evalCommand) conventions(cmd *cobra.Command, filter scored.Filter) (params parseval.Params, rare func(string) bool, err error) {
+	if c.model != "" || filter.Uses("rare") {
+		model, err := loadModel(c.model)
+		if err != nil {
+			return params, nil, err
+		}
+		if rare = model.Rare; !cmd.Flags().Changed("params") {
+			return model.Params(), rare, nil
+		}
+	}
+	params, err = parseval.LoadParams(c.params)
+	return params, rare, err
+}
+
+// A comparer scores one sentence, and says whether it counts.
+type comparer func(gold, test *trees.Tree) (parseval.Comparison, bool, error)
+
+func (c *evalCommand) compare(cmd *cobra.Command, params parseval.Params, goldPath, testPath string, compare comparer) ([]parseval.Comparison, error) {
 	options, warn := c.read.treeOptions(), newProgress(cmd).warn
 	options.KeepEmpty = true
 	goldBank, err := readTreebanks(cmd.Context(), options, warn, goldPath)
@@ -96,10 +136,14 @@ func (c *evalCommand) compare(cmd *cobra.Command, params parseval.Params, goldPa
 	if len(gold) == 0 {
 		return nil, fmt.Errorf("%s: there are no trees to score against", textfile.Name(goldPath))
 	}
-	comparisons := make([]parseval.Comparison, len(gold))
+	var comparisons []parseval.Comparison
 	for i := range gold {
-		if comparisons[i], err = params.Compare(gold[i], test[i]); err != nil {
+		comparison, counts, err := compare(gold[i], test[i])
+		if err != nil {
 			return nil, fmt.Errorf("%s: sentence %d: %w", textfile.Name(testPath), i+1, err)
+		}
+		if counts {
+			comparisons = append(comparisons, comparison)
 		}
 	}
 	return comparisons, nil

@@ -19,6 +19,8 @@ type parseCommand struct {
 	nbest  int
 }
 
+var inputFormats = []input.Format{input.Auto, input.Text, input.Lines, input.Tokens, input.Tagged, input.CoNLLU, input.Trees}
+
 func newParse() *cobra.Command {
 	c := &parseCommand{input: input.Auto, output: formBrackets}
 	cmd := &cobra.Command{
@@ -44,7 +46,7 @@ line ends each list, but in JSON each parse has a rank.`,
 		Args: arguments(0, 1),
 		RunE: c.run,
 	}
-	choiceFlag(cmd, &c.input, "input", "the input's format", input.Auto, input.Text, input.Lines, input.Tokens, input.Tagged, input.CoNLLU, input.Trees)
+	choiceFlag(cmd, &c.input, "input", "the input's format", inputFormats...)
 	choiceFlag(cmd, &c.output, "output", "the output's form", parseForms...)
 	countFlag(cmd, &c.nbest, "nbest", "write up to N distinct trees for each sentence, best first")
 	c.decode.register(cmd)

@@ -8,31 +8,38 @@ import (
 
 // newRoot returns the whole tree of commands.
 func newRoot() *cobra.Command {
+	examples := &debugCommand{}
 	root := &cobra.Command{
 		Use:   "beamscope",
 		Short: "A debugger for transition-based constituency parsers",
 		Long: `Beamscope is a debugger for transition-based constituency parsers, with the
-commands that train, run and score them.
+commands that train, run and score them. With no command, it opens the debugger
+on the bundled examples.
 
 Results go to standard output, and progress and warnings to standard error.
 The file - is standard input. A treebank is a file or a folder, and a name that
 ends in .gz is gzipped. With no --model, the bundled English model is used.
 The exit status is 0, 1 for bad input or a failure, and 2 for wrong usage.`,
-		Example: `  echo 'John has a dog.' | beamscope parse --output tree
+		Example: `  beamscope
+  beamscope debug 'I saw the man with a telescope.'
+  echo 'John has a dog.' | beamscope parse --output tree
   beamscope train --train train.mrg --dev dev.mrg --out my.model
   beamscope parse --model my.model test.mrg | beamscope eval test.mrg -`,
 		Args:                       noSuchCommand,
-		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		RunE:                       examples.run,
 		Version:                    version(),
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
 	}
+	examples.registerTerminal(root)
 	root.AddCommand(
+		newDebug(),
 		newParse(),
 		newTrain(),
 		newTune(),
 		newEval(),
+		newErrors(),
 		newConvert(),
 		newInfo(),
 		newVersion(),

@@ -14,7 +14,8 @@ type Node struct {
 	Fresh    bool    `json:"-"` // the last action made it
 	Lit      bool    `json:"-"` // the selected feature reads it, or it is the selected bracket
 	WordLit  bool    `json:"-"`
-	Same     bool    `json:"-"` // the tree beside it has all of this subtree too
+	Shared   bool    `json:"-"` // the tree beside it has this node, with the same children
+	Same     bool    `json:"-"` // and so on, all the way down
 }
 
 // A Mark says how a node differs from the tree that it is compared with.

@@ -9,11 +9,12 @@ import (
 // A Tree is a whole tree, marked where it differs from another.
 type Tree struct {
 	is
-	Title    string   `json:"title"`
-	Brackets string   `json:"tree"`
-	F1       *float64 `json:"f1,omitempty"`
-	Root     *Node    `json:"root"`
-	Excerpt  bool     `json:"-"` // only the differences matter
+	Title    string     `json:"title"`
+	Brackets string     `json:"tree"`
+	F1       *float64   `json:"f1,omitempty"`
+	Root     *Node      `json:"root"`
+	Focus    trees.Span `json:"-"` // the words to keep in view
+	Excerpt  bool       `json:"-"` // only the differences matter
 }
 
 // Errors lists a parse's wrong brackets, grouped by their cause.

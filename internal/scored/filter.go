@@ -242,6 +242,26 @@ func (f Filter) Brackets(s *Sentence) parseval.Comparison {
 	return c
 }
 
+// Compare scores the brackets of a parse that pass, and reports whether the sentence has any.
+// With no term about brackets, every sentence that passes counts.
+func (f Filter) Compare(gold, test *trees.Tree, params parseval.Params, rare func(string) bool) (parseval.Comparison, bool, error) {
+	if len(f.terms) == 0 {
+		c, err := params.Compare(gold, test)
+		return c, true, err
+	}
+	s, err := New(test, gold, params, rare)
+	if err != nil {
+		return parseval.Comparison{}, false, err
+	}
+	return f.Brackets(s), f.Passes(OfSentence, s, nil) && f.HasBrackets(s), nil
+}
+
+// HasBrackets reports whether a bracket of s passes, or the filter has no term about brackets.
+func (f Filter) HasBrackets(s *Sentence) bool {
+	c := f.Brackets(s)
+	return f.Scope() == OfSentence || len(c.Matched)+len(c.Missing)+len(c.Extra) > 0
+}
+
 // HasRare reports whether a span holds a word that was rare in training.
 func (s *Sentence) HasRare(span trees.Span) bool {
 	return span.End <= len(s.Rare) && slices.Contains(s.Rare[span.Start:span.End], true)

@@ -48,8 +48,8 @@ func Decode(data []byte, set *feature.Set, system *transition.System) (*Model, e
 		data = data[n:]
 		return value
 	}
-	t := newTable(system.Width(), int(next(size/4)))
-	features := len(t.Slots)
+	features := int(next(size / 4))
+	t := newTable(system.Width(), features)
 	t.Sparse = roomFor[entry](int(next(size / 2)))
 	t.Dense = roomFor[float32](int(next(size/(2*longestSparse))) * t.Width)
 	actions := uint64(len(system.Names()))
@@ -65,7 +65,7 @@ func Decode(data []byte, set *feature.Set, system *transition.System) (*Model, e
 		ok = ok && key != 0
 		t.put(key, row)
 	}
-	if !ok || len(data) > 0 {
+	if !ok || len(data) > 0 || t.Filled != features {
 		return nil, errDamaged
 	}
 	return &Model{set, system, t}, nil

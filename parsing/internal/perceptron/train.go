@@ -26,11 +26,6 @@ type Training struct {
 	Early   bool // update where gold leaves the beam, not where it is furthest behind
 	Seed    uint64
 	Threads int
-	// Patience is the number of updates that a feature sits out before it gets weights.
-	Patience int
-	// Dropout is the share of features hidden from each sentence, so that no
-	// decision comes to rest on a few of them.
-	Dropout float64
 }
 
 // batchSize sentences are decoded with the same weights, at once if there are
@@ -78,7 +73,7 @@ func (t *Trainer) Epoch(ctx context.Context, progress func(examplesDone int)) (f
 		var running sync.WaitGroup
 		work := func(w *worker) {
 			for i := int(taken.Add(1)) - 1; i < len(batch); i = int(taken.Add(1)) - 1 {
-				updates[i] = w.learnFrom(t.examples[batch[i]], rand.New(rand.NewPCG(t.Seed, uint64(t.learner.Ticks+i))), updates[i][:0])
+				updates[i] = w.learnFrom(t.examples[batch[i]], updates[i][:0])
 			}
 		}
 		for _, w := range t.workers[1:] {
@@ -97,8 +92,11 @@ func (t *Trainer) Epoch(ctx context.Context, progress func(examplesDone int)) (f
 }
 
 func (t *Trainer) apply(u update) {
+	// A feature sits out its first few updates. That halves the table at no cost
+	// in F1, unless the treebank is so small that every update counts.
+	patience := min(4, len(t.examples)/1000)
 	for _, c := range u {
-		if t.learner.admits(c.key, t.Patience) {
+		if t.learner.admits(c.key, patience) {
 			t.learner.change(c.key, c.action, c.delta)
 		}
 	}

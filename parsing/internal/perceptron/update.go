@@ -1,8 +1,6 @@
 package perceptron
 
 import (
-	"math/rand/v2"
-
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
@@ -19,13 +17,7 @@ type change struct {
 }
 
 // learnFrom decodes an example, and appends its update if it has one.
-func (w *worker) learnFrom(example Example, random *rand.Rand, u update) update {
-	w.scorer.muted = w.scorer.muted[:0]
-	for template := range w.current.Set.Templates {
-		if random.Float64() < w.Dropout {
-			w.scorer.muted = append(w.scorer.muted, template)
-		}
-	}
+func (w *worker) learnFrom(example Example, u update) update {
 	if w.decode(example) {
 		return u
 	}
@@ -76,7 +68,7 @@ func (w *worker) worstViolation(gold []*transition.State) *beam.Item {
 	onGold := w.best[0].From // the last best item that was gold, if it is the latest
 	for i, best := range w.best {
 		action := gold[i+1].Action
-		w.keys = w.scorer.unmuted(w.scorer.extractor.Append(w.keys[:0], gold[i]))
+		w.keys = w.scorer.extractor.Append(w.keys[:0], gold[i])
 		for _, key := range w.keys {
 			goldScore += float64(w.current.weights.weight(key, action))
 		}
@@ -92,7 +84,7 @@ func (w *worker) worstViolation(gold []*transition.State) *beam.Item {
 // appendChanges adds delta for each feature of each action that leads to state, but for the first few.
 func (w *worker) appendChanges(u update, state *transition.State, skip int, delta float32) update {
 	for ; int(state.Step) > skip; state = state.Parent {
-		w.keys = w.scorer.unmuted(w.scorer.extractor.Append(w.keys[:0], state.Parent))
+		w.keys = w.scorer.extractor.Append(w.keys[:0], state.Parent)
 		for _, key := range w.keys {
 			u = append(u, change{key, state.Action, delta})
 		}

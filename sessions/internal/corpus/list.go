@@ -23,7 +23,7 @@ func List(sentences []input.Sentence, results []*scored.Sentence, filter scored.
 		}
 		if result != nil {
 			errors := filter.Errors(result)
-			if !filter.Passes(scored.OfSentence, result, nil) || filter.Scope() > scored.OfSentence && !hasBrackets(filter, result) {
+			if !filter.Passes(scored.OfSentence, result, nil) || !filter.HasBrackets(result) && (result.Other == nil || !filter.HasBrackets(result.Other)) {
 				continue
 			}
 			if row.F1, row.OtherF1, row.Errors = result.F1(), result.Other.F1(), len(errors); len(errors) > 0 {
@@ -34,15 +34,6 @@ func List(sentences []input.Sentence, results []*scored.Sentence, filter scored.
 	}
 	slices.SortStableFunc(rows, func(a, b pane.Sentence) int { return cmp.Compare(sortKey(a, order), sortKey(b, order)) })
 	return rows
-}
-
-// hasBrackets reports whether a bracket of either parse passes the filter.
-func hasBrackets(filter scored.Filter, result *scored.Sentence) bool {
-	if result == nil {
-		return false
-	}
-	c := filter.Brackets(result)
-	return len(c.Matched)+len(c.Missing)+len(c.Extra) > 0 || hasBrackets(filter, result.Other)
 }
 
 func sortKey(row pane.Sentence, order string) float64 {

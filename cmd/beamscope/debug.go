@@ -1,0 +1,161 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/sessions"
+	"github.com/beamscope/beamscope/tui"
+)
+
+type debugCommand struct {
+	decode   decodeFlags
+	read     readFlags
+	config   sessions.Config
+	terminal tui.Options
+	input    input.Format
+	features featureCount
+
+	commands []string
+	script   string
+	json     bool
+	redecode bool
+}
+
+const whereUsage = "keep only the brackets that pass a `FILTER`, such as 'label=NP len>=10'"
+
+func newDebug() *cobra.Command {
+	c := &debugCommand{input: input.Auto}
+	cmd := &cobra.Command{
+		Use:   "debug [SENTENCE | FILE]",
+		Short: "Step through a parse, and find out why it is wrong",
+		Long: `Debug opens the debugger on a sentence, a text file, a treebank, whose trees
+are the gold, or a saved session. With none, it opens the bundled examples.
+
+With -e or --script it needs no terminal: it runs the commands of the debugger's
+: prompt, and writes what each shows. The command help lists them.`,
+		Example: `  beamscope debug 'I saw the man with a telescope.'
+  beamscope debug dev.mrg --model new.model --against old.model --train train.mrg
+  beamscope debug 'Time flies like an arrow.' -e 'step 4; show beam; why NP 0 2'
+  beamscope debug dev.mrg --sentence 12 -e why --json`,
+		Args: arguments(0, 1),
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	countFlag(cmd, &c.config.Sentence, "sentence", "open sentence N, from 1")
+	flags.StringVar(&c.config.Against, "against", "", "compare with a second model, or a `FILE` of another parser's trees")
+	flags.StringVar(&c.config.Train, "train", "", "the `TREEBANK` in which to look for a feature's evidence")
+	flags.StringVar(&c.config.Where, "where", "", whereUsage)
+	flags.StringArrayVarP(&c.commands, "execute", "e", nil, "run `COMMANDS`, with ; between them, and exit")
+	flags.StringVar(&c.script, "script", "", "run the commands in a `FILE`, and exit")
+	flags.BoolVar(&c.json, "json", false, "write a JSON object for each command")
+	flags.BoolVar(&c.redecode, "redecode", false, "open a session that was saved with another model")
+	choiceFlag(cmd, &c.input, "input", "the input's format", inputFormats...)
+	c.features.register(cmd)
+	c.registerTerminal(cmd)
+	c.decode.register(cmd)
+	c.read.register(cmd)
+	return cmd
+}
+
+func (c *debugCommand) registerTerminal(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&c.terminal.ASCII, "ascii", false, "draw with ASCII characters only")
+	cmd.Flags().BoolVar(&c.terminal.NoMouse, "no-mouse", false, "leave the mouse to the terminal")
+}
+
+func (c *debugCommand) run(cmd *cobra.Command, args []string) error {
+	if err := checkWhere(c.config.Where); err != nil {
+		return err
+	}
+	if cmd.Flags().Changed("execute") || c.script != "" {
+		return c.runScript(cmd, args)
+	}
+	if c.json {
+		return usagef("--json needs commands to run, from -e or --script")
+	}
+	if !isTerminal(cmd.OutOrStdout()) || os.Getenv("TERM") == "dumb" {
+		return errors.New("the debugger needs a terminal; without one, give it commands, as in `beamscope debug -e 'step 3; show beam'`")
+	}
+	var notes []string
+	c.config.Interactive, c.terminal.Notes = true, func() []string { return notes }
+	return tui.Run(cmd.Context(), func(ctx context.Context, redecode bool) (*sessions.Session, error) {
+		notes = nil
+		return c.open(ctx, args, redecode || c.redecode, func(note string) { notes = append(notes, note) })
+	}, c.terminal)
+}
+
+func (c *debugCommand) runScript(cmd *cobra.Command, args []string) error {
+	source, script := "-e", strings.Join(c.commands, "\n")
+	if c.script != "" {
+		if err := exclusive(cmd, "execute", "script"); err != nil {
+			return err
+		}
+		text, err := textfile.ReadSettings(c.script)
+		if err != nil {
+			return err
+		}
+		source, script = textfile.Name(c.script), text
+	}
+	progress := newProgress(cmd)
+	session, err := c.open(cmd.Context(), args, c.redecode, progress.warn)
+	if errors.Is(err, sessions.ErrOtherModel) {
+		return fmt.Errorf("%w; give that one with --model, or decode again with --redecode", err)
+	}
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	printer := tui.Printer{Out: cmd.OutOrStdout(), JSON: c.json, ASCII: c.terminal.ASCII, Features: c.features.most()}
+	for output, err := range session.Script(cmd.Context(), source, script) {
+		if err == nil {
+			err = printer.Print(output)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *debugCommand) open(ctx context.Context, args []string, redecode bool, warn func(string)) (*sessions.Session, error) {
+	config := c.config
+	if err := c.decode.configure(&config, c.read, warn); err != nil {
+		return nil, err
+	}
+	if len(args) == 0 {
+		return sessions.New(ctx, config)
+	}
+	if args[0] != "-" && sessions.IsSaved(args[0]) {
+		return sessions.Open(ctx, args[0], config, redecode)
+	}
+	options := c.read.inputOptions()
+	options.Format, options.Tokenizer = c.input, config.Model.Tokenizer()
+	var err error
+	if namesFile(args[0]) {
+		config.Sentences, err = readSentences(args[0], options, config.Model, warn)
+	} else if config.Sentences, err = input.FromText(args[0], options); err == nil && len(config.Sentences) == 0 {
+		err = errors.New("the sentence is empty")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return sessions.New(ctx, config)
+}
+
+// namesFile reports whether an argument is a file, or looks so like one that a
+// missing file is the better guess than a sentence of one word.
+func namesFile(argument string) bool {
+	if _, err := os.Stat(argument); err == nil || argument == "-" {
+		return true
+	}
+	extension := strings.Trim(filepath.Ext(argument), ".!?")
+	return !strings.ContainsAny(argument, " (") && (extension != "" || strings.HasPrefix(argument, ".") || strings.ContainsAny(argument, `/\`))
+}

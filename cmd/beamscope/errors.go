@@ -1,0 +1,86 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/sessions"
+	"github.com/beamscope/beamscope/tui"
+)
+
+type errorsCommand struct {
+	decode       decodeFlags
+	read         readFlags
+	config       sessions.Config
+	features     featureCount
+	json, widths bool
+}
+
+func newErrors() *cobra.Command {
+	c := &errorsCommand{}
+	cmd := &cobra.Command{
+		Use:   "errors GOLD",
+		Short: "Diagnose every wrong bracket in a treebank",
+		Long: `Errors parses a treebank, classes each wrong bracket by its cause, and decodes
+again to find its verdict: model, if the model prefers the wrong tree; search,
+if the beam lost a tree that it prefers; or unreachable. It writes a summary,
+or with --json a line for each bracket.
+
+With --against it classes the errors of another parser's output, or of a second
+model, and gives no verdicts.`,
+		Example: `  beamscope errors dev.mrg
+  beamscope errors dev.mrg --where 'class=PP len>=5' --json
+  beamscope errors test.mrg --against other-parser.mrg`,
+		Args: arguments(1, 1),
+		RunE: c.run,
+	}
+	cmd.Flags().StringVar(&c.config.Against, "against", "", "class the errors in a `FILE` of another parser's trees")
+	cmd.Flags().StringVar(&c.config.Where, "where", "", whereUsage)
+	cmd.Flags().BoolVar(&c.json, "json", false, "write a JSON object for each wrong bracket")
+	cmd.Flags().BoolVar(&c.widths, "widths", false, "with --json, find the beam that mends each search error (slow)")
+	c.features.register(cmd)
+	c.decode.register(cmd)
+	c.read.register(cmd)
+	return cmd
+}
+
+func (c *errorsCommand) run(cmd *cobra.Command, args []string) (err error) {
+	progress := newProgress(cmd)
+	defer progress.close()
+	if err := cmp.Or(checkWhere(c.config.Where), exclusive(cmd, "against", "widths")); err != nil {
+		return err
+	}
+	if err := c.decode.configure(&c.config, c.read, progress.warn); err != nil {
+		return err
+	}
+	options := c.read.inputOptions()
+	options.Format, c.config.Progress = input.Trees, progress.report
+	if c.config.Sentences, err = readSentences(args[0], options, c.config.Model, progress.warn); err != nil {
+		return err
+	}
+	printer := tui.Printer{Out: cmd.OutOrStdout(), JSON: c.json, Features: c.features.most()}
+	if c.json {
+		_, err := sessions.Audit(cmd.Context(), c.config, c.widths, func(why pane.Why) error { return printer.Print(pane.Output{Content: why}) })
+		return err
+	}
+	summaries, err := sessions.Audit(cmd.Context(), c.config, false, nil)
+	if progress.close(); err != nil {
+		return err
+	}
+	for i, summary := range summaries {
+		if i > 0 {
+			summary.Total = ""
+			fmt.Fprintln(cmd.OutOrStdout())
+		}
+		const mostRows = 12
+		summary.Selected, summary.Rows = -1, summary.Rows[:min(len(summary.Rows), mostRows)]
+		if err := printer.Print(pane.Output{Content: summary}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/beamscope/beamscope/internal/scored"
+	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/sessions"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// configure loads the model, and gives a session's Config what the flags say of decoding and reading.
+func (d *decodeFlags) configure(config *sessions.Config, read readFlags, warn func(string)) (err error) {
+	config.ModelPath, config.Options, config.Read = d.model, d.options(), read.treeOptions()
+	config.Model, _, err = d.parser(warn)
+	return err
+}
+
+// readSentences reads a whole input, which must not be empty.
+func readSentences(path string, options input.Options, model *parsing.Model, warn func(string)) ([]input.Sentence, error) {
+	options.Note = func(note string) { warn(textfile.Name(path) + ": " + note) }
+	var sentences []input.Sentence
+	var gold []*trees.Tree
+	for sentence, err := range input.Read(path, options) {
+		if err != nil {
+			return nil, err
+		}
+		if sentences = append(sentences, sentence); sentence.Gold != nil {
+			gold = append(gold, sentence.Gold)
+		}
+	}
+	if len(sentences) == 0 {
+		return nil, fmt.Errorf("%s: there are no sentences in it", textfile.Name(path))
+	}
+	if warning := model.Mismatch(gold); warning != "" {
+		options.Note(warning)
+	}
+	return sentences, nil
+}
+
+func checkWhere(filter string) error {
+	if _, err := scored.ParseFilter(filter); err != nil {
+		return usagef("--where: %w", err)
+	}
+	return nil
+}
+
+// A featureCount is the value of --features: a count, or all.
+type featureCount string
+
+func (f *featureCount) register(cmd *cobra.Command) {
+	cmd.Flags().Var(f, "features", "write this many of a margin's features, or all (default 10)")
+}
+
+func (f *featureCount) String() string { return string(*f) }
+func (f *featureCount) Type() string   { return "N" }
+
+func (f *featureCount) Set(text string) error {
+	if n, err := strconv.Atoi(text); text != "all" && (err != nil || n < 1) {
+		return errors.New("it must be a whole number, 1 or more, or all")
+	}
+	*f = featureCount(text)
+	return nil
+}
+
+// most returns the count, or 0 for all.
+func (f featureCount) most() int {
+	n, _ := strconv.Atoi(cmp.Or(string(f), "10"))
+	return n
+}

@@ -1,0 +1,78 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/tui/internal/text"
+)
+
+func (c canvas) actions(actions pane.Actions) drawing {
+	d := drawing{title: "Next action"}
+	if len(actions.Candidates) == 0 {
+		d.lines = text.Wrap(text.Dim, "None: the derivation is complete.", c.width)
+		return d
+	}
+	l := listing{
+		columns: slices.Concat(
+			[]text.Column{{}, {Title: "action", Least: 10, Fills: true}, {Title: "adds", Right: true}},
+			c.partColumns(actions.Parts), []text.Column{{Title: "rank", Right: true, Drop: 100}}),
+		count: len(actions.Candidates), selected: actions.Selected,
+	}
+	waits := false
+	l.row = func(i int) []text.Line {
+		candidate := actions.Candidates[i]
+		style, fate := text.Dim, text.Of(text.Dim, "cut")
+		if candidate.Kept {
+			style, fate = text.Plain, text.Of(text.Plain, "kept")
+		}
+		if candidate.Rank > 0 {
+			fate = text.Format(text.Plain, "%d", candidate.Rank)
+		}
+		parts := partCells(candidate.Parts, plainScore)
+		for part, silent := range candidate.Silent {
+			if silent {
+				parts[part], waits = text.Of(text.Dim, "■"), true
+			}
+		}
+		return slices.Concat(
+			[]text.Line{pathMarks(candidate.Gold, candidate.Winning), text.Of(style, candidate.Action), score(text.Strong, candidate.Adds)},
+			parts, []text.Line{fate})
+	}
+	const heightForLegend = 5
+	if c.height < heightForLegend {
+		return c.listed(d.title, "", l)
+	}
+	d.aside, d.lines = prose.Count(len(actions.Candidates), "legal action"), c.list(l, c.height-1)
+	return c.withLastLine(d, c.legend(waits))
+}
+
+// legend explains the marks of the Step view, as far as there is room.
+func (c canvas) legend(waits bool) text.Line {
+	var line text.Line
+	if c.status.F1 != nil {
+		line = text.Concat(text.Of(text.Gold, "★"), text.Of(text.Dim, " gold  "))
+	}
+	line = text.Concat(text.Space(1), line, text.Of(text.Accent, "●"), text.Of(text.Dim, " winner"))
+	more := strings.Split(c.status.Legend, "  ")
+	if waits {
+		more = slices.Insert(more, 0, "■ no say")
+	}
+	for _, entry := range more {
+		if longer := text.Concat(line, text.Of(text.Dim, "  "+entry)); longer.Width() <= c.width {
+			line = longer
+		}
+	}
+	return line
+}
+
+// withLastLine puts a line at the bottom of the canvas, or after the rest if it has no bottom.
+func (c canvas) withLastLine(d drawing, last text.Line) drawing {
+	for len(d.lines) < c.height-1 && c.height < unbounded {
+		d.lines = append(d.lines, nil)
+	}
+	d.lines = append(d.lines, last)
+	return d
+}

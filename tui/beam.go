@@ -1,0 +1,53 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/tui/internal/text"
+)
+
+func (c canvas) beam(beam pane.Beam) drawing {
+	parts, partsOf := beam.Parts, func(h pane.Hypothesis) []float64 { return h.Parts }
+	const widthForAllParts = 62
+	if len(parts) > 2 && c.width < widthForAllParts {
+		parts = []string{parts[0], "rest"}
+		partsOf = func(h pane.Hypothesis) []float64 { return []float64{h.Parts[0], h.Score - h.Parts[0]} }
+	}
+	columns := c.partColumns(parts)
+	for i := range columns {
+		columns[i].Drop++
+	}
+	l := listing{
+		columns: slices.Concat(
+			[]text.Column{{Title: "#", Right: true}, {}, {Title: "last action", Least: 13, Fills: true}, {Title: "score", Right: true}},
+			columns, []text.Column{{Title: "from", Right: true, Drop: 1}}),
+		count: len(beam.Hypotheses), selected: beam.Selected,
+	}
+	l.row = func(i int) []text.Line {
+		h := beam.Hypotheses[i]
+		action := text.Of(text.Plain, cmp.Or(strings.Join(h.Actions, " "), "(start)"))
+		if h.Cut {
+			action = text.Concat(text.Of(text.Bad, "cut "), action.Styled(text.Dim))
+		}
+		var from text.Line
+		if h.From > 0 {
+			from = text.Format(text.Dim, "%d", h.From)
+		}
+		return slices.Concat(
+			[]text.Line{text.Format(text.Dim, "%d", h.Rank), pathMarks(h.Gold, h.Winning), action, score(text.Strong, h.Score)},
+			partCells(partsOf(h), plainScore), []text.Line{from})
+	}
+	aside := fmt.Sprintf("%d kept", beam.Kept)
+	if beam.Pruned > 0 {
+		aside += " · " + prose.Number(beam.Pruned) + " cut"
+	}
+	if !strings.HasPrefix(beam.Round, "step") {
+		aside = "at " + beam.Round + " · " + aside
+	}
+	return drawing{title: "Beam", aside: aside, lines: c.list(l, c.height)}
+}

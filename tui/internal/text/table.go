@@ -1,0 +1,93 @@
+package text
+
+import "slices"
+
+// A Column says how one column of a table gives way when room is short.
+type Column struct {
+	Title string
+	Right bool
+	// Least is how far the column can be clipped. If it is 0, it is never clipped.
+	Least int
+	// Drop orders the columns that can be left out, the highest first. If it is 0, it stays.
+	Drop int
+	// Fills marks the column that takes any spare room.
+	Fills bool
+}
+
+// Table lays out rows in a width, under a line of titles.
+func Table(columns []Column, rows [][]Line, width int) []Line {
+	titles := make([]Line, len(columns))
+	for i, column := range columns {
+		titles[i] = Of(Dim, column.Title)
+	}
+	rows = slices.Concat([][]Line{titles}, rows)
+	widths := make([]int, len(columns))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], cell.Width())
+		}
+	}
+	gap := fit(columns, widths, width)
+	lines := make([]Line, len(rows))
+	for r, row := range rows {
+		var cells []Line
+		for i, cell := range row {
+			if columns[i].Right {
+				cell = Concat(Space(widths[i]-cell.Width()), cell)
+			}
+			cells = append(cells, cell.Fit(widths[i]))
+		}
+		lines[r] = Join(Space(gap), cells...).Clip(width)
+	}
+	return lines
+}
+
+// fit changes widths until they fit, and returns the gap between columns. It
+// narrows the gap first, drops columns only if clipping is not enough, and then clips.
+func fit(columns []Column, widths []int, room int) int {
+	total := func(gap int, clipped bool) int {
+		sum := -gap
+		for i, width := range widths {
+			if clipped && columns[i].Least > 0 {
+				width = min(width, columns[i].Least)
+			}
+			if width > 0 {
+				sum += width + gap
+			}
+		}
+		return sum
+	}
+	// most returns the column with the highest positive measure, or -1.
+	most := func(measure func(i int) int) int {
+		best := -1
+		for i := range columns {
+			if widths[i] > 0 && measure(i) > 0 && (best < 0 || measure(i) >= measure(best)) {
+				best = i
+			}
+		}
+		return best
+	}
+	for total(1, true) > room {
+		i := most(func(i int) int { return columns[i].Drop })
+		if i < 0 {
+			break
+		}
+		widths[i] = 0
+	}
+	const roomy = 16 // spare cells, after which wide gaps matter more than a long column's tail
+	gap := 1
+	if total(2, false) <= room || total(2, true)+roomy <= room {
+		gap = 2
+	}
+	for total(gap, false) > room {
+		i := most(func(i int) int { return min(columns[i].Least, 1) * (widths[i] - columns[i].Least) })
+		if i < 0 {
+			break
+		}
+		widths[i] -= max(1, (total(gap, false)-room)/len(columns)/2)
+	}
+	if i := slices.IndexFunc(columns, func(c Column) bool { return c.Fills }); i >= 0 && widths[i] > 0 {
+		widths[i] += max(0, room-total(gap, false))
+	}
+	return gap
+}

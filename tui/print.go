@@ -1,0 +1,109 @@
+package tui
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/tui/internal/text"
+)
+
+// A Printer writes the outputs of commands for scripts: as the panes' plain
+// text, or as one JSON object a command.
+type Printer struct {
+	Out   io.Writer
+	JSON  bool
+	ASCII bool
+	// Features is the most features of a margin to write, or 0 for all.
+	Features int
+}
+
+const printedWidth = 100
+
+// Print writes one output.
+func (p Printer) Print(output pane.Output) error {
+	if why, ok := output.Content.(pane.Why); ok && why.Contest != nil && p.Features > 0 {
+		contest := *why.Contest
+		contest.Features = contest.Features[:min(p.Features, len(contest.Features))]
+		why.Contest = &contest
+		output.Content = why
+	}
+	if p.JSON {
+		return p.printJSON(output)
+	}
+	var lines []text.Line
+	if output.Command != "" {
+		lines = append(lines, text.Of(text.Plain, "> "+output.Command))
+	}
+	switch status := output.Status; {
+	case output.Content != nil:
+		lines = append(lines, printed(output.Content, status)...)
+	case output.Message != "":
+		lines = append(lines, text.Of(text.Plain, withoutKeys(output.Message)))
+	case !output.Quit:
+		lines = append(lines, text.Format(text.Plain, "Sentence %d, score %.2f. %s", status.Sentence, status.Score, status.Description))
+		if status.Note != "" {
+			lines = append(lines, text.Of(text.Plain, "Note: "+status.Note))
+		}
+	}
+	_, err := fmt.Fprintln(p.Out, text.NewPainter(nil, p.ASCII).Paint(lines...))
+	return err
+}
+
+// withoutKeys cuts a message's last advice, which is about keys that a script does not have.
+func withoutKeys(message string) string {
+	message, _, _ = strings.Cut(message, " Press ")
+	return message
+}
+
+func printed(content pane.Content, status pane.Status) []text.Line {
+	c := canvas{name: "pane", width: printedWidth, height: unbounded, whole: true, status: status}
+	d := c.draw(content)
+	lines := d.lines
+	if _, isText := content.(pane.Text); !isText {
+		lines = append([]text.Line{text.Of(text.Plain, joinAsides(d.title, d.aside))}, lines...)
+	}
+	why, ok := content.(pane.Why)
+	if !ok || why.Contest == nil {
+		return lines
+	}
+	lines = append(lines, text.Of(text.Plain, "winner  "+why.Winner), text.Of(text.Plain, "rival   "+why.Rival))
+	if len(why.Features) > 0 {
+		lines = append(lines, printed(pane.Weights{Cursor: pane.At(-1), Features: why.Features}, status)...)
+	}
+	return lines
+}
+
+// printJSON writes the content's fields, or else the status's, beside the command and its message.
+func (p Printer) printJSON(output pane.Output) error {
+	content := output.Content
+	if content == nil {
+		content = output.Status
+	}
+	head, err := marshal(struct {
+		Command string `json:"command,omitempty"`
+		Message string `json:"message,omitempty"`
+	}{output.Command, withoutKeys(output.Message)})
+	if err != nil {
+		return err
+	}
+	body, err := marshal(content)
+	if err != nil {
+		return err
+	}
+	if head != "{}" {
+		body = strings.TrimSuffix(head, "}") + "," + strings.TrimPrefix(body, "{")
+	}
+	_, err = fmt.Fprintln(p.Out, body)
+	return err
+}
+
+func marshal[T any](value T) (string, error) {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return strings.TrimSpace(out.String()), err
+}

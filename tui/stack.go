@@ -1,0 +1,128 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/trees/draw"
+	"github.com/beamscope/beamscope/tui/internal/text"
+)
+
+const stackGap = 2
+
+// A stackPlan says how much of each item to draw. It holds those nearest the top.
+type stackPlan struct {
+	items    []*pane.Node
+	foldings []folding
+}
+
+func (p stackPlan) figures() []*draw.Node {
+	figures := make([]*draw.Node, len(p.items))
+	for i, item := range p.items {
+		figures[i] = p.foldings[i].figure(item)
+	}
+	return figures
+}
+
+// shrink gives up what matters least, and reports whether anything was left to give up.
+// The top item, which the next action works on, keeps its shape longest.
+func (p *stackPlan) shrink() bool {
+	top := &p.foldings[len(p.foldings)-1]
+	for i := range len(p.items) - 1 {
+		if f := &p.foldings[i]; f.levels > 2 {
+			f.levels--
+			return true
+		}
+	}
+	switch items := len(p.items); {
+	case top.levels > 3 && items <= 4:
+		top.levels--
+	case top.words > 2 && items <= 4:
+		for i := range p.foldings {
+			p.foldings[i].words--
+		}
+	case items > 2 || items > 1 && top.levels <= 2:
+		p.items, p.foldings = p.items[1:], p.foldings[1:]
+	case top.levels > 2:
+		top.levels--
+	default:
+		return false
+	}
+	return true
+}
+
+func (c canvas) stack(stack pane.Stack) drawing {
+	d := drawing{title: "Stack"}
+	if len(stack.Items) == 0 {
+		d.lines = text.Wrap(text.Dim, "Empty. Each step shifts a word here, or joins what is here into a phrase.", c.width)
+		return d
+	}
+	plan := stackPlan{items: stack.Items}
+	if c.whole {
+		plan.foldings = slices.Repeat([]folding{unfolded}, len(plan.items))
+		figures := plan.figures()
+		if picture := draw.Forest(figures, stackGap); picture.Width <= c.width {
+			return c.scrolled(d, stackLines(figures, picture, c.width), 0)
+		}
+		for i, figure := range figures {
+			figures[i] = &draw.Node{Label: fmt.Sprintf("s%d", len(figures)-1-i), Style: int(text.Dim), Children: []*draw.Node{figure}}
+		}
+		return c.sideways(d, drawSideways(figures, c.width), unbounded)
+	}
+	const narrowestItem = 4
+	plan.items = plan.items[max(0, len(plan.items)-1-c.width/narrowestItem):]
+	plan.foldings = slices.Repeat([]folding{{levels: c.height / 2, words: 4}}, len(plan.items))
+	for {
+		figures := plan.figures()
+		picture := draw.Forest(figures, stackGap)
+		if picture.Width > c.width && plan.shrink() {
+			continue
+		}
+		if hidden := len(stack.Items) - len(plan.items); hidden > 0 {
+			d.aside = fmt.Sprintf("%d more under s%d", hidden, len(plan.items)-1)
+		}
+		d.lines = stackLines(figures, picture, c.width)
+		return d
+	}
+}
+
+// stackLines puts each item's slot over it, and the top of the stack at the right, next to the queue.
+func stackLines(figures []*draw.Node, picture draw.Picture, width int) []text.Line {
+	var slots text.Line
+	for i, figure := range figures {
+		place, _ := picture.Place(figure)
+		slots = text.Concat(slots, text.Space((place.Start+place.End-1)/2-slots.Width()), text.Format(text.Dim, "s%d", len(figures)-1-i))
+	}
+	lines := append([]text.Line{slots}, topDown(picture)...)
+	for i, line := range lines {
+		lines[i] = text.Concat(text.Space(min(width-picture.Width-1, (width-picture.Width)/2+width/8)), line)
+	}
+	return lines
+}
+
+func (c canvas) queue(queue pane.Queue) drawing {
+	d := drawing{title: "Queue"}
+	if len(queue.Words) == 0 {
+		d.lines = []text.Line{text.Of(text.Dim, "Empty.")}
+		return d
+	}
+	shown := queue.Words
+	if len(shown) > c.height && !c.whole {
+		shown = shown[:max(c.height-1, 0)]
+	}
+	var rows [][]text.Line
+	for i, word := range shown {
+		style, tagStyle := text.Plain, markStyles[word.Mark]
+		slot := text.Format(text.Dim, "q%d", i)
+		if word.Lit {
+			style, tagStyle, slot = text.Lit, text.Lit, text.Format(text.Lit, "›%d", i)
+		}
+		rows = append(rows, []text.Line{slot, text.Of(style, word.Word), text.Of(tagStyle, markGlyphs[word.Mark]+word.Label)})
+	}
+	lines := text.Table([]text.Column{{}, {Least: 3}, {}}, rows, c.width)[1:]
+	if more := len(queue.Words) - len(shown); more > 0 {
+		lines = append(lines, text.Format(text.Dim, "… %d more", more))
+	}
+	return c.scrolled(d, lines, 0)
+}
