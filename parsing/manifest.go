@@ -99,7 +99,7 @@ func (i Info) lambdas(scorers []string) (lambdas map[string]float64, tuned bool)
 	if lambdas, tuned := i.lambdasIfTuned(scorers); tuned {
 		return lambdas, true
 	}
-	total, largest := 8.0, 1
+	total, largest := 2.0, 1
 	for _, tuning := range i.Tunings {
 		if len(tuning.Scorers) > largest && tuning.Scorers[0] == perceptronName {
 			total, largest = 0, len(tuning.Scorers)

@@ -31,7 +31,7 @@ type Training struct {
 	Context   string  // of the RNNs: pointer or attention
 	Preset    string  // paper, for the papers' own networks
 	Update    string  // of the perceptron: max-violation or early
-	Prune     float64 // perceptron weights nearer to 0 than this are dropped
+	Prune     float64 // perceptron weights that average under this many updates are dropped
 
 	SSNThreshold  int  // rarer tag-word pairs are unknown words; -1 for tags only
 	SSNSequential bool // the previous step is the only recurrent input

@@ -56,7 +56,7 @@ func (d devSet) sample(size int) devSet {
 }
 
 // grid holds the values that a λ can take. F1 is flat near the best, so they are wide apart.
-var grid = []float64{0, 0.25, 0.5, 1, 2, 3, 5, 8, 12, 20, 32, 50, 80}
+var grid = []float64{0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 8}
 
 const defaultTuneSample = 1000
 
@@ -109,11 +109,7 @@ func (g *gridSearch) run(ctx context.Context) (map[string]float64, error) {
 	if len(g.names) == 0 {
 		return nil, nil
 	}
-	start := 1.0
-	if g.config.Perceptron != nil {
-		start = 8
-	}
-	g.best = slices.Repeat([]int{slices.Index(grid, start)}, len(g.names))
+	g.best = slices.Repeat([]int{slices.Index(grid, 1)}, len(g.names))
 	const together = -1
 	for moving := together; moving < len(g.names); moving++ {
 		g.progress(Progress{Task: tuneTask, Done: moving + 1, Total: len(g.names) + 1})

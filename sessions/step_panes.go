@@ -68,6 +68,9 @@ func (s *Session) beam() pane.Beam {
 		Cursor: pane.At(slices.Index(s.listed(), s.ranked())), Parts: s.Profile.Parts,
 		Kept: len(round.Kept), Pruned: len(round.PrunedScores), Round: s.roundName(s.round()),
 	}
+	if s.Profile.Featured != "" {
+		beam.Rest = "RNNs"
+	}
 	for _, h := range s.listed() {
 		row := pane.Hypothesis{Rank: h.Rank, Actions: []string{}, Score: h.Score, Parts: h.Parts, Gold: s.GoldPath.Holds(h), Winning: s.Winner.Holds(h), Cut: !s.Kept(h)}
 		if h.Parent != nil {

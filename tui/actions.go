@@ -51,21 +51,18 @@ func (c canvas) actions(actions pane.Actions) drawing {
 
 // legend explains the marks of the Step view, as far as there is room.
 func (c canvas) legend(waits bool) text.Line {
-	var line text.Line
+	entries := []fact{{line: text.Concat(text.Of(text.Accent, "●"), text.Of(text.Dim, " winner"))}}
 	if c.status.F1 != nil {
-		line = text.Concat(text.Of(text.Gold, "★"), text.Of(text.Dim, " gold  "))
+		entries = slices.Insert(entries, 0, fact{line: text.Concat(text.Of(text.Gold, "★"), text.Of(text.Dim, " gold"))})
 	}
-	line = text.Concat(text.Space(1), line, text.Of(text.Accent, "●"), text.Of(text.Dim, " winner"))
-	more := strings.Split(c.status.Legend, "  ")
 	if waits {
-		more = slices.Insert(more, 0, "■ no say")
+		entries = append(entries, fact{line: text.Of(text.Dim, "■ silent")})
 	}
-	for _, entry := range more {
-		if longer := text.Concat(line, text.Of(text.Dim, "  "+entry)); longer.Width() <= c.width {
-			line = longer
-		}
+	for entry := range strings.SplitSeq(c.status.Legend, "  ") {
+		entries = append(entries, fact{line: text.Of(text.Dim, entry)})
 	}
-	return line
+	const widthForWideGaps = 50
+	return text.Concat(text.Space(1), fitted(entries, text.Space(1+min(1, c.width/widthForWideGaps)), c.width-1))
 }
 
 // withLastLine puts a line at the bottom of the canvas, or after the rest if it has no bottom.

@@ -13,19 +13,15 @@ import (
 
 func (c canvas) beam(beam pane.Beam) drawing {
 	parts, partsOf := beam.Parts, func(h pane.Hypothesis) []float64 { return h.Parts }
-	const widthForAllParts = 62
-	if len(parts) > 2 && c.width < widthForAllParts {
-		parts = []string{parts[0], "rest"}
+	const widthForAllParts = 58
+	if beam.Rest != "" && len(parts) > 2 && c.width < widthForAllParts {
+		parts = []string{parts[0], beam.Rest}
 		partsOf = func(h pane.Hypothesis) []float64 { return []float64{h.Parts[0], h.Score - h.Parts[0]} }
-	}
-	columns := c.partColumns(parts)
-	for i := range columns {
-		columns[i].Drop++
 	}
 	l := listing{
 		columns: slices.Concat(
-			[]text.Column{{Title: "#", Right: true}, {}, {Title: "last action", Least: 13, Fills: true}, {Title: "score", Right: true}},
-			columns, []text.Column{{Title: "from", Right: true, Drop: 1}}),
+			[]text.Column{{Title: "#", Right: true}, {}, {Title: "last action", Least: 11, Fills: true}, {Title: "score", Right: true}},
+			c.partColumns(parts), []text.Column{{Title: "from", Right: true, Drop: 2}}),
 		count: len(beam.Hypotheses), selected: beam.Selected,
 	}
 	l.row = func(i int) []text.Line {

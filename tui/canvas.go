@@ -18,7 +18,7 @@ type canvas struct {
 	focused       bool
 	whole         bool // the pane has the screen to itself, or is being printed
 	scroll        int  // from where the pane would start by itself
-	laidSideways  bool // since the tree beside it does not fit upright
+	pose          pose // that the tree beside it needs
 	status        pane.Status
 }
 
@@ -200,14 +200,14 @@ func largest[T any](items []T, value func(T) float64) float64 {
 	return most
 }
 
-// partColumns returns a column for each part of a score. The last goes first when room is short.
+// partColumns returns a column for each part of a score. They go together when room is short.
 func (c canvas) partColumns(parts []string) []text.Column {
 	columns := make([]text.Column, len(parts))
 	for i, name := range parts {
 		if len(name) > 7 && !c.whole {
 			name = name[:4] + "."
 		}
-		columns[i] = text.Column{Title: name, Right: true, Drop: 1 + i}
+		columns[i] = text.Column{Title: name, Right: true, Drop: 1}
 	}
 	return columns
 }

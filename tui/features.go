@@ -10,6 +10,9 @@ func (c canvas) features(features pane.Features) drawing {
 	if features.Versus != "" {
 		d.aside += " vs " + features.Versus
 	}
+	if features.Versus != "" && len(d.title)+len(d.aside)+9 > c.width {
+		d.aside = "vs " + features.Versus
+	}
 	if len(features.Features) == 0 {
 		d.lines = text.Wrap(text.Dim, "None here.", c.width)
 		return d

@@ -236,7 +236,9 @@ func (m *model) meaning() string {
 	case pane.Errors:
 		return content.Errors[content.Selected].Cause + "."
 	case pane.Why:
-		return strings.TrimSpace(content.Cause)
+		if content.Cause != "" {
+			return content.Cause + "."
+		}
 	case pane.Summary:
 		return "Press Enter to list the sentences behind a row."
 	case pane.Sentences:
@@ -250,7 +252,10 @@ func (m *model) meaning() string {
 	case view != pane.StepView && view != pane.SearchView:
 		return ""
 	case status.Step == 0 && status.Sentence == 1:
-		return "Press → to take the first step" + map[bool]string{true: ", or e for a sentence that the parser gets wrong.", false: "."}[status.F1 != nil && status.Sentences > 1]
+		if status.F1 != nil && status.Sentences > 1 {
+			return "Press → to take a step, or e for a sentence that the parser gets wrong."
+		}
+		return "Press → to take the first step."
 	case status.Step == 0 && status.About != "":
 		return status.About
 	case status.Following != "winner" && status.Following != "another":

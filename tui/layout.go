@@ -95,7 +95,7 @@ func arrangeStep(width, height int, closed bool) []band {
 	if closed {
 		top = (height - readings) * 3 / 5
 	}
-	queue, beam := min(width/5+1, 24), min(width*2/5+2, 72)
+	queue, beam := min(width/5, 24), min(width*2/5+6, 72)
 	actions := min(width*11/20+3, 76)
 	if width >= roomyWidth {
 		queue, actions = min(width/6, 24), min(width/2, 76)
@@ -113,9 +113,9 @@ func arrangeWhy(screen pane.Screen, width, height, border int) []band {
 	if !ok || why.Contest == nil {
 		return alone(pane.VerdictPane, width, height)
 	}
-	const leastBelow = 11
+	const leastBelow = 10
 	verdict := min(len(whyLines(why, width-4))+border, height-leastBelow)
-	pictures := (height - verdict) * 11 / 20
+	pictures := max((height-verdict)*11/20, 5)
 	splits := []pane.Name{pane.WeightsPane, pane.StepsPane, pane.TokensPane}
 	if len(why.Features) == 0 {
 		splits = []pane.Name{pane.StepsPane, pane.TokensPane, pane.WeightsPane}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/tui/internal/text"
@@ -53,20 +54,20 @@ func (m *model) panes(top, height int) []text.Line {
 
 // canvases returns the room inside each of a band's borders. Two trees lie the same way.
 func (m *model) canvases(b band, bottom bool) []canvas {
-	canvases, sideways := make([]canvas, len(b.slots)), false
+	canvases, shared := make([]canvas, len(b.slots)), upright
 	for i, slot := range b.slots {
 		c := canvas{name: slot.name, width: max(slot.width-2*m.inset(), 1), height: max(b.height-1, 1), status: m.screen.Status}
 		c.focused, c.whole, c.scroll = slot.name == m.focus(), m.single(), m.scrolls[scrollGroup(slot.name)]
 		if bottom {
 			c.height = max(b.height-2, 1)
 		}
-		if tree, ok := m.screen.Panes[slot.name].(pane.Tree); ok && !c.fitsUpright(tree) {
-			sideways = true
+		if tree, ok := m.screen.Panes[slot.name].(pane.Tree); ok {
+			shared = max(shared, c.poseFor(tree))
 		}
 		canvases[i] = c
 	}
 	for i := range canvases {
-		canvases[i].laidSideways = sideways
+		canvases[i].pose = shared
 	}
 	return canvases
 }
@@ -133,12 +134,13 @@ func (m *model) title(d drawing, s slot, focused bool) text.Line {
 	default:
 		title = text.Concat(text.Format(text.Dim, "%d ", n), title)
 	}
-	if d.aside != "" {
-		title = text.Concat(title, text.Of(text.Dim, " · "+d.aside))
-	}
 	var others text.Line
 	for _, name := range s.behind {
 		others = text.Concat(others, text.Format(text.Dim, " ─ %d %s", number(name), name).OnClick(fmt.Sprint(focusClick, name)))
 	}
-	return text.Concat(title.Clip(s.width-4-others.Width()), others)
+	facts := []fact{{line: title}}
+	for part := range strings.SplitSeq(d.aside, " · ") {
+		facts = append(facts, fact{text.Of(text.Dim, part), 1 + len(part)})
+	}
+	return text.Concat(fitted(facts, text.Of(text.Dim, " · "), s.width-4-others.Width()), others)
 }

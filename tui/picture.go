@@ -125,20 +125,19 @@ type sideways struct {
 
 type sidewaysRow struct{ branches, word text.Line }
 
-// drawSideways lays figures out in a width, tightly if need be.
-func drawSideways(figures []*draw.Node, width int) sideways {
-	var s sideways
-	for _, gap := range []string{" ", ""} {
-		s = sideways{gap: gap, litColumn: -1}
-		for _, figure := range figures {
-			s.add(figure, nil, nil)
-		}
-		if widest(s.rows) <= width {
-			break
-		}
+// drawSideways lays figures out, with or without spaces around their joints.
+func drawSideways(figures []*draw.Node, tight bool) sideways {
+	s := sideways{gap: " ", litColumn: -1}
+	if tight {
+		s.gap = ""
+	}
+	for _, figure := range figures {
+		s.add(figure, nil, nil)
 	}
 	return s
 }
+
+func (s sideways) fits(width int) bool { return widest(s.rows) <= width }
 
 // add draws a node after what leads to it on its first row, and under on its others.
 func (s *sideways) add(n *draw.Node, lead, under text.Line) {
@@ -149,7 +148,10 @@ func (s *sideways) add(n *draw.Node, lead, under text.Line) {
 	}
 	if len(n.Children) == 0 || len(n.Children) == 1 && len(n.Children[0].Children) == 0 {
 		for _, words := range n.Children {
-			label = text.Concat(label, text.Of(text.Dim, map[bool]string{true: " △ ", false: " "}[n.Style&foldedStyle != 0]), text.Of(text.Style(words.Style), words.Label))
+			if n.Style&foldedStyle != 0 {
+				label = text.Concat(label, text.Of(text.Dim, " △"))
+			}
+			label = text.Concat(label, text.Space(1), text.Of(text.Style(words.Style), words.Label))
 		}
 		s.rows = append(s.rows, sidewaysRow{lead, label})
 		return

@@ -69,6 +69,9 @@ func printed(content pane.Content, status pane.Status) []text.Line {
 	if !ok || why.Contest == nil {
 		return lines
 	}
+	if why.Cause != "" {
+		lines = append(lines, text.Of(text.Plain, "cause   "+why.Cause))
+	}
 	lines = append(lines, text.Of(text.Plain, "winner  "+why.Winner), text.Of(text.Plain, "rival   "+why.Rival))
 	if len(why.Features) > 0 {
 		lines = append(lines, printed(pane.Weights{Cursor: pane.At(-1), Features: why.Features}, status)...)

@@ -26,7 +26,7 @@ func (c canvas) readings(readings pane.Readings) drawing {
 	for i, lead := range text.Table([]text.Column{{}, {}, {}, {Right: true}}, names, 24)[1:] {
 		r, room := readings.Readings[i], c.width-lead.Width()-3
 		next := likeliest(r.Next, room*2/5)
-		d.lines = append(d.lines, text.Concat(lead, text.Space(2), latest(r.Tokens, room-room*2/5).Fit(room-room*2/5+1), next))
+		d.lines = append(d.lines, text.Concat(lead, text.Space(2), latest(r.Tokens, room-room*2/5-1).Fit(room-room*2/5+1), next))
 	}
 	strip := c.strip(readings, readings.Readings[0])
 	if len(d.lines)+len(strip) <= c.height {

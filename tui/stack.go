@@ -68,7 +68,7 @@ func (c canvas) stack(stack pane.Stack) drawing {
 		for i, figure := range figures {
 			figures[i] = &draw.Node{Label: fmt.Sprintf("s%d", len(figures)-1-i), Style: int(text.Dim), Children: []*draw.Node{figure}}
 		}
-		return c.sideways(d, drawSideways(figures, c.width), unbounded)
+		return c.sideways(d, drawSideways(figures, !drawSideways(figures, false).fits(c.width)), unbounded)
 	}
 	const narrowestItem = 4
 	plan.items = plan.items[max(0, len(plan.items)-1-c.width/narrowestItem):]
@@ -80,7 +80,7 @@ func (c canvas) stack(stack pane.Stack) drawing {
 			continue
 		}
 		if hidden := len(stack.Items) - len(plan.items); hidden > 0 {
-			d.aside = fmt.Sprintf("%d more under s%d", hidden, len(plan.items)-1)
+			d.aside = fmt.Sprintf("%d deeper", hidden)
 		}
 		d.lines = stackLines(figures, picture, c.width)
 		return d

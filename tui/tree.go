@@ -27,10 +27,25 @@ func (c canvas) treeFigure(tree pane.Tree) *draw.Node {
 	return folding{levels: unbounded, words: 4, same: true}.figure(root)
 }
 
-// fitsUpright reports whether a tree can be drawn from the top down with no scrolling.
-func (c canvas) fitsUpright(tree pane.Tree) bool {
-	picture := draw.Layout(c.treeFigure(tree))
-	return picture.Width <= c.width && len(picture.Rows) <= c.height
+// A pose is a way of drawing a tree. Each needs less room than the one before.
+type pose int
+
+const (
+	upright pose = iota
+	lying
+	lyingTight
+)
+
+// poseFor returns the roomiest pose in which a tree fits.
+func (c canvas) poseFor(tree pane.Tree) pose {
+	figure := c.treeFigure(tree)
+	switch picture := draw.Layout(figure); {
+	case picture.Width <= c.width && len(picture.Rows) <= c.height:
+		return upright
+	case drawSideways([]*draw.Node{figure}, false).fits(c.width):
+		return lying
+	}
+	return lyingTight
 }
 
 func (c canvas) tree(tree pane.Tree) drawing {
@@ -38,7 +53,8 @@ func (c canvas) tree(tree pane.Tree) drawing {
 	if tree.F1 != nil {
 		d.aside = fmt.Sprintf("F1 %.1f", *tree.F1)
 	}
-	if c.fitsUpright(tree) && !c.laidSideways {
+	chosen := max(c.pose, c.poseFor(tree))
+	if chosen == upright {
 		picture := draw.Layout(figure)
 		for _, line := range topDown(picture) {
 			if c.height < unbounded {
@@ -48,7 +64,7 @@ func (c canvas) tree(tree pane.Tree) drawing {
 		}
 		return d
 	}
-	drawn := drawSideways([]*draw.Node{figure}, c.width)
+	drawn := drawSideways([]*draw.Node{figure}, chosen == lyingTight)
 	start := tree.Focus.Start - max(0, c.height-tree.Focus.Len())/2 // a row for each word
 	if tree.Excerpt && !c.whole {
 		start = drawn.litRow - 1

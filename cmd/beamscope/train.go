@@ -54,7 +54,7 @@ interrupted run loses at most one pass: run it again with --resume.`,
 	choiceFlag(cmd, &t.Context, "context", "how the RNNs read the sentence (default pointer)", "pointer", "attention")
 	choiceFlag(cmd, &t.Preset, "preset", "use the papers' own networks, templates and update", "paper")
 	choiceFlag(cmd, &t.Update, "update", "the perceptron's update (default max-violation)", "max-violation", "early")
-	flags.Float64Var(&t.Prune, "prune", 0, "drop perceptron weights nearer to 0 than `X`")
+	flags.Float64Var(&t.Prune, "prune", 0, "drop perceptron weights that average under `X` updates")
 	flags.Var((*threshold)(&t.SSNThreshold), "ssn-threshold", "the SSN reads a word seen under N times with its tag as unknown; tags drops all words")
 	flags.BoolVar(&t.SSNSequential, "ssn-sequential", false, "give the SSN no recurrent input but the previous step")
 	countFlag(cmd, &t.Epochs, "epochs", "passes over the data (default: each scorer's own)")

@@ -46,6 +46,7 @@ type Queue struct {
 type Beam struct {
 	Cursor
 	Parts      []string     `json:"parts"`
+	Rest       string       `json:"-"` // a name for all parts but the first, if they have one
 	Hypotheses []Hypothesis `json:"hypotheses"`
 	Kept       int          `json:"kept"`
 	Pruned     int          `json:"pruned"`

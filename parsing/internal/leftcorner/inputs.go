@@ -109,8 +109,9 @@ func (e *encoding) follow(s *state, d decision, sentence []pair) *state {
 	return s.after(d)
 }
 
-// example lays out a derivation for training.
-func (e *encoding) example(decisions []decision, sentence []pair) ssn.Example {
+// example lays out a derivation for training. The network predicts sentence,
+// and reads seen, which may hide some of its words.
+func (e *encoding) example(decisions []decision, sentence, seen []pair) ssn.Example {
 	example := ssn.Example{Steps: make([]*ssn.Step, len(decisions)), Decisions: make([]ssn.Decision, len(decisions))}
 	s := startState()
 	for i, d := range decisions {
@@ -122,7 +123,7 @@ func (e *encoding) example(decisions []decision, sentence []pair) ssn.Example {
 			target.Tag, target.Word = sentence[s.next].tag, sentence[s.next].word
 		}
 		example.Steps[i], example.Decisions[i] = &s.network, target
-		s = e.follow(s, d, sentence)
+		s = e.follow(s, d, seen)
 	}
 	return example
 }

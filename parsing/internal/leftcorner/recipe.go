@@ -13,6 +13,7 @@ const DefaultThreshold = 20
 type recipe struct {
 	hidden, wordSize int
 	epochs, batch    int
+	wordDropout      float64
 	peak             ssn.Pace
 	// With byDev, the rate is halved after each pass that dev does not gain
 	// from, and weight decay falls to 0. Otherwise the rate falls to 0.

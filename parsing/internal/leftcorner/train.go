@@ -131,7 +131,8 @@ func (t *Trainer) Epoch(ctx context.Context, progress func(sentencesDone int)) (
 		}
 		batch := make([]ssn.Example, len(indices))
 		for i, index := range indices {
-			batch[i] = t.example(t.train[index].decisions, hideTags(t.train[index].sentence, random))
+			sentence := hideTags(t.train[index].sentence, random)
+			batch[i] = t.example(t.train[index].decisions, sentence, hideWords(sentence, t.recipe.wordDropout, random))
 		}
 		done += len(batch)
 		share := (float64(t.Done()) + (float64(done)-float64(len(batch))/2)/float64(len(t.train))) / float64(t.Epochs())
@@ -160,12 +161,23 @@ func hideTags(sentence []pair, random *rand.Rand) []pair {
 	return sentence
 }
 
+// hideWords leaves a share of the words with only their tags.
+func hideWords(sentence []pair, share float64, random *rand.Rand) []pair {
+	sentence = slices.Clone(sentence)
+	for i := range sentence {
+		if random.Float64() < share {
+			sentence[i].word = ssn.None
+		}
+	}
+	return sentence
+}
+
 func (t *Trainer) devLoss() float64 {
 	loss, words := 0.0, 0
 	for samples := range slices.Chunk(t.dev, t.recipe.batch) {
 		batch := make([]ssn.Example, len(samples))
 		for i, s := range samples {
-			batch[i] = t.example(s.decisions, s.sentence)
+			batch[i] = t.example(s.decisions, s.sentence, s.sentence)
 			words += len(s.sentence)
 		}
 		loss += t.network.Loss(batch)

@@ -21,8 +21,14 @@ type learner struct {
 	Sightings []uint8
 }
 
-// unit is the step to which averaged weights are rounded.
-const unit = 1.0 / 32
+// An update moves a weight by 1. The averages are rounded to a fraction of that,
+// and then scaled down so that they weigh about as much as log-probabilities,
+// which puts good λs near 1. Both are powers of two, so sums of weights are exact.
+const (
+	rounding = 1.0 / 32
+	scale    = 1.0 / 32
+	unit     = rounding * scale
+)
 
 // admits counts an update for a feature, and reports whether it has had enough to get a row.
 func (l *learner) admits(key feature.Key, after int) bool {
@@ -85,14 +91,14 @@ func (l *learner) densify(s *slot) {
 	s.Offset, s.Length = int32(offset), dense
 }
 
-// averaged returns the average of the weights over all ticks, less those smaller than floor.
+// averaged returns the average of the weights over all ticks, less those smaller than floor updates.
 func (l *learner) averaged(floor float64) *table {
 	t := l.Table
 	var row []entry
 	keep := func(action transition.Action, weight, lag float32) {
-		average := math.Round((float64(weight)-float64(lag)/float64(max(1, l.Ticks)))/unit) * unit
+		average := math.Round((float64(weight)-float64(lag)/float64(max(1, l.Ticks)))/rounding) * rounding
 		if average != 0 && math.Abs(average) >= floor {
-			row = append(row, entry{action, float32(average)})
+			row = append(row, entry{action, float32(average * scale)})
 		}
 	}
 	// Rows come in the order of their hashes, which would pile up in a table that had to grow.

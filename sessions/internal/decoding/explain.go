@@ -27,7 +27,7 @@ func explainNoRival(why pane.Why, cause string) string {
 }
 
 // explain says in plain words what happened to a bracket that has a rival.
-func (d *Decoding) explain(why pane.Why) string {
+func (d *Decoding) explain(why pane.Why, m match) string {
 	with := "without"
 	if wantsMore(why.Kind) {
 		with = "with"
@@ -35,30 +35,51 @@ func (d *Decoding) explain(why pane.Why) string {
 	text := fmt.Sprintf("%s %s. ", subject(why.Error), kindPhrases[why.Kind])
 	switch lost := why.Lost; {
 	case lost == nil:
-		text += fmt.Sprintf("The model prefers this tree by %.2f to the best one %s it. ", why.Margin, with)
+		text += fmt.Sprintf("The model prefers this tree by %.2f. ", why.Margin)
 	case lost.Stopped:
 		text += fmt.Sprintf("The model prefers a tree %s it by %.2f, but the search stopped at step %d, with that one unfinished at rank %d. ", with, -why.Margin, lost.Step, lost.Rank)
 	default:
 		text += fmt.Sprintf("The model prefers a tree %s it by %.2f, but the beam cut that one at step %d, at rank %s. ", with, -why.Margin, lost.Step, prose.Number(lost.Rank))
 	}
-	text += fmt.Sprintf("They part at step %d, where %s beat %s", why.Parting.Step, why.Parting.Winner, why.Parting.Rival)
-	if why.Verdict == pane.Model {
-		text += chiefCause(why.Contest, d.Profile.Featured)
-	}
-	return text + "."
+	return text + d.parting(why.Contest, m)
 }
 
-// chiefCause names the part with the largest share of the margin, and its own largest share.
-func chiefCause(c *pane.Contest, featured string) string {
-	part := slices.MaxFunc(c.Parts, func(a, b string) int { return cmp.Compare(c.Scorers[a], c.Scorers[b]) })
-	if i := slices.IndexFunc(c.Features, func(f pane.FeatureShare) bool { return f.Delta > 0 }); i >= 0 && part == featured {
-		f := c.Features[i]
-		return fmt.Sprintf(". The %s leans most, chiefly through %s (%+.2f)", part, FeatureName(f.Template, f.Value), f.Delta)
+// parting says how the two derivations part, and what put the winner ahead.
+func (d *Decoding) parting(c *pane.Contest, m match) string {
+	at := c.Parting
+	text := fmt.Sprintf("They part at step %d, where %s beat %s", at.Step, at.Winner, at.Rival)
+	if at.Delta <= 0 {
+		text = fmt.Sprintf("They part at step %d, where %s trailed %s", at.Step, at.Winner, at.Rival)
+		at = slices.MaxFunc(c.Steps, func(a, b pane.StepShare) int { return cmp.Compare(a.Delta, b.Delta) })
+		if at.Delta <= 0 {
+			return text + "."
+		}
+		return fmt.Sprintf("%s; the winner gains most at step %d, with %s.", text, at.Step, cmp.Or(at.Winner, "nothing left to do"))
 	}
-	if i := slices.IndexFunc(c.Tokens, func(t pane.TokenShare) bool { return t.Delta > 0 && t.Scorer == part }); i >= 0 {
-		return fmt.Sprintf(". %s leans most, chiefly through the token %s (%+.2f)", part, c.Tokens[i].Token, c.Tokens[i].Delta)
+	text += fmt.Sprintf(" by %.2f", at.Delta)
+	part := c.Parts[slices.Index(at.Parts, slices.Max(at.Parts))]
+	feature := d.chiefFeature(m, at)
+	switch {
+	case feature == "":
+		return fmt.Sprintf("%s, chiefly through %s.", text, part)
+	case part != d.Profile.Featured:
+		return fmt.Sprintf("%s, chiefly through %s, and among the features %s.", text, part, feature)
 	}
-	return fmt.Sprintf(". Most of the margin is in the %s probabilities (%+.2f)", part, c.Scorers[part])
+	return fmt.Sprintf("%s, chiefly through %s.", text, feature)
+}
+
+// chiefFeature names the feature that most favours the winner's action where the two part, if any does.
+func (d *Decoding) chiefFeature(m match, at pane.StepShare) (name string) {
+	if d.Profile.Featured == "" {
+		return ""
+	}
+	most, rival := 0.0, m.winner.Features(at.Step-1, at.Rival)
+	for i, f := range m.winner.Features(at.Step-1, at.Winner) {
+		if delta := f.Weight - rival[i].Weight; delta > most && f.Value != "" {
+			name, most = FeatureName(f.Template, f.Value), delta
+		}
+	}
+	return name
 }
 
 // FeatureName writes a feature as "s0.word·q0.word = man·with".
@@ -82,7 +103,6 @@ func (d *Decoding) details(why pane.Why) []pane.Detail {
 	if d.Gold != nil {
 		add("rival", fmt.Sprintf("%smends %s; breaks %s", choose(why.RivalIsGold, "is gold: it ", ""), listErrors(why.Mends), listErrors(why.Breaks)))
 	}
-	add("cause", why.Cause)
 	return details
 }
 
@@ -94,7 +114,7 @@ func marginDetail(why pane.Why) string {
 			dissenters = append(dissenters, name)
 		}
 	}
-	text := fmt.Sprintf("%+.2f = %s", why.Margin, strings.Join(shares, "  "))
+	text := strings.Join(shares, " ")
 	switch {
 	case why.Verdict != pane.Model || len(why.Parts) == 1:
 		return text

@@ -40,7 +40,7 @@ func (d *Decoding) Why(ctx context.Context, question pane.Error) (pane.Why, erro
 	if why.Margin < 0 {
 		why.Verdict, why.Lost = pane.Search, d.lost(match.rival)
 	}
-	why.Explanation, why.Details = d.explain(why), d.details(why)
+	why.Explanation, why.Details = d.explain(why, match), d.details(why)
 	return why, nil
 }
 

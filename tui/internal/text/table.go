@@ -8,7 +8,7 @@ type Column struct {
 	Right bool
 	// Least is how far the column can be clipped. If it is 0, it is never clipped.
 	Least int
-	// Drop orders the columns that can be left out, the highest first. If it is 0, it stays.
+	// Drop orders the columns that can be left out, the highest first and equals together. If it is 0, it stays.
 	Drop int
 	// Fills marks the column that takes any spare room.
 	Fills bool
@@ -67,12 +67,24 @@ func fit(columns []Column, widths []int, room int) int {
 		}
 		return best
 	}
+	wanted := slices.Clone(widths)
 	for total(1, true) > room {
 		i := most(func(i int) int { return columns[i].Drop })
 		if i < 0 {
 			break
 		}
-		widths[i] = 0
+		for j, column := range columns {
+			if column.Drop == columns[i].Drop {
+				widths[j] = 0
+			}
+		}
+	}
+	// A large group that went may have made room for a column that went before it.
+	for i, column := range columns {
+		alone := !slices.ContainsFunc(slices.Delete(slices.Clone(columns), i, i+1), func(c Column) bool { return c.Drop == column.Drop })
+		if widths[i] == 0 && alone && total(1, false)+1+wanted[i] <= room {
+			widths[i] = wanted[i]
+		}
 	}
 	const roomy = 16 // spare cells, after which wide gaps matter more than a long column's tail
 	gap := 1
