@@ -22,8 +22,8 @@ type recipe struct {
 
 var (
 	defaultRecipe = recipe{
-		hidden: 160, wordSize: 48, epochs: 18, batch: 32,
-		peak: ssn.Pace{Rate: 0.005, Decay: 0.05, Dropout: 0.1, WordDiscount: 0.75},
+		hidden: 160, wordSize: 48, wordDropout: 0.2, epochs: 12, batch: 32,
+		peak: ssn.Pace{Rate: 0.005, Decay: 0.15, Dropout: 0.2, WordDiscount: 0.75},
 	}
 	paperRecipe = recipe{
 		hidden: 80, epochs: 20, batch: 32,

@@ -11,10 +11,10 @@ import (
 var (
 	branching = 10 // the most decisions tried in a state, besides shift
 	// A round expands at most budgetFactor states for each place in the beam.
-	budgetFactor = 50
+	budgetFactor = 2
 	// So many states are taken from the agenda at a time, to share matrix products.
-	waveSize = 6
-	optimism = 0
+	waveSize   = 6
+	budgetBase = 200
 )
 
 // A search decodes one sentence. It goes in rounds, one for each word and one
@@ -75,8 +75,8 @@ func (s *search) round(ctx context.Context, beam []*state) ([]*state, error) {
 		s.expand()
 		s.expanded, s.wave = append(s.expanded, s.wave...), s.wave[:0]
 		switch {
-		case len(s.expanded)/budgetFactor < s.width:
-			for len(s.wave) < waveSize && len(s.agenda) > 0 && s.agenda[0].score > s.floor() {
+		case (len(s.expanded)-budgetBase)/budgetFactor < s.width:
+			for len(s.wave) < max(waveSize, s.width/waveSize) && len(s.agenda) > 0 && s.agenda[0].score > s.floor() {
 				s.wave = append(s.wave, s.take(s.agenda.pop()))
 			}
 		case len(s.arrivals) == 0 && len(s.agenda) > 0:
@@ -103,11 +103,6 @@ func (s *search) round(ctx context.Context, beam []*state) ([]*state, error) {
 // extending. Scores only fall, and it is taken that no state will find the word
 // likelier than the best has so far.
 func (s *search) floor() float64 {
-	if optimism > 0 && len(s.arrivals) > 0 {
-		if m := s.arrivals[0].score - float64(optimism); len(s.arrivals) < s.width || m > s.arrivals[s.width-1].score {
-			return m - s.bestWord
-		}
-	}
 	if len(s.arrivals) < s.width {
 		return math.Inf(-1)
 	}
