@@ -17,7 +17,7 @@ func (c canvas) actions(actions pane.Actions) drawing {
 	}
 	l := listing{
 		columns: slices.Concat(
-			[]text.Column{{}, {Title: "action", Least: 10, Fills: true}, {Title: "adds", Right: true}},
+			[]text.Column{{}, {Title: "action", Least: 12, Fills: true}, {Title: "adds", Right: true}},
 			c.partColumns(actions.Parts), []text.Column{{Title: "rank", Right: true, Drop: 100}}),
 		count: len(actions.Candidates), selected: actions.Selected,
 	}
@@ -31,14 +31,14 @@ func (c canvas) actions(actions pane.Actions) drawing {
 		if candidate.Rank > 0 {
 			fate = text.Format(text.Plain, "%d", candidate.Rank)
 		}
-		parts := partCells(candidate.Parts, plainScore)
+		parts := c.partCells(candidate.Parts)
 		for part, silent := range candidate.Silent {
 			if silent {
 				parts[part], waits = text.Of(text.Dim, "■"), true
 			}
 		}
 		return slices.Concat(
-			[]text.Line{pathMarks(candidate.Gold, candidate.Winning), text.Of(style, candidate.Action), score(text.Strong, candidate.Adds)},
+			[]text.Line{pathMarks(candidate.Gold, candidate.Winning), text.Of(style, candidate.Action), c.figure(text.Strong, candidate.Adds)},
 			parts, []text.Line{fate})
 	}
 	const heightForLegend = 5

@@ -35,8 +35,8 @@ func (c canvas) beam(beam pane.Beam) drawing {
 			from = text.Format(text.Dim, "%d", h.From)
 		}
 		return slices.Concat(
-			[]text.Line{text.Format(text.Dim, "%d", h.Rank), pathMarks(h.Gold, h.Winning), action, score(text.Strong, h.Score)},
-			partCells(partsOf(h), plainScore), []text.Line{from})
+			[]text.Line{text.Format(text.Dim, "%d", h.Rank), pathMarks(h.Gold, h.Winning), action, c.figure(text.Strong, h.Score)},
+			c.partCells(partsOf(h)), []text.Line{from})
 	}
 	aside := fmt.Sprintf("%d kept", beam.Kept)
 	if beam.Pruned > 0 {

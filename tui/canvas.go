@@ -170,6 +170,16 @@ func score(style text.Style, value float64) text.Line {
 	return text.Format(style, "%.2f", value)
 }
 
+// figure writes a score in a table. A narrow one gives a large score's decimals up first.
+func (c canvas) figure(style text.Style, value float64) text.Line {
+	const narrow, cells = 50, 5
+	line := score(style, value)
+	if c.width < narrow && line.Width() > cells {
+		return text.Format(style, "%.1f", value)
+	}
+	return line
+}
+
 func signed(value float64) text.Line {
 	switch {
 	case value >= 0.005:
@@ -202,6 +212,9 @@ func largest[T any](items []T, value func(T) float64) float64 {
 
 // partColumns returns a column for each part of a score. They go together when room is short.
 func (c canvas) partColumns(parts []string) []text.Column {
+	if len(parts) == 1 {
+		return nil // it is the whole score
+	}
 	columns := make([]text.Column, len(parts))
 	for i, name := range parts {
 		if len(name) > 7 && !c.whole {
@@ -212,10 +225,13 @@ func (c canvas) partColumns(parts []string) []text.Column {
 	return columns
 }
 
-func partCells(parts []float64, cell func(float64) text.Line) []text.Line {
+func (c canvas) partCells(parts []float64) []text.Line {
+	if len(parts) == 1 {
+		return nil
+	}
 	cells := make([]text.Line, len(parts))
 	for i, part := range parts {
-		cells[i] = cell(part)
+		cells[i] = c.figure(text.Plain, part)
 	}
 	return cells
 }

@@ -36,8 +36,8 @@ var glossary = []entry{
 	{Group: "Terms", Usage: "surprisal", Help: "how unexpected a word is to the left-corner model, in bits"},
 }
 
-// Keys lists the debugger's keys.
-func Keys() []pane.Command {
+// keyEntries lists the keys.
+func keyEntries() []pane.Command {
 	var entries []entry
 	for _, group := range keyGroups() {
 		for _, b := range group.bindings {
@@ -55,7 +55,7 @@ func (c canvas) help() drawing {
 	for i := range commands {
 		commands[i].Group, commands[i].Usage = "Commands: "+strings.ToLower(commands[i].Group), ":"+commands[i].Usage
 	}
-	lines := slices.Concat(intro, []text.Line{nil}, c.entries(slices.Concat(Keys(), glossary), 19), []text.Line{nil}, c.entries(commands, 27))
+	lines := slices.Concat(intro, []text.Line{nil}, c.entries(slices.Concat(keyEntries(), glossary), 19), []text.Line{nil}, c.entries(commands, 27))
 	return c.scrolled(drawing{title: "Help"}, lines, 0)
 }
 

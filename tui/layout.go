@@ -96,7 +96,7 @@ func arrangeStep(width, height int, closed bool) []band {
 		top = (height - readings) * 3 / 5
 	}
 	queue, beam := min(width/5, 24), min(width*2/5+6, 72)
-	actions := min(width*11/20+3, 76)
+	actions := min(width*11/20+4, 76)
 	if width >= roomyWidth {
 		queue, actions = min(width/6, 24), min(width/2, 76)
 	}

@@ -21,7 +21,7 @@ func (c canvas) readings(readings pane.Readings) drawing {
 	}
 	var names [][]text.Line
 	for _, r := range readings.Readings {
-		names = append(names, []text.Line{text.Of(text.Strong, r.Name), text.Format(text.Dim, "λ %g", r.Lambda), text.Of(text.Dim, "sum"), score(text.Strong, r.Sum)})
+		names = append(names, []text.Line{text.Of(text.Strong, r.Name), text.Format(text.Dim, "λ %.3g", r.Lambda), text.Of(text.Dim, "sum"), score(text.Strong, r.Sum)})
 	}
 	for i, lead := range text.Table([]text.Column{{}, {}, {}, {Right: true}}, names, 24)[1:] {
 		r, room := readings.Readings[i], c.width-lead.Width()-3
@@ -147,7 +147,7 @@ func (c canvas) readingsInFull(readings pane.Readings) []text.Line {
 		for i, one := range append([]pane.Reading{r}, r.Members...) {
 			lead := text.Concat(text.Format(text.Strong, "%-4s", one.Name), text.Of(text.Dim, "sum "), plainScore(one.Sum))
 			if i == 0 {
-				lead = text.Concat(lead, text.Format(text.Dim, " × λ %g = ", r.Lambda), score(text.Strong, r.Sum*r.Lambda))
+				lead = text.Concat(lead, text.Format(text.Dim, " × λ %.3g = ", r.Lambda), score(text.Strong, r.Sum*r.Lambda))
 			}
 			after = append(after, text.Concat(lead, text.Space(3), likeliest(one.Next, c.width-lead.Width()-3)))
 		}

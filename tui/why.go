@@ -68,7 +68,7 @@ func (c canvas) steps(steps pane.Steps) drawing {
 			s := steps.Steps[i]
 			return slices.Concat(
 				[]text.Line{text.Format(text.Dim, "%d", s.Step), text.Of(text.Plain, s.Winner), text.Of(text.Plain, s.Rival), signed(s.Delta)},
-				partCells(s.Parts, plainScore))
+				c.partCells(s.Parts))
 		},
 	})
 }

@@ -1,0 +1,192 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/sessions"
+	"github.com/beamscope/beamscope/sessions/examples"
+	"github.com/beamscope/beamscope/trees"
+)
+
+var update = flag.Bool("update", false, "rewrite the snapshots and docs/keys.md")
+
+// train learns from the examples but for the one with the telescope, which the model then gets wrong.
+func train(scorers ...string) func() (*parsing.Model, error) {
+	return sync.OnceValues(func() (*parsing.Model, error) {
+		bank := &trees.Treebank{}
+		for _, example := range examples.All() {
+			if !strings.Contains(example.Text, "telescope") && !strings.Contains(example.Text, "spoon") {
+				bank.Trees = append(bank.Trees, example.Tree)
+			}
+		}
+		return parsing.Train(context.Background(), parsing.Training{
+			Train: bank, Dev: &trees.Treebank{Trees: bank.Trees[:3]}, Scorers: scorers, Tags: parsing.GoldTags, Epochs: 4, TuneSample: 1,
+		})
+	})
+}
+
+var (
+	// exactModel has only a perceptron, whose sums are the same on every processor, so its screens can be snapshots.
+	exactModel = train("perceptron")
+	fullModel  = train("perceptron", "bo1", "bo2", "nb", "ssn")
+)
+
+// A driver plays Bubble Tea's part, and waits for the session after each input.
+type driver struct {
+	*model
+	t        testing.TB
+	messages chan tea.Msg
+	quitted  bool
+}
+
+func opener(t testing.TB, model func() (*parsing.Model, error), config sessions.Config) Opener {
+	t.Helper()
+	var err error
+	if config.Model, err = model(); err != nil {
+		t.Fatal(err)
+	}
+	config.Interactive = true
+	return func(ctx context.Context, _ bool) (*sessions.Session, error) { return sessions.New(ctx, config) }
+}
+
+// launch returns a driver whose session is still loading.
+func launch(t testing.TB, open Opener, width, height int) *driver {
+	d := &driver{model: newModel(t.Context(), open, Options{}, nil), t: t, messages: make(chan tea.Msg)}
+	t.Cleanup(func() {
+		if d.session != nil {
+			d.session.Close()
+		}
+	})
+	d.start(d.Init())
+	d.deliver(tea.WindowSizeMsg{Width: width, Height: height})
+	return d
+}
+
+func drive(t testing.TB, model func() (*parsing.Model, error), width, height int) *driver {
+	return launch(t, opener(t, model, sessions.Config{}), width, height).settle()
+}
+
+func (d *driver) start(cmd tea.Cmd) {
+	if cmd == nil {
+		return
+	}
+	go func() {
+		switch msg := cmd().(type) {
+		case tea.BatchMsg:
+			for _, cmd := range msg {
+				d.start(cmd)
+			}
+		case lingering, beat, changed, nil: // these come by the clock, so tests send their own
+		default:
+			select {
+			case d.messages <- msg:
+			case <-d.ctx.Done():
+			}
+		}
+	}()
+}
+
+func (d *driver) deliver(msg tea.Msg) {
+	_, cmd := d.Update(msg)
+	d.start(cmd)
+	d.View()
+}
+
+func (d *driver) settle() *driver {
+	for d.busy {
+		d.receive()
+	}
+	return d
+}
+
+func (d *driver) receive() {
+	msg := <-d.messages
+	if _, quits := msg.(tea.QuitMsg); quits {
+		d.quitted = true
+	}
+	d.deliver(msg)
+}
+
+// await waits until the screen, as work in the background changes it, is as wanted.
+func (d *driver) await(wanted func() bool) {
+	for !wanted() {
+		time.Sleep(5 * time.Millisecond)
+		d.deliver(changed{})
+		d.settle()
+	}
+}
+
+var namedKeys = map[string]tea.KeyType{
+	"right": tea.KeyRight, "left": tea.KeyLeft, "up": tea.KeyUp, "down": tea.KeyDown, "enter": tea.KeyEnter, "esc": tea.KeyEsc,
+	"tab": tea.KeyTab, "pgdown": tea.KeyPgDown, "ctrl+c": tea.KeyCtrlC, "shift+right": tea.KeyShiftRight, "backspace": tea.KeyBackspace,
+}
+
+// keyMsg returns a named key, or else text that arrives all at once, as fast typing does.
+func keyMsg(name string) tea.KeyMsg {
+	if key, ok := namedKeys[name]; ok {
+		return tea.KeyMsg{Type: key}
+	}
+	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}
+}
+
+func (d *driver) keys(names ...string) *driver {
+	for _, name := range names {
+		d.deliver(keyMsg(name))
+		d.settle()
+	}
+	return d
+}
+
+func (d *driver) command(line string) *driver { return d.keys(":"+line, "enter") }
+
+// click presses a mouse button on the first place where the screen has some text.
+func (d *driver) click(button tea.MouseButton, on string) *driver {
+	d.t.Helper()
+	for y, line := range strings.Split(d.View(), "\n") {
+		if before, _, found := strings.Cut(line, on); found {
+			d.deliver(tea.MouseMsg{X: ansi.StringWidth(before), Y: y, Button: button})
+			return d.settle()
+		}
+	}
+	d.t.Fatalf("there is no %q to click on in\n%s", on, d.View())
+	return d
+}
+
+func (d *driver) shows(texts ...string) *driver {
+	d.t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(d.View(), text) {
+			d.t.Fatalf("the screen lacks %q:\n%s", text, d.View())
+		}
+	}
+	return d
+}
+
+func compareWithFile(t *testing.T, path, got string) {
+	t.Helper()
+	if *update {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(got), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(string(want), got); diff != "" {
+		t.Errorf("%s is out of date (-file +now); if the change is meant, run go test ./tui -update\n%s", path, diff)
+	}
+}
