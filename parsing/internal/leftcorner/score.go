@@ -27,7 +27,7 @@ type scored struct {
 	adds    parts   // of the last decision
 	network ssn.Step
 	copies  []int // built so far, of each limit's target
-	needed  bool  // by a derivation that survived its round
+	heirs   int   // the states of a search that follow it directly
 }
 
 // totals returns the parts of s's score.

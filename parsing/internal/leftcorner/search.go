@@ -8,13 +8,14 @@ import (
 	"github.com/beamscope/beamscope/internal/trace"
 )
 
-var (
-	branching = 10 // the most decisions tried in a state, besides shift
-	// A round expands at most budgetFactor states for each place in the beam.
-	budgetFactor = 2
-	// So many states are taken from the agenda at a time, to share matrix products.
-	waveSize   = 6
-	budgetBase = 200
+const (
+	branching = 10 // the most projections tried in a state
+	// A round expands at most budgetBase states, and budgetFactor more for each
+	// place in the beam. Even the narrowest beam must close many phrases at once.
+	budgetBase, budgetFactor = 200, 2
+	// States leave the agenda a wave at a time, to share matrix products: at
+	// least leastWave, and as many as fill the beam in wavesPerBeam.
+	leastWave, wavesPerBeam = 6, 8
 )
 
 // A search decodes one sentence. It goes in rounds, one for each word and one
@@ -76,7 +77,7 @@ func (s *search) round(ctx context.Context, beam []*state) ([]*state, error) {
 		s.expanded, s.wave = append(s.expanded, s.wave...), s.wave[:0]
 		switch {
 		case (len(s.expanded)-budgetBase)/budgetFactor < s.width:
-			for len(s.wave) < max(waveSize, s.width/waveSize) && len(s.agenda) > 0 && s.agenda[0].score > s.floor() {
+			for len(s.wave) < max(leastWave, s.width/wavesPerBeam) && len(s.agenda) > 0 && s.agenda[0].score > s.floor() {
 				s.wave = append(s.wave, s.take(s.agenda.pop()))
 			}
 		case len(s.arrivals) == 0 && len(s.agenda) > 0:
@@ -95,7 +96,7 @@ func (s *search) round(ctx context.Context, beam []*state) ([]*state, error) {
 	if s.observe != nil {
 		s.observe(kept, s.arrivals[len(kept):])
 	}
-	s.recycle(kept)
+	s.recycle()
 	return kept, nil
 }
 
@@ -169,19 +170,10 @@ func (s *search) offerOthers() {
 	s.choose(project)
 	for i, row := range s.evaluator.Labels(s.steps) {
 		from, projecting := s.wave[s.chosen[i]], s.types[s.chosen[i]][project]
-		s.options = s.options[:0]
-		least := s.floor() - from.score - float64(projecting)
-		for l := unknownLabel + 1; int(l) < len(row); l++ {
-			if d := (decision{project, l}); float64(row[l]) > least && s.allows(from, d) {
-				s.options = insertRanked(s.options, newCandidate(from, d, parts{typePart: projecting, labelPart: row[l]}))
-				if len(s.options) >= branching {
-					s.options = s.options[:branching]
-					least = float64(s.options[branching-1].adds[labelPart])
-				}
-			}
-		}
-		for _, c := range s.options {
-			s.agenda.push(c)
+		var memory [branching + 1]label
+		least := float32(s.floor()-from.score) - projecting
+		for _, l := range s.likeliest(memory[:0], from, row, least) {
+			s.agenda.push(newCandidate(from, decision{project, l}, parts{typePart: projecting, labelPart: row[l]}))
 		}
 	}
 
@@ -197,4 +189,22 @@ func (s *search) offerOthers() {
 			}
 		}
 	}
+}
+
+// likeliest fills best with the likeliest labels that may be projected, and
+// whose log-probabilities are above least.
+func (s *search) likeliest(best []label, from *state, logProbs []float32, least float32) []label {
+	for l := unknownLabel + 1; int(l) < len(logProbs); l++ {
+		if logProbs[l] <= least || !s.allows(from, decision{project, l}) {
+			continue
+		}
+		best = append(best, l)
+		for i := len(best) - 1; i > 0 && logProbs[best[i-1]] < logProbs[l]; i-- {
+			best[i-1], best[i] = l, best[i-1]
+		}
+		if len(best) >= branching {
+			best, least = best[:branching], logProbs[best[branching-1]]
+		}
+	}
+	return best
 }

@@ -13,11 +13,11 @@ type workspace struct {
 	expanded []*state
 
 	// Of a wave, the states that are expanded together.
-	wave            []*state
-	types           [][kinds]float32
-	chosen          []int
-	steps           []*ssn.Step
-	shifts, options []candidate
+	wave   []*state
+	types  [][kinds]float32
+	chosen []int
+	steps  []*ssn.Step
+	shifts []candidate
 }
 
 func (m *Model) borrow() *workspace {
@@ -31,6 +31,7 @@ func (m *Model) release(work *workspace) { m.workspaces.Put(work) }
 
 // take builds a candidate's state, in a spare one if it can.
 func (w *workspace) take(c candidate) *state {
+	c.from.heirs++
 	if len(w.spare) == 0 {
 		return c.state()
 	}
@@ -40,18 +41,17 @@ func (w *workspace) take(c candidate) *state {
 	return s
 }
 
-// recycle takes back the states of a round that led to none of those kept.
-func (w *workspace) recycle(kept []*state) {
-	for _, survivor := range kept {
-		for s := survivor.previous; s != nil && !s.needed; s = s.previous {
-			s.needed = true
-		}
-	}
-	for _, s := range w.expanded {
-		if !s.needed {
+// recycle takes back the states that no longer lead to any in the beam. A
+// state links only to its ancestors, so nothing can read them again.
+func (w *workspace) recycle() {
+	for _, s := range w.expanded { // parents first
+		for s.heirs == 0 {
+			parent := s.previous
 			s.configuration, s.copies = configuration{}, nil
 			s.network.Reset()
 			w.spare = append(w.spare, s)
+			s = parent
+			s.heirs--
 		}
 	}
 }
