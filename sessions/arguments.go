@@ -2,10 +2,18 @@ package sessions
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/parseval"
 )
 
 // arguments are what follows a command's name.
@@ -36,7 +44,11 @@ func (a arguments) number(wanted string) (int, error) {
 
 // count reads how many times to do something: once, unless the text says otherwise.
 func (a arguments) count() (int, error) {
-	return arguments{cmp.Or(a.text, "1")}.number("a number of steps")
+	n, err := arguments{cmp.Or(a.text, "1")}.number("a number of steps")
+	if n < 0 {
+		return 0, errors.New("give a number of steps from 0 up: `step` goes forward, and `back` goes back")
+	}
+	return n, err
 }
 
 func (a arguments) isRelative() bool { return strings.IndexAny(a.text, "+-") == 0 }
@@ -62,4 +74,72 @@ func (a arguments) among(choices []string, current string) (string, error) {
 		return "", fmt.Errorf("choose from %s", strings.Join(choices, ", "))
 	}
 	return a.text, nil
+}
+
+// bracket reads LABEL START END. With no label, it takes that of the parse or of gold over the span.
+func (s *Session) bracket(words []string) (parseval.Bracket, error) {
+	var b parseval.Bracket
+	if len(words) == 3 {
+		b.Label, words = words[0], words[1:]
+	}
+	if _, err := fmt.Sscanf(strings.Join(words, " ")+"\n", "%d %d\n", &b.Start, &b.End); err != nil {
+		return b, errors.New("give a bracket as LABEL START END, such as NP 2 7; words count from 0, and the end is left out")
+	}
+	if upper := strings.ToUpper(b.Label); slices.Contains(s.config.Model.Info().Labels, upper) && !slices.Contains(s.config.Model.Info().Labels, b.Label) {
+		b.Label = upper
+	}
+	if b.Label == "" {
+		b.Label = cmp.Or(decoding.LabelOver(s.Scored.Tree, b.Span), decoding.LabelOver(s.Gold, b.Span))
+	}
+	if _, err := s.Target(b); err != nil {
+		return b, err
+	}
+	if b.Label == "" {
+		return b, fmt.Errorf("no phrase covers just %s; name a label, as in NP %d %d", prose.Quote(s.Tokens, b.Span, 5), b.Start, b.End)
+	}
+	return b, nil
+}
+
+// knownAction returns the action that text names in any case, or else text.
+func (s *Session) knownAction(text string) string {
+	at := slices.IndexFunc(s.Profile.Actions, func(name string) bool { return strings.EqualFold(name, text) })
+	if at < 0 || slices.Contains(s.Profile.Actions, text) {
+		return text
+	}
+	return s.Profile.Actions[at]
+}
+
+// wordAt finds a word by its position, or else by its spelling.
+func (s *Session) wordAt(text string) (int, error) {
+	if position, err := strconv.Atoi(text); err == nil && position >= 0 && position < len(s.Tokens) {
+		return position, nil
+	}
+	if position := slices.IndexFunc(s.Tokens, func(t trees.Token) bool { return strings.EqualFold(t.Word, text) }); position >= 0 {
+		return position, nil
+	}
+	return 0, fmt.Errorf("%.40q is not a word of this sentence, nor a position from 0 to %d", text, len(s.Tokens)-1)
+}
+
+// file reads the text as a file's name. No shell has seen it, so ~ is expanded here.
+func (a arguments) file() string {
+	if rest, ok := strings.CutPrefix(a.text, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return a.text
+}
+
+// splitFeature reads TEMPLATE or TEMPLATE=VALUE, in which + or a space can stand for each ·.
+func splitFeature(text string) (template, value string, valued bool) {
+	template, value, valued = strings.Cut(text, "=")
+	template, value = dotted(template), strings.TrimSpace(value)
+	if strings.Contains(template, "·") && !strings.Contains(value, "·") {
+		value = dotted(value)
+	}
+	return template, value, valued
+}
+
+func dotted(text string) string {
+	return strings.Join(strings.Fields(strings.ReplaceAll(text, "+", " ")), "·")
 }

@@ -24,6 +24,12 @@ func Audit(ctx context.Context, config Config, widths bool, each func(pane.Why) 
 	if err != nil {
 		return nil, err
 	}
+	if err := s.loadAgainst(config.Against); err != nil {
+		return nil, err
+	}
+	if s.survey.filter.Uses("against") {
+		return nil, errors.New("one parser's errors have nothing to be better or worse than; use `beamscope debug --against` for that filter")
+	}
 	c, filter, names := s.survey.corpus, s.survey.filter, []string{"classes", "confusions", "verdicts", "blame"}
 	reportAs := func(task string) corpus.Report {
 		return func(done, total int, whys []pane.Why) error {
@@ -49,6 +55,7 @@ func Audit(ctx context.Context, config Config, widths bool, each func(pane.Why) 
 		return nil, err
 	}
 	if against == nil {
+		warnOfRefused(c, config)
 		err = c.Diagnose(ctx, filter, remedies, reportAs("diagnosing"))
 	} else {
 		err = eachError(c, filter, each)
@@ -74,4 +81,13 @@ func eachError(c *corpus.Corpus, filter scored.Filter, each func(pane.Why) error
 		}
 	}
 	return nil
+}
+
+func warnOfRefused(c *corpus.Corpus, config Config) {
+	_, results := c.Results()
+	for i, result := range results {
+		if result.Comparison.Failed {
+			config.warn("sentence %d is too large to parse, so its brackets count as missing and get no verdicts", i+1)
+		}
+	}
 }

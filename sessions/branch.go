@@ -9,91 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/internal/trace"
-	"github.com/beamscope/beamscope/parsing"
-	"github.com/beamscope/beamscope/sessions/internal/decoding"
-	"github.com/beamscope/beamscope/trees"
-	"github.com/beamscope/beamscope/trees/parseval"
 )
-
-// An edit is one what-if. A sentence's edits, in order, make its branch.
-type edit struct {
-	Kind    string            `json:"kind"` // the command's name
-	Parser  parsing.System    `json:"parser"`
-	Actions []string          `json:"actions,omitempty"` // up to the one forced or banned
-	Bracket *parseval.Bracket `json:"bracket,omitempty"`
-	Word    int               `json:"word,omitempty"`
-	Name    string            `json:"name,omitempty"` // a tag, a word, a scorer or a template
-	Value   float64           `json:"value,omitempty"`
-}
-
-func (e edit) String() string {
-	switch e.Kind {
-	case "force", "ban":
-		return fmt.Sprintf("%s %s at step %d", e.Kind, e.Actions[len(e.Actions)-1], len(e.Actions))
-	case "require", "forbid":
-		return fmt.Sprintf("%s %s %d %d", e.Kind, e.Bracket.Label, e.Bracket.Start, e.Bracket.End)
-	case "retag", "replace":
-		return fmt.Sprintf("%s %d %s", e.Kind, e.Word, e.Name)
-	case "beam":
-		return fmt.Sprintf("beam %g", e.Value)
-	case "lambda":
-		return fmt.Sprintf("lambda %s %g", e.Name, e.Value)
-	}
-	return "mute " + e.Name
-}
-
-func (s *sentence) editsFor(parser *parsing.Parser) []edit {
-	return slices.DeleteFunc(slices.Clone(s.edits), func(e edit) bool { return e.Parser != parser.Options().Parser })
-}
-
-// branched returns an input with edits made. They may come from a file, so each is checked.
-func branched(in decoding.Input, edits []edit) (decoding.Input, error) {
-	in.Tokens = slices.Clone(in.Tokens)
-	settings := &in.Settings
-	for _, e := range edits {
-		onWord := e.Word >= 0 && e.Word < len(in.Tokens) && e.Name != ""
-		switch {
-		case e.Kind == "force" && len(e.Actions) > 0:
-			settings.Forced = e.Actions
-		case e.Kind == "ban" && len(e.Actions) > 0:
-			settings.Banned = append(settings.Banned, e.Actions)
-		case (e.Kind == "require" || e.Kind == "forbid") && e.Bracket != nil:
-			target, err := in.Target(*e.Bracket)
-			if err != nil {
-				return in, err
-			}
-			limit := trace.Limit{Target: target}
-			if e.Kind == "require" {
-				limit.AtLeast, limit.AtMost = 1, math.MaxInt
-			}
-			settings.Limits = append(settings.Limits, limit)
-		case e.Kind == "retag" && onWord:
-			in.Tokens[e.Word].Tag = e.Name
-		case e.Kind == "replace" && onWord:
-			in.Tokens[e.Word].Word, in.Tokens[e.Word].Tag = e.Name, ""
-			if in.Tokens = in.Parser.Tag(in.Tokens, false); in.Gold != nil {
-				gold := in.Gold.Tokens()
-				gold[e.Word].Word = e.Name
-				in.Gold = in.Gold.WithTokens(gold)
-			}
-		case e.Kind == "beam":
-			settings.Beam = int(e.Value)
-		case e.Kind == "lambda":
-			if settings.Lambdas == nil {
-				settings.Lambdas = map[string]float64{}
-			}
-			settings.Lambdas[e.Name] = e.Value
-		case e.Kind == "mute":
-			settings.Muted = append(settings.Muted, e.Name)
-		default:
-			return in, fmt.Errorf("the branch has an edit, %q, that does not fit this sentence", e.Kind)
-		}
-	}
-	return in, nil
-}
 
 // whatIf makes a command that reads an edit and decodes again with it.
 func (s *Session) whatIf(kind string, read func(args arguments, e *edit) error) handler {
@@ -105,8 +23,8 @@ func (s *Session) whatIf(kind string, read func(args arguments, e *edit) error) 
 		changed := *s.sentence()
 		changed.edits = append(slices.Clone(changed.edits), e)
 		err := s.redecode(ctx, &changed)
-		if errors.Is(err, trace.ErrNoDerivation) {
-			return result{}, fmt.Errorf("%w; nothing has changed, and `undo` takes back an earlier one", err)
+		if errors.Is(err, trace.ErrNoDerivation) && s.original != nil {
+			return result{}, fmt.Errorf("%w; nothing has changed, and `undo` takes back the branch's last edit", err)
 		}
 		if err != nil {
 			return result{}, err
@@ -146,6 +64,9 @@ func (s *Session) undo(ctx context.Context, _ arguments) (result, error) {
 			return said("Undid %s.", e), s.enterView(ctx)
 		}
 	}
+	if changed.adopted() {
+		return said("There is no branch to undo. `gold undo` takes back the adopted tree."), nil
+	}
 	return said("There is nothing to undo."), nil
 }
 
@@ -165,15 +86,6 @@ func (s *Session) readAction(args arguments, e *edit) error {
 	return nil
 }
 
-// knownAction returns the action that text names in any case, or else text.
-func (s *Session) knownAction(text string) string {
-	at := slices.IndexFunc(s.Profile.Actions, func(name string) bool { return strings.EqualFold(name, text) })
-	if at < 0 || slices.Contains(s.Profile.Actions, text) {
-		return text
-	}
-	return s.Profile.Actions[at]
-}
-
 func (s *Session) readBracket(args arguments, e *edit) error {
 	bracket, err := s.bracket(args.words())
 	e.Bracket = &bracket
@@ -189,22 +101,13 @@ func (s *Session) readWord(args arguments, e *edit) (err error) {
 	if e.Word, err = s.wordAt(which); err != nil {
 		return err
 	}
-	if tags := s.config.Model.TagSet(); e.Kind == "retag" && !slices.Contains(tags, rest.text) {
-		return fmt.Errorf("the model has no tag %s; Tab lists its %d tags", rest.text, len(tags))
+	tags := s.config.Model.TagSet()
+	if e.Name = rest.text; e.Kind == "retag" && !slices.Contains(tags, e.Name) {
+		if e.Name = strings.ToUpper(e.Name); !slices.Contains(tags, e.Name) {
+			return fmt.Errorf("the model has no tag %.40q; it has %s", rest.text, strings.Join(slices.Sorted(slices.Values(tags)), " "))
+		}
 	}
-	e.Name = rest.text
 	return nil
-}
-
-// wordAt finds a word by its position, or else by its spelling.
-func (s *Session) wordAt(text string) (int, error) {
-	if position, err := strconv.Atoi(text); err == nil && position >= 0 && position < len(s.Tokens) {
-		return position, nil
-	}
-	if position := slices.IndexFunc(s.Tokens, func(t trees.Token) bool { return strings.EqualFold(t.Word, text) }); position >= 0 {
-		return position, nil
-	}
-	return 0, fmt.Errorf("%.40q is not a word of this sentence, nor a position from 0 to %d", text, len(s.Tokens)-1)
 }
 
 func readBeam(args arguments, e *edit) error {
@@ -217,10 +120,9 @@ func readBeam(args arguments, e *edit) error {
 }
 
 func readLambda(args arguments, e *edit) (err error) {
-	const largest = 1e6
 	name, rest := args.first()
 	e.Name = name
-	if e.Value, err = strconv.ParseFloat(rest.text, 64); err != nil || !(math.Abs(e.Value) <= largest) {
+	if e.Value, err = strconv.ParseFloat(rest.text, 64); err != nil || !(math.Abs(e.Value) <= largestLambda) {
 		return errors.New("give a scorer and a number, as in `lambda bo1 2.5`")
 	}
 	return nil
@@ -234,17 +136,4 @@ func (s *Session) readMute(args arguments, e *edit) error {
 		e.Kind = "lambda"
 	}
 	return nil
-}
-
-// whyNotLegal says which rule bars an action at the cursor.
-func (s *Session) whyNotLegal(_ context.Context, args arguments) (result, error) {
-	action := s.knownAction(args.text)
-	if !slices.Contains(s.Profile.Actions, action) {
-		return result{}, fmt.Errorf("give an action, such as %s", s.Winner.Actions[1])
-	}
-	if rule := s.cursor.path.Barred(s.cursor.step, action); rule != "" {
-		return said("%s is not legal here: %s.", action, rule), nil
-	}
-	s.cursor.Action, s.layout.Focus = action, pane.ActionsPane
-	return said("%s is legal here.", action), nil
 }

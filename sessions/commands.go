@@ -54,8 +54,8 @@ func (s *Session) table() []group {
 			{"open", "PANE", "open the selected row", s.openRow, first(paneNames()...)},
 			{"versus", "[ACTION|none]", "choose what the selected action's features are compared with", s.chooseVersus, s.offerLegal},
 			{"legal", "ACTION", "say which rule bars an action here", s.whyNotLegal, s.offerAction},
-			{"pruned", "", "list or hide the best candidates that the beam cut", s.toggle(func() *bool { return &s.showPruned }), nil},
-			{"binarized", "", "show trees as the parser builds them, or as they are scored", s.toggle(func() *bool { return &s.binarized }), nil},
+			{"pruned", "", "list or hide the best candidates that the beam cut", s.togglePruned, nil},
+			{"binarized", "", "show trees as the parser builds them, or as they are scored", s.toggleBinarized, nil},
 			{"beside", "[NAME]", "put gold, the original, the other or the winner beside the parse", s.chooseReference, first("gold", "original", "other", "winner")},
 		}},
 		{"Asking why", []command{
@@ -82,26 +82,11 @@ func (s *Session) table() []group {
 		}},
 		{"Keeping", []command{
 			{"note", "[TEXT]", "write a note on this step, or remove it", s.setNote, nil},
-			{"gold", "", "adopt the tree on screen as this sentence's gold tree", s.adoptGold, nil},
+			{"gold", "[undo]", "adopt the tree on screen as this sentence's gold tree, or take that back", s.adoptGold, first("undo")},
 			{"save", "[FILE]", "save the session, for `beamscope debug FILE`", s.save, nil},
 			{"export", "treebank FILE", "write the adopted gold trees, for training", s.export, first("treebank")},
 			{"help", "[COMMAND]", "list the commands, or explain one", s.help, s.offerCommand},
 			{"quit", "", "end the session or the script", func(context.Context, arguments) (result, error) { return result{quit: true}, nil }, nil},
 		}},
 	}
-}
-
-func (s *Session) toggle(setting func() *bool) handler {
-	return func(context.Context, arguments) (result, error) {
-		*setting() = !*setting()
-		return result{}, nil
-	}
-}
-
-func (s *Session) closeTop(context.Context, arguments) (result, error) {
-	if s.overlay == "" && s.view == pane.CorpusView && s.survey.Drill != "" {
-		s.survey.Drill, s.layout.Focus = "", pane.SummaryPane
-	}
-	s.overlay = ""
-	return result{}, nil
 }

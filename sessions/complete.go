@@ -2,12 +2,30 @@ package sessions
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/trees"
 )
 
-// Each function here offers the words that can follow those typed after a command's name.
+// Complete returns the words that can take the place of a line's last, unfinished one.
+func (s *Session) Complete(line string) []string {
+	typed, last := strings.Fields(line), ""
+	if len(typed) > 0 && !strings.HasSuffix(line, " ") {
+		typed, last = typed[:len(typed)-1], typed[len(typed)-1]
+	}
+	offer := s.offerCommand
+	if len(typed) > 0 {
+		c, err := s.lookUp(typed[0])
+		if err != nil || c.offer == nil {
+			return nil
+		}
+		offer, typed = c.offer, typed[1:]
+	}
+	return slices.DeleteFunc(slices.Clone(offer(typed)), func(word string) bool { return !strings.HasPrefix(strings.ToLower(word), strings.ToLower(last)) })
+}
+
+// Each function below offers the words that can follow those typed after a command's name.
 
 func first(words ...string) func(typed []string) []string {
 	return func(typed []string) []string {

@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sort"
 
-	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 )
@@ -45,10 +46,24 @@ func (s *Session) pin(name string, path *decoding.Path, step int) {
 	s.cursor = cursor{path: path, step: min(step, path.Len()), pinned: name}
 }
 
+// cutShort reports whether the path ends before the search does, so that stepping on leads to the winner's.
+func (s *Session) cutShort() bool {
+	path := s.cursor.path
+	return s.cursor.pinned == "" && path.Rounds[path.Len()] < len(s.Search.Rounds)-1
+}
+
+// lastStep returns the last step that the cursor can go to.
+func (s *Session) lastStep() int {
+	if s.cutShort() {
+		return max(s.cursor.path.Len(), s.Winner.Len())
+	}
+	return s.cursor.path.Len()
+}
+
 // goToStep moves along the path, and on to the winner's where the path was cut short.
 func (s *Session) goToStep(step int) {
 	path := s.cursor.path
-	if step > path.Len() && s.cursor.pinned == "" && path.Rounds[path.Len()] < len(s.Search.Rounds)-1 {
+	if step > path.Len() && s.cutShort() {
 		path, step = s.Winner, s.Winner.Arrival(path.Rounds[path.Len()])+min(step-path.Len(), s.Winner.Len())
 	}
 	s.moveTo(path, min(max(step, 0), path.Len()))
@@ -73,17 +88,19 @@ func (s *Session) stepBy(direction int) handler {
 }
 
 func (s *Session) jump(_ context.Context, args arguments) (result, error) {
-	last := max(s.cursor.path.Len(), s.Winner.Len())
 	if args.text == "end" {
-		s.goToStep(last)
+		s.goToStep(math.MaxInt32)
 		return result{}, nil
 	}
 	step, err := args.number("a step's number, or end")
-	if err == nil && (step < 0 || step > last) {
-		err = fmt.Errorf("there is no step %d; they run from 0 to %d", step, last)
-	}
-	if err == nil {
-		s.goToStep(step)
+	switch {
+	case err != nil:
+	case step < 0 || step > s.lastStep():
+		err = fmt.Errorf("there is no step %d; they run from 0 to %d", step, s.lastStep())
+	case step > s.cursor.path.Len():
+		s.moveTo(s.Winner, step)
+	default:
+		s.moveTo(s.cursor.path, step)
 	}
 	return result{}, err
 }
@@ -103,6 +120,9 @@ func (s *Session) byWord(_ context.Context, args arguments) (result, error) {
 	words, err := args.relative(read, "a number of words, +1 or -1")
 	if err != nil {
 		return result{}, err
+	}
+	if words > len(s.Tokens) && !args.isRelative() {
+		return result{}, fmt.Errorf("the sentence has only %s", prose.Count(len(s.Tokens), "word"))
 	}
 	if words < read && args.isRelative() && s.stepAtWord(read) < s.cursor.step {
 		words++
@@ -169,8 +189,12 @@ func (s *Session) take(action string) error {
 		s.moveTo(path, step+1)
 		return nil
 	}
-	if child := s.Child(path.Nodes[step], action); child != nil && child.Rank > 0 {
+	if child := s.Child(path.Nodes[step], action); child != nil {
 		return s.visit(child)
+	}
+	if s.GoldPath.Next(path, step) == action {
+		s.moveTo(s.GoldPath, step+1)
+		return nil
 	}
 	path, err := s.Trace(append(slices.Clone(path.Actions[:step]), action))
 	if err == nil {
@@ -189,37 +213,6 @@ func (s *Session) following() string {
 		return "gold"
 	}
 	return "another"
-}
-
-func (s *Session) switchView(ctx context.Context, args arguments) (result, error) {
-	view := pane.View(args.text)
-	if args.isRelative() {
-		at, err := args.relative(slices.Index(pane.Views, s.view), "a view")
-		if err != nil {
-			return result{}, err
-		}
-		view = pane.Views[wrap(at, len(pane.Views))]
-	}
-	if !slices.Contains(pane.Views, view) {
-		return result{}, errors.New("the views are step, search, trees, why and corpus")
-	}
-	s.view, s.overlay = view, ""
-	return result{}, s.enterView(ctx)
-}
-
-func (s *Session) enterView(ctx context.Context) error { return s.prepare(ctx, s.view) }
-
-// prepare starts whatever work a view shows the result of.
-func (s *Session) prepare(ctx context.Context, view pane.View) error {
-	switch {
-	case view == pane.CorpusView:
-		return s.fillCorpus(ctx)
-	case view == pane.WhyView && s.inquiry == nil && len(s.Scored.Errors) > 0:
-		return s.ask(ctx, *s.selectedError())
-	case view == pane.TreesView:
-		return s.prepareTrees(ctx)
-	}
-	return nil
 }
 
 func wrap(index, length int) int { return (index%length + length) % length }

@@ -14,18 +14,17 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
-// evidence is the training data, once it is needed, and the last feature looked up in it.
-type evidence struct {
-	gold, tagged []*trees.Tree
-	shown        pane.Evidence
-}
+// training is the training data, once it is needed.
+type training struct{ gold, tagged []*trees.Tree }
+
+var errNoEvidence = errors.New("only the perceptron's features have evidence to show, and this parser has no perceptron")
 
 // loadTraining reads the treebank, and tags it as a sentence that opens from it will be.
 func (s *Session) loadTraining(ctx context.Context) error {
 	if s.config.Train == "" {
 		return errors.New("to see where a feature fires in the training data, start with `beamscope debug --train TREEBANK`")
 	}
-	if s.evidence.tagged != nil {
+	if s.training.tagged != nil {
 		return nil
 	}
 	bank, err := trees.ReadTreebank(s.config.Train, s.config.Read)
@@ -42,7 +41,7 @@ func (s *Session) loadTraining(ctx context.Context) error {
 		}
 		tagged = append(tagged, tree)
 	}
-	s.evidence.gold, s.evidence.tagged = bank.Trees, tagged
+	s.training.gold, s.training.tagged = bank.Trees, tagged
 	return nil
 }
 
@@ -66,10 +65,13 @@ func (s *Session) showEvidence(ctx context.Context, args arguments) (result, err
 }
 
 func (s *Session) findEvidence(ctx context.Context, template, value string) error {
+	if s.Profile.Featured == "" {
+		return errNoEvidence
+	}
 	if err := s.loadTraining(ctx); err != nil {
 		return err
 	}
-	firings, err := s.parser.Evidence(ctx, s.evidence.tagged, template, value)
+	firings, err := s.parser.Evidence(ctx, s.training.tagged, template, value)
 	if err != nil {
 		return err
 	}
@@ -77,7 +79,7 @@ func (s *Session) findEvidence(ctx context.Context, template, value string) erro
 	tokens := map[int][]trees.Token{}
 	for _, firing := range firings {
 		if counts[firing.Action]++; tokens[firing.Sentence] == nil {
-			tokens[firing.Sentence] = s.evidence.gold[firing.Sentence].Tokens()
+			tokens[firing.Sentence] = s.training.gold[firing.Sentence].Tokens()
 		}
 		shown.Firings = append(shown.Firings, pane.EvidenceLine{Sentence: firing.Sentence + 1, Step: firing.Step, Action: firing.Action, Next: firing.Word, Tokens: tokens[firing.Sentence]})
 	}
@@ -89,7 +91,7 @@ func (s *Session) findEvidence(ctx context.Context, template, value string) erro
 		return cmp.Or(counts[a.Action]-counts[b.Action], cmp.Compare(a.Action, b.Action))
 	})
 	shown.Reading, shown.Selected = readEvidence(shown.Actions, len(firings)), min(0, len(firings)-1)
-	s.evidence.shown = shown
+	s.evidence = shown
 	return nil
 }
 
@@ -109,9 +111,12 @@ func readEvidence(actions []pane.ActionCount, total int) string {
 
 // openFiring opens a training sentence on gold's path, at the step where the feature fires.
 func (s *Session) openFiring(ctx context.Context, firing pane.EvidenceLine) (result, error) {
-	from, gold := s.index+1, s.evidence.gold[firing.Sentence-1]
-	visitor := &sentence{Sentence: fromTree(gold), title: fmt.Sprintf("Training sentence %d", firing.Sentence), visiting: true}
-	index := slices.IndexFunc(s.sentences, func(known *sentence) bool { return known.Gold == gold })
+	if s.Profile.Featured == "" {
+		return result{}, errNoEvidence
+	}
+	from, visitor := s.index+1, newSentence(fromTree(s.training.gold[firing.Sentence-1]))
+	visitor.title, visitor.visiting = fmt.Sprintf("Training sentence %d", firing.Sentence), true
+	index := slices.IndexFunc(s.sentences, func(known *sentence) bool { return known.visiting && known.Gold.String() == visitor.Gold.String() })
 	if index < 0 {
 		index = len(s.sentences)
 	} else {
@@ -120,13 +125,12 @@ func (s *Session) openFiring(ctx context.Context, firing pane.EvidenceLine) (res
 	if err := s.show(ctx, index, visitor, s.parser); err != nil {
 		return result{}, err
 	}
-	s.syncCorpus(index)
+	s.syncCorpus()
 	if err := s.needGold(); err != nil {
 		return result{}, err
 	}
 	s.pin("gold", s.GoldPath, firing.Step)
-	s.view, s.overlay, s.layout = pane.StepView, "", pane.Layout{Focus: pane.FeaturesPane}
-	features, _ := s.features()
-	s.cursor.Feature = slices.IndexFunc(features.Features, func(f pane.Feature) bool { return f.Template == s.evidence.shown.Template })
+	s.view, s.overlay, s.layout = pane.StepView, "", pane.Layout{}
+	s.selectFeature(s.evidence.Template)
 	return said("Gold takes %s next. `show evidence` lists the rest, and `sentence %d` goes back.", firing.Action, from), nil
 }

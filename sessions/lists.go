@@ -1,7 +1,6 @@
 package sessions
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -25,6 +25,10 @@ func store(where *int) func(int) error { return func(row int) error { *where = r
 
 func allWords(tokens []trees.Token) string {
 	return prose.Words(tokens, trees.Span{End: len(tokens)}, len(tokens))
+}
+
+func errorText(e pane.Error) string {
+	return fmt.Sprintf("%s %s %d-%d “%s”, %s", e.Kind, e.Label, e.Start, e.End, e.Words, e.Class)
 }
 
 // list returns a pane as a list. One that is no list has no rows.
@@ -44,13 +48,13 @@ func (s *Session) list(name pane.Name) list {
 			func(i int) error { s.cursor.Action, s.cursor.Feature = c.Candidates[i].Action, 0; return nil },
 			func(_ context.Context, i int) (result, error) { return result{}, s.take(c.Candidates[i].Action) }}
 	case pane.Features:
-		return list{len(c.Features), c.Selected, func(i int) string { return c.Features[i].Template + " " + c.Features[i].Value }, store(&s.cursor.Feature),
+		return list{len(c.Features), c.Selected, func(i int) string { return decoding.FeatureName(c.Features[i].Template, c.Features[i].Value) }, store(&s.cursor.Feature),
 			func(ctx context.Context, _ int) (result, error) { return s.showEvidence(ctx, arguments{}) }}
 	case pane.Timeline:
 		return list{length: len(c.Ranks), selected: c.Selected, choose: s.chooseRound}
 	case pane.Errors:
-		return list{len(c.Errors), c.Selected, func(i int) string { return fmt.Sprint(c.Errors[i]) },
-			func(i int) error { s.trees.Error, s.inquiry = i, nil; return nil },
+		return list{len(c.Errors), c.Selected, func(i int) string { return errorText(c.Errors[i]) },
+			func(i int) error { s.trees.Error = i; s.dropInquiry(); return nil },
 			func(ctx context.Context, _ int) (result, error) { return s.askWhy(ctx, arguments{}) }}
 	case pane.NBest:
 		return list{len(c.Parses), c.Selected, func(i int) string { return c.Parses[i].Tree }, store(&s.trees.Parse), s.followParse}
@@ -62,15 +66,18 @@ func (s *Session) list(name pane.Name) list {
 			return s.goToDecision(c.Step, false)
 		}}
 	case pane.Weights:
-		return list{len(c.Features), c.Selected, func(i int) string { return fmt.Sprint(c.Features[i]) }, store(&s.inquiry.Weight),
+		return list{len(c.Features), c.Selected,
+			func(i int) string {
+				return decoding.FeatureName(c.Features[i].Template, c.Features[i].Value) + " " + c.Features[i].Action
+			}, store(&s.shares.Weight),
 			func(_ context.Context, i int) (result, error) { return s.goToWeight(c.Features[i]) }}
 	case pane.Steps:
-		return list{len(c.Steps), c.Selected, func(i int) string { return c.Steps[i].Winner + " " + c.Steps[i].Rival }, store(&s.inquiry.Step),
+		return list{len(c.Steps), c.Selected, func(i int) string { return c.Steps[i].Winner + " " + c.Steps[i].Rival }, store(&s.shares.Step),
 			func(_ context.Context, i int) (result, error) {
 				return s.goToDecision(c.Steps[i].Step, c.Steps[i].Winner == "")
 			}}
 	case pane.Tokens:
-		return list{len(c.Tokens), c.Selected, func(i int) string { return fmt.Sprint(c.Tokens[i]) }, store(&s.inquiry.Token),
+		return list{len(c.Tokens), c.Selected, func(i int) string { return c.Tokens[i].Scorer + " " + c.Tokens[i].Token + " " + c.Tokens[i].Before }, store(&s.shares.Token),
 			func(_ context.Context, i int) (result, error) {
 				return s.goToDecision(c.Tokens[i].Step, c.Tokens[i].InRival)
 			}}
@@ -79,6 +86,7 @@ func (s *Session) list(name pane.Name) list {
 			func(i int) error { s.survey.Row = c.Rows[i].Name; return nil },
 			func(_ context.Context, i int) (result, error) {
 				s.survey.Row, s.survey.Drill, s.survey.selected, s.layout.Focus = c.Rows[i].Name, c.Rows[i].Filter, 0, pane.SentencesPane
+				s.view, s.overlay = pane.CorpusView, ""
 				return result{content: s.sentenceList()}, nil
 			}}
 	case pane.Sentences:
@@ -86,7 +94,7 @@ func (s *Session) list(name pane.Name) list {
 			func(i int) error { s.survey.selected = c.Sentences[i].Number; return nil },
 			func(ctx context.Context, i int) (result, error) { return s.openListed(ctx, c.Sentences[i]) }}
 	case pane.Evidence:
-		return list{len(c.Firings), c.Selected, func(i int) string { return c.Firings[i].Action + " " + allWords(c.Firings[i].Tokens) }, store(&s.evidence.shown.Selected),
+		return list{len(c.Firings), c.Selected, func(i int) string { return c.Firings[i].Action + " " + allWords(c.Firings[i].Tokens) }, store(&s.evidence.Selected),
 			func(ctx context.Context, i int) (result, error) { return s.openFiring(ctx, c.Firings[i]) }}
 	}
 	return list{}
@@ -154,13 +162,23 @@ func (s *Session) selectRow(ctx context.Context, args arguments) (result, error)
 	if err != nil {
 		return result{}, err
 	}
-	if err := rows.choose(min(max(row, 1), rows.length) - 1); err != nil {
+	row = min(max(row, 1), rows.length)
+	return s.choose(ctx, rows, row-1)
+}
+
+// choose selects a row. A script cannot see which, so it is told, unless its step says so.
+func (s *Session) choose(ctx context.Context, rows list, row int) (outcome result, err error) {
+	before := s.cursor
+	if err := rows.choose(row); err != nil {
 		return result{}, err
 	}
-	if s.view == pane.WhyView {
-		return result{}, s.enterView(ctx)
+	if !s.config.Interactive && rows.text != nil && s.cursor.path == before.path && s.cursor.step == before.step {
+		outcome = said("Row %d of %d: %s", row+1, rows.length, strings.TrimSpace(rows.text(row)))
 	}
-	return result{}, nil
+	if s.view == pane.WhyView {
+		err = s.enterView(ctx)
+	}
+	return outcome, err
 }
 
 func (s *Session) openRow(ctx context.Context, args arguments) (result, error) {
@@ -172,56 +190,4 @@ func (s *Session) openRow(ctx context.Context, args arguments) (result, error) {
 		return result{}, fmt.Errorf("the rows of the %s pane do not open", args.text)
 	}
 	return rows.open(ctx, rows.selected)
-}
-
-// searchable returns what find looks through: the focused list, or else the steps.
-func (s *Session) searchable() (what string, rows list) {
-	focus := cmp.Or(s.overlay, s.layout.Focus)
-	if s.view == pane.CorpusView && s.overlay == "" && focus != pane.SummaryPane {
-		focus = pane.SentencesPane
-	}
-	if focus != "" && focus != pane.BeamPane && focus != pane.LatticePane {
-		if rows := s.list(focus); rows.text != nil {
-			return "row", rows
-		}
-	}
-	path := s.cursor.path
-	return "step", list{
-		length: path.Len() + 1, selected: s.cursor.step,
-		text: func(step int) string {
-			return strings.Join(path.Actions[max(step-1, 0):step], "") + " " + path.Describe(step)
-		},
-		choose: func(step int) error { s.moveTo(path, step); return nil },
-	}
-}
-
-// find makes the command that goes to the next match in a direction, going round at the end.
-func (s *Session) find(direction int) handler {
-	return func(_ context.Context, args arguments) (result, error) {
-		if s.searched = cmp.Or(args.text, s.searched); s.searched == "" {
-			return result{}, errors.New("give some text to find")
-		}
-		what, rows := s.searchable()
-		for offset := 1; offset <= rows.length; offset++ {
-			row := wrap(rows.selected+direction*offset, rows.length)
-			if strings.Contains(strings.ToLower(rows.text(row)), strings.ToLower(s.searched)) {
-				return result{}, rows.choose(row)
-			}
-		}
-		return said("No %s has “%s”.", what, s.searched), nil
-	}
-}
-
-func (s *Session) chooseVersus(_ context.Context, args arguments) (result, error) {
-	versus := s.knownAction(args.text)
-	if versus == "" && s.cursor.Versus != alone {
-		versus = alone
-	}
-	if versus != "" && versus != alone {
-		if rule := s.cursor.path.Barred(s.cursor.step, versus); rule != "" {
-			return result{}, fmt.Errorf("%s is not legal here: %s", versus, rule)
-		}
-	}
-	s.cursor.Versus, s.cursor.Feature = versus, 0
-	return result{}, nil
 }

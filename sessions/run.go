@@ -62,9 +62,14 @@ func oneSlipApart(a, b string) bool {
 	return false
 }
 
+// commandIn cuts a line, which may start with the prompt's colon, into a name and its arguments.
+func commandIn(line string) (string, arguments) {
+	return arguments{strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(line), ":"))}.first()
+}
+
 // Run carries out one command. After an error the session goes on as it was.
 func (s *Session) Run(ctx context.Context, line string) (pane.Output, error) {
-	name, args := arguments{strings.TrimPrefix(strings.TrimSpace(line), ":")}.first()
+	name, args := commandIn(line)
 	if name == "" {
 		return pane.Output{Status: s.status()}, nil
 	}
@@ -75,8 +80,10 @@ func (s *Session) Run(ctx context.Context, line string) (pane.Output, error) {
 	if c.usage == "" && args.text != "" {
 		return pane.Output{}, fmt.Errorf("%s takes nothing after it", name)
 	}
+	before := s.state
 	r, err := c.run(ctx, args)
 	if err != nil {
+		s.rollBack(ctx, before)
 		return pane.Output{}, fmt.Errorf("%s: %w", name, err)
 	}
 	return pane.Output{Command: strings.TrimSpace(name + " " + args.text), Message: r.message, Content: r.content, Status: s.status(), Quit: r.quit}, nil
@@ -109,7 +116,7 @@ func (s *Session) Split(line string) []string {
 	var commands []string
 	inProse := false
 	for part := range strings.SplitSeq(line, ";") {
-		name, _ := arguments{strings.TrimSpace(part)}.first()
+		name, _ := commandIn(part)
 		if _, err := s.lookUp(name); inProse && err != nil && name != "" {
 			commands[len(commands)-1] += ";" + part
 		} else if name != "" {
@@ -145,21 +152,4 @@ func (s *Session) help(_ context.Context, args arguments) (result, error) {
 		return s.inOverlay(pane.CommandsPane), nil
 	}
 	return said("%s: %s.", strings.TrimSpace(c.name+" "+c.usage), c.help), nil
-}
-
-// Complete returns the words that can take the place of a line's last, unfinished one.
-func (s *Session) Complete(line string) []string {
-	typed, last := strings.Fields(line), ""
-	if len(typed) > 0 && !strings.HasSuffix(line, " ") {
-		typed, last = typed[:len(typed)-1], typed[len(typed)-1]
-	}
-	offer := s.offerCommand
-	if len(typed) > 0 {
-		c, err := s.lookUp(typed[0])
-		if err != nil || c.offer == nil {
-			return nil
-		}
-		offer, typed = c.offer, typed[1:]
-	}
-	return slices.DeleteFunc(slices.Clone(offer(typed)), func(word string) bool { return !strings.HasPrefix(strings.ToLower(word), strings.ToLower(last)) })
 }

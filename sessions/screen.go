@@ -1,8 +1,6 @@
 package sessions
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -59,10 +57,10 @@ func (s *Session) pane(name pane.Name) pane.Content {
 	case pane.SentencesPane:
 		return s.sentenceList()
 	case pane.EvidencePane:
-		if s.evidence.shown.Template == "" {
+		if s.evidence.Template == "" {
 			return pane.Text{Text: "No feature has been looked up. Select one, and press Enter."}
 		}
-		return s.evidence.shown
+		return s.evidence
 	case pane.BreakpointsPane:
 		return pane.Breakpoints{Conditions: append([]string{}, s.breakpoints...)}
 	case pane.CommandsPane:
@@ -74,7 +72,7 @@ func (s *Session) pane(name pane.Name) pane.Content {
 func (s *Session) status() pane.Status {
 	current, path, step := s.sentence(), s.cursor.path, s.cursor.step
 	status := pane.Status{
-		Sentence: s.index + 1, Sentences: len(s.sentences), Step: step, Steps: path.Len(), Score: path.Scores[step],
+		Sentence: s.index + 1, Sentences: len(s.sentences), Step: step, Steps: s.lastStep(), Score: path.Scores[step],
 		Description: fmt.Sprintf("Step %d %s", step, path.Describe(step)), Following: s.following(),
 		Tokens: s.Tokens, Next: path.State(step).Next, Title: current.title, About: current.about,
 		Model: "english", Parser: string(s.parser.Options().Parser), Parsers: len(s.config.Model.Systems()), Beam: s.Beam(),
@@ -86,10 +84,8 @@ func (s *Session) status() pane.Status {
 	if step > 0 {
 		status.Action = path.Actions[step-1]
 	}
-	if s.cursor.pinned == "" && path.Tree() == nil {
-		if status.Steps = max(status.Steps, s.Winner.Len()); step == path.Len() && s.round() < len(s.Search.Rounds)-1 {
-			status.Description = strings.TrimSuffix(status.Description, ".") + "; a dead end."
-		}
+	if step == path.Len() && s.cutShort() {
+		status.Description = strings.TrimSuffix(status.Description, ".") + "; a dead end."
 	}
 	if at := s.noteIndex(); at >= 0 {
 		status.Note = current.notes[at].Text
@@ -115,51 +111,4 @@ func (s *Session) tagSource() string {
 		return "given"
 	}
 	return string(parsing.PredictedTags)
-}
-
-func paneNames() []string {
-	var names []string
-	for _, view := range pane.Views {
-		for _, name := range pane.Panes[view] {
-			if !slices.Contains(names, string(name)) {
-				names = append(names, string(name))
-			}
-		}
-	}
-	return append(names, string(pane.EvidencePane), string(pane.BreakpointsPane), string(pane.CommandsPane))
-}
-
-// paneAliases are other names that users may well try.
-var paneAliases = map[string]pane.Name{
-	"rnns": pane.ReadingsPane, "next": pane.ActionsPane, "gold": pane.ReferencePane, "trees": pane.TreePane, "corpus": pane.SentencesPane,
-}
-
-// readPane reads a pane's name, and does the work that its view needs done first.
-func (s *Session) readPane(ctx context.Context, text string) (pane.Name, error) {
-	name := cmp.Or(paneAliases[text], pane.Name(text))
-	if !slices.Contains(paneNames(), string(name)) {
-		return "", fmt.Errorf("the panes are %s", strings.Join(paneNames(), ", "))
-	}
-	for _, view := range pane.Views {
-		if view != s.view && slices.Contains(pane.Panes[view], name) {
-			return name, s.prepare(ctx, view)
-		}
-	}
-	return name, nil
-}
-
-func (s *Session) showPane(ctx context.Context, args arguments) (result, error) {
-	name, err := s.readPane(ctx, args.text)
-	if err != nil {
-		return result{}, err
-	}
-	return s.inOverlay(name), nil
-}
-
-// inOverlay puts a pane over the view, and makes it a command's output.
-func (s *Session) inOverlay(name pane.Name) result {
-	if s.config.Interactive {
-		s.overlay = name
-	}
-	return result{content: s.pane(name)}
 }

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/prose"
@@ -15,9 +13,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/examples"
 	"github.com/beamscope/beamscope/sessions/internal/corpus"
-	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/trees"
-	"github.com/beamscope/beamscope/trees/parseval"
 )
 
 // A sentence is an input, and what the user has added to it.
@@ -26,9 +22,9 @@ type sentence struct {
 	title, about string
 	edits        []edit
 	notes        []note
-	adopted      bool // its gold tree is the user's choice
-	visiting     bool // it comes from the training data, and is no part of the corpus
-	typed        bool // it was added in the session
+	given        input.Sentence // as it came, before any gold tree was adopted
+	visiting     bool           // it comes from the training data, and is no part of the corpus
+	typed        bool           // it was added in the session
 }
 
 // A note is the user's remark on one step of one parser.
@@ -38,18 +34,25 @@ type note struct {
 	Text   string         `json:"text"`
 }
 
+func newSentence(in input.Sentence) *sentence { return &sentence{Sentence: in, given: in} }
+
+// adopted reports whether the gold tree is the user's choice.
+func (s *sentence) adopted() bool { return s.Gold != s.given.Gold }
+
 func sentencesOf(inputs []input.Sentence) []*sentence {
 	var sentences []*sentence
 	for _, in := range inputs {
 		if len(in.Tokens) > 0 {
-			sentences = append(sentences, &sentence{Sentence: in})
+			sentences = append(sentences, newSentence(in))
 		}
 	}
 	if len(inputs) > 0 {
 		return sentences
 	}
 	for _, example := range examples.All() {
-		sentences = append(sentences, &sentence{Sentence: fromTree(example.Tree), title: example.Title, about: example.Note})
+		x := newSentence(fromTree(example.Tree))
+		x.title, x.about = example.Title, example.Note
+		sentences = append(sentences, x)
 	}
 	return sentences
 }
@@ -68,18 +71,24 @@ func (s *sentence) inCorpus() input.Sentence {
 
 func (s *Session) goToSentence(ctx context.Context, args arguments) (result, error) {
 	number, err := args.relative(s.index+1, "a sentence's number, +1 or -1")
+	direction, skipped := cmp.Compare(number, s.index+1), ""
 	switch {
 	case err != nil:
-		return result{}, err
-	case args.isRelative() && number > len(s.sentences):
+	case !args.isRelative() || direction == 0:
+		err = s.open(ctx, number-1)
+	case s.index+direction == len(s.sentences):
 		return said("That was the last sentence."), nil
-	case args.isRelative() && number < 1:
+	case s.index+direction < 0:
 		return said("This is the first sentence."), nil
+	default:
+		skipped, err = s.openNear(ctx, min(max(number, 1), len(s.sentences))-1, direction)
 	}
-	if err := s.open(ctx, number-1); err != nil {
+	if err != nil {
 		return result{}, err
 	}
-	s.survey.selected = s.index + 1
+	if s.survey.selected = s.index + 1; skipped != "" {
+		return said("Note: %s.", skipped), s.enterView(ctx)
+	}
 	return result{}, s.enterView(ctx)
 }
 
@@ -103,7 +112,10 @@ func (s *Session) nextWrong(ctx context.Context, _ arguments) (result, error) {
 		if s.view == pane.CorpusView {
 			s.view = pane.TreesView
 		}
-		return said("%s here: %s. Press w to see why.", prose.Count(len(parse.Errors), "wrong bracket"), parse.Errors[0].Cause), s.enterView(ctx)
+		if s.original != nil {
+			return said("The parser gets this sentence wrong. You are on a branch of it, which `undo` takes back."), s.enterView(ctx)
+		}
+		return said("Sentence %d has %s: %s. Press w to see why.", index+1, prose.Count(len(parse.Errors), "wrong bracket"), parse.Errors[0].Cause), s.enterView(ctx)
 	}
 	return said("The parser gets no sentence with a gold tree wrong."), nil
 }
@@ -124,8 +136,8 @@ func (s *Session) addSentences(ctx context.Context, args arguments) (result, err
 	if err := s.show(ctx, len(s.sentences), added[0], s.parser); err != nil {
 		return result{}, err
 	}
-	s.sentences, s.view = append(s.sentences, added[1:]...), pane.StepView
-	s.syncCorpus(s.index)
+	s.sentences, s.view, s.overlay = slices.Concat(s.sentences, added[1:]), pane.StepView, ""
+	s.syncCorpus()
 	if len(added) > 1 {
 		return said("That is %s, and this is the first. Press . for the next.", prose.Count(len(added), "sentence")), nil
 	}
@@ -141,6 +153,9 @@ func (s *Session) switchParser(ctx context.Context, args arguments) (result, err
 		if was == wanted {
 			wanted = parsing.ShiftReduce
 		}
+	}
+	if wanted == was {
+		return said("This is the %s parser already.", was), nil
 	}
 	parser, err := s.config.Model.Parser(optionsFor(s.config.Model, options, wanted))
 	if err != nil {
@@ -170,55 +185,17 @@ func (s *Session) noteIndex() int {
 }
 
 func (s *Session) setNote(_ context.Context, args arguments) (result, error) {
-	current := s.sentence()
-	if at := s.noteIndex(); at >= 0 {
-		current.notes, s.unsaved = slices.Delete(current.notes, at, at+1), true
+	changed, at := *s.sentence(), s.noteIndex()
+	if at < 0 && args.text == "" {
+		return said("This step has no note to remove. `note TEXT` writes one."), nil
+	}
+	if changed.notes = slices.Clone(changed.notes); at >= 0 {
+		changed.notes = slices.Delete(changed.notes, at, at+1)
 	}
 	if args.text != "" {
-		current.notes, s.unsaved = append(current.notes, note{s.parser.Options().Parser, s.cursor.step, args.text}), true
+		changed.notes = append(changed.notes, note{s.parser.Options().Parser, s.cursor.step, args.text})
 	}
-	return result{}, nil
-}
-
-// adoptGold makes the tree on screen the sentence's gold tree.
-func (s *Session) adoptGold(ctx context.Context, _ arguments) (result, error) {
-	tree := s.cursor.path.Tree()
-	if s.view == pane.WhyView && s.inquiry != nil && s.layout.Focus == pane.RivalPane && s.inquiry.why().Contest != nil {
-		tree = s.inquiry.why().RivalTree
-	}
-	if tree == nil {
-		return result{}, errors.New("this derivation does not finish; `follow winner`, or force the action, and then adopt its tree")
-	}
-	changed := *s.sentence()
-	changed.Sentence, changed.adopted = fromTree(tree), true
-	if err := s.redecode(ctx, &changed); err != nil {
-		return result{}, err
-	}
+	s.put(s.index, &changed)
 	s.unsaved = true
-	s.syncCorpus(s.index)
-	return said("This tree is now gold. `export treebank FILE` writes such trees for training."), s.enterView(ctx)
-}
-
-// bracket reads LABEL START END. With no label, it takes that of the parse or of gold over the span.
-func (s *Session) bracket(words []string) (parseval.Bracket, error) {
-	var b parseval.Bracket
-	if len(words) == 3 {
-		b.Label, words = words[0], words[1:]
-	}
-	if _, err := fmt.Sscanf(strings.Join(words, " ")+"\n", "%d %d\n", &b.Start, &b.End); err != nil {
-		return b, errors.New("give a bracket as LABEL START END, such as NP 2 7; words count from 0, and the end is left out")
-	}
-	if upper := strings.ToUpper(b.Label); slices.Contains(s.config.Model.Info().Labels, upper) && !slices.Contains(s.config.Model.Info().Labels, b.Label) {
-		b.Label = upper
-	}
-	if b.Label == "" {
-		b.Label = cmp.Or(decoding.LabelOver(s.Scored.Tree, b.Span), decoding.LabelOver(s.Gold, b.Span))
-	}
-	if _, err := s.Target(b); err != nil {
-		return b, err
-	}
-	if b.Label == "" {
-		return b, fmt.Errorf("no phrase covers just %s; name a label, as in NP %d %d", prose.Quote(s.Tokens, b.Span, 5), b.Start, b.End)
-	}
-	return b, nil
+	return result{}, nil
 }

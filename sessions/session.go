@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/parsing"
@@ -35,11 +36,27 @@ type Config struct {
 	Interactive bool
 	// Progress, if not nil, is told of the long work that a script waits for.
 	Progress func(parsing.Progress)
+	// Warn, if not nil, is told what New, Open or Audit had to leave out.
+	Warn func(string)
+}
+
+func (c Config) warn(format string, values ...any) {
+	if c.Warn != nil {
+		c.Warn(fmt.Sprintf(format, values...))
+	}
 }
 
 // A Session belongs to one goroutine at a time.
 type Session struct {
-	config    Config
+	config     Config
+	background *background
+	training   training
+	state
+}
+
+// state is all that a command can change. A command replaces what it points to
+// and never writes there, so a copy is enough to take a failed command back.
+type state struct {
 	parser    *parsing.Parser
 	sentences []*sentence
 	index     int
@@ -53,9 +70,9 @@ type Session struct {
 	breakpoints []breakpoint
 	searched    string // by find
 	survey      survey
-	evidence    evidence
-	background  *background
-	path        string // where it was saved
+	evidence    pane.Evidence // of the last feature looked up
+	path        string        // where it was saved
+	exported    string        // the treebank that it last wrote
 	unsaved     bool
 }
 
@@ -66,6 +83,7 @@ type opened struct {
 	cursor   cursor
 	trees    treesState
 	inquiry  *inquiry
+	shares   sharesChoice
 }
 
 // New opens a session at step 0 of its first sentence.
@@ -74,20 +92,35 @@ func New(ctx context.Context, config Config) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.loadAgainst(config.Against); err != nil {
+		return nil, err
+	}
 	if config.Sentence == 0 && len(config.Sentences) > 1 && config.Sentences[0].Gold != nil && config.Interactive {
 		s.view = pane.CorpusView
 	}
-	if err := s.open(ctx, cmp.Or(config.Sentence, 1)-1); err != nil {
+	if err := s.openFirst(ctx, 0); err != nil {
 		return nil, err
 	}
 	return s, s.enterView(ctx)
+}
+
+// openFirst opens the sentence that the Config names, or else the first from an index on that is within the limits.
+func (s *Session) openFirst(ctx context.Context, index int) error {
+	if s.config.Sentence != 0 {
+		return s.open(ctx, s.config.Sentence-1)
+	}
+	skipped, err := s.openNear(ctx, index, 1)
+	if skipped != "" {
+		s.config.warn("%s", skipped)
+	}
+	return err
 }
 
 func newSession(config Config, sentences []*sentence) (s *Session, err error) {
 	if len(sentences) == 0 {
 		return nil, errors.New("there is no sentence to debug")
 	}
-	s = &Session{config: config, sentences: sentences, view: pane.StepView, background: newBackground(config)}
+	s = &Session{config: config, background: newBackground(config), state: state{sentences: sentences, view: pane.StepView}}
 	if s.parser, err = config.Model.Parser(config.Options); err != nil {
 		return nil, err
 	}
@@ -113,19 +146,43 @@ func (s *Session) open(ctx context.Context, index int) error {
 	return s.show(ctx, index, s.sentences[index], s.parser)
 }
 
+// openNear opens a sentence or, if that is too large, the next one in a
+// direction that is not. It then says what it skipped.
+func (s *Session) openNear(ctx context.Context, index, direction int) (skipped string, err error) {
+	refusal := s.open(ctx, index)
+	if !errors.Is(refusal, parsing.ErrTooLarge) {
+		return "", refusal
+	}
+	refusal = fmt.Errorf("sentence %d is %w", index+1, refusal)
+	for next := index + direction; next >= 0 && next < len(s.sentences); next += direction {
+		switch err := s.open(ctx, next); {
+		case err == nil:
+			return fmt.Sprintf("this is sentence %d, since %v", next+1, refusal), nil
+		case !errors.Is(err, parsing.ErrTooLarge):
+			return "", err
+		}
+	}
+	return "", refusal
+}
+
+// input returns what the search for a sentence depends on, with no branch.
+func (s *Session) input(sentence *sentence, parser *parsing.Parser) decoding.Input {
+	return decoding.Input{Model: s.config.Model, Parser: parser, Tokens: parser.TagSentence(sentence.Sentence), Gold: sentence.Gold}
+}
+
 // show decodes a sentence, and only then puts it, and the parser, in place.
 // The index may be one past the last.
 func (s *Session) show(ctx context.Context, index int, sentence *sentence, parser *parsing.Parser) error {
-	in := decoding.Input{Model: s.config.Model, Parser: parser, Tokens: parser.TagSentence(sentence.Sentence), Gold: sentence.Gold}
+	in := s.input(sentence, parser)
 	var next opened
 	var err error
-	if index == s.index && parser == s.parser && s.Decoding != nil && s.Gold == sentence.Gold {
-		next.Decoding = cmp.Or(s.original, s.Decoding)
+	if plain := cmp.Or(s.original, s.Decoding); plain != nil && index == s.index && parser == s.parser && plain.Gold == sentence.Gold {
+		next.Decoding = plain
 	} else if next.Decoding, err = decoding.New(ctx, in); err != nil {
 		return err
 	}
 	if edits := sentence.editsFor(parser); len(edits) > 0 {
-		if in, err = branched(in, edits); err != nil {
+		if in, err = branched(in, sentence.Sentence, edits); err != nil {
 			return err
 		}
 		next.original = next.Decoding
@@ -133,11 +190,29 @@ func (s *Session) show(ctx context.Context, index int, sentence *sentence, parse
 			return err
 		}
 	}
-	if index == len(s.sentences) {
-		s.sentences = append(s.sentences, nil)
-	}
 	s.background.stop(remediesTask)
-	s.sentences[index], s.index, s.parser, s.opened = sentence, index, parser, next
+	s.put(index, sentence)
+	s.index, s.parser, s.opened = index, parser, next
 	s.moveTo(s.Winner, 0)
 	return nil
+}
+
+// put replaces the sentence at an index, or adds one after the last.
+func (s *Session) put(index int, sentence *sentence) {
+	s.sentences = slices.Replace(slices.Clone(s.sentences), index, min(index+1, len(s.sentences)), sentence)
+}
+
+// rollBack returns to an earlier state, and takes up the work that it had in the background.
+func (s *Session) rollBack(ctx context.Context, earlier state) {
+	left := s.state
+	if s.state = earlier; !s.config.Interactive {
+		return
+	}
+	// In the background, these only start their work, which cannot fail.
+	if s.inquiry != nil && s.inquiry != left.inquiry {
+		_ = s.tryRemedies(ctx)
+	}
+	if s.view == pane.CorpusView && s.survey.corpus != left.survey.corpus {
+		_ = s.fillCorpus(ctx)
+	}
 }

@@ -1,22 +1,15 @@
 package sessions
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/scored"
 	"github.com/beamscope/beamscope/internal/trace"
-	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/corpus"
-	"github.com/beamscope/beamscope/trees"
 )
 
 // A survey is the state of the Corpus view.
@@ -36,78 +29,13 @@ type surveyChoice struct {
 	Drill   string `json:"drill,omitempty"` // the filter of the row that was opened
 }
 
-// A second is another source of parses, for some of the sentences.
-type second struct {
-	name   string
-	source corpus.Source
-	only   []int // indexes, in order; nil for all
-}
-
-// A trial is a branch's settings, tried on the corpus.
-type trial struct {
-	Beam    int                `json:"beam,omitempty"`
-	Lambdas map[string]float64 `json:"lambdas,omitempty"`
-	Muted   []string           `json:"muted,omitempty"`
-	Only    []int              `json:"only"` // as in a second
-}
-
 func (s *Session) startSurvey() (err error) {
 	s.survey.surveyChoice = surveyChoice{Order: corpus.Orders[0], Summary: corpus.Summaries()[0]}
 	if s.survey.filter, err = scored.ParseFilter(s.config.Where); err != nil {
 		return err
 	}
 	s.resetCorpus()
-	if s.config.Against != "" {
-		s.survey.against.name = filepath.Base(s.config.Against)
-		s.survey.against.source, err = s.loadSecond(s.config.Against)
-	}
-	return err
-}
-
-// loadSecond reads a model, which is a zip file, or else another parser's trees for the same sentences.
-func (s *Session) loadSecond(path string) (corpus.Source, error) {
-	if data, err := os.ReadFile(path); err == nil && bytes.HasPrefix(data, []byte("PK")) {
-		model, err := parsing.Read(data)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		parser, err := model.Parser(parsing.Options{Tags: s.config.Options.Tags, MaxWords: s.config.Options.MaxWords})
-		return corpus.FromParser(parser, trace.Settings{}), err
-	}
-	options := s.config.Read
-	options.KeepEmpty = true
-	bank, err := trees.ReadTreebank(path, options)
-	if err != nil {
-		return nil, err
-	}
-	var own []*trees.Tree
-	for _, sentence := range s.sentences {
-		if !sentence.typed && !sentence.visiting {
-			own = append(own, cmp.Or(sentence.Gold, flat(sentence.Tokens)))
-		}
-	}
-	_, aligned, err := s.config.Model.Params().Align(own, withoutBlanks(bank.Trees, len(own)))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return corpus.FromTrees(aligned), nil
-}
-
-// withoutBlanks drops the empty trees of a file that has more than are wanted:
-// they answer gold trees with no words, which a session leaves out.
-func withoutBlanks(bank []*trees.Tree, wanted int) []*trees.Tree {
-	if len(bank) > wanted {
-		return slices.DeleteFunc(bank, func(tree *trees.Tree) bool { return tree.Len() == 0 })
-	}
-	return bank
-}
-
-func flat(tokens []trees.Token) *trees.Tree {
-	leaves := make([]*trees.Tree, len(tokens))
-	for i, token := range tokens {
-		leaves[i] = trees.Leaf(token, i)
-	}
-	return trees.Phrase(trees.Top, leaves...)
+	return nil
 }
 
 // resetCorpus forgets every result, as when the parser changes.
@@ -119,18 +47,17 @@ func (s *Session) resetCorpus() {
 	}
 	s.survey.applied = nil
 	s.survey.corpus = &corpus.Corpus{Model: s.config.Model, Parser: s.parser, Source: corpus.FromParser(s.parser, trace.Settings{}), Threads: threads}
-	s.syncCorpus(0)
+	s.syncCorpus()
 }
 
-// syncCorpus tells the corpus of a sentence that has changed, and of any after it that are new.
-func (s *Session) syncCorpus(changed int) {
+// syncCorpus tells the corpus of sentences that are new, or have another gold tree.
+func (s *Session) syncCorpus() {
 	s.background.stop(corpusTask)
-	known, _ := s.survey.corpus.Results()
+	sentences := make([]input.Sentence, len(s.sentences))
 	for i, sentence := range s.sentences {
-		if i == changed || i >= len(known) {
-			s.survey.corpus.Set(i, sentence.inCorpus())
-		}
+		sentences[i] = sentence.inCorpus()
 	}
+	s.survey.corpus = s.survey.corpus.With(sentences)
 }
 
 // listFilter is the user's filter, narrowed by the summary row that was opened.
@@ -140,13 +67,6 @@ func (s *Session) listFilter() scored.Filter {
 		return s.survey.filter
 	}
 	return filter
-}
-
-func (s *Session) second() second {
-	if t := s.survey.applied; t != nil {
-		return second{"the branch", corpus.FromParser(s.parser, trace.Settings{Beam: t.Beam, Lambdas: t.Lambdas, Muted: t.Muted}), t.Only}
-	}
-	return s.survey.against
 }
 
 // fillCorpus parses what is left to parse, and then diagnoses errors if the view asks about verdicts.
@@ -213,32 +133,6 @@ func (s *Session) setSummary(args arguments) error {
 	return err
 }
 
-// applyBranch tries the branch's beam, λs and muted templates on the listed sentences.
-func (s *Session) applyBranch(args arguments) error {
-	var applied *trial
-	switch settings := s.Settings; {
-	case args.text == "none":
-	case args.text != "corpus":
-		return errors.New("`apply corpus` tries the branch on the corpus, and `apply none` drops the result")
-	case settings.Beam == 0 && len(settings.Lambdas)+len(settings.Muted) == 0:
-		return errors.New("the branch has nothing that applies to other sentences; first try `beam`, `lambda` or `mute`")
-	default:
-		applied = &trial{Beam: settings.Beam, Lambdas: settings.Lambdas, Muted: settings.Muted}
-		if s.listFilter().String() != "" {
-			applied.Only = []int{}
-			for _, row := range s.sentenceList().Sentences {
-				applied.Only = append(applied.Only, row.Number-1)
-			}
-			slices.Sort(applied.Only)
-		}
-		s.survey.Summary, s.survey.Row = "against", ""
-	}
-	s.background.stop(corpusTask)
-	s.survey.corpus.DropOthers()
-	s.survey.applied = applied
-	return nil
-}
-
 func (s *Session) sentenceList() pane.Sentences {
 	sentences, results := s.survey.corpus.Results()
 	filter := s.listFilter()
@@ -269,7 +163,7 @@ func (s *Session) openListed(ctx context.Context, row pane.Sentence) (result, er
 	if err := s.open(ctx, row.Number-1); err != nil {
 		return result{}, err
 	}
-	s.view, s.survey.selected = pane.TreesView, row.Number
+	s.view, s.overlay, s.survey.selected = pane.TreesView, "", row.Number
 	if row.First == nil || s.original != nil {
 		return result{}, s.enterView(ctx)
 	}

@@ -16,10 +16,10 @@ import (
 // An inquiry is the answer to the last question about a bracket.
 type inquiry struct {
 	answer atomic.Pointer[pane.Why] // the checks of tags and widths add to it in the background
-	inquiryChoice
 }
 
-type inquiryChoice struct {
+// A sharesChoice is the selected row of each way to split the margin.
+type sharesChoice struct {
 	Weight int `json:"weight,omitempty"`
 	Step   int `json:"step,omitempty"`
 	Token  int `json:"token,omitempty"`
@@ -61,23 +61,40 @@ func (s *Session) question(args arguments) (pane.Error, error) {
 		return pane.Error{}, errors.New("no bracket is known to be wrong here; select words with s, or ask `why LABEL START END`")
 	}
 	index, err := arguments{cmp.Or(args.text, "+0")}.relative(s.trees.Error, "+1 or -1")
-	return s.Scored.Errors[wrap(index, count)].Error, err
+	s.trees.Error = wrap(index, count)
+	return *s.selectedError(), err
 }
 
 // ask finds the verdict, and starts the slower checks of what would mend the bracket.
 func (s *Session) ask(ctx context.Context, question pane.Error) error {
-	s.background.stop(remediesTask)
+	s.dropInquiry()
 	why, err := s.Why(ctx, question)
 	if err != nil {
 		return err
 	}
 	why.Sentence = s.index + 1
 	if at := slices.IndexFunc(s.Scored.Errors, func(e scored.Error) bool { return e.Error == question }); at >= 0 {
-		s.trees.Error, why.Number, why.Count = at, at+1, len(s.Scored.Errors)
+		if *s.selectedError() != question { // two copies of a bracket are equal errors
+			s.trees.Error = at
+		}
+		why.Number, why.Count = s.trees.Error+1, len(s.Scored.Errors)
 	}
-	asked, d := &inquiry{}, s.Decoding
-	asked.answer.Store(&why)
-	s.inquiry = asked
+	s.inquiry = &inquiry{}
+	s.inquiry.answer.Store(&why)
+	return s.tryRemedies(ctx)
+}
+
+// dropInquiry forgets the last answer. A cursor on its rival stays there, but no longer by that name.
+func (s *Session) dropInquiry() {
+	s.background.stop(remediesTask)
+	if s.inquiry, s.shares = nil, (sharesChoice{}); s.cursor.pinned == "rival" {
+		s.cursor.pinned = ""
+		s.moveTo(s.cursor.path, s.cursor.step)
+	}
+}
+
+func (s *Session) tryRemedies(ctx context.Context) error {
+	asked, d := s.inquiry, s.Decoding
 	return s.background.start(ctx, remediesTask, func(ctx context.Context, report func(pane.Progress)) error {
 		for _, check := range []struct {
 			task string
@@ -94,11 +111,9 @@ func (s *Session) ask(ctx context.Context, question pane.Error) error {
 	})
 }
 
-var errNoRival = errors.New("there is no rival yet; ask `why` about a bracket first")
-
 func (s *Session) rivalPath() (*decoding.Path, error) {
 	if s.inquiry == nil || s.inquiry.why().Contest == nil {
-		return nil, errNoRival
+		return nil, errors.New("there is no rival; `why` looks for one")
 	}
 	return s.Trace(s.inquiry.why().RivalActions)
 }
@@ -118,22 +133,30 @@ func (s *Session) goToDecision(step int, inRival bool) (result, error) {
 		s.cursor.pinned = ""
 		s.moveTo(path, min(step-1, path.Len()))
 	}
-	s.cursor.Versus, s.view, s.layout = other.Next(path, s.cursor.step), pane.StepView, pane.Layout{Focus: pane.ActionsPane}
+	s.cursor.Versus = other.Next(path, s.cursor.step)
+	s.view, s.overlay, s.layout = pane.StepView, "", pane.Layout{Focus: pane.ActionsPane}
 	if action := path.Next(path, s.cursor.step); action != "" {
 		return said("Step %d is decided here: the %s takes %s next.", step, s.following(), action), nil
 	}
-	return said("The winner has finished, and idles through step %d.", step), nil
+	return said("The search stopped here. The winner idles through step %d, so that the two compare.", step), nil
 }
 
 // goToWeight shows a feature of the margin where it fires.
 func (s *Session) goToWeight(share pane.FeatureShare) (result, error) {
 	outcome, err := s.goToDecision(share.Step, share.InRival)
 	if err == nil {
-		features, _ := s.features()
-		s.cursor.Feature = slices.IndexFunc(features.Features, func(f pane.Feature) bool { return f.Template == share.Template })
-		s.layout.Focus, outcome = pane.FeaturesPane, result{}
+		s.selectFeature(share.Template)
+	}
+	if s.cursor.step == share.Step-1 {
+		outcome = result{} // the feature's own line says more
 	}
 	return outcome, err
+}
+
+func (s *Session) selectFeature(template string) {
+	features, _ := s.features()
+	s.cursor.Feature = max(0, slices.IndexFunc(features.Features, func(f pane.Feature) bool { return f.Template == template }))
+	s.layout.Focus = pane.FeaturesPane
 }
 
 // whyPane returns one pane of the Why view.
@@ -159,11 +182,11 @@ func (s *Session) whyPane(name pane.Name) pane.Content {
 	case name == pane.WeightsPane && len(why.Features) == 0:
 		return pane.Text{Text: "No feature weights make up this margin. The steps show where it comes from."}
 	case name == pane.WeightsPane:
-		return pane.Weights{Cursor: pane.At(s.inquiry.Weight), Features: why.Features}
+		return pane.Weights{Cursor: pane.At(s.shares.Weight), Features: why.Features}
 	case name == pane.StepsPane:
-		return pane.Steps{Cursor: pane.At(s.inquiry.Step), Parts: why.Parts, Steps: why.Steps}
+		return pane.Steps{Cursor: pane.At(s.shares.Step), Parts: why.Parts, Steps: why.Steps}
 	case len(why.Tokens) == 0:
 		return pane.Text{Text: "No network's tokens make up this margin."}
 	}
-	return pane.Tokens{Cursor: pane.At(s.inquiry.Token), Tokens: why.Tokens}
+	return pane.Tokens{Cursor: pane.At(s.shares.Token), Tokens: why.Tokens}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -98,6 +99,9 @@ func (c *debugCommand) runScript(cmd *cobra.Command, args []string) error {
 		if err := exclusive(cmd, "execute", "script"); err != nil {
 			return err
 		}
+		if c.script == "-" && slices.Contains(args, "-") {
+			return usagef("only one of the script and the sentences can be standard input")
+		}
 		text, err := textfile.ReadSettings(c.script)
 		if err != nil {
 			return err
@@ -105,6 +109,8 @@ func (c *debugCommand) runScript(cmd *cobra.Command, args []string) error {
 		source, script = textfile.Name(c.script), text
 	}
 	progress := newProgress(cmd)
+	defer progress.close()
+	c.config.Progress = progress.report
 	session, err := c.open(cmd.Context(), args, c.redecode, progress.warn)
 	if errors.Is(err, sessions.ErrOtherModel) {
 		return fmt.Errorf("%w; give that one with --model, or decode again with --redecode", err)
@@ -115,7 +121,7 @@ func (c *debugCommand) runScript(cmd *cobra.Command, args []string) error {
 	defer session.Close()
 	printer := tui.Printer{Out: cmd.OutOrStdout(), JSON: c.json, ASCII: c.terminal.ASCII, Features: c.features.most()}
 	for output, err := range session.Script(cmd.Context(), source, script) {
-		if err == nil {
+		if progress.close(); err == nil {
 			err = printer.Print(output)
 		}
 		if err != nil {
@@ -133,7 +139,7 @@ func (c *debugCommand) open(ctx context.Context, args []string, redecode bool, w
 	if len(args) == 0 {
 		return sessions.New(ctx, config)
 	}
-	if args[0] != "-" && sessions.IsSaved(args[0]) {
+	if sessions.IsSaved(args[0]) {
 		return sessions.Open(ctx, args[0], config, redecode)
 	}
 	options := c.read.inputOptions()

@@ -54,6 +54,9 @@ func (c *errorsCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err := cmp.Or(checkWhere(c.config.Where), exclusive(cmd, "against", "widths")); err != nil {
 		return err
 	}
+	if c.widths && !c.json {
+		return usagef("--widths needs --json, since the summary has no place for them")
+	}
 	if err := c.decode.configure(&c.config, c.read, progress.warn); err != nil {
 		return err
 	}
@@ -71,15 +74,27 @@ func (c *errorsCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if progress.close(); err != nil {
 		return err
 	}
+	return printSummaries(printer, summaries)
+}
+
+// printSummaries writes the first summary, and the top rows of each other that has any.
+func printSummaries(printer tui.Printer, summaries []pane.Summary) error {
+	const mostRows = 12
 	for i, summary := range summaries {
+		left := 0
 		if i > 0 {
-			summary.Total = ""
-			fmt.Fprintln(cmd.OutOrStdout())
+			if len(summary.Rows) == 0 {
+				continue
+			}
+			summary.Total, left = "", max(0, len(summary.Rows)-mostRows)
+			fmt.Fprintln(printer.Out)
 		}
-		const mostRows = 12
-		summary.Selected, summary.Rows = -1, summary.Rows[:min(len(summary.Rows), mostRows)]
+		summary.Selected, summary.Rows = -1, summary.Rows[:len(summary.Rows)-left]
 		if err := printer.Print(pane.Output{Content: summary}); err != nil {
 			return err
+		}
+		if left > 0 {
+			fmt.Fprintf(printer.Out, " and %d more\n", left)
 		}
 	}
 	return nil

@@ -146,6 +146,9 @@ func (c *evalCommand) compare(cmd *cobra.Command, params parseval.Params, goldPa
 			comparisons = append(comparisons, comparison)
 		}
 	}
+	if len(comparisons) == 0 {
+		warn("no bracket passes --where, so there is nothing to score")
+	}
 	return comparisons, nil
 }
 

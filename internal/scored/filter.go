@@ -2,6 +2,7 @@ package scored
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,7 +12,6 @@ import (
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/errorclass"
-	"github.com/beamscope/beamscope/trees/parseval"
 )
 
 // A Filter selects the brackets that meet all of its terms, as in
@@ -60,8 +60,13 @@ var fields = []field{
 		return s.HasRare(e.Span) == (value == "yes")
 	}},
 	{name: "words", number: func(s *Sentence, _ *Error) float64 { return float64(len(s.Tokens)) }},
-	{name: "f1", number: func(s *Sentence, _ *Error) float64 { return s.Comparison.F1() }},
-	{name: "text", is: func(s *Sentence, _ *Error, value string) bool { return Mentions(s.Tokens, value) }},
+	{name: "f1", number: func(s *Sentence, _ *Error) float64 {
+		if s.Gold == nil {
+			return math.NaN() // neither above nor below any bound
+		}
+		return s.Comparison.F1()
+	}},
+	{name: "text", is: func(s *Sentence, _ *Error, value string) bool { return mentions(s.Tokens, value) }},
 	{name: "kind", scope: OfError, choices: []string{string(pane.KindMissing), string(pane.KindExtra)}, is: equals(func(e *Error) string { return string(e.Kind) })},
 	{name: "class", scope: OfError, choices: classNames(), is: equals(func(e *Error) string { return string(e.Class) })},
 	{name: "confusion", scope: OfError, is: equals(func(e *Error) string { return e.Confusion })},
@@ -102,7 +107,8 @@ func Term(field, value string) string {
 
 var (
 	termText   = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
-	comparison = regexp.MustCompile(`^(\w+)(!=|<=|>=|=|<|>)(.*)$`)
+	operator   = regexp.MustCompile(`^(!=|[<=>]+)`)
+	comparison = regexp.MustCompile(`^(\w+)(!=|<=|>=|==?|<|>)(.*)$`)
 )
 
 // ParseFilter reads a filter. A term with no comparison is `rare`, or text to look for.
@@ -113,12 +119,14 @@ func ParseFilter(text string) (Filter, error) {
 		switch {
 		case word == "rare":
 			parts = []string{word, "rare", "=", "yes"}
-		case strings.Trim(word, "!<=>") == "":
-			return Filter{}, fmt.Errorf("write a term with no spaces around %s, as in len>=10", word)
+		case operator.MatchString(word):
+			return Filter{}, fmt.Errorf("write a term with no spaces around %s, as in len>=10", operator.FindString(word))
+		case slices.Contains([]string{"and", "or", "&&", "||"}, strings.ToLower(word)) && strings.ContainsAny(text, "=<>"):
+			return Filter{}, fmt.Errorf("leave out %s: every term must hold, and commas give choices, as in label=NP,VP; text=%[1]s looks for the word", word)
 		case parts == nil:
 			parts = []string{word, "text", "=", word}
 		}
-		t, err := parseTerm(parts[1], parts[2], parts[3])
+		t, err := parseTerm(parts[1], strings.Replace(parts[2], "==", "=", 1), parts[3])
 		if err != nil {
 			return Filter{}, fmt.Errorf("%s: %w", word, err)
 		}
@@ -140,7 +148,7 @@ func parseTerm(name, operator, value string) (term, error) {
 	t := term{field: f, negate: operator == "!="}
 	if f.number != nil {
 		bound, err := strconv.ParseFloat(value, 64)
-		if err != nil {
+		if err != nil || math.IsNaN(bound) {
 			return t, fmt.Errorf("%s is compared with a number, as in %s>=10", name, name)
 		}
 		below, equal, above := operator[0] == '<', strings.HasSuffix(operator, "="), operator[0] == '>'
@@ -162,19 +170,24 @@ func parseTerm(name, operator, value string) (term, error) {
 
 // values reads one value in quotes, or several between commas.
 func (f *field) values(text string) ([]string, error) {
-	values := strings.Split(text, ",")
+	values := strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
 	if last := len(text) - 1; last > 0 && text[0] == text[last] && strings.ContainsRune(`"'`, rune(text[0])) {
 		values = []string{text[1:last]}
+	} else if len(values) == 0 {
+		values = []string{text} // the comma itself
 	}
 	for i, value := range values {
 		if f.choices == nil {
-			continue
+			break
 		}
-		choice := slices.IndexFunc(f.choices, func(c string) bool { return strings.HasPrefix(strings.ToLower(c), strings.ToLower(value)) })
-		if choice < 0 || value == "" {
+		fits := slices.DeleteFunc(slices.Clone(f.choices), func(c string) bool { return !strings.HasPrefix(strings.ToLower(c), strings.ToLower(value)) })
+		switch {
+		case len(fits) == 0:
 			return nil, fmt.Errorf("%s is one of: %s", f.name, strings.Join(f.choices, ", "))
+		case len(fits) > 1:
+			return nil, fmt.Errorf("that could be any of: %s; write more of it, in quotes if it has a space", strings.Join(fits, ", "))
 		}
-		values[i] = f.choices[choice]
+		values[i] = fits[0]
 	}
 	return values, nil
 }
@@ -196,92 +209,6 @@ func (f Filter) Uses(name string) bool {
 	return slices.ContainsFunc(f.terms, func(t term) bool { return t.field.name == name })
 }
 
-// Passes reports whether an error meets the terms of a scope and all wider ones.
-// For OfSentence, e may be nil.
-func (f Filter) Passes(scope Scope, s *Sentence, e *Error) bool {
-	return !slices.ContainsFunc(f.terms, func(t term) bool { return t.field.scope <= scope && t.test(s, e) == t.negate })
-}
-
-// PassesBracket reports whether an error meets every term that is not about its sentence.
-func (f Filter) PassesBracket(s *Sentence, e *Error) bool {
-	return !slices.ContainsFunc(f.terms, func(t term) bool { return t.field.scope > OfSentence && t.test(s, e) == t.negate })
-}
-
-// Errors returns the errors of s that PassesBracket accepts.
-func (f Filter) Errors(s *Sentence) []Error {
-	if f.Scope() == OfSentence {
-		return s.Errors
-	}
-	return slices.DeleteFunc(slices.Clone(s.Errors), func(e Error) bool { return !f.PassesBracket(s, &e) })
-}
-
-// Brackets returns the brackets of s that PassesBracket accepts.
-// A filter that asks about errors leaves out every right bracket.
-func (f Filter) Brackets(s *Sentence) parseval.Comparison {
-	scope := f.Scope()
-	if scope == OfSentence {
-		return s.Comparison
-	}
-	var asError Error
-	c := s.Comparison.Select(func(b parseval.Bracket) bool {
-		asError.Bracket = b
-		return scope == OfBracket && f.PassesBracket(s, &asError)
-	})
-	if scope > OfBracket {
-		for _, e := range f.Errors(s) {
-			switch {
-			case e.Kind == pane.KindMissing:
-				c.Missing = append(c.Missing, e.Bracket)
-			case e.Crossing:
-				c.Extra, c.Crossing = append(c.Extra, e.Bracket), append(c.Crossing, e.Bracket)
-			default:
-				c.Extra = append(c.Extra, e.Bracket)
-			}
-		}
-	}
-	return c
-}
-
-// Compare scores the brackets of a parse that pass, and reports whether the sentence has any.
-// With no term about brackets, every sentence that passes counts.
-func (f Filter) Compare(gold, test *trees.Tree, params parseval.Params, rare func(string) bool) (parseval.Comparison, bool, error) {
-	if len(f.terms) == 0 {
-		c, err := params.Compare(gold, test)
-		return c, true, err
-	}
-	s, err := New(test, gold, params, rare)
-	if err != nil {
-		return parseval.Comparison{}, false, err
-	}
-	return f.Brackets(s), f.Passes(OfSentence, s, nil) && f.HasBrackets(s), nil
-}
-
-// HasBrackets reports whether a bracket of s passes, or the filter has no term about brackets.
-func (f Filter) HasBrackets(s *Sentence) bool {
-	c := f.Brackets(s)
-	return f.Scope() == OfSentence || len(c.Matched)+len(c.Missing)+len(c.Extra) > 0
-}
-
-// HasRare reports whether a span holds a word that was rare in training.
-func (s *Sentence) HasRare(span trees.Span) bool {
-	return span.End <= len(s.Rare) && slices.Contains(s.Rare[span.Start:span.End], true)
-}
-
-// Standing says whether the parse is better or worse than the other, or the same.
-// It is empty if there is no other.
-func (s *Sentence) Standing() string {
-	switch {
-	case s.Other == nil || s.Gold == nil:
-		return ""
-	case len(s.Errors) < len(s.Other.Errors):
-		return "better"
-	case len(s.Errors) > len(s.Other.Errors):
-		return "worse"
-	}
-	return "same"
-}
-
-// Mentions reports whether a sentence holds some text, in any case.
-func Mentions(tokens []trees.Token, text string) bool {
+func mentions(tokens []trees.Token, text string) bool {
 	return strings.Contains(strings.ToLower(prose.Words(tokens, trees.Span{End: len(tokens)}, len(tokens))), strings.ToLower(text))
 }

@@ -110,3 +110,22 @@ func Core(span trees.Span, tokens []trees.Token, params parseval.Params) trees.S
 	}
 	return span
 }
+
+// HasRare reports whether a span holds a word that was rare in training.
+func (s *Sentence) HasRare(span trees.Span) bool {
+	return span.End <= len(s.Rare) && slices.Contains(s.Rare[span.Start:span.End], true)
+}
+
+// Standing says whether the parse is better or worse than the other, or the same.
+// It is empty if there is no other.
+func (s *Sentence) Standing() string {
+	switch {
+	case s.Other == nil || s.Gold == nil:
+		return ""
+	case len(s.Errors) < len(s.Other.Errors):
+		return "better"
+	case len(s.Errors) > len(s.Other.Errors):
+		return "worse"
+	}
+	return "same"
+}

@@ -53,39 +53,42 @@ type Corpus struct {
 	Source  Source
 	Threads int
 
+	sentences []input.Sentence // never changed
 	mutex     sync.Mutex
-	sentences []input.Sentence
 	results   []*scored.Sentence // nil until parsed; replaced, never changed
 }
 
-// Set adds or replaces the sentence at an index. One with no tokens is left out.
-func (c *Corpus) Set(index int, sentence input.Sentence) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if index == len(c.sentences) {
-		c.sentences, c.results = append(c.sentences, sentence), append(c.results, nil)
+// With returns a corpus of some sentences, with c's result for each that has
+// kept its index and its gold tree. A sentence with no tokens is left out.
+func (c *Corpus) With(sentences []input.Sentence) *Corpus {
+	known, results := c.Results()
+	next := &Corpus{Model: c.Model, Parser: c.Parser, Source: c.Source, Threads: c.Threads, sentences: sentences, results: make([]*scored.Sentence, len(sentences))}
+	for i := range min(len(known), len(sentences)) {
+		if known[i].Gold == sentences[i].Gold {
+			next.results[i] = results[i]
+		}
 	}
-	c.sentences[index], c.results[index] = sentence, nil
+	return next
 }
 
 // Results returns the sentences, and the results that are in so far.
 func (c *Corpus) Results() ([]input.Sentence, []*scored.Sentence) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	return slices.Clone(c.sentences), slices.Clone(c.results)
+	return c.sentences, slices.Clone(c.results)
 }
 
-// DropOthers forgets the second parse of every sentence.
-func (c *Corpus) DropOthers() {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	for i, result := range c.results {
+// WithoutOthers returns the corpus without the second parse of any sentence.
+func (c *Corpus) WithoutOthers() *Corpus {
+	next := c.With(c.sentences)
+	for i, result := range next.results {
 		if result != nil && result.Other != nil {
 			alone := *result
 			alone.Other = nil
-			c.results[i] = &alone
+			next.results[i] = &alone
 		}
 	}
+	return next
 }
 
 // A finding is a sentence's new result, and the diagnoses behind it.

@@ -88,7 +88,13 @@ func (d *Decoding) Kept(h *trace.Hypothesis) bool {
 func (d *Decoding) Heir(h *trace.Hypothesis) *trace.Hypothesis {
 	heir, alive := h, []*trace.Hypothesis{h}
 	for _, round := range d.Search.Rounds[h.Round+1:] {
-		next := slices.DeleteFunc(slices.Clone(round.Kept), func(k *trace.Hypothesis) bool { return !slices.Contains(alive, k.Parent.Ranked()) })
+		next := slices.DeleteFunc(slices.Clone(round.Kept), func(k *trace.Hypothesis) bool {
+			from := k.Parent
+			for from != h && from.Rank == 0 { // h may lie between two rounds
+				from = from.Parent
+			}
+			return !slices.Contains(alive, from)
+		})
 		if len(next) == 0 {
 			break
 		}
@@ -97,79 +103,11 @@ func (d *Decoding) Heir(h *trace.Hypothesis) *trace.Hypothesis {
 	return heir
 }
 
-// A Path is a derivation, traced through the search for as long as the search has it.
-type Path struct {
-	trace.Derivation
-	Actions []string
-	// These three go by step.
-	Nodes  []*trace.Hypothesis // nil where the search has no record
-	Rounds []int               // the last round at or before the step
-	Scores []float64
-	// Lost is the first step that the beam cut, or 0 if it cut none.
-	Lost int
-}
-
-// Trace replays actions, and finds them in the search.
-func (d *Decoding) Trace(actions []string) (*Path, error) {
-	derivation, err := d.Decoder.Replay(actions)
-	if err != nil {
-		return nil, err
+// Templates returns the names of the features that the parser reads from a state.
+func (d *Decoding) Templates() []string {
+	var names []string
+	for _, f := range d.Winner.Features(0, d.Winner.Actions[0]) {
+		names = append(names, f.Template)
 	}
-	p := &Path{Derivation: derivation, Actions: actions, Nodes: []*trace.Hypothesis{d.Search.Rounds[0].Kept[0]}, Rounds: []int{0}, Scores: []float64{0}}
-	last := len(d.Search.Rounds) - 1
-	for step, move := range derivation.Moves() {
-		node, round := d.Child(p.Nodes[step], move.Action), p.Rounds[step]
-		if move.Ranked && round < last {
-			if round++; p.Lost == 0 && !d.Kept(node) {
-				p.Lost = step + 1
-			}
-		}
-		p.Nodes, p.Rounds, p.Scores = append(p.Nodes, node), append(p.Rounds, round), append(p.Scores, p.Scores[step]+move.Adds)
-	}
-	return p, nil
-}
-
-// Len returns the last step.
-func (p *Path) Len() int { return len(p.Actions) }
-
-// Score returns the score of the whole derivation.
-func (p *Path) Score() float64 { return p.Scores[p.Len()] }
-
-// Parts returns the running totals at a step.
-func (p *Path) Parts(step int) []float64 {
-	parts := make([]float64, len(p.Nodes[0].Parts))
-	for _, move := range p.Moves()[:step] {
-		for i, part := range move.Parts {
-			parts[i] += part
-		}
-	}
-	return parts
-}
-
-// Arrival returns the step at which the path reaches a round, or its last step if it never does.
-func (p *Path) Arrival(round int) int {
-	step, _ := slices.BinarySearch(p.Rounds, round)
-	return min(step, p.Len())
-}
-
-// Holds reports whether a recorded hypothesis is on the path, which may be nil.
-func (p *Path) Holds(h *trace.Hypothesis) bool {
-	return p != nil && h != nil && h.Step < len(p.Nodes) && p.Nodes[h.Step] == h
-}
-
-// Next returns the action that p takes after the first steps of other, if it
-// begins with those too. It returns "" otherwise, and if p is nil.
-func (p *Path) Next(other *Path, steps int) string {
-	if p == nil || steps >= p.Len() || !slices.Equal(p.Actions[:steps], other.Actions[:steps]) {
-		return ""
-	}
-	return p.Actions[steps]
-}
-
-// Rank returns the rank that a path has, or would have had, at a step that ends a round.
-func (d *Decoding) Rank(p *Path, step int) int {
-	if node := p.Nodes[step]; node != nil && node.Rank > 0 {
-		return node.Rank
-	}
-	return d.Search.Rounds[p.Rounds[step]].RankOf(p.Scores[step])
+	return names
 }

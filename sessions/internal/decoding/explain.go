@@ -9,6 +9,7 @@ import (
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/trace"
 )
 
 var kindPhrases = map[pane.Kind]string{
@@ -16,14 +17,21 @@ var kindPhrases = map[pane.Kind]string{
 	pane.KindAbsent: "is not in the tree", pane.KindPresent: "is in the tree",
 }
 
-func subject(e pane.Error) string { return fmt.Sprintf("%s “%s”", e.Label, e.Words) }
+// lead states what is asked about.
+func lead(e pane.Error, limit trace.Limit) string {
+	phrase := kindPhrases[e.Kind]
+	if e.Kind == pane.KindAbsent && limit.AtLeast > 1 {
+		phrase = "is in the tree, but has no further copy"
+	}
+	return fmt.Sprintf("%s “%s” %s. ", e.Label, e.Words, phrase)
+}
 
 func explainNoRival(why pane.Why, cause string) string {
 	outcome := "No legal derivation does otherwise"
 	if why.Verdict == pane.Unknown {
 		outcome = "There is no rival to compare it with"
 	}
-	return fmt.Sprintf("%s %s. %s: %s.", subject(why.Error), kindPhrases[why.Kind], outcome, cmp.Or(cause, "none was found"))
+	return fmt.Sprintf("%s: %s.", outcome, cmp.Or(cause, "none was found"))
 }
 
 // explain says in plain words what happened to a bracket that has a rival.
@@ -32,14 +40,16 @@ func (d *Decoding) explain(why pane.Why, m match) string {
 	if wantsMore(why.Kind) {
 		with = "with"
 	}
-	text := fmt.Sprintf("%s %s. ", subject(why.Error), kindPhrases[why.Kind])
+	var text string
 	switch lost := why.Lost; {
+	case lost == nil && why.Margin == 0:
+		text = "The model scores this tree and the rival alike. "
 	case lost == nil:
-		text += fmt.Sprintf("The model prefers this tree by %.2f. ", why.Margin)
+		text = fmt.Sprintf("The model prefers this tree by %.2f. ", why.Margin)
 	case lost.Stopped:
-		text += fmt.Sprintf("The model prefers a tree %s it by %.2f, but the search stopped at step %d, with that one unfinished at rank %d. ", with, -why.Margin, lost.Step, lost.Rank)
+		text = fmt.Sprintf("The model prefers a tree %s it by %.2f, but the search stopped at step %d, with that one unfinished at rank %d. ", with, -why.Margin, lost.Step, lost.Rank)
 	default:
-		text += fmt.Sprintf("The model prefers a tree %s it by %.2f, but the beam cut that one at step %d, at rank %s. ", with, -why.Margin, lost.Step, prose.Number(lost.Rank))
+		text = fmt.Sprintf("The model prefers a tree %s it by %.2f, but the beam cut that one at step %d, at rank %s. ", with, -why.Margin, lost.Step, prose.Number(lost.Rank))
 	}
 	return text + d.parting(why.Contest, m)
 }
@@ -47,25 +57,34 @@ func (d *Decoding) explain(why pane.Why, m match) string {
 // parting says how the two derivations part, and what put the winner ahead.
 func (d *Decoding) parting(c *pane.Contest, m match) string {
 	at := c.Parting
-	text := fmt.Sprintf("They part at step %d, where %s beat %s", at.Step, at.Winner, at.Rival)
-	if at.Delta <= 0 {
-		text = fmt.Sprintf("They part at step %d, where %s trailed %s", at.Step, at.Winner, at.Rival)
-		at = slices.MaxFunc(c.Steps, func(a, b pane.StepShare) int { return cmp.Compare(a.Delta, b.Delta) })
-		if at.Delta <= 0 {
-			return text + "."
-		}
-		return fmt.Sprintf("%s; the winner gains most at step %d, with %s.", text, at.Step, cmp.Or(at.Winner, "nothing left to do"))
+	text := fmt.Sprintf("They part at step %d, where %s ", at.Step, at.Winner)
+	switch {
+	case at.Delta > 0:
+		text += fmt.Sprintf("beat %s by %.2f, chiefly through %s.", at.Rival, at.Delta, d.chiefCause(c, m))
+	case at.Delta == 0:
+		text += fmt.Sprintf("tied with %s.", at.Rival)
+	default:
+		text += fmt.Sprintf("trailed %s.", at.Rival)
 	}
-	text += fmt.Sprintf(" by %.2f", at.Delta)
-	part := c.Parts[slices.Index(at.Parts, slices.Max(at.Parts))]
-	feature := d.chiefFeature(m, at)
+	// The parting is the story only if it makes up a good part of the margin.
+	most := slices.MaxFunc(c.Steps, func(a, b pane.StepShare) int { return cmp.Compare(a.Delta, b.Delta) })
+	if most.Step == at.Step || most.Delta <= 0 || at.Delta > 0 && 2*at.Delta >= c.Margin {
+		return text
+	}
+	return fmt.Sprintf("%s The winner gains most at step %d, with %s.", text, most.Step, cmp.Or(most.Winner, "nothing left to do"))
+}
+
+// chiefCause names the scorer, or the feature, that most favours the winner where the two part.
+func (d *Decoding) chiefCause(c *pane.Contest, m match) string {
+	at := c.Parting
+	part, feature := c.Parts[slices.Index(at.Parts, slices.Max(at.Parts))], d.chiefFeature(m, at)
 	switch {
 	case feature == "":
-		return fmt.Sprintf("%s, chiefly through %s.", text, part)
+		return part
 	case part != d.Profile.Featured:
-		return fmt.Sprintf("%s, chiefly through %s, and among the features %s.", text, part, feature)
+		return part + ", and among the features " + feature
 	}
-	return fmt.Sprintf("%s, chiefly through %s.", text, feature)
+	return feature
 }
 
 // chiefFeature names the feature that most favours the winner's action where the two part, if any does.
@@ -89,7 +108,7 @@ func FeatureName(template, value string) string {
 
 // details returns the lines that follow the explanation.
 func (d *Decoding) details(why pane.Why) []pane.Detail {
-	details := []pane.Detail{{Name: "margin", Text: marginDetail(why)}, {Name: "decided", Text: decisionDetail(why)}}
+	details := []pane.Detail{{Name: "margin", Text: marginDetail(why)}, {Name: "decided", Text: d.decisionDetail(why)}}
 	add := func(name, text string) {
 		if text != "" {
 			details = append(details, pane.Detail{Name: name, Text: text})
@@ -126,8 +145,11 @@ func marginDetail(why pane.Why) string {
 	return text + "; " + prose.List(dissenters) + " would take the rival"
 }
 
-func decisionDetail(why pane.Why) string {
+func (d *Decoding) decisionDetail(why pane.Why) string {
 	step := why.Decisive
+	if !d.Profile.Constrained {
+		return fmt.Sprintf("from step %d, where the winner has %s and the rival has %s", step.Step, step.Winner, step.Rival)
+	}
 	return fmt.Sprintf("at step %d, where %s %s; the rival has %s there", step.Step, step.Winner,
 		choose(wantsMore(why.Kind), "gave the bracket up", "committed to the bracket"), cmp.Or(step.Rival, "finished"))
 }

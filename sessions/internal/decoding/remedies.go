@@ -32,7 +32,7 @@ func (d *Decoding) WithWidth(ctx context.Context, why pane.Why) (pane.Why, error
 		}
 		tree, err := d.decodeAgain(ctx, d.Tokens, settings)
 		switch {
-		case errors.Is(err, parsing.ErrTooLarge):
+		case errors.Is(err, parsing.ErrTooLarge), errors.Is(err, trace.ErrNoDerivation):
 		case err != nil:
 			return why, err
 		case limit.MetBy(tree):
@@ -97,6 +97,9 @@ func (d *Decoding) mendedByTag(ctx context.Context, limit trace.Limit, word int)
 			tokens[word] = d.Scored.Tokens[word]
 		}
 		tree, err := d.decodeAgain(ctx, tokens, d.Settings)
+		if errors.Is(err, trace.ErrNoDerivation) { // a beam may lose all that meet a branch's limits
+			return false, nil
+		}
 		if err != nil {
 			return false, err
 		}

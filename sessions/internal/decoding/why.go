@@ -27,7 +27,7 @@ func (d *Decoding) Why(ctx context.Context, question pane.Error) (pane.Why, erro
 		if d.Profile.Constrained {
 			why.Verdict = pane.Unreachable
 		}
-		why.Explanation = explainNoRival(why, strings.TrimLeft(strings.TrimPrefix(err.Error(), trace.ErrNoDerivation.Error()), ": "))
+		why.Explanation = lead(question, limit) + explainNoRival(why, strings.TrimLeft(strings.TrimPrefix(err.Error(), trace.ErrNoDerivation.Error()), ": "))
 		return why, nil
 	}
 	if err != nil {
@@ -40,7 +40,7 @@ func (d *Decoding) Why(ctx context.Context, question pane.Error) (pane.Why, erro
 	if why.Margin < 0 {
 		why.Verdict, why.Lost = pane.Search, d.lost(match.rival)
 	}
-	why.Explanation, why.Details = d.explain(why, match), d.details(why)
+	why.Explanation, why.Details = lead(question, limit)+d.explain(why, match), d.details(why)
 	return why, nil
 }
 
