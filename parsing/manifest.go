@@ -32,6 +32,7 @@ type Info struct {
 	MaxUnaries int         `json:"max_unaries"`
 	Components []Component `json:"components"`
 	Tunings    []Tuning    `json:"tunings"`
+	Rerankings []Reranking `json:"rerankings,omitempty"`
 }
 
 // Data describes a treebank that a model learned from.
@@ -57,6 +58,14 @@ type Tuning struct {
 	DevF1   float64            `json:"dev_f1"`
 }
 
+// A Reranking holds a reranker's λ for the parses of one set of scorers, and its F1 on dev.
+type Reranking struct {
+	Scorers  []string      `json:"scorers"`
+	Reranker Linearization `json:"reranker"`
+	Lambda   float64       `json:"lambda"`
+	DevF1    float64       `json:"dev_f1"`
+}
+
 // Names of components, besides the RNNs, which go by their linearizations.
 const (
 	taggerName     = "tagger"
@@ -65,19 +74,21 @@ const (
 )
 
 // scorerNames lists every scorer, in the order in which a model keeps them.
-var scorerNames = []string{perceptronName, string(rnn.BO1), string(rnn.BO2), string(rnn.NB), ssnName}
+var scorerNames = []string{perceptronName, string(rnn.BO1), string(rnn.BO2), string(rnn.NB), string(rnn.TD), ssnName}
 
 func compareScorers(a, b string) int {
 	return slices.Index(scorerNames, a) - slices.Index(scorerNames, b)
 }
 
-func isRNN(name string) bool { return slices.Contains(rnn.BottomUp, rnn.Linearization(name)) }
+func isBottomUp(name string) bool { return slices.Contains(rnn.BottomUp, rnn.Linearization(name)) }
+
+func isRNN(name string) bool { return isBottomUp(name) || name == string(rnn.TD) }
 
 // beamScorers returns the model's scorers for the shift-reduce parser.
 func (i Info) beamScorers() []string {
 	var names []string
 	for _, component := range i.Components {
-		if component.Name == perceptronName || isRNN(component.Name) {
+		if component.Name == perceptronName || isBottomUp(component.Name) {
 			names = append(names, component.Name)
 		}
 	}
@@ -118,8 +129,30 @@ func (i Info) lambdas(scorers []string) (lambdas map[string]float64, tuned bool)
 }
 
 // withTuning returns i with a tuning added, in place of any for the same scorers.
+// Their rerankers' λs were tuned for the old one, and go with it.
 func (i Info) withTuning(tuning Tuning) Info {
 	i.Tunings = append(slices.DeleteFunc(slices.Clone(i.Tunings), func(t Tuning) bool { return slices.Equal(t.Scorers, tuning.Scorers) }), tuning)
+	i.Rerankings = slices.DeleteFunc(slices.Clone(i.Rerankings), func(r Reranking) bool { return slices.Equal(r.Scorers, tuning.Scorers) })
+	return i
+}
+
+func (r Reranking) is(scorers []string, reranker Linearization) bool {
+	return r.Reranker == reranker && slices.Equal(r.Scorers, scorers)
+}
+
+// rerankLambda returns a reranker's λ for the parses of a set of scorers.
+func (i Info) rerankLambda(scorers []string, reranker Linearization) (lambda float64, tuned bool) {
+	for _, reranking := range i.Rerankings {
+		if reranking.is(scorers, reranker) {
+			return reranking.Lambda, true
+		}
+	}
+	return untunedRerankLambda, false
+}
+
+// withReranking returns i with a reranking added, in place of any for the same scorers and reranker.
+func (i Info) withReranking(added Reranking) Info {
+	i.Rerankings = append(slices.DeleteFunc(slices.Clone(i.Rerankings), func(r Reranking) bool { return r.is(added.Scorers, added.Reranker) }), added)
 	return i
 }
 

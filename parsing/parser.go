@@ -32,6 +32,11 @@ type Options struct {
 	Tags     Tags     `json:"tags,omitempty"` // see Parser.Tag
 	MaxWords int      `json:"max_words,omitempty"`
 	Threads  int      `json:"-"` // for work on many sentences
+
+	// Rerank, TD or BO1, reorders the shift-reduce parser's 16 best parses by their
+	// scores plus λ times that RNN's log-probability. BO1 then scores in the beam
+	// only if Scorers names it.
+	Rerank Linearization `json:"rerank,omitempty"`
 }
 
 // An engine is what the two parsers have in common.
@@ -47,6 +52,8 @@ type Parser struct {
 	options Options
 	engine  engine
 	tuned   bool
+
+	reranker *reranker // may be nil
 }
 
 // A Result is one parse of a sentence.
@@ -54,8 +61,8 @@ type Result struct {
 	Tree    *trees.Tree
 	Actions []string
 	Score   float64
-	// Scores splits Score by scorer, each already multiplied by its λ. For the
-	// left-corner parser it splits it into type, label, tag and word.
+	// Scores splits Score by scorer, the reranker among them, each already multiplied
+	// by its λ. For the left-corner parser it splits it into type, label, tag and word.
 	Scores map[string]float64
 	// Surprisal has each word's surprisal in bits, from the left-corner parser only.
 	Surprisal []float64
@@ -86,6 +93,7 @@ func (m *Model) Parser(options Options) (*Parser, error) {
 	if err := cmp.Or(
 		oneOf("parser", options.Parser, ShiftReduce, LeftCorner),
 		oneOf("tags", cmp.Or(options.Tags, GoldTags), GoldTags, PredictedTags),
+		oneOf("reranker", cmp.Or(options.Rerank, TD), TD, BO1),
 		checkBeam(cmp.Or(options.Beam, 1)),
 	); err != nil {
 		return nil, err
@@ -98,18 +106,28 @@ func (m *Model) Parser(options Options) (*Parser, error) {
 	if err := use(); err != nil {
 		return nil, err
 	}
+	if err := p.useReranker(); err != nil {
+		return nil, err
+	}
 	return p, nil
 }
 
 func (p *Parser) useShiftReduce() error {
 	available, o := p.model.info.beamScorers(), &p.options
 	for _, name := range o.Scorers {
+		if name == string(TD) && p.model.rnn(TD) != nil {
+			return errors.New("td reads whole trees, and cannot score in the beam; use --rerank td")
+		}
 		if !slices.Contains(available, name) {
 			return fmt.Errorf("the model's shift-reduce parser has no scorer %q; it has %s", name, cmp.Or(strings.Join(available, ", "), "none"))
 		}
 	}
 	if len(o.Scorers) > 0 {
 		available = slices.DeleteFunc(available, func(name string) bool { return !slices.Contains(o.Scorers, name) })
+	} else if at := slices.Index(available, string(o.Rerank)); at >= 0 {
+		if available = slices.Delete(available, at, at+1); checkScorers(available) != nil {
+			return fmt.Errorf("without %s the model cannot make parses for it to rerank; name it in --scorers too", o.Rerank)
+		}
 	}
 	o.Scorers, o.Beam = available, cmp.Or(o.Beam, shiftreduce.DefaultBeam)
 	if err := checkScorers(o.Scorers); err != nil {
@@ -184,26 +202,36 @@ func (p *Parser) Parse(ctx context.Context, tokens []trees.Token) (Result, error
 // NBest returns from 1 to n parses with distinct trees, best first. They come
 // from the end of the search, so there are seldom more than the beam's width.
 // Each falls short of the first's Score by its margin at equal length.
+// With a reranker there are at most 16, in its order.
 func (p *Parser) NBest(ctx context.Context, tokens []trees.Token, n int) ([]Result, error) {
 	if err := p.checkSize(tokens, p.options.Beam); err != nil {
 		return nil, err
 	}
-	parses, err := p.engine.Parse(ctx, p.Tag(tokens, false), n)
+	tokens = p.Tag(tokens, false)
+	if p.reranker != nil {
+		return p.rerank(ctx, tokens, n)
+	}
+	parses, err := p.engine.Parse(ctx, tokens, n)
 	if err != nil {
 		return nil, err
 	}
 	results := make([]Result, len(parses))
 	for i, parse := range parses {
-		results[i] = Result{Tree: parse.Tree, Actions: parse.Actions, Score: parse.Score, Scores: map[string]float64{}, Surprisal: parse.Surprisal}
-		for part, name := range p.engine.Parts() {
-			results[i].Scores[name] = parse.Parts[part]
-		}
+		results[i] = p.resultOf(parse)
 	}
 	return results, nil
 }
 
+func (p *Parser) resultOf(parse trace.Parse) Result {
+	result := Result{Tree: parse.Tree, Actions: parse.Actions, Score: parse.Score, Scores: map[string]float64{}, Surprisal: parse.Surprisal}
+	for part, name := range p.engine.Parts() {
+		result.Scores[name] = parse.Parts[part]
+	}
+	return result
+}
+
 // Decoder is how package sessions watches the parser at work on tagged tokens.
-// Its types are internal to this module.
+// It shows the search, before any reranking. Its types are internal to this module.
 func (p *Parser) Decoder(tokens []trees.Token, settings trace.Settings) (trace.Decoder, error) {
 	if err := p.checkSize(tokens, cmp.Or(settings.Beam, p.options.Beam)); err != nil {
 		return nil, err

@@ -53,11 +53,25 @@ func Train(ctx context.Context, t Training) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	scorers := model.info.beamScorers()
-	if _, tuned := model.info.lambdasIfTuned(scorers); tuned || checkScorers(scorers) != nil {
+	return r.tune(ctx, model)
+}
+
+// tune finds the λs that a model lacks: of all its beam's scorers together, and of td after them.
+func (r *run) tune(ctx context.Context, model *Model) (_ *Model, err error) {
+	scorers, options := model.info.beamScorers(), Options{Beam: r.Beam, Threads: r.Threads}
+	if checkScorers(scorers) != nil {
 		return model, nil
 	}
-	return model.Tune(ctx, r.dev, Options{Beam: t.Beam, Threads: t.Threads}, t.TuneSample, t.Progress)
+	if _, tuned := model.info.lambdasIfTuned(scorers); !tuned {
+		if model, err = model.Tune(ctx, r.dev, options, r.TuneSample, r.Progress); err != nil {
+			return nil, err
+		}
+	}
+	if _, tuned := model.info.rerankLambda(scorers, TD); tuned || model.rnn(TD) == nil {
+		return model, nil
+	}
+	options.Rerank = TD
+	return model.Tune(ctx, r.dev, options, r.TuneSample, r.Progress)
 }
 
 func (r *run) trainScorers(ctx context.Context, requests []request) error {
@@ -103,6 +117,11 @@ func (r *run) info() Info {
 		for _, tuning := range r.From.info.Tunings {
 			if !slices.ContainsFunc(tuning.Scorers, fresh) {
 				info.Tunings = append(info.Tunings, tuning)
+			}
+		}
+		for _, reranking := range r.From.info.Rerankings {
+			if !slices.ContainsFunc(reranking.Scorers, fresh) && !fresh(string(reranking.Reranker)) {
+				info.Rerankings = append(info.Rerankings, reranking)
 			}
 		}
 	}

@@ -18,7 +18,7 @@ func (r *run) rnnJobs(request request) ([]job, error) {
 	}
 	corpus := rnn.NewCorpus(sequences, r.maxWords())
 	vocabularies := corpus.Vocabularies
-	config := neural.Recipe(neural.Context(r.Context), vocabularies.Inputs(), vocabularies.Tokens.Size())
+	config := neural.Recipe(r.contextOf(request.name), vocabularies.Inputs(), vocabularies.Tokens.Size())
 	if r.Preset == presetPaper {
 		config = neural.Paper(vocabularies.Inputs(), vocabularies.Tokens.Size())
 	}
@@ -28,7 +28,7 @@ func (r *run) rnnJobs(request request) ([]job, error) {
 	}
 	r.deliver(made, []Component{{
 		Name: request.name, Members: request.members,
-		Summary: fmt.Sprintf("GRU with %s context, %s, %s", r.Context, prose.Count(vocabularies.Words.Size(), "word"), prose.Count(vocabularies.Tokens.Size(), "token")),
+		Summary: fmt.Sprintf("GRU with %s context, %s, %s", config.Context, prose.Count(vocabularies.Words.Size(), "word"), prose.Count(vocabularies.Tokens.Size(), "token")),
 	}})
 	jobs := make([]job, request.members)
 	for member := range jobs {
@@ -37,6 +37,14 @@ func (r *run) rnnJobs(request request) ([]job, error) {
 		}}
 	}
 	return jobs, nil
+}
+
+// contextOf returns how an RNN reads the sentence. td has no stack for pointers to follow.
+func (r *run) contextOf(name string) neural.Context {
+	if name == string(rnn.TD) {
+		return neural.Attention
+	}
+	return neural.Context(r.Context)
 }
 
 // maxWords returns the paper's limit on the vocabulary, or 0 for none.
@@ -63,7 +71,7 @@ func (r *run) trainRNN(ctx context.Context, name string, member int, config neur
 		return err
 	}
 	trainer := neural.NewTrainer(network, corpus.Examples, neural.Training{Epochs: r.Epochs, Seed: hash.Sum64(), Threads: threads, Forget: corpus.Forget})
-	recipe := fmt.Sprintln(r.heads, r.Context, r.Preset, trainer.Epochs())
+	recipe := fmt.Sprintln(r.heads, r.contextOf(name), r.Preset, trainer.Epochs())
 	if err := r.passes(ctx, task, recipe, "loss", trainer); err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ import (
 // value of every other field is its default, or what From has.
 type Training struct {
 	Train, Dev *trees.Treebank // with no Dev, every tenth tree of Train is held out
-	// Scorers are perceptron, bo1, bo2, nb and ssn; bo1:5 is an ensemble of five.
+	// Scorers are perceptron, bo1, bo2, nb, td and ssn; bo1:5 is an ensemble of five.
 	// The default is perceptron, bo1, bo2 and nb.
 	Scorers []string
 	From    *Model // keep its tagger, and the scorers that are not named
@@ -28,7 +28,7 @@ type Training struct {
 	Heads     string  // english, german, left, right or a file
 	Templates string  // default, zpar or a file
 	Params    string  // collins, spmrl or a .prm file
-	Context   string  // of the RNNs: pointer or attention
+	Context   string  // of the RNNs: pointer or attention; td always has attention
 	Preset    string  // paper, for the papers' own networks
 	Update    string  // of the perceptron: max-violation or early
 	Prune     float64 // perceptron weights that average under this many updates are dropped

@@ -63,6 +63,9 @@ const defaultTuneSample = 1000
 // Tune returns a copy of the model with the λs that give the best F1 on dev, for
 // the scorers that the options choose. It searches on a sample of dev of the
 // given size, 1,000 if that is 0. Progress may be nil.
+//
+// If the options name a reranker, Tune finds its λ, on all of dev, and tunes the
+// scorers first only if they are untuned.
 func (m *Model) Tune(ctx context.Context, dev []*trees.Tree, options Options, sample int, progress func(Progress)) (*Model, error) {
 	if len(dev) == 0 || sample < 0 {
 		return nil, errors.New("there are no trees to tune on")
@@ -72,12 +75,27 @@ func (m *Model) Tune(ctx context.Context, dev []*trees.Tree, options Options, sa
 	if err != nil {
 		return nil, err
 	}
+	if progress == nil {
+		progress = func(Progress) {}
+	}
+	if options.Rerank == "" {
+		return m.tuneScorers(ctx, parser, dev, sample, progress)
+	}
+	if !parser.tuned {
+		if m, err = m.tuneScorers(ctx, parser, dev, sample, progress); err != nil {
+			return nil, err
+		}
+		if parser, err = m.Parser(options); err != nil {
+			return nil, err
+		}
+	}
+	return parser.tuneReranker(ctx, dev, progress)
+}
+
+func (m *Model) tuneScorers(ctx context.Context, parser *Parser, dev []*trees.Tree, sample int, progress func(Progress)) (_ *Model, err error) {
 	set := devSet{gold: dev, params: m.params, threads: parser.options.Threads}
 	for _, tree := range dev {
 		set.tokens = append(set.tokens, parser.Tag(tree.Tokens(), true))
-	}
-	if progress == nil {
-		progress = func(Progress) {}
 	}
 	config := m.shiftReduce(parser.options)
 	search := gridSearch{config: config, names: parser.options.Scorers[1:], dev: set.sample(cmp.Or(sample, defaultTuneSample)), progress: progress, tried: map[string]float64{}}

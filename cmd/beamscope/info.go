@@ -90,6 +90,9 @@ func describeModel(model *parsing.Model) string {
 	for _, tuning := range info.Tunings {
 		row(fmt.Sprintf("%.2f", tuning.DevF1), weightedSum(tuning))
 	}
+	for _, reranking := range info.Rerankings {
+		row(fmt.Sprintf("%.2f", reranking.DevF1), rerankedSum(info, reranking))
+	}
 	text.WriteString("\nTraining\n")
 	for _, data := range info.Data {
 		row(data.Role, fmt.Sprintf("%s, %s, SHA-256 %.12s", prose.Count(data.Trees, "tree"), prose.Count(data.Words, "word"), data.SHA256))

@@ -38,17 +38,23 @@ that it has. A sentence past a limit gets a flat tree; the others are still
 parsed, and the exit status is 1.
 
 An n-best list comes from the final beam, so it may be shorter than N. An empty
-line ends each list, but in JSON each parse has a rank.`,
+line ends each list, but in JSON each parse has a rank.
+
+--rerank reorders the 16 best parses by their scores plus λ times an RNN's
+log-probability for the whole tree. As the reranker, bo1 leaves the beam, unless
+--scorers names it.`,
 		Example: `  echo 'John has a dog.' | beamscope parse --output tree
   beamscope parse --input lines --output json sentences.txt
   beamscope parse --model my.model --scorers perceptron test.mrg > parsed.mrg
-  echo 'I saw the man with a telescope.' | beamscope parse --nbest 3`,
+  echo 'I saw the man with a telescope.' | beamscope parse --nbest 3
+  beamscope parse --model my.model --rerank td test.mrg`,
 		Args: arguments(0, 1),
 		RunE: c.run,
 	}
 	choiceFlag(cmd, &c.input, "input", "the input's format", inputFormats...)
 	choiceFlag(cmd, &c.output, "output", "the output's form", parseForms...)
 	countFlag(cmd, &c.nbest, "nbest", "write up to N distinct trees for each sentence, best first")
+	rerankFlag(cmd, &c.decode.chosen, "rerank the 16 best parses with an RNN")
 	c.decode.register(cmd)
 	c.read.register(cmd)
 	return cmd
@@ -60,6 +66,7 @@ func (c *parseCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	warnOfUntunedReranker(parser, warn)
 	warnOfInput := func(note string) { warn(textfile.Name(path) + ": " + note) }
 	options := c.read.inputOptions()
 	options.Format, options.Tokenizer, options.Note = c.input, model.Tokenizer(), warnOfInput

@@ -31,7 +31,8 @@ func newTrain() *cobra.Command {
 The same data, flags and thread count give the same file.
 
 The scorers are perceptron, bo1, bo2 and nb, which the shift-reduce parser sums,
-and ssn, the left-corner parser's network. bo1:5 is an ensemble of five.
+and ssn, the left-corner parser's network. td, the top-down RNN, always uses
+attention, and serves only parse --rerank. bo1:5 is an ensemble of five.
 
 After each pass a checkpoint goes in the folder MODEL.checkpoint, so an
 interrupted run loses at most one pass: run it again with --resume.`,

@@ -23,15 +23,20 @@ func newTune() *cobra.Command {
 		Short: "Tune the weights of a set of scorers",
 		Long: `Tune searches a grid for the λs that give the chosen scorers their best F1 on
 dev, and writes a copy of the model that has them. A model keeps λs for each set
-of scorers that was tuned; train tunes the set of them all.`,
+of scorers that was tuned; train tunes the set of them all.
+
+With --rerank it finds the reranker's λ for those scorers' parses. It parses all
+of dev once, and tunes the scorers first only if they are untuned.`,
 		Example: `  beamscope tune --model my.model --scorers perceptron,bo1 --dev dev.mrg --out my.model
-  beamscope tune --dev biomedical.mrg --out retuned.model`,
+  beamscope tune --dev biomedical.mrg --out retuned.model
+  beamscope tune --model my.model --scorers perceptron --rerank bo1 --dev dev.mrg --out my.model`,
 		Args: arguments(0, 0),
 		RunE: c.run,
 	}
 	cmd.Flags().StringArrayVar(&c.dev, "dev", nil, "a `TREEBANK` to tune on; may be repeated")
 	cmd.Flags().StringVar(&c.out, "out", "", "the `MODEL` file to write, which may be the one that is read")
 	countFlag(cmd, &c.sample, "tune-sample", tuneSampleUsage)
+	rerankFlag(cmd, &c.decode.chosen, "tune the λ of a reranker")
 	c.decode.register(cmd)
 	c.read.register(cmd)
 	return cmd

@@ -33,13 +33,20 @@ func New(l Linearization, system *transition.System, v Vocabularies, members []*
 		if config := member.Config(); config.Tokens != v.Tokens.Size() || !slices.EqualFunc(config.Inputs, v.Inputs(), sameSize) {
 			return nil, errors.New("a network does not fit its vocabularies")
 		}
+		if l == TD && member.Config().Context != neural.Attention {
+			return nil, errors.New("a top-down network needs attention")
+		}
 	}
 	return &Model{Linearization: l, Vocabularies: v, Members: members, system: system, tables: map[situation][]int32{}}, nil
 }
 
-// Sequence linearizes a derivation.
+// Sequence linearizes a derivation, which for TD must be finished.
 func (l Linearization) Sequence(system *transition.System, words []trees.Token, actions []transition.Action) Sequence {
 	sequence, path := Sequence{Words: words}, transition.Path(len(words), actions)
+	if l == TD {
+		sequence.Tokens = TopDown(system.Tree(path[len(actions)], words))
+		return sequence
+	}
 	for i, token := range l.Tokens(system, path) {
 		if !l.Silent(actions[i]) {
 			sequence.Tokens = append(sequence.Tokens, token)

@@ -2,6 +2,10 @@ package rnn
 
 import "github.com/beamscope/beamscope/trees"
 
+// TD is the linearization that TopDown writes. It opens a phrase before its
+// words, so it cannot follow a search, and has no stack to point into.
+const TD Linearization = "td"
+
 // TopDown linearizes a whole tree depth first, with tags in place of words
 // (Vinyals et al. 2015). A TOP over one child is left out. For "a dog":
 //

@@ -1,0 +1,58 @@
+package rnn
+
+import (
+	"context"
+
+	"github.com/beamscope/beamscope/neural"
+	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// Totals returns the log-probability of each of a sentence's finished derivations.
+// It encodes the sentence once, and reads them all side by side.
+func (m *Model) Totals(ctx context.Context, words []trees.Token, derivations [][]transition.Action) ([]float64, error) {
+	sequences := make([]Sequence, len(derivations))
+	for i, actions := range derivations {
+		sequences[i] = m.Linearization.Sequence(m.system, words, actions)
+	}
+	totals, ids := make([]float64, len(sequences)), m.Vocabularies.encode(words)
+	for _, member := range m.Members {
+		decoder := member.NewDecoder()
+		decoder.Encode(ids)
+		if err := m.addTotals(ctx, totals, decoder, sequences); err != nil {
+			return nil, err
+		}
+	}
+	return totals, nil
+}
+
+// addTotals adds one member's share to the total of each sequence.
+func (m *Model) addTotals(ctx context.Context, totals []float64, decoder *neural.Decoder, sequences []Sequence) error {
+	queries := make([]neural.Query, len(sequences))
+	for i := range queries {
+		queries[i] = neural.Query{Previous: -1, Next: make([]float32, decoder.Width()), LogProbs: make([]float32, m.Vocabularies.Tokens.Size())}
+	}
+	var batch []neural.Query
+	for step := 0; ctx.Err() == nil; step++ {
+		batch = batch[:0]
+		for i, sequence := range sequences {
+			if step < len(sequence.Pointers) {
+				queries[i].Pointers = sequence.Pointers[step]
+			}
+			if step < len(sequence.Tokens) {
+				batch = append(batch, queries[i])
+			}
+		}
+		if len(batch) == 0 {
+			break
+		}
+		decoder.Step(batch)
+		for i, sequence := range sequences {
+			if query := &queries[i]; step < len(sequence.Tokens) {
+				query.Hidden, query.Previous = query.Next, m.Vocabularies.Tokens.ID(sequence.Tokens[step])
+				totals[i] += float64(query.LogProbs[query.Previous]) / float64(len(m.Members))
+			}
+		}
+	}
+	return ctx.Err()
+}
