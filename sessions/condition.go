@@ -202,8 +202,8 @@ func (s *Session) onDisagreement(arguments) (test, error) {
 
 func (s *Session) onFeature(args arguments) (test, error) {
 	template, value, valued := splitFeature(args.text)
-	if !slices.ContainsFunc(cmp.Or(s.original, s.Decoding).Templates(), func(name string) bool { return dotted(name) == template }) {
-		return nil, fmt.Errorf("no template is called %.40q; `show features` lists them", template)
+	if !s.hasTemplate(template) {
+		return nil, fmt.Errorf("no template is called %.40q; `show features` lists those that fire here", template)
 	}
 	return func(step int) string {
 		path := s.cursor.path
@@ -217,4 +217,12 @@ func (s *Session) onFeature(args arguments) (test, error) {
 		}
 		return ""
 	}, nil
+}
+
+func (s *Session) hasTemplate(name string) bool {
+	if s.Profile.Featured != "" { // a template need not fire in this sentence, but only a known one can be muted
+		_, err := s.parser.Decoder(s.Tokens, trace.Settings{Muted: []string{name}})
+		return err == nil
+	}
+	return slices.ContainsFunc(s.Winner.Features(0, s.Winner.Actions[0]), func(f trace.Feature) bool { return dotted(f.Template) == name })
 }

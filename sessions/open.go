@@ -20,11 +20,11 @@ func IsSaved(path string) bool {
 	if !hasContent(path) {
 		return false
 	}
-	if start, _ := readStart(path, 64); !bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")) {
-		return false
+	text, _ := readStart(path, 512)
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) { // an editor may have moved the key
+		text, _ = readStart(path, largestFile)
 	}
-	data, _ := readStart(path, largestFile)
-	return bytes.Contains(data, []byte(`"beamscope_session"`))
+	return bytes.Contains(text, []byte(`"beamscope_session":`))
 }
 
 func readSaved(path string) (file saved, err error) {

@@ -102,12 +102,3 @@ func (d *Decoding) Heir(h *trace.Hypothesis) *trace.Hypothesis {
 	}
 	return heir
 }
-
-// Templates returns the names of the features that the parser reads from a state.
-func (d *Decoding) Templates() []string {
-	var names []string
-	for _, f := range d.Winner.Features(0, d.Winner.Actions[0]) {
-		names = append(names, f.Template)
-	}
-	return names
-}

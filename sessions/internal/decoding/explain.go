@@ -88,17 +88,22 @@ func (d *Decoding) chiefCause(c *pane.Contest, m match) string {
 }
 
 // chiefFeature names the feature that most favours the winner's action where the two part, if any does.
-func (d *Decoding) chiefFeature(m match, at pane.StepShare) (name string) {
+// The bias says nothing of this sentence, so it is the last resort.
+func (d *Decoding) chiefFeature(m match, at pane.StepShare) string {
 	if d.Profile.Featured == "" {
 		return ""
 	}
+	var name, bias string
 	most, rival := 0.0, m.winner.Features(at.Step-1, at.Rival)
 	for i, f := range m.winner.Features(at.Step-1, at.Winner) {
-		if delta := f.Weight - rival[i].Weight; delta > most && f.Value != "" {
+		switch delta := f.Weight - rival[i].Weight; {
+		case f.Value == "" && delta > 0:
+			bias = "the " + f.Template
+		case delta > most:
 			name, most = FeatureName(f.Template, f.Value), delta
 		}
 	}
-	return name
+	return cmp.Or(name, bias)
 }
 
 // FeatureName writes a feature as "s0.word·q0.word = man·with".

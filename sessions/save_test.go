@@ -1,0 +1,111 @@
+package sessions
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/testmodel"
+	"github.com/beamscope/beamscope/parsing"
+)
+
+// saveAndScreen saves a session, and returns the screen that it should reopen on.
+func saveAndScreen(u user) pane.Screen {
+	u.t.Helper()
+	u.do("save %s", cmp.Or(u.path, filepath.Join(u.t.TempDir(), "session.json")))
+	return u.screen()
+}
+
+func reopen(u user, config Config) user {
+	u.t.Helper()
+	s, err := Open(u.t.Context(), u.path, Config{Model: config.Model, ModelPath: config.ModelPath}, false)
+	if err != nil {
+		u.t.Fatal(err)
+	}
+	return user{s, u.t}
+}
+
+func TestASavedSessionReopensOnTheSameScreen(t *testing.T) {
+	for _, system := range systems {
+		config := trained(system)
+		config.Options.Scorers = map[parsing.System][]string{parsing.ShiftReduce: {"perceptron"}}[system]
+		u := start(t, config)
+		for _, script := range []string{
+			"sentence 4; step 2; note why <this> & not that?; break shift; break word 1; pruned; select actions 2; select features 2",
+			"select beam +2", "follow gold; step", "view search", "retag 0 NN; require VP 0 2; view trees; select nbest 2; beside gold; binarized",
+			"why not NP 1 2; select steps +1", "follow rival; view step", "gold; input He (really) left; note typed", "parser; beam 3",
+			"filter len>=2; sort f1; summary labels; select summary 2; open summary", "apply corpus",
+		} {
+			u.do("%s", script)
+			want := saveAndScreen(u)
+			again := reopen(u, config)
+			sameScreen(t, "after "+script, want, again.screen())
+			equal(t, "breakpoints", again.breakpoints, u.breakpoints)
+		}
+	}
+}
+
+func TestDamagedSessionFiles(t *testing.T) {
+	config := weighted(t, 4)
+	u := start(t, config)
+	u.do("note cafe\u0301 first")
+	saveAndScreen(u)
+	has(t, reopen(u, config).status().Note, "first")
+	text := string(must(os.ReadFile(u.path)))
+	for reason, damaged := range map[string]string{
+		"cut off":         text[:len(text)/2],
+		"or damaged":      "// from a colleague\n" + text,
+		"altered":         strings.Replace(text, "first", "second", 1),
+		"install a newer": strings.Replace(text, `"beamscope_session": 1`, `"beamscope_session": 2`, 1),
+		"not a beamscope": `{"beamscope_session": 0}`,
+		"no sentence":     `{"beamscope_session": 1, "session": {}}`,
+		"sentence 1 are":  `{"beamscope_session": 1, "session": {"sentences": [{}]}}`,
+	} {
+		path := writeTemp(t, "damaged.json", damaged)
+		equal(t, "it looks like a session", IsSaved(path), true)
+		_, err := Open(t.Context(), path, config, true)
+		has(t, fmt.Sprint(err), reason)
+	}
+}
+
+func TestAnotherModelDropsOnlyWhatDoesNotFit(t *testing.T) {
+	config := trained(parsing.LeftCorner)
+	u := start(t, config)
+	u.do("sentence 3; parser; require PP 3 6; sentence 1; lambda bo1 2; retag 0 NN; apply corpus; parser; beam 2; note keep me")
+	saveAndScreen(u)
+	other, warnings := weighted(t, 0), ""
+	other.Warn = func(text string) { warnings += text + "\n" }
+	if _, err := Open(t.Context(), u.path, other, false); !errors.Is(err, ErrOtherModel) {
+		t.Errorf("got %v", err)
+	}
+	again := user{must(Open(t.Context(), u.path, other, true)), t}
+	for _, dropped := range []string{"sentence 1: dropped `lambda bo1 2`", "sentence 3: dropped `require PP 3 6`", "`beam 2`", "no left-corner parser"} {
+		has(t, warnings, dropped)
+	}
+	equal(t, "the branch", again.status().Branch, []string{"retag 0 NN"})
+	equal(t, "notes", len(again.sentence().notes), 1)
+	again.do("sentence 3; view corpus")
+}
+
+func TestASessionFindsItsModel(t *testing.T) {
+	u := start(t, weighted(t, 4))
+	sameScreen(t, "with no model named", saveAndScreen(u), reopen(u, Config{Model: must(trainedModel())}).screen())
+}
+
+func TestVersion1Opens(t *testing.T) {
+	// The test's model is made afresh, so it need not have the hash in the file.
+	u := user{must(Open(t.Context(), "testdata/version1.json", weighted(t, 0, testmodel.Hasty), true)), t}
+	status := u.status()
+	equal(t, "view", u.view, pane.WhyView)
+	equal(t, "question", u.inquiry.why().Words, "a dog")
+	equal(t, "place", []int{status.Sentence, status.Sentences, status.Step, status.Beam}, []int{1, 2, 5, 1})
+	equal(t, "note", status.Note, "the VP closes too soon")
+	equal(t, "branch", status.Branch, []string{"require NP 0 1"})
+	equal(t, "breakpoints", u.breakpoints, []string{"gold"})
+	equal(t, "the second's gold is adopted", u.sentences[1].adopted(), true)
+}
