@@ -26,11 +26,11 @@ type Scorer struct {
 	model     *Model
 	muted     []int // templates
 	extractor *feature.Extractor
-	keys      []feature.Key
-	adder     adder
+	batch     batch
 	// Scores that hypotheses share are worked out once, and kept in shared.
-	shared []float32
-	known  map[feature.Signature]int32
+	shared  []float32
+	known   map[feature.Signature]int32
+	offsets []int32 // into shared, by item and group
 }
 
 // NewScorer returns a Scorer that leaves out the templates with the muted indexes.
@@ -55,33 +55,34 @@ func (s *Scorer) Score(items []*beam.Item, rows [][]float32) {
 	if len(s.shared) > cacheSize {
 		s.forget()
 	}
-	var offsets [feature.Rest]int32
+	// With room for every group, shared does not move while the batch points into it.
+	width := s.model.weights.Width
+	s.shared, s.offsets = slices.Grow(s.shared, len(items)*int(feature.Rest)*width), s.offsets[:0]
 	for i, item := range items {
 		for group := range feature.Rest {
-			offsets[group] = s.share(group, &item.State)
+			signature := s.extractor.Signature(group, &item.State)
+			offset, ok := s.known[signature]
+			if !ok {
+				offset = int32(len(s.shared))
+				s.known[signature], s.shared = offset, s.shared[:int(offset)+width]
+				s.request(s.shared[offset:], group, &item.State)
+			}
+			s.offsets = append(s.offsets, offset)
 		}
-		clear(rows[i])
-		neural.SumRows(rows[i], s.shared, offsets[:])
-		s.addGroup(rows[i], feature.Rest, &item.State)
+		s.request(rows[i], feature.Rest, &item.State)
+	}
+	s.batch.sum(s.model.weights)
+	for i, row := range rows {
+		neural.SumRows(row, s.shared, s.offsets[i*int(feature.Rest):][:feature.Rest])
 	}
 }
 
-// share returns where in s.shared a group's scores for a state are.
-func (s *Scorer) share(group feature.Group, state *transition.State) int32 {
-	signature := s.extractor.Signature(group, state)
-	offset, ok := s.known[signature]
-	if !ok {
-		offset = int32(len(s.shared))
-		s.known[signature] = offset
-		s.shared = append(s.shared, make([]float32, s.model.weights.Width)...)
-		s.addGroup(s.shared[offset:], group, state)
-	}
-	return offset
-}
-
-func (s *Scorer) addGroup(scores []float32, group feature.Group, state *transition.State) {
-	s.keys = s.unmuted(s.extractor.AppendGroup(s.keys[:0], group, state))
-	s.adder.add(s.model.weights, scores, s.keys)
+// request has the batch set scores to those of one group's features in a state.
+func (s *Scorer) request(scores []float32, group feature.Group, state *transition.State) {
+	b, from := &s.batch, len(s.batch.keys)
+	b.keys = s.extractor.AppendGroup(b.keys, group, state)
+	b.keys = b.keys[:from+len(s.unmuted(b.keys[from:]))]
+	b.sums = append(b.sums, sum{scores, len(b.keys)})
 }
 
 func (s *Scorer) unmuted(keys []feature.Key) []feature.Key {

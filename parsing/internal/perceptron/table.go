@@ -5,7 +5,6 @@ package perceptron
 import (
 	"math/bits"
 
-	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 )
@@ -58,8 +57,10 @@ func (t *table) home(key feature.Key) int {
 }
 
 // find returns the key's slot, or the empty one where it belongs.
-func (t *table) find(key feature.Key) *slot {
-	for i := t.home(key); ; i++ {
+func (t *table) find(key feature.Key) *slot { return t.findFrom(t.home(key), key) }
+
+func (t *table) findFrom(home int, key feature.Key) *slot {
+	for i := home; ; i++ {
 		if i == len(t.Slots) {
 			i = 0
 		}
@@ -129,42 +130,4 @@ func (t *table) weight(key feature.Key, action transition.Action) float32 {
 		}
 	}
 	return 0
-}
-
-// An adder sums rows of a table. It holds one goroutine's scratch.
-type adder struct {
-	rows    []slot
-	offsets []int32
-	touched float32
-}
-
-// add adds the rows of keys to scores. Waiting for memory is most of the cost,
-// so it first touches each slot, and then each row, in loops with no branch on
-// what they load: the processor then fetches many at once.
-func (a *adder) add(t *table, scores []float32, keys []feature.Key) {
-	var touched int32
-	for _, key := range keys {
-		touched += t.Slots[t.home(key)].Offset
-	}
-	rows, offsets := a.rows[:0], a.offsets[:0]
-	for _, key := range keys {
-		switch s := t.find(key); s.Length {
-		case 0:
-		case dense:
-			offsets = append(offsets, s.Offset)
-		default:
-			rows = append(rows, *s)
-		}
-	}
-	a.touched = float32(touched)
-	for _, s := range rows {
-		a.touched += t.Sparse[s.Offset].Weight
-	}
-	neural.SumRows(scores, t.Dense, offsets)
-	for _, s := range rows {
-		for _, e := range t.Sparse[s.Offset:][:s.Length] {
-			scores[e.Action] += e.Weight
-		}
-	}
-	a.rows, a.offsets = rows, offsets
 }
