@@ -22,7 +22,8 @@ func Example() {
 	defer session.Close()
 	for output, err := range session.Script(ctx, "example", "follow gold; step; break built NP 2 4; continue") {
 		if err != nil {
-			log.Fatal(err)
+			fmt.Println(err)
+			return
 		}
 		fmt.Printf("%s: step %d\n", output.Command, output.Status.Step)
 	}
