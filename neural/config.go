@@ -19,7 +19,7 @@ const (
 type Optimizer string
 
 const (
-	// Adam has β = (0.9, 0.98). Its rate rises to 0.003 over a short warm-up,
+	// Adam has β = (0.9, 0.98). Its rate rises over a short warm-up,
 	// and falls linearly to 0 over the last two thirds of training.
 	Adam Optimizer = "adam"
 	// Adadelta has ρ = 0.95 and ε = 1e-6.

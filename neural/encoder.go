@@ -9,6 +9,10 @@ import (
 	"github.com/beamscope/beamscope/neural/internal/param"
 )
 
+// embeddingScale is the deviation of new embeddings. Larger ones leave a rare word
+// mostly noise, since it gets few updates.
+const embeddingScale = 0.3
+
 // encoder turns sentences into a state for each word. Position 0 of a
 // sentence is its start mark, word i is at i+1, and the end mark follows.
 type encoder struct {
@@ -26,7 +30,7 @@ type encoderTrace struct {
 func newEncoder(s *layer.Stack, c Config) encoder {
 	var e encoder
 	for i, in := range c.Inputs {
-		e.tables = append(e.tables, s.Params.Table(fmt.Sprint("encoder.input", i), in.Vocabulary+2, in.Width, param.Normal(1)))
+		e.tables = append(e.tables, s.Params.Table(fmt.Sprint("encoder.input", i), in.Vocabulary+2, in.Width, param.Normal(embeddingScale)))
 		e.width += in.Width
 	}
 	in := e.width

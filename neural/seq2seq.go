@@ -63,7 +63,7 @@ func declare(c Config) (*Seq2Seq, error) {
 	m := &Seq2Seq{config: c}
 	s := &m.layers
 	m.encoder = newEncoder(s, c)
-	m.tokens = s.Params.Table("decoder.tokens", c.Tokens+1, c.TokenWidth, param.Normal(1))
+	m.tokens = s.Params.Table("decoder.tokens", c.Tokens+1, c.TokenWidth, param.Normal(embeddingScale))
 	recalled, features := 3*c.Decoder, c.ContextWidth
 	if c.Context == Attention {
 		m.reader, recalled, features = newAttentionReader(s, c), recalled+2*c.Maxout, c.Maxout

@@ -18,7 +18,6 @@ const (
 	batchSize     = 32
 	defaultEpochs = 12
 	leastUpdates  = 2000
-	peakRate      = 0.003
 	warmUpdates   = 100
 	maxNorm       = 1
 	// A worker takes about so many words at a time, which bounds its memory
@@ -99,7 +98,14 @@ func (t *Trainer) rate(update int) float64 {
 	total := float64(t.Epochs() * t.batches())
 	rising := float64(update+1) / min(warmUpdates, total/10)
 	falling := 1.5 * (1 - float64(update)/total)
-	return peakRate * min(rising, 1, falling)
+	return peakRate(total) * min(rising, 1, falling)
+}
+
+// peakRate is the highest learning rate in a run of so many updates. At 0.003 a
+// long run's loss stalls in its own noise, but a short one needs larger steps.
+func peakRate(updates float64) float64 {
+	const longRun, gentle, boldest = 8000, 0.0008, 0.003
+	return min(gentle*math.Sqrt(max(1, longRun/updates)), boldest)
 }
 
 // Epoch makes the next pass, and returns its mean loss in nats a token. After
