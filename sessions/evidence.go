@@ -86,7 +86,10 @@ func (s *Session) findEvidence(ctx context.Context, template, value string) erro
 	for _, action := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
 		shown.Actions = append(shown.Actions, pane.ActionCount{Action: action, Count: counts[action]})
 	}
-	// The rarer actions come first, since those are the cases to check.
+	// The cases to check come first: the action that lost here, and then the rarer ones.
+	if features, _ := s.features(); counts[features.Versus] > 0 {
+		counts[features.Versus] = 0
+	}
 	slices.SortStableFunc(shown.Firings, func(a, b pane.EvidenceLine) int {
 		return cmp.Or(counts[a.Action]-counts[b.Action], cmp.Compare(a.Action, b.Action))
 	})

@@ -37,7 +37,7 @@ func (c canvas) features(features pane.Features) drawing {
 	}
 	l.row = func(i int) []text.Line {
 		f := features.Features[i]
-		row := []text.Line{text.Of(text.Dim, f.Template), text.Of(text.Plain, f.Value), nil, nil, signed(f.Delta), balance(f.Delta, most, min((c.width-42)/4, 8))}
+		row := []text.Line{text.Of(text.Plain, f.Template), text.Of(text.Strong, f.Value), nil, nil, signed(f.Delta), balance(f.Delta, most, min((c.width-42)/4, 8))}
 		if both {
 			row[2], row[3] = plainScore(f.Weight), plainScore(f.Versus)
 		}

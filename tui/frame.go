@@ -136,7 +136,11 @@ func (m *model) sentence(width int) text.Line {
 				centre = words.Width()
 			}
 		}
-		words = append(append(words, word.OnClick(fmt.Sprint(wordClick, i))...), text.Space(1)...)
+		gap := text.Space(1)
+		if i >= selected.Start && i < selected.End-1 {
+			gap = gap.Styled(text.Lit)
+		}
+		words = append(append(words, word.OnClick(fmt.Sprint(wordClick, i))...), gap...)
 	}
 	if stepping && status.Next == len(status.Tokens) {
 		centre, words = words.Width(), append(words, text.Of(text.Accent, "▏")...)

@@ -119,7 +119,7 @@ func (c canvas) nbest(nbest pane.NBest) drawing {
 	l.row = func(i int) []text.Line {
 		parse := nbest.Parses[i]
 		return slices.Concat(
-			[]text.Line{text.Format(text.Dim, "%d", i+1), c.figure(text.Strong, parse.Score), percent(parse.F1)},
+			[]text.Line{text.Format(text.Dim, "%d", i+1), score(text.Strong, parse.Score), percent(parse.F1)},
 			c.partCells(parse.Parts), []text.Line{text.Of(text.Dim, parse.Tree)})
 	}
 	return c.listed("N-best", "", l)

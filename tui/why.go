@@ -51,18 +51,18 @@ const marginAside = "+ favours the winner"
 func (c canvas) weights(weights pane.Weights) drawing {
 	most := largest(weights.Features, func(f pane.FeatureShare) float64 { return f.Delta })
 	return c.listed("By feature", marginAside, listing{
-		columns: []text.Column{{Least: 15}, {Least: 8, Fills: true}, {Least: 11, Drop: 1}, {Drop: 2}, {Right: true}, {Drop: 3}},
+		columns: []text.Column{{Least: 24}, {Least: 10, Fills: true}, {Least: 12, Drop: 1}, {Drop: 2}, {Right: true}, {Drop: 3}},
 		count:   len(weights.Features), selected: weights.Selected, untitled: true,
 		row: func(i int) []text.Line {
 			f := weights.Features[i]
-			return []text.Line{text.Of(text.Dim, f.Template), text.Of(text.Plain, f.Value), text.Of(text.Plain, f.Action), whose(f.InRival, f.Step), signed(f.Delta), c.shareBar(f.Delta, most)}
+			return []text.Line{text.Of(text.Plain, f.Template), text.Of(text.Strong, f.Value), text.Of(text.Plain, f.Action), whose(f.InRival, f.Step), signed(f.Delta), c.shareBar(f.Delta, most)}
 		},
 	})
 }
 
 func (c canvas) steps(steps pane.Steps) drawing {
 	return c.listed("By step", marginAside, listing{
-		columns: append([]text.Column{{Title: "#", Right: true}, {Title: "winner", Least: 8}, {Title: "rival", Least: 8, Fills: true}, {Title: "Δ", Right: true}}, c.partColumns(steps.Parts)...),
+		columns: append([]text.Column{{Title: "#", Right: true}, {Title: "winner", Least: 12}, {Title: "rival", Least: 12, Fills: true}, {Title: "Δ", Right: true}}, c.partColumns(steps.Parts)...),
 		count:   len(steps.Steps), selected: steps.Selected,
 		row: func(i int) []text.Line {
 			s := steps.Steps[i]

@@ -89,7 +89,10 @@ func (c *debugCommand) run(cmd *cobra.Command, args []string) error {
 	c.config.Interactive, c.terminal.Notes = true, func() []string { return notes }
 	return tui.Run(cmd.Context(), func(ctx context.Context, redecode bool) (*sessions.Session, error) {
 		notes = nil
-		return c.open(ctx, args, redecode || c.redecode, func(note string) { notes = append(notes, note) })
+		return c.open(ctx, args, redecode || c.redecode, func(note string) {
+			// The screen has little room, and only one file to speak of.
+			notes = append(notes, strings.TrimPrefix(note, strings.Join(args, "")+": "))
+		})
 	}, c.terminal)
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 type infoCommand struct {
-	model                  string
+	model, save            string
 	json, templates, heads bool
 }
 
@@ -34,11 +34,12 @@ edit and give to train.`,
 	cmd.Flags().BoolVar(&c.json, "json", false, "write one JSON object")
 	cmd.Flags().BoolVar(&c.templates, "templates", false, "print the perceptron's feature templates")
 	cmd.Flags().BoolVar(&c.heads, "heads", false, "print the head rules")
+	cmd.Flags().StringVar(&c.save, "save", "", "write the model to a `FILE`: the way to get the bundled one for --from or --against")
 	return cmd
 }
 
 func (c *infoCommand) run(cmd *cobra.Command, args []string) error {
-	if err := exclusive(cmd, "json", "templates", "heads"); err != nil {
+	if err := exclusive(cmd, "json", "templates", "heads", "save"); err != nil {
 		return err
 	}
 	if len(args) > 0 {
@@ -53,6 +54,8 @@ func (c *infoCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	var text string
 	switch {
+	case c.save != "":
+		return model.Save(c.save)
 	case c.json:
 		return writeJSON(cmd.OutOrStdout(), struct {
 			parsing.Info

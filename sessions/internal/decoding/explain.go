@@ -122,7 +122,7 @@ func (d *Decoding) details(why pane.Why) []pane.Detail {
 	add("beam", widthDetail(why.Lost))
 	add("tags", d.tagsDetail(why.Tags))
 	if opinion := why.SecondOpinion; opinion != nil {
-		add("SSN", fmt.Sprintf("the left-corner model prefers the %s, by %.2f", choose(*opinion >= 0, "winner", "rival"), math.Abs(*opinion)))
+		add("SSN", fmt.Sprintf("the left-corner model prefers the %s, by %.3g", choose(*opinion >= 0, "winner", "rival"), math.Abs(*opinion)))
 	}
 	if d.Gold != nil {
 		add("rival", fmt.Sprintf("%smends %s; breaks %s", choose(why.RivalIsGold, "is gold: it ", ""), listErrors(why.Mends), listErrors(why.Breaks)))
@@ -143,7 +143,7 @@ func marginDetail(why pane.Why) string {
 	case why.Verdict != pane.Model || len(why.Parts) == 1:
 		return text
 	case len(dissenters) == 0:
-		return text + "; none prefers the rival"
+		return text + "; all agree"
 	case why.Class != "":
 		return text + "; " + prose.List(dissenters) + " had it right"
 	}

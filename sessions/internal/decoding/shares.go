@@ -58,10 +58,11 @@ func (t *tally[Key]) add(key Key, side, step int, value float64) {
 	row.steps[side] = cmp.Or(row.steps[side], step)
 }
 
-// largest returns the rows that do not cancel, largest first.
-func (t *tally[Key]) largest() []tallied[Key] {
+// largest returns the rows that do not cancel. Those that do most to make the margin what it is come first.
+func (t *tally[Key]) largest(margin float64) []tallied[Key] {
 	rows := slices.DeleteFunc(t.rows, func(row tallied[Key]) bool { return row.delta == 0 })
-	slices.SortStableFunc(rows, func(a, b tallied[Key]) int { return cmp.Compare(math.Abs(b.delta), math.Abs(a.delta)) })
+	sign := math.Copysign(1, margin)
+	slices.SortStableFunc(rows, func(a, b tallied[Key]) int { return cmp.Compare(sign*b.delta, sign*a.delta) })
 	return rows
 }
 
@@ -88,7 +89,7 @@ func (d *Decoding) featureShares(m match, shared int) []pane.FeatureShare {
 			}
 		}
 	}
-	for _, row := range sums.largest() {
+	for _, row := range sums.largest(m.margin()) {
 		row.key.Delta = row.delta
 		row.key.Step, row.key.InRival = row.place()
 		shares = append(shares, row.key)
@@ -114,7 +115,7 @@ func (d *Decoding) tokenShares(m match, shared int) []pane.TokenShare {
 		}
 	}
 	shares := []pane.TokenShare{}
-	for _, row := range sums.largest() {
+	for _, row := range sums.largest(m.margin()) {
 		share := pane.TokenShare{Scorer: row.key.scorer, Token: row.key.name, Delta: row.delta}
 		if row.key.next < len(d.Tokens) {
 			share.Before = d.Tokens[row.key.next].Word
