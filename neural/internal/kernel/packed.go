@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	panelCols  = 16  // two registers
+	panelCols  = 16  // two AVX2 registers
+	wideCols   = 64  // four AVX-512 registers
 	tileRows   = 6   // with panelCols, as many sums as the registers hold
 	blockDepth = 256 // so much of a tile's rows of A stays in the first-level cache
 	blockCols  = 128 // and a block of B this wide in the second
@@ -116,14 +117,19 @@ func (p *Packed) multiply(c, a, start Matrix) {
 			end := min(first+blockCols, p.cols)
 			for row := 0; row < a.Rows; {
 				rows := nextTile(a.Rows - row)
-				for col := first; col < end; col += panelCols {
-					panel, cols := &p.data[col*p.rows+k*panelCols], min(panelCols, p.cols-col)
+				for col := first; col < end; {
+					panel, cols := &p.data[col*p.rows+k*panelCols], min(panelCols, end-col)
 					dst, src, left := c.Data[row*c.Stride+col:], from.Data[row*from.Stride+col:], &a.Data[row*a.Stride+k]
-					if cols == panelCols {
-						tile(rows, &dst[0], c.Stride, &src[0], from.Stride, left, a.Stride, panel, depth)
-					} else {
+					switch {
+					case useAVX512 && end-col >= wideCols:
+						cols = wideCols
+						wideTile(rows, &dst[0], c.Stride, &src[0], from.Stride, left, a.Stride, panel, panelCols*p.rows, depth)
+					case cols == panelCols:
+						tile(rows, &dst[0], c.Stride, &src[0], from.Stride, left, a.Stride, panel, 0, depth)
+					default:
 						narrowTile(rows, cols, dst, c.Stride, src, from.Stride, left, a.Stride, panel, depth)
 					}
+					col += cols
 				}
 				row += rows
 			}
@@ -141,20 +147,38 @@ func nextTile(left int) int {
 	return min(left, tileRows)
 }
 
-func tile(rows int, c *float32, cStride int, start *float32, startStride int, a *float32, aStride int, b *float32, depth int) {
+func tile(rows int, c *float32, cStride int, start *float32, startStride int, a *float32, aStride int, b *float32, panelStride, depth int) {
 	switch rows {
 	case 1:
-		tile1AVX2(c, cStride, start, startStride, a, aStride, b, depth)
+		tile1AVX2(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
 	case 2:
-		tile2AVX2(c, cStride, start, startStride, a, aStride, b, depth)
+		tile2AVX2(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
 	case 3:
-		tile3AVX2(c, cStride, start, startStride, a, aStride, b, depth)
+		tile3AVX2(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
 	case 4:
-		tile4AVX2(c, cStride, start, startStride, a, aStride, b, depth)
+		tile4AVX2(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
 	case 5:
-		tile5AVX2(c, cStride, start, startStride, a, aStride, b, depth)
+		tile5AVX2(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
 	default:
-		tile6AVX2(c, cStride, start, startStride, a, aStride, b, depth)
+		tile6AVX2(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
+	}
+}
+
+// wideTile is tile for four panels at once.
+func wideTile(rows int, c *float32, cStride int, start *float32, startStride int, a *float32, aStride int, b *float32, panelStride, depth int) {
+	switch rows {
+	case 1:
+		tile1AVX512(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
+	case 2:
+		tile2AVX512(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
+	case 3:
+		tile3AVX512(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
+	case 4:
+		tile4AVX512(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
+	case 5:
+		tile5AVX512(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
+	default:
+		tile6AVX512(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
 	}
 }
 
@@ -164,7 +188,7 @@ func narrowTile(rows, cols int, c []float32, cStride int, start []float32, start
 	for i := range rows {
 		copy(wide[i*panelCols:], start[i*startStride:][:cols])
 	}
-	tile(rows, &wide[0], panelCols, &wide[0], panelCols, a, aStride, b, depth)
+	tile(rows, &wide[0], panelCols, &wide[0], panelCols, a, aStride, b, 0, depth)
 	for i := range rows {
 		copy(c[i*cStride:][:cols], wide[i*panelCols:])
 	}

@@ -78,6 +78,24 @@ func TestARowDoesNotDependOnItsBatch(t *testing.T) {
 	})
 }
 
+func TestAVX512GivesTheSameBitsAsAVX2(t *testing.T) {
+	if !useAVX512 {
+		t.Skip("this processor or build has no AVX-512")
+	}
+	defer func() { useAVX512 = true }()
+	rng := rand.New(rand.NewPCG(7, 0))
+	for range 200 {
+		m, k, n := 1+rng.IntN(20), 1+rng.IntN(300), 60+rng.IntN(240)
+		a, b, wide := randomView(rng, m, k), randomView(rng, k, n), randomView(rng, m, n)
+		narrow := clone(wide)
+		useAVX512 = true
+		AddAB(wide, a, b)
+		useAVX512 = false
+		AddAB(narrow, a, b)
+		checkClose(t, fmt.Sprint(m, k, n), wide.Data, narrow.Data, 0)
+	}
+}
+
 // Run with -cpu 1: gonum spreads a product over every core it is given.
 func BenchmarkProduct(b *testing.B) {
 	for _, shape := range [][3]int{{1, 128, 384}, {16, 512, 768}, {1024, 256, 384}} {

@@ -1,4 +1,4 @@
-// Command gen writes the AVX2+FMA assembly of package kernel, its Go
+// Command gen writes the AVX2+FMA and AVX-512 assembly of package kernel, its Go
 // declarations, and the stand-ins that other processors compile instead.
 package main
 
@@ -36,10 +36,12 @@ func main() {
 }
 
 // function opens the assembly function nameAVX2.
-func function(name, signature string) {
-	TEXT(name+"AVX2", NOSPLIT, "func"+signature)
+func function(name, signature string) { open(name+"AVX2", signature) }
+
+func open(name, signature string) {
+	TEXT(name, NOSPLIT, "func"+signature)
 	Pragma("noescape")
-	fmt.Fprintf(&absent, "\nfunc %sAVX2%s {\n\tpanic(\"kernel: no AVX2 in this build\")\n}\n", name, signature)
+	fmt.Fprintf(&absent, "\nfunc %s%s {\n\tpanic(\"kernel: no assembly in this build\")\n}\n", name, signature)
 }
 
 // leave returns to Go code, which is slow while the upper lanes are in use.

@@ -8,16 +8,32 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// Six rows of 16 columns take 12 registers, which leaves two for a row of B
-// and two for elements of A.
+// Six rows of two AVX2 registers take 12 of the 16, which leaves two for a row
+// of B and two for elements of A. With AVX-512, rows of four take 24 of the 32.
 const tileRows = 6
 
+// A tileShape is the registers that hold one row of a tile.
+type tileShape struct {
+	suffix    string
+	register  func() VecVirtual
+	registers int
+	bytes     int // in a register
+}
+
 func products() {
-	for rows := 1; rows <= tileRows; rows++ {
-		tile(rows)
+	for _, shape := range []tileShape{{"AVX2", YMM, 2, 32}, {"AVX512", ZMM, 4, 64}} {
+		for rows := 1; rows <= tileRows; rows++ {
+			tile(shape, rows)
+		}
 	}
 	packPanel()
 	transpose()
+}
+
+func (s tileShape) load(from Mem) Register {
+	r := s.register()
+	VMOVUPS(from, r)
+	return r
 }
 
 // stride loads a count of floats as a count of bytes.
@@ -27,16 +43,26 @@ func stride(name string) Register {
 	return r
 }
 
-// tile emits C = start + A·B for some rows of A and one panel of B. Every
-// element is the same chain of fused multiply-adds whatever rows is.
-func tile(rows int) {
-	function(fmt.Sprint("tile", rows),
-		"(c *float32, cStride int, start *float32, startStride int, a *float32, aStride int, b *float32, depth int)")
-	sums := make([][2]Register, rows)
+// tile emits C = start + A·B for some rows of A and the panels of B that fill
+// the shape. Every element is the same chain of fused multiply-adds whatever the
+// tile, so AVX2 and AVX-512 give the same bits.
+func tile(shape tileShape, rows int) {
+	const panelBytes = 64 // in one row of a panel
+	open(fmt.Sprint("tile", rows, shape.suffix),
+		"(c *float32, cStride int, start *float32, startStride int, a *float32, aStride int, b *float32, panelStride, depth int)")
+	sums := make([][]Register, rows)
 	start, startStride := word("start"), stride("startStride")
 	for i := range sums {
-		sums[i] = [2]Register{fresh(Mem{Base: start}), fresh(Mem{Base: start, Disp: 32})}
+		for j := range shape.registers {
+			sums[i] = append(sums[i], shape.load(Mem{Base: start, Disp: shape.bytes * j}))
+		}
 		ADDQ(startStride, start)
+	}
+	panels, panelStride := []Register{word("b")}, stride("panelStride")
+	for len(panels)*panelBytes < shape.registers*shape.bytes {
+		next := GP64()
+		LEAQ(Mem{Base: panels[len(panels)-1], Index: panelStride, Scale: 1}, next)
+		panels = append(panels, next)
 	}
 
 	// An address can add 0, 1 or 2 strides, so one pointer serves three rows.
@@ -46,26 +72,34 @@ func tile(rows int) {
 		LEAQ(Mem{Base: a[0], Index: aStride, Scale: 2}, a[1])
 		ADDQ(aStride, a[1])
 	}
-	b, depth := word("b"), word("depth")
+	depth := word("depth")
 	advance := func(steps int) {
 		for k := range steps {
-			PREFETCHT0(Mem{Base: b, Disp: 64*k + 1024})
-			left, right := fresh(Mem{Base: b, Disp: 64 * k}), fresh(Mem{Base: b, Disp: 64*k + 32})
+			var b []Register
+			for _, panel := range panels {
+				PREFETCHT0(Mem{Base: panel, Disp: panelBytes*k + 1024})
+				for at := 0; at < panelBytes; at += shape.bytes {
+					b = append(b, shape.load(Mem{Base: panel, Disp: panelBytes*k + at}))
+				}
+			}
 			for i, sum := range sums {
 				element := Mem{Base: a[i/3], Disp: 4 * k}
 				if i%3 > 0 {
 					element.Index, element.Scale = aStride, uint8(i%3)
 				}
-				x := YMM()
+				x := shape.register()
 				VBROADCASTSS(element, x)
-				VFMADD231PS(left, x, sum[0])
-				VFMADD231PS(right, x, sum[1])
+				for j := range sum {
+					VFMADD231PS(b[j], x, sum[j])
+				}
 			}
 		}
 		for _, pointer := range a {
 			ADDQ(U8(4*steps), pointer)
 		}
-		ADDQ(U32(64*steps), b)
+		for _, panel := range panels {
+			ADDQ(U32(panelBytes*steps), panel)
+		}
 	}
 	SUBQ(U8(4), depth)
 	JL(LabelRef("tail"))
@@ -84,8 +118,9 @@ func tile(rows int) {
 	Label("done")
 	c, cStride := word("c"), stride("cStride")
 	for _, sum := range sums {
-		VMOVUPS(sum[0], Mem{Base: c})
-		VMOVUPS(sum[1], Mem{Base: c, Disp: 32})
+		for j := range sum {
+			VMOVUPS(sum[j], Mem{Base: c, Disp: shape.bytes * j})
+		}
 		ADDQ(cStride, c)
 	}
 	leave()
