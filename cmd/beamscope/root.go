@@ -33,18 +33,14 @@ The exit status is 0, 1 for bad input or a failure, and 2 for wrong usage.`,
 		SuggestionsMinimumDistance: 2,
 	}
 	examples.registerTerminal(root)
-	root.AddCommand(
-		newDebug(),
-		newParse(),
-		newTrain(),
-		newTune(),
-		newEval(),
-		newCompare(),
-		newErrors(),
-		newConvert(),
-		newInfo(),
-		newVersion(),
-	)
+	for _, command := range []*cobra.Command{
+		newDebug(), newLearn(), newParse(), newTrain(), newTune(), newEval(), newCompare(), newErrors(),
+		newExperiment(), newConvert(), newDraw(), newExamples(), newInfo(), newVersion(),
+	} {
+		if command != nil {
+			root.AddCommand(command)
+		}
+	}
 	root.SetVersionTemplate("beamscope {{.Version}}\n")
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	addCompletion(root)
