@@ -10,7 +10,7 @@ import (
 // roomFor returns an empty slice with the given capacity, and asks for it to be
 // backed by huge pages. Lookups land all over a large table, and with small
 // pages each of them also misses the processor's address cache.
-func roomFor[T slot | entry | float32](capacity int) []T {
+func roomFor[T element](capacity int) []T {
 	items := make([]T, 0, capacity)
 	const worthIt = 4 << 20
 	if size := capacity * int(unsafe.Sizeof(*new(T))); size >= worthIt {

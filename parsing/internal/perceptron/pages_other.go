@@ -3,4 +3,4 @@
 package perceptron
 
 // roomFor returns an empty slice with the given capacity.
-func roomFor[T slot | entry | float32](capacity int) []T { return make([]T, 0, capacity) }
+func roomFor[T element](capacity int) []T { return make([]T, 0, capacity) }

@@ -31,6 +31,11 @@ type entry struct {
 	Weight float32
 }
 
+// An element is what the large slices of a table and a learner hold.
+type element interface {
+	slot | entry | float32 | uint8
+}
+
 const (
 	dense         = 1<<16 - 1
 	longestSparse = 16
@@ -41,7 +46,7 @@ func newTable(width, features int) *table {
 }
 
 // grown returns items with more zeros at the end.
-func grown[T slot | entry | float32](items []T, more int) []T {
+func grown[T element](items []T, more int) []T {
 	if length := len(items) + more; length > cap(items) {
 		items = append(roomFor[T](max(length, len(items)*3/2)), items...)
 	}

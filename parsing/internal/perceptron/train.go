@@ -2,7 +2,6 @@ package perceptron
 
 import (
 	"context"
-	"encoding/gob"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -106,19 +105,6 @@ func (t *Trainer) apply(u update) {
 // Averaged returns the model so far, less the weights smaller than floor.
 func (t *Trainer) Averaged(floor float64) *Model {
 	return &Model{t.current.Set, t.current.system, t.learner.averaged(floor)}
-}
-
-// Checkpoint writes all that Restore needs to go on after this pass.
-func (t *Trainer) Checkpoint(to *gob.Encoder) error { return to.Encode(&t.learner) }
-
-// Restore takes up from a checkpoint of the same training.
-func (t *Trainer) Restore(from *gob.Decoder) error {
-	var restored learner
-	if err := from.Decode(&restored); err != nil {
-		return err
-	}
-	t.learner, t.current.weights = restored, restored.Table
-	return nil
 }
 
 // A worker decodes examples and works out their updates.
