@@ -30,7 +30,7 @@ var trainedModel = sync.OnceValues(func() (*parsing.Model, error) {
 		bank.Trees = append(bank.Trees, example.Tree)
 	}
 	return parsing.Train(context.Background(), parsing.Training{
-		Train: bank, Dev: &trees.Treebank{Trees: bank.Trees[:2]}, Scorers: []string{"perceptron", "bo1", "bo2", "nb", "ssn"},
+		Train: bank, Dev: &trees.Treebank{Trees: bank.Trees[:2]}, Scorers: []string{"perceptron", "bo1", "bo2", "nb", "td", "ssn"},
 		Epochs: 2, Beam: 4, TuneSample: 1,
 	})
 })

@@ -52,6 +52,8 @@ func (s *Session) pane(name pane.Name) pane.Content {
 		return s.errors()
 	case pane.NBestPane:
 		return s.nbest()
+	case pane.RerankerPane:
+		return s.rerankerPane()
 	case pane.SummaryPane:
 		return s.summary()
 	case pane.SentencesPane:

@@ -16,8 +16,9 @@ import (
 // treesState is what the Trees view has selected, and what it has worked out.
 type treesState struct {
 	treesChoice
-	nbest []trace.Parse
-	other *scored.Sentence // from --against
+	nbest      []trace.Parse
+	rerankings []trace.Reranking // of nbest
+	other      *scored.Sentence  // from --against
 }
 
 type treesChoice struct {
@@ -37,7 +38,13 @@ func (s *Session) prepareTrees(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	s.trees.nbest, err = s.Decoder.Parses(ctx, nbestLength)
+	nbest, err := s.Decoder.Parses(ctx, nbestLength)
+	if err != nil {
+		return err
+	}
+	if s.trees.rerankings, err = s.parser.Rerankings(ctx, nbest); err == nil {
+		s.trees.nbest = nbest
+	}
 	return err
 }
 
@@ -239,8 +246,8 @@ func (s *Session) errors() pane.Content {
 
 func (s *Session) nbest() pane.NBest {
 	list := pane.NBest{Cursor: pane.At(s.trees.Parse), Parts: s.Profile.Parts}
-	for _, parse := range s.trees.nbest {
-		row := pane.NBestParse{Tree: parse.Tree.String(), Score: parse.Score, Parts: parse.Parts}
+	for i, parse := range s.trees.nbest {
+		row := pane.NBestParse{Tree: parse.Tree.String(), Score: parse.Score, Parts: parse.Parts, Reranked: s.reranked(i)}
 		if s.Gold != nil {
 			if c, err := s.Model.Params().Compare(s.Gold, parse.Tree); err == nil {
 				row.F1 = new(c.F1())

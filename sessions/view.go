@@ -37,6 +37,9 @@ func (s *Session) enterView(ctx context.Context) error {
 
 // prepareFor does the same for a pane of another view.
 func (s *Session) prepareFor(ctx context.Context, name pane.Name) error {
+	if name == pane.RerankerPane {
+		return s.prepareTrees(ctx)
+	}
 	for _, view := range pane.Views {
 		if view != s.view && slices.Contains(pane.Panes[view], name) {
 			return s.prepare(ctx, view)
@@ -66,7 +69,7 @@ func paneNames() []string {
 			}
 		}
 	}
-	return append(names, string(pane.EvidencePane), string(pane.BreakpointsPane), string(pane.CommandsPane))
+	return append(names, string(pane.RerankerPane), string(pane.EvidencePane), string(pane.BreakpointsPane), string(pane.CommandsPane))
 }
 
 // paneAliases are other names that users may well try.

@@ -10,6 +10,9 @@ import (
 )
 
 func (c canvas) readings(readings pane.Readings) drawing {
+	if readings.Whole {
+		return c.rerankerReadings(readings)
+	}
 	d := drawing{title: readings.Heading, aside: "the networks' log-probabilities"}
 	if len(readings.Readings) == 0 {
 		d.lines = text.Wrap(text.Dim, "This parser uses no network.", c.width)
@@ -111,8 +114,8 @@ func (c canvas) strip(readings pane.Readings, r pane.Reading) []text.Line {
 			break
 		}
 		word, value := text.Of(text.Plain, readings.Words[i].Word), text.Line(nil)
-		if bars := []rune("▁▂▃▄▅▆▇█"); i < len(r.Heat) {
-			word = text.Concat(text.Of(text.Gold, string(bars[int(math.Abs(r.Heat[i])/hottest*float64(len(bars)-1))])), word)
+		if i < len(r.Heat) {
+			word = text.Concat(text.Of(text.Gold, heatBar(math.Abs(r.Heat[i])/hottest)), word)
 			value = text.Format(text.Dim, "%.1f", r.Heat[i])
 		} else if r.HeatName != "" {
 			word = word.Styled(text.Dim)
@@ -127,6 +130,12 @@ func (c canvas) strip(readings pane.Readings, r pane.Reading) []text.Line {
 		lines = append(lines, text.Concat(text.Space(label.Width()), values.Around(centre, room)))
 	}
 	return lines
+}
+
+// heatBar draws a share from 0 to 1 in one cell.
+func heatBar(share float64) string {
+	bars := []rune("▁▂▃▄▅▆▇█")
+	return string(bars[int(min(share, 1)*float64(len(bars)-1))])
 }
 
 // readingsInFull has a row for each step, and then each network's next tokens and what it reads.

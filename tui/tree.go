@@ -107,20 +107,25 @@ func (c canvas) errors(errors pane.Errors) drawing {
 }
 
 func (c canvas) nbest(nbest pane.NBest) drawing {
-	l := listing{
-		columns: slices.Concat(
-			[]text.Column{{Title: "#", Right: true}, {Title: "score", Right: true}, {Right: true}},
-			c.partColumns(nbest.Parts), []text.Column{{Least: 30, Drop: 100}}),
-		count: len(nbest.Parses), selected: nbest.Selected,
-	}
+	columns, aside := []text.Column{{Title: "#", Right: true}, {Title: "score", Right: true}, {Right: true}}, ""
 	if c.status.F1 != nil {
-		l.columns[2].Title = "F1"
+		columns[2].Title = "F1"
 	}
+	for _, r := range nbest.Parses[0].Reranked {
+		columns, aside = append(columns, text.Column{Title: "+" + r.Name, Right: true}, text.Column{Title: "→#", Right: true}), "r: what "+r.Name+" read"
+	}
+	l := listing{columns: slices.Concat(columns, c.partColumns(nbest.Parts), []text.Column{{Least: 30, Drop: 100}}), count: len(nbest.Parses), selected: nbest.Selected}
 	l.row = func(i int) []text.Line {
 		parse := nbest.Parses[i]
-		return slices.Concat(
-			[]text.Line{text.Format(text.Dim, "%d", i+1), score(text.Strong, parse.Score), percent(parse.F1)},
-			c.partCells(parse.Parts), []text.Line{text.Of(text.Dim, parse.Tree)})
+		cells := []text.Line{text.Format(text.Dim, "%d", i+1), score(text.Strong, parse.Score), percent(parse.F1)}
+		for _, r := range parse.Reranked {
+			style := text.Dim
+			if r.Rank == 1 {
+				style = text.Accent
+			}
+			cells = append(cells, c.figure(text.Plain, r.Adds), text.Format(style, "%d", r.Rank))
+		}
+		return slices.Concat(cells, c.partCells(parse.Parts), []text.Line{text.Of(text.Dim, parse.Tree)})
 	}
-	return c.listed("N-best", "", l)
+	return c.listed("N-best", aside, l)
 }

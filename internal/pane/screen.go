@@ -37,6 +37,7 @@ const (
 	ReferencePane   Name = "reference"
 	ErrorsPane      Name = "errors"
 	NBestPane       Name = "nbest"
+	RerankerPane    Name = "reranker"
 	VerdictPane     Name = "why"
 	WinnerPane      Name = "winner"
 	RivalPane       Name = "rival"

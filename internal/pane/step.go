@@ -112,6 +112,7 @@ type Readings struct {
 	Heading  string        `json:"-"`
 	Words    []trees.Token `json:"-"`
 	Next     int           `json:"-"`
+	Whole    bool          `json:"-"` // of a finished parse, by rerankers
 	Readings []Reading     `json:"linearizations"`
 }
 
@@ -130,8 +131,10 @@ type Reading struct {
 
 // An Emission is a token and its log-probability. The token is empty where the network waits.
 type Emission struct {
-	Token   string  `json:"token"`
-	LogProb float64 `json:"logprob"`
+	Token    string    `json:"token"`
+	LogProb  float64   `json:"logprob"`
+	Pointers []int     `json:"pointers,omitempty"`
+	Heat     []float64 `json:"heat,omitempty"` // attention, by word
 }
 
 // A Timeline is the rank of gold, or of the winner, after each round.

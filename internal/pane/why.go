@@ -54,10 +54,18 @@ type NBest struct {
 
 // An NBestParse is a row of NBest.
 type NBestParse struct {
-	Tree  string    `json:"tree"`
-	Score float64   `json:"score"`
-	Parts []float64 `json:"parts"`
-	F1    *float64  `json:"f1,omitempty"`
+	Tree     string     `json:"tree"`
+	Score    float64    `json:"score"`
+	Parts    []float64  `json:"parts"`
+	F1       *float64   `json:"f1,omitempty"`
+	Reranked []Reranked `json:"reranked,omitempty"`
+}
+
+// Reranked is what a reranker adds to a parse's score, after λ, and the rank that results.
+type Reranked struct {
+	Name string  `json:"name"`
+	Adds float64 `json:"adds"`
+	Rank int     `json:"rank"`
 }
 
 // A Verdict says where the fault for a bracket lies.

@@ -95,6 +95,17 @@ type Reading struct {
 type Emission struct {
 	Token   string
 	LogProb float64
+	// What a reranker read to predict it, as in a Reading.
+	Pointers []int
+	Heat     []float64
+}
+
+// A Reranking is one network's opinion of each parse of an n-best list.
+type Reranking struct {
+	Name     string
+	Lambda   float64
+	LogProbs []float64
+	Read     func(parse int) []Emission
 }
 
 // A Firing is a step of a gold derivation at which some feature fires.

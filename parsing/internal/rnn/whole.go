@@ -3,6 +3,7 @@ package rnn
 import (
 	"context"
 
+	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
@@ -26,11 +27,46 @@ func (m *Model) Totals(ctx context.Context, words []trees.Token, derivations [][
 	return totals, nil
 }
 
+// Read returns the tokens of one finished derivation, each with its
+// log-probability and what the network read to predict it.
+func (m *Model) Read(words []trees.Token, actions []transition.Action) []trace.Emission {
+	sequence, share := m.Linearization.Sequence(m.system, words, actions), 1/float64(len(m.Members))
+	emissions := make([]trace.Emission, len(sequence.Tokens))
+	for _, member := range m.Members {
+		decoder := member.NewDecoder()
+		query := m.firstQuery(decoder)
+		decoder.Encode(m.Vocabularies.encode(words))
+		if member.Config().Context == neural.Attention {
+			query.Attention = make([]float32, len(words))
+		}
+		for step, token := range sequence.Tokens {
+			e := &emissions[step]
+			if query.Attention == nil {
+				query.Pointers = sequence.Pointers[step]
+				e.Pointers = []int{int(query.Pointers[0]), int(query.Pointers[1]), int(query.Pointers[2])}
+			} else if e.Heat == nil {
+				e.Heat = make([]float64, len(words))
+			}
+			decoder.Step([]neural.Query{query})
+			query.Hidden, query.Previous = query.Next, m.Vocabularies.Tokens.ID(token)
+			e.Token, e.LogProb = token, e.LogProb+share*float64(query.LogProbs[query.Previous])
+			for word, weight := range query.Attention {
+				e.Heat[word] += share * float64(weight)
+			}
+		}
+	}
+	return emissions
+}
+
+func (m *Model) firstQuery(decoder *neural.Decoder) neural.Query {
+	return neural.Query{Previous: -1, Next: make([]float32, decoder.Width()), LogProbs: make([]float32, m.Vocabularies.Tokens.Size())}
+}
+
 // addTotals adds one member's share to the total of each sequence.
 func (m *Model) addTotals(ctx context.Context, totals []float64, decoder *neural.Decoder, sequences []Sequence) error {
 	queries := make([]neural.Query, len(sequences))
 	for i := range queries {
-		queries[i] = neural.Query{Previous: -1, Next: make([]float32, decoder.Width()), LogProbs: make([]float32, m.Vocabularies.Tokens.Size())}
+		queries[i] = m.firstQuery(decoder)
 	}
 	var batch []neural.Query
 	for step := 0; ctx.Err() == nil; step++ {

@@ -1,0 +1,73 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/tui/internal/text"
+)
+
+// rerankerReadings has a row for each token of a whole parse, and a column for each word.
+func (c canvas) rerankerReadings(readings pane.Readings) drawing {
+	var lines []text.Line
+	for _, r := range readings.Readings {
+		rows := make([][]text.Line, len(r.Tokens))
+		for i, e := range r.Tokens {
+			rows[i] = []text.Line{text.Of(text.Plain, e.Token), logProb(e.LogProb), focusOfToken(readings, e)}
+		}
+		table := text.Table([]text.Column{{Title: "token", Least: 8}, {Title: "log P", Right: true}, {Title: "reads", Least: 8}}, rows, min(c.width, 40))
+		left := 2 + slices.MaxFunc(table, func(a, b text.Line) int { return a.Width() - b.Width() }).Width()
+		for i, heat := range attentionMap(readings, r.Tokens, c.width-left) {
+			table[i] = text.Concat(table[i].Fit(left), heat)
+		}
+		sum := text.Concat(text.Of(text.Strong, r.Name), text.Of(text.Dim, "  sum "), plainScore(r.Sum), text.Format(text.Dim, " × λ %.3g = ", r.Lambda), score(text.Strong, r.Sum*r.Lambda))
+		lines = slices.Concat(lines, []text.Line{sum}, table, []text.Line{nil})
+	}
+	return c.scrolled(drawing{title: readings.Heading}, lines[:len(lines)-1], 0)
+}
+
+// focusOfToken names the word that has most of a token's attention, or else the front of its queue.
+func focusOfToken(readings pane.Readings, e pane.Emission) text.Line {
+	if len(e.Heat) > 0 {
+		most := slices.Max(e.Heat)
+		return text.Concat(text.Format(text.Dim, "%3.0f%% ", 100*most), text.Of(text.Plain, readings.Words[slices.Index(e.Heat, most)].Word))
+	}
+	if next := e.Pointers[len(e.Pointers)-1]; next >= 0 && next < len(readings.Words) {
+		return text.Concat(text.Of(text.Accent, "q0▸"), text.Of(text.Plain, readings.Words[next].Word))
+	}
+	return nil
+}
+
+// attentionMap returns the words, and under them a row of bars for each token.
+// Where words outnumber the cells, neighbours share one.
+func attentionMap(readings pane.Readings, tokens []pane.Emission, width int) []text.Line {
+	words := len(readings.Words)
+	if len(tokens[0].Heat) == 0 || width < 8 {
+		return nil
+	}
+	columns, cell := min(words, width), min(max(width/words, 1), 9)
+	lines := []text.Line{text.Of(text.Dim, fmt.Sprintf("attention, words 0 to %d", words-1)).Clip(width)}
+	if cell > 2 {
+		lines[0] = nil
+		for _, word := range readings.Words {
+			lines[0] = text.Concat(lines[0], text.Of(text.Dim, word.Word).Cut(0, cell-1).Fit(cell))
+		}
+	}
+	for _, e := range tokens {
+		shares := make([]float64, columns)
+		for word, share := range e.Heat {
+			shares[word*columns/words] += share
+		}
+		var line text.Line
+		for _, share := range shares {
+			bar := text.Of(text.Dim, "·")
+			if share >= 0.05 {
+				bar = text.Repeat(text.Gold, heatBar(share), max(cell-1, 1))
+			}
+			line = text.Concat(line, bar.Fit(cell))
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
