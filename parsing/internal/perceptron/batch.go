@@ -1,22 +1,24 @@
 package perceptron
 
 import (
+	"slices"
+
 	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
-	"github.com/beamscope/beamscope/parsing/internal/transition"
 )
 
-// A batch is all the lookups of one step of the beam. Waiting for memory is most
-// of their cost, so it first touches every slot, and then every row, in loops
-// with no branch on what they load: the processor then fetches many at once.
+// A batch is all the lookups of one step of the beam. Most of their cost is
+// waiting for memory, and branches that go either way. So each stage is a loop
+// over all keys with no such branch, and the processor fetches for many at once.
 type batch struct {
 	keys []feature.Key
 	sums []sum
 
-	homes   []int
-	found   []slot
-	offsets []int32
-	touched float32 // keeps the compiler from dropping the loads
+	homes   []*bucket
+	rows    []row
+	entries []entry // the sparse rows, end to end
+	offsets []int32 // of the dense rows
+	touched bool    // keeps the compiler from dropping the loads
 }
 
 // A sum is where the rows go of the keys up to end, from the end of the last sum.
@@ -25,46 +27,70 @@ type sum struct {
 	end    int
 }
 
+// A row says where a key's sparse row is in the table, and how many entries and
+// offsets of the batch belong to the keys before it.
+type row struct{ source, entries, offsets int32 }
+
 // sum works out every sum, and empties the batch.
 func (b *batch) sum(t *table) {
-	homes, found, touched := b.homes[:0], b.found[:0], int32(0)
-	for _, key := range b.keys {
-		homes = append(homes, t.home(key))
-	}
-	for _, home := range homes {
-		touched += t.Slots[home].Offset
-	}
-	for i, key := range b.keys {
-		found = append(found, *t.findFrom(homes[i], key))
-	}
-	b.touched = float32(touched)
-	if last := int32(len(t.Sparse) - 1); last >= 0 {
-		var action transition.Action
-		for _, s := range found {
-			action += t.Sparse[min(s.Offset, last)].Action
-		}
-		b.touched += float32(action)
-	}
-	start := 0
+	b.fetchBuckets(t)
+	b.findRows(t)
+	b.gatherEntries(t)
+	var from row
 	for _, sum := range b.sums {
-		b.add(t, sum.scores, found[start:sum.end])
-		start = sum.end
+		to, scores, unit := b.rows[sum.end], sum.scores, t.unit
+		clear(scores)
+		for _, e := range b.entries[from.entries:to.entries] {
+			scores[e.Action] += float32(e.Units) * unit
+		}
+		neural.SumRows(scores, t.dense, b.offsets[from.offsets:to.offsets])
+		from = to
 	}
-	b.homes, b.found, b.keys, b.sums = homes, found, b.keys[:0], b.sums[:0]
+	b.keys, b.sums = b.keys[:0], b.sums[:0]
 }
 
-func (b *batch) add(t *table, scores []float32, rows []slot) {
-	clear(scores)
-	offsets := b.offsets[:0]
-	for _, s := range rows {
-		if s.Length == dense {
-			offsets = append(offsets, s.Offset)
-			continue
-		}
-		for _, e := range t.Sparse[s.Offset:][:s.Length] {
-			scores[e.Action] += e.Weight
-		}
+func sized[T any](items []T, length int) []T { return slices.Grow(items[:0], length)[:length] }
+
+func (b *batch) fetchBuckets(t *table) {
+	homes, touched := sized(b.homes, len(b.keys)), feature.Key(0)
+	for i, key := range b.keys {
+		homes[i] = &t.buckets[t.home(key)]
 	}
-	neural.SumRows(scores, t.Dense, offsets)
-	b.offsets = offsets
+	for _, home := range homes {
+		touched |= home[0].Key
+	}
+	b.homes, b.touched = homes, touched != 0
+}
+
+func (b *batch) findRows(t *table) {
+	rows, offsets := sized(b.rows, len(b.keys)+1), sized(b.offsets, len(b.keys))
+	var entries, dense int32
+	for i, key := range b.keys {
+		s := b.homes[i].match(key)
+		hit := bit(s.Key == key)
+		if bit(s.Spilled) > hit { // seldom
+			if far := t.find(key); far != nil {
+				s, hit = far, 1
+			}
+		}
+		isDense := hit & bit(s.Dense)
+		rows[i], offsets[dense] = row{s.Offset * (hit - isDense), entries, dense}, s.Offset
+		entries, dense = entries+hit*int32(s.Length), dense+isDense
+	}
+	rows[len(b.keys)] = row{0, entries, dense}
+	b.rows, b.offsets = rows, offsets
+}
+
+// gatherEntries copies every row at full length. The next one overwrites the excess.
+func (b *batch) gatherEntries(t *table) {
+	entries, sparse := sized(b.entries, int(b.rows[len(b.keys)].entries)+longestSparse), t.sparse[:cap(t.sparse)]
+	var touched int16
+	for _, r := range b.rows {
+		touched |= sparse[r.source].Units
+	}
+	for _, r := range b.rows {
+		whole := [longestSparse]entry(sparse[r.source:])
+		*(*[longestSparse]entry)(entries[r.entries:]) = whole
+	}
+	b.entries, b.touched = entries, touched != 0
 }

@@ -9,25 +9,25 @@ import (
 
 // Checkpoint writes all that Restore needs to go on after this pass.
 func (t *Trainer) Checkpoint(to *gob.Encoder) error {
-	l, table := &t.learner, t.learner.Table
+	l := &t.learner
 	return cmp.Or(
-		to.Encode([]int{l.Ticks, table.Filled}),
-		putPieces(to, table.Slots), putPieces(to, table.Sparse), putPieces(to, table.Dense),
-		putPieces(to, l.SparseLag), putPieces(to, l.DenseLag), putPieces(to, l.Sightings),
+		to.Encode([]int{l.ticks, l.filled}),
+		putPieces(to, l.buckets), putPieces(to, l.sparse), putPieces(to, l.dense),
+		putPieces(to, l.sparseLag), putPieces(to, l.denseLag), putPieces(to, l.sightings),
 	)
 }
 
 // Restore takes up from a checkpoint of the same training.
 func (t *Trainer) Restore(from *gob.Decoder) error {
-	l, table := &t.learner, t.learner.Table
+	l := &t.learner
 	var counts []int
 	if err := from.Decode(&counts); err != nil || len(counts) != 2 {
 		return errors.Join(errDamaged, err)
 	}
-	l.Ticks, table.Filled = counts[0], counts[1]
+	l.ticks, l.filled = counts[0], counts[1]
 	return cmp.Or(
-		getPieces(from, &table.Slots), getPieces(from, &table.Sparse), getPieces(from, &table.Dense),
-		getPieces(from, &l.SparseLag), getPieces(from, &l.DenseLag), getPieces(from, &l.Sightings),
+		getPieces(from, &l.buckets), getPieces(from, &l.sparse), getPieces(from, &l.dense),
+		getPieces(from, &l.sparseLag), getPieces(from, &l.denseLag), getPieces(from, &l.sightings),
 	)
 }
 
@@ -45,7 +45,7 @@ func getPieces[T element](from *gob.Decoder, items *[]T) error {
 	if err := from.Decode(&length); err != nil {
 		return err
 	}
-	for *items = roomFor[T](length); len(*items) < length; {
+	for *items = roomFor[T](length + longestSparse); len(*items) < length; {
 		var piece []T
 		if err := from.Decode(&piece); err != nil {
 			return err

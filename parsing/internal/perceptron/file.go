@@ -15,19 +15,18 @@ import (
 // from the last key, the row's length, and each action with its weight in units.
 func (m *Model) Encode() []byte {
 	t := m.weights
-	slots := slices.DeleteFunc(slices.Clone(t.Slots), func(s slot) bool { return s.Key == 0 })
-	slices.SortFunc(slots, func(a, b slot) int { return cmp.Compare(a.Key, b.Key) })
+	slots := slices.SortedFunc(t.slots, func(a, b *slot) int { return cmp.Compare(a.Key, b.Key) })
 	var data []byte
-	for _, count := range []int{len(slots), len(t.Sparse), len(t.Dense) / t.Width} {
+	for _, count := range []int{len(slots), len(t.sparse), len(t.dense) / t.width} {
 		data = binary.AppendUvarint(data, uint64(count))
 	}
 	var last feature.Key
-	var row []entry
+	var row []cell
 	for _, s := range slots {
 		row = t.appendRow(row[:0], s)
 		data = binary.AppendUvarint(binary.AppendUvarint(data, uint64(s.Key-last)), uint64(len(row)))
-		for _, e := range row {
-			data = binary.AppendVarint(binary.AppendUvarint(data, uint64(e.Action)), int64(e.Weight/unit))
+		for _, c := range row {
+			data = binary.AppendVarint(binary.AppendUvarint(data, uint64(c.action)), int64(c.units))
 		}
 		last = s.Key
 	}
@@ -49,23 +48,23 @@ func Decode(data []byte, set *feature.Set, system *transition.System) (*Model, e
 		return value
 	}
 	features := int(next(size / 4))
-	t := newTable(system.Width(), features)
-	t.Sparse = roomFor[entry](int(next(size / 2)))
-	t.Dense = roomFor[float32](int(next(size/(2*longestSparse))) * t.Width)
+	t := newTable(system.Width(), features, unit)
+	t.sparse = roomFor[entry](int(next(size/2)) + longestSparse)
+	t.dense = roomFor[float32](int(min(next(size/4), size/(2*longestSparse)))*t.width + longestSparse)
 	actions := uint64(len(system.Names()))
 	var key feature.Key
-	var row []entry
-	for ok && len(data) > 0 && t.Filled < features {
-		key += feature.Key(next(^uint64(key)))
-		row = row[:0]
+	var row []cell
+	for ok && len(data) > 0 && t.filled < features {
+		step := next(^uint64(key))
+		key, row = key+feature.Key(step), row[:0]
 		for range next(actions) {
 			action, zigzag := next(actions-1), next(1<<24)
-			row = append(row, entry{transition.Action(action), unit * float32(int64(zigzag>>1)^-int64(zigzag&1))})
+			row = append(row, cell{transition.Action(action), int32(zigzag>>1) ^ -int32(zigzag&1)})
 		}
-		ok = ok && key != 0
+		ok = ok && step != 0
 		t.put(key, row)
 	}
-	if !ok || len(data) > 0 || t.Filled != features {
+	if !ok || len(data) > 0 || t.filled != features {
 		return nil, errDamaged
 	}
 	return &Model{set, system, t}, nil

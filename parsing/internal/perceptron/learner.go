@@ -3,6 +3,7 @@ package perceptron
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
@@ -12,13 +13,13 @@ import (
 // every weight at every tick, each has a lag: the sum of its changes, each
 // times the tick at which it was made. The average is weight − lag/ticks.
 type learner struct {
-	Table     *table
-	SparseLag []float32
-	DenseLag  []float32
-	Ticks     int
-	// Sightings counts, by hash, the updates that a feature has missed while it
+	*table
+	sparseLag []float32
+	denseLag  []float32
+	ticks     int
+	// sightings counts, by hash, the updates that a feature has missed while it
 	// has no row. Most features come up once, and would only fill the memory.
-	Sightings []uint8
+	sightings []uint8
 }
 
 // An update moves a weight by 1. The averages are rounded to a fraction of that,
@@ -30,93 +31,98 @@ const (
 	unit     = rounding * scale
 )
 
-// admits counts an update for a feature, and reports whether it has had enough to get a row.
+// admits counts an update for a feature with no row, and reports whether it has had enough to get one.
 func (l *learner) admits(key feature.Key, after int) bool {
-	if l.Table.find(key).Key != 0 {
-		return true
-	}
-	index, _ := bits.Mul64(uint64(key^key>>31)*0xD6E8FEB86659FD93, uint64(len(l.Sightings)))
-	if int(l.Sightings[index]) < after {
-		l.Sightings[index]++
+	index, _ := bits.Mul64(uint64(key^key>>31)*0xD6E8FEB86659FD93, uint64(len(l.sightings)))
+	if int(l.sightings[index]) < after {
+		l.sightings[index]++
 		return false
 	}
 	return true
 }
 
-// change adds delta to one weight.
-func (l *learner) change(key feature.Key, action transition.Action, delta float32) {
-	t, lag := l.Table, delta*float32(l.Ticks)
-	s := t.insert(key)
-	if s.Length != dense {
-		for i := int(s.Offset); i < int(s.Offset)+int(s.Length); i++ {
-			if t.Sparse[i].Action == action {
-				t.Sparse[i].Weight += delta
-				l.SparseLag[i] += lag
-				return
-			}
+// change adds 1 or −1 to one weight, unless the feature has still to sit out some of its patience.
+func (l *learner) change(c change, patience int) {
+	s, lag := l.find(c.key), c.delta*float32(l.ticks)
+	if s == nil {
+		if !l.admits(c.key, patience) {
+			return
 		}
-		if s.Length < longestSparse {
-			at := l.lengthen(s)
-			t.Sparse[at], l.SparseLag[at] = entry{action, delta}, lag
+		s = l.add(c.key)
+	}
+	if !s.Dense {
+		at := slices.IndexFunc(l.sparse[s.Offset:][:s.Length], func(e entry) bool { return e.Action == c.action })
+		if at < 0 && s.Length < longestSparse {
+			at = int(s.Length)
+			l.lengthen(s, c.action)
+		}
+		if i := int(s.Offset) + at; at >= 0 && fitsEntry(int32(l.sparse[i].Units)+int32(c.delta)) {
+			l.sparse[i].Units += int16(c.delta)
+			l.sparseLag[i] += lag
 			return
 		}
 		l.densify(s)
 	}
-	t.Dense[int(s.Offset)+int(action)] += delta
-	l.DenseLag[int(s.Offset)+int(action)] += lag
+	l.dense[int(s.Offset)+int(c.action)] += c.delta
+	l.denseLag[int(s.Offset)+int(c.action)] += lag
 }
 
-// lengthen adds an entry to a sparse row and returns its index. A row has room
-// up to the next power of two; a full one moves to the end.
-func (l *learner) lengthen(s *slot) int {
-	t, from, length := l.Table, int(s.Offset), int(s.Length)
+// lengthen adds an entry to a sparse row. A row has room up to the next power
+// of two; a full one moves to the end.
+func (l *learner) lengthen(s *slot, action transition.Action) {
+	from, length := int(s.Offset), int(s.Length)
 	if length&(length-1) == 0 {
 		room := max(1, 2*length)
-		s.Offset = int32(len(t.Sparse))
-		t.Sparse, l.SparseLag = grown(t.Sparse, room), grown(l.SparseLag, room)
-		copy(t.Sparse[s.Offset:], t.Sparse[from:from+length])
-		copy(l.SparseLag[s.Offset:], l.SparseLag[from:from+length])
+		s.Offset = int32(len(l.sparse))
+		l.sparse, l.sparseLag = grown(l.sparse, room), grown(l.sparseLag, room)
+		copy(l.sparse[s.Offset:], l.sparse[from:from+length])
+		copy(l.sparseLag[s.Offset:], l.sparseLag[from:from+length])
 	}
+	l.sparse[int(s.Offset)+length].Action = action
 	s.Length++
-	return int(s.Offset) + length
 }
 
 func (l *learner) densify(s *slot) {
-	t, offset := l.Table, len(l.Table.Dense)
-	t.Dense, l.DenseLag = grown(t.Dense, t.Width), grown(l.DenseLag, t.Width)
+	offset := len(l.dense)
+	l.dense, l.denseLag = grown(l.dense, l.width), grown(l.denseLag, l.width)
 	for i := int(s.Offset); i < int(s.Offset)+int(s.Length); i++ {
-		at := offset + int(t.Sparse[i].Action)
-		t.Dense[at], l.DenseLag[at] = t.Sparse[i].Weight, l.SparseLag[i]
+		at := offset + int(l.sparse[i].Action)
+		l.dense[at], l.denseLag[at] = float32(l.sparse[i].Units), l.sparseLag[i]
 	}
-	s.Offset, s.Length = int32(offset), dense
+	s.Offset, s.Length, s.Dense = int32(offset), 0, true
 }
 
 // averaged returns the average of the weights over all ticks, less those smaller than floor updates.
 func (l *learner) averaged(floor float64) *table {
-	t := l.Table
-	var row []entry
-	keep := func(action transition.Action, weight, lag float32) {
-		average := math.Round((float64(weight)-float64(lag)/float64(max(1, l.Ticks)))/rounding) * rounding
-		if average != 0 && math.Abs(average) >= floor {
-			row = append(row, entry{action, float32(average * scale)})
-		}
+	var row []cell
+	features := 0
+	for s := range l.slots {
+		row = l.appendAverages(row[:0], s, floor)
+		features += min(1, len(row))
 	}
 	// Rows come in the order of their hashes, which would pile up in a table that had to grow.
-	averages := newTable(t.Width, t.Filled)
-	for _, s := range t.Slots {
-		row = row[:0]
-		if at := int(s.Offset); s.Length == dense {
-			for action := range t.Width {
-				keep(transition.Action(action), t.Dense[at+action], l.DenseLag[at+action])
-			}
-		} else {
-			for i := at; i < at+int(s.Length); i++ {
-				keep(t.Sparse[i].Action, t.Sparse[i].Weight, l.SparseLag[i])
-			}
-		}
-		if len(row) > 0 {
+	averages := newTable(l.width, features, unit)
+	for s := range l.slots {
+		if row = l.appendAverages(row[:0], s, floor); len(row) > 0 {
 			averages.put(s.Key, row)
 		}
 	}
 	return averages
+}
+
+func (l *learner) appendAverages(row []cell, s *slot, floor float64) []cell {
+	keep := func(action transition.Action, weight, lag float32) {
+		units := math.Round((float64(weight) - float64(lag)/float64(max(1, l.ticks))) / rounding)
+		if units != 0 && math.Abs(units)*rounding >= floor {
+			row = append(row, cell{action, int32(units)})
+		}
+	}
+	at := int(s.Offset)
+	for action := range l.width * int(bit(s.Dense)) {
+		keep(transition.Action(action), l.dense[at+action], l.denseLag[at+action])
+	}
+	for i := at; i < at+int(s.Length); i++ {
+		keep(l.sparse[i].Action, float32(l.sparse[i].Units), l.sparseLag[i])
+	}
+	return row
 }

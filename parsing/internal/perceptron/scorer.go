@@ -19,7 +19,7 @@ type Model struct {
 }
 
 // Size returns the number of features that have a weight.
-func (m *Model) Size() int { return m.weights.Filled }
+func (m *Model) Size() int { return m.weights.filled }
 
 // A Scorer scores beams with a Model, for one goroutine.
 type Scorer struct {
@@ -56,7 +56,7 @@ func (s *Scorer) Score(items []*beam.Item, rows [][]float32) {
 		s.forget()
 	}
 	// With room for every group, shared does not move while the batch points into it.
-	width := s.model.weights.Width
+	width := s.model.weights.width
 	s.shared, s.offsets = slices.Grow(s.shared, len(items)*int(feature.Rest)*width), s.offsets[:0]
 	for i, item := range items {
 		for group := range feature.Rest {

@@ -3,7 +3,9 @@
 package perceptron
 
 import (
+	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
@@ -13,42 +15,51 @@ import (
 // serves every action. Most features have weights for a few actions, and a
 // sparse row. The commonest have a dense row, which is added as a vector.
 type table struct {
-	Width  int // of a dense row
-	Slots  []slot
-	Filled int
-	Sparse []entry
-	Dense  []float32
+	width   int     // of a dense row
+	unit    float32 // every weight is a whole number of these
+	buckets []bucket
+	filled  int
+	sparse  []entry // with longestSparse of spare capacity, so that any row can be read at that length
+	dense   []float32
 }
 
+// A bucket is one cache line. A key goes in the first that has room, from its home on.
+type bucket [4]slot
+
 type slot struct {
-	Key    feature.Key
-	Offset int32  // into Sparse or Dense
-	Length uint16 // entries in Sparse, or dense
+	Key     feature.Key // 0 if the slot is empty
+	Offset  int32       // into sparse or dense
+	Length  uint8       // of a sparse row
+	Dense   bool
+	Spilled bool // in a bucket's first slot: some key has gone on to the next bucket
 }
 
 type entry struct {
 	Action transition.Action
-	Weight float32
+	Units  int16
+}
+
+// A cell is a weight of either kind of row.
+type cell struct {
+	action transition.Action
+	units  int32
 }
 
 // An element is what the large slices of a table and a learner hold.
 type element interface {
-	slot | entry | float32 | uint8
+	bucket | entry | float32 | uint8
 }
 
-const (
-	dense         = 1<<16 - 1
-	longestSparse = 16
-)
+const longestSparse = 16
 
-func newTable(width, features int) *table {
-	return &table{Width: width, Slots: grown[slot](nil, max(64, features*2))}
+func newTable(width, features int, unit float32) *table {
+	return &table{width: width, unit: unit, buckets: grown[bucket](nil, max(16, features/2)), sparse: grown[entry](nil, 0)}
 }
 
 // grown returns items with more zeros at the end.
 func grown[T element](items []T, more int) []T {
-	if length := len(items) + more; length > cap(items) {
-		items = append(roomFor[T](max(length, len(items)*3/2)), items...)
+	if room := len(items) + more + longestSparse; room > cap(items) {
+		items = append(roomFor[T](max(room, len(items)*5/4)), items...)
 	}
 	return items[:len(items)+more]
 }
@@ -57,67 +68,102 @@ func grown[T element](items []T, more int) []T {
 // since the hash is scaled to it by a multiplication.
 func (t *table) home(key feature.Key) int {
 	hash := uint64(key^key>>29) * 0x9E3779B97F4A7C15
-	index, _ := bits.Mul64(hash, uint64(len(t.Slots)))
+	index, _ := bits.Mul64(hash, uint64(len(t.buckets)))
 	return int(index)
 }
 
-// find returns the key's slot, or the empty one where it belongs.
-func (t *table) find(key feature.Key) *slot { return t.findFrom(t.home(key), key) }
+// match returns the key's slot if the bucket has it, and else the first. It does not branch.
+func (b *bucket) match(key feature.Key) *slot {
+	return &b[(bit(b[1].Key == key)|bit(b[2].Key == key)*2|bit(b[3].Key == key)*3)&3]
+}
 
-func (t *table) findFrom(home int, key feature.Key) *slot {
-	for i := home; ; i++ {
-		if i == len(t.Slots) {
-			i = 0
-		}
-		if s := &t.Slots[i]; s.Key == key || s.Key == 0 {
+func bit(yes bool) int32 {
+	if yes {
+		return 1
+	}
+	return 0
+}
+
+// find returns the key's slot, or nil.
+func (t *table) find(key feature.Key) *slot {
+	for i := t.home(key); ; i = (i + 1) % len(t.buckets) {
+		if s := t.buckets[i].match(key); s.Key == key {
 			return s
+		} else if !s.Spilled {
+			return nil
 		}
 	}
 }
 
-// insert returns the key's slot, which it adds if need be.
-func (t *table) insert(key feature.Key) *slot {
-	if t.Filled*3 > len(t.Slots)*2 {
-		old := t.Slots
-		t.Slots = grown[slot](nil, len(old)*3/2)
-		for _, s := range old {
-			if s.Key != 0 {
-				*t.find(s.Key) = s
+// add returns a slot for a key that has none.
+func (t *table) add(key feature.Key) *slot {
+	if t.filled >= 3*len(t.buckets) {
+		t.rehash(len(t.buckets) * 3 / 2)
+	}
+	t.filled++
+	for i := t.home(key); ; i = (i + 1) % len(t.buckets) {
+		b := &t.buckets[i]
+		for j := range b {
+			if b[j].Key == 0 {
+				b[j].Key = key
+				return &b[j]
+			}
+		}
+		b[0].Spilled = true
+	}
+}
+
+func (t *table) rehash(buckets int) {
+	old := *t
+	t.buckets, t.filled = grown[bucket](nil, buckets), 0
+	for from := range old.slots {
+		to := t.add(from.Key)
+		to.Offset, to.Length, to.Dense = from.Offset, from.Length, from.Dense
+	}
+}
+
+// slots yields those that are filled, in the order of their hashes.
+func (t *table) slots(yield func(*slot) bool) {
+	for i := range t.buckets {
+		for j := range t.buckets[i] {
+			if s := &t.buckets[i][j]; s.Key != 0 && !yield(s) {
+				return
 			}
 		}
 	}
-	s := t.find(key)
-	if s.Key == 0 {
-		s.Key = key
-		t.Filled++
-	}
-	return s
 }
+
+func fitsEntry(units int32) bool { return -math.MaxInt16 <= units && units <= math.MaxInt16 }
 
 // put stores the whole row of a new feature.
-func (t *table) put(key feature.Key, row []entry) {
-	s := t.insert(key)
-	if len(row) <= longestSparse {
-		s.Offset, s.Length = int32(len(t.Sparse)), uint16(len(row))
-		t.Sparse = grown(t.Sparse, len(row))
-		copy(t.Sparse[s.Offset:], row)
+func (t *table) put(key feature.Key, row []cell) {
+	s := t.add(key)
+	if len(row) <= longestSparse && !slices.ContainsFunc(row, func(c cell) bool { return !fitsEntry(c.units) }) {
+		s.Offset, s.Length = int32(len(t.sparse)), uint8(len(row))
+		t.sparse = grown(t.sparse, len(row))
+		for i, c := range row {
+			t.sparse[int(s.Offset)+i] = entry{c.action, int16(c.units)}
+		}
 		return
 	}
-	s.Offset, s.Length = int32(len(t.Dense)), dense
-	t.Dense = grown(t.Dense, t.Width)
-	for _, e := range row {
-		t.Dense[int(s.Offset)+int(e.Action)] = e.Weight
+	s.Offset, s.Dense = int32(len(t.dense)), true
+	t.dense = grown(t.dense, t.width)
+	for _, c := range row {
+		t.dense[int(s.Offset)+int(c.action)] = float32(c.units) * t.unit
 	}
 }
 
-// appendRow appends a slot's weights that are not 0.
-func (t *table) appendRow(row []entry, s slot) []entry {
-	if s.Length != dense {
-		return append(row, t.Sparse[s.Offset:][:s.Length]...)
+// appendRow appends a slot's weights, less the zeros of a dense row.
+func (t *table) appendRow(row []cell, s *slot) []cell {
+	if !s.Dense {
+		for _, e := range t.sparse[s.Offset:][:s.Length] {
+			row = append(row, cell{e.Action, int32(e.Units)})
+		}
+		return row
 	}
-	for action, weight := range t.Dense[s.Offset:][:t.Width] {
+	for action, weight := range t.dense[s.Offset:][:t.width] {
 		if weight != 0 {
-			row = append(row, entry{transition.Action(action), weight})
+			row = append(row, cell{transition.Action(action), int32(weight / t.unit)})
 		}
 	}
 	return row
@@ -126,12 +172,15 @@ func (t *table) appendRow(row []entry, s slot) []entry {
 // weight returns one feature's weight for one action.
 func (t *table) weight(key feature.Key, action transition.Action) float32 {
 	s := t.find(key)
-	if s.Length == dense {
-		return t.Dense[int(s.Offset)+int(action)]
+	if s == nil {
+		return 0
 	}
-	for _, e := range t.Sparse[s.Offset:][:s.Length] {
+	if s.Dense {
+		return t.dense[int(s.Offset)+int(action)]
+	}
+	for _, e := range t.sparse[s.Offset:][:s.Length] {
 		if e.Action == action {
-			return e.Weight
+			return float32(e.Units) * t.unit
 		}
 	}
 	return 0

@@ -46,8 +46,8 @@ func NewTrainer(set *feature.Set, system *transition.System, examples []Example,
 	for _, example := range examples {
 		actions += len(example.Gold)
 	}
-	t := &Trainer{Training: training, examples: examples, current: &Model{set, system, newTable(system.Width(), 0)}}
-	t.learner = learner{Table: t.current.weights, Sightings: make([]uint8, 1+64*actions)}
+	t := &Trainer{Training: training, examples: examples, current: &Model{set, system, newTable(system.Width(), 0, 1)}}
+	t.learner = learner{table: t.current.weights, sightings: make([]uint8, 1+64*actions)}
 	for range max(1, min(training.Threads, batchSize)) {
 		t.workers = append(t.workers, newWorker(t))
 	}
@@ -55,7 +55,7 @@ func NewTrainer(set *feature.Set, system *transition.System, examples []Example,
 }
 
 // Done returns the number of finished passes.
-func (t *Trainer) Done() int { return t.learner.Ticks / len(t.examples) }
+func (t *Trainer) Done() int { return t.learner.ticks / len(t.examples) }
 
 // Epoch makes one pass over the examples, and returns the share that needed an update.
 func (t *Trainer) Epoch(ctx context.Context, progress func(examplesDone int)) (float64, error) {
@@ -95,11 +95,9 @@ func (t *Trainer) apply(u update) {
 	// in F1, unless the treebank is so small that every update counts.
 	patience := min(4, len(t.examples)/1000)
 	for _, c := range u {
-		if t.learner.admits(c.key, patience) {
-			t.learner.change(c.key, c.action, c.delta)
-		}
+		t.learner.change(c, patience)
 	}
-	t.learner.Ticks++
+	t.learner.ticks++
 }
 
 // Averaged returns the model so far, less the weights smaller than floor.
