@@ -1,0 +1,31 @@
+# To try it without publishing: goreleaser release --snapshot --clean
+version: 2
+project_name: beamscope
+
+before:
+  hooks:
+    - mkdir -p completions
+    - sh -c 'go run ./cmd/beamscope completion bash > completions/beamscope.bash'
+    - sh -c 'go run ./cmd/beamscope completion zsh > completions/_beamscope'
+    - sh -c 'go run ./cmd/beamscope completion fish > completions/beamscope.fish'
+    - sh -c 'go run ./cmd/beamscope completion powershell > completions/beamscope.ps1'
+
+builds:
+  - main: ./cmd/beamscope
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    # The go command takes the version from the tag, so none is linked in.
+    ldflags: [-s -w]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files: [LICENSE, README*, docs, completions]
+
+checksum:
+  name_template: checksums.txt
