@@ -61,15 +61,15 @@ With -e or --script it needs no terminal: it runs the commands of the debugger's
 	flags.BoolVar(&c.redecode, "redecode", false, "open a session that was saved with another model")
 	choiceFlag(cmd, &c.input, "input", "the input's format", inputFormats...)
 	c.features.register(cmd)
-	c.registerTerminal(cmd)
+	terminalFlags(cmd, &c.terminal)
 	c.decode.register(cmd)
 	c.read.register(cmd)
 	return cmd
 }
 
-func (c *debugCommand) registerTerminal(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&c.terminal.ASCII, "ascii", false, "draw with ASCII characters only")
-	cmd.Flags().BoolVar(&c.terminal.NoMouse, "no-mouse", false, "leave the mouse to the terminal")
+func terminalFlags(cmd *cobra.Command, terminal *tui.Options) {
+	cmd.Flags().BoolVar(&terminal.ASCII, "ascii", false, "draw with ASCII characters only")
+	cmd.Flags().BoolVar(&terminal.NoMouse, "no-mouse", false, "leave the mouse to the terminal")
 }
 
 func (c *debugCommand) run(cmd *cobra.Command, args []string) error {

@@ -32,7 +32,7 @@ The exit status is 0, 1 for bad input or a failure, and 2 for wrong usage.`,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
 	}
-	examples.registerTerminal(root)
+	terminalFlags(root, &examples.terminal)
 	for _, command := range []*cobra.Command{
 		newDebug(), newLearn(), newParse(), newTrain(), newTune(), newEval(), newCompare(), newErrors(),
 		newExperiment(), newConvert(), newDraw(), newExamples(), newInfo(), newVersion(),
