@@ -50,8 +50,8 @@ func Train(ctx context.Context, t Training) (*Model, error) {
 		return nil, err
 	}
 	model, err := assemble(r.info(), r.entries, t.From)
-	if err != nil {
-		return nil, err
+	if err != nil || t.Untuned {
+		return model, err
 	}
 	return r.tune(ctx, model)
 }

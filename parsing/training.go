@@ -38,7 +38,8 @@ type Training struct {
 
 	Epochs, Beam, Threads int
 	Seed                  uint64
-	TuneSample            int // dev sentences that λs are tuned on
+	TuneSample            int  // dev sentences that λs are tuned on
+	Untuned               bool // leave the λs to Model.Tune
 
 	Checkpoints string // a folder; if empty, none are kept
 	Resume      bool   // go on from the checkpoints

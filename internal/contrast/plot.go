@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -23,9 +24,17 @@ const (
 	plotMargin = 4 * vg.Millimeter
 )
 
+// A pen draws one series. Its shape tells it apart where colour does not.
+type pen struct {
+	ink, pale color.Color
+	shape     draw.GlyphDrawer
+}
+
 var (
-	blue      = color.RGBA{R: 0x1f, G: 0x62, B: 0xa8, A: 0xff}
-	paleBlue  = color.RGBA{R: 0x8f, G: 0xb4, B: 0xd9, A: 0xff}
+	pens = []pen{
+		{color.RGBA{R: 0x1f, G: 0x62, B: 0xa8, A: 0xff}, color.RGBA{R: 0x8f, G: 0xb4, B: 0xd9, A: 0xff}, draw.CircleGlyph{}},
+		{color.RGBA{R: 0xc8, G: 0x5a, B: 0x0a, A: 0xff}, color.RGBA{R: 0xec, G: 0xb4, B: 0x88, A: 0xff}, draw.BoxGlyph{}},
+	}
 	paleGrey  = color.Gray{Y: 0xd0}
 	sansSerif = font.Font{Typeface: "Liberation", Variant: "Sans"}
 )
@@ -33,15 +42,52 @@ var (
 // PlotFormats returns the file extensions, without their dots, that Plot can draw.
 func PlotFormats() []string { return draw.Formats() }
 
+var errNoSpans = errors.New("there are no spans to plot")
+
 // Plot draws the F1 difference by span length, after Ma et al.'s Fig. 3.
 func (r *Report) Plot(format string) ([]byte, error) {
 	if len(r.Spans) == 0 {
-		return nil, errors.New("there are no spans to plot")
+		return nil, errNoSpans
 	}
-	p := r.axes()
-	if err := r.addDifferences(p); err != nil {
+	p := axes(r.Spans)
+	p.Title.Text = fmt.Sprintf("%s\nA: %s     B: %s", r.title(), ending(r.A.Name), ending(r.B.Name))
+	p.Y.Label.Text = "F1 of B less F1 of A, with 95% interval"
+	if _, err := addDifferences(p, r.Spans, 0, pens[0]); err != nil {
 		return nil, err
 	}
+	return render(p, format)
+}
+
+// PlotBoth draws two reports that share their gold trees, their options and
+// their A. It leaves out the lengths that no gold bracket has.
+func PlotBoth(format string, first, second *Report) ([]byte, error) {
+	const apart = 0.14 // of a tick, so that the intervals do not hide each other
+	if len(first.GoldSpans()) == 0 {
+		return nil, errNoSpans
+	}
+	p := axes(first.GoldSpans())
+	p.Title.Text = first.title()
+	p.Y.Label.Text = fmt.Sprintf("F1 less that of %s, with 95%% interval", first.A.Name)
+	p.Legend.Top, p.Legend.Left, p.Legend.XOffs, p.Legend.TextStyle.Font = true, true, plotMargin, font.From(sansSerif, 10)
+	for i, r := range []*Report{first, second} {
+		key, err := addDifferences(p, r.GoldSpans(), apart*(float64(i)-0.5), pens[i])
+		if err != nil {
+			return nil, err
+		}
+		p.Legend.Add(r.B.Name, key...)
+	}
+	p.Y.Max += (p.Y.Max - p.Y.Min) / 10 // for the legend
+	return render(p, format)
+}
+
+// GoldSpans returns the rows of Spans that have a gold bracket.
+func (r *Report) GoldSpans() []SpanRow {
+	return slices.DeleteFunc(slices.Clone(r.Spans), func(row SpanRow) bool { return row.A.Gold == 0 })
+}
+
+func render(p *plot.Plot, format string) ([]byte, error) {
+	room := max(0.1, (p.Y.Max-p.Y.Min)/12)
+	p.Y.Min, p.Y.Max = p.Y.Min-room, p.Y.Max+room
 	canvas, err := draw.NewFormattedCanvas(plotWidth, plotHeight, format)
 	if err != nil {
 		return nil, err
@@ -55,24 +101,25 @@ func (r *Report) Plot(format string) ([]byte, error) {
 	return file.Bytes(), err
 }
 
-func (r *Report) axes() *plot.Plot {
+func axes(rows []SpanRow) *plot.Plot {
 	p := plot.New()
-	p.Title.Text, p.Title.Padding = r.title(), plotMargin
+	p.Title.Padding = plotMargin
 	p.Title.TextStyle.Font = font.From(sansSerif, 12)
 	p.X.Label.Text = "Span length in words (gold brackets)"
-	p.Y.Label.Text = "F1 of B less F1 of A, with 95% interval"
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font = font.From(sansSerif, 10), font.From(sansSerif, 9)
 		axis.Label.Padding, axis.Padding = plotMargin/2, 0
 	}
 	var ticks plot.ConstantTicks
-	for i, row := range r.Spans {
+	for i, row := range rows {
 		ticks = append(ticks, plot.Tick{Value: float64(i), Label: fmt.Sprintf("%s\n(%s)", row.Name, prose.Number(row.A.Gold))})
 	}
 	p.X.Tick.Marker, p.Y.Tick.Marker = ticks, plot.TickerFunc(roundTicks)
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = nil, paleGrey
-	p.Add(grid)
+	zero := &plotter.Line{XYs: plotter.XYs{{X: -0.5}, {X: float64(len(rows)) - 0.5}}, LineStyle: plotter.DefaultLineStyle}
+	zero.Dashes = []vg.Length{4, 3}
+	p.Add(grid, zero)
 	return p
 }
 
@@ -104,7 +151,7 @@ func (r *Report) title() string {
 	if r.Where != "" {
 		title = append(title, "where "+r.Where)
 	}
-	return fmt.Sprintf("%s\nA: %s     B: %s", strings.Join(title, ", "), ending(r.A.Name), ending(r.B.Name))
+	return strings.Join(title, ", ")
 }
 
 // ending shortens a file's name to fit the title.
@@ -116,28 +163,24 @@ func ending(name string) string {
 	return name
 }
 
-// addDifferences draws a point and its interval for each row, over a line at 0.
-func (r *Report) addDifferences(p *plot.Plot) error {
+// addDifferences draws a point and its interval for each row, and returns their key for a legend.
+func addDifferences(p *plot.Plot, rows []SpanRow, shift float64, pen pen) ([]plot.Thumbnailer, error) {
 	var data struct {
 		plotter.XYs
 		plotter.YErrors
 	}
-	for i, row := range r.Spans {
-		data.XYs = append(data.XYs, plotter.XY{X: float64(i), Y: row.F1})
+	for i, row := range rows {
+		data.XYs = append(data.XYs, plotter.XY{X: float64(i) + shift, Y: row.F1})
 		data.YErrors = append(data.YErrors, struct{ Low, High float64 }{row.F1 - row.Low, row.High - row.F1})
 	}
-	zero, zeroErr := plotter.NewLine(plotter.XYs{{X: -0.5}, {X: float64(len(r.Spans)) - 0.5}})
 	bars, barsErr := plotter.NewYErrorBars(data)
 	line, points, lineErr := plotter.NewLinePoints(data)
-	if err := errors.Join(zeroErr, barsErr, lineErr); err != nil {
-		return err
+	if err := errors.Join(barsErr, lineErr); err != nil {
+		return nil, err
 	}
-	zero.Dashes = []vg.Length{4, 3}
-	bars.Color, bars.Width = paleBlue, 1.2
-	line.Color, line.Width = blue, 1.5
-	points.GlyphStyle = draw.GlyphStyle{Color: blue, Radius: 3, Shape: draw.CircleGlyph{}}
-	p.Add(zero, bars, line, points)
-	room := max(0.1, (p.Y.Max-p.Y.Min)/12)
-	p.Y.Min, p.Y.Max = p.Y.Min-room, p.Y.Max+room
-	return nil
+	bars.Color, bars.Width = pen.pale, 1.2
+	line.Color, line.Width = pen.ink, 1.5
+	points.GlyphStyle = draw.GlyphStyle{Color: pen.ink, Radius: 3, Shape: pen.shape}
+	p.Add(bars, line, points)
+	return []plot.Thumbnailer{line, points}, nil
 }
