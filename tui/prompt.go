@@ -37,12 +37,16 @@ type prompt struct {
 	draft    string   // what was typed before that
 }
 
-func (m *model) openPrompt(kind promptKind, start string) tea.Cmd {
+func newPrompt(kind promptKind) *prompt {
 	p := &prompt{promptKind: kind, input: textinput.New()}
 	p.input.Cursor.SetMode(cursor.CursorStatic)
 	p.input.KeyMap.Paste.SetEnabled(false) // the terminal's own paste works everywhere
 	p.input.Focus()
-	m.prompt, m.helping = p, false
+	return p
+}
+
+func (m *model) openPrompt(kind promptKind, start string) tea.Cmd {
+	m.prompt, m.helping = newPrompt(kind), false
 	if !kind.keepsSelection {
 		m.selecting = nil
 	}
@@ -98,26 +102,33 @@ func (m *model) submit() tea.Cmd {
 	return m.run(strings.Split(p.before+typed+p.after, "\n")...)
 }
 
-// complete puts the next offer in place of the last word.
 func (m *model) complete(forward bool) {
 	p := m.prompt
 	if p.offers == nil {
 		p.offers = m.session.Complete(p.before + p.input.Value())
 	}
-	if len(p.offers) == 0 {
-		return
+	if p.cycle(forward) {
+		m.offer()
 	}
+}
+
+// cycle puts the next offer in place of the last word, and reports whether it was the only one.
+func (p *prompt) cycle(forward bool) (settled bool) {
+	if len(p.offers) == 0 {
+		return false
+	}
+	defer p.input.CursorEnd()
 	value := p.input.Value()
 	stem := value[:strings.LastIndex(value, " ")+1]
 	if p.offered >= 0 {
 		stem = strings.TrimSuffix(value, p.offers[p.offered])
 	}
 	if only := p.offers[0]; len(p.offers) == 1 {
-		if !strings.HasSuffix(only, "=") && p.after == "" {
+		if !strings.HasSuffix(only, "=") && !strings.HasSuffix(only, "-") && p.after == "" {
 			only += " "
 		}
-		m.setPrompt(stem + only)
-		return
+		p.input.SetValue(stem + only)
+		return true
 	}
 	if forward {
 		p.offered = (p.offered + 1) % len(p.offers)
@@ -125,7 +136,7 @@ func (m *model) complete(forward bool) {
 		p.offered = (max(p.offered, 0) + len(p.offers) - 1) % len(p.offers)
 	}
 	p.input.SetValue(stem + p.offers[p.offered])
-	p.input.CursorEnd()
+	return false
 }
 
 func (m *model) recall(older bool) {

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"io"
 	"os"
 	"slices"
 	"time"
@@ -14,25 +13,10 @@ import (
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-// Watch lets the user go through the updates of a training run.
+// Watch lets the user go through the updates of a training run. It serves the
+// beamscope command, and its types are internal to this module.
 func Watch(ctx context.Context, run *watch.Run, options Options) error {
 	return runAlone(ctx, &watcher{updateView: updateView{run: run}, painter: text.NewPainter(lipgloss.NewRenderer(os.Stdout), options.ASCII)})
-}
-
-// PrintUpdates writes every update of a training run as plain text.
-func (p Printer) PrintUpdates(run *watch.Run) error {
-	var lines []text.Line
-	for i, u := range run.Updates {
-		lines = append(lines,
-			text.Format(text.Plain, "Update %d, pass %d: %s", i+1, u.Pass, wholeSentence(run.Sentences[u.Sentence])),
-			text.Of(text.Plain, run.Describe(i+1)),
-			text.Format(text.Plain, "gold       %v, score %g → %g", u.Gold.Actions, u.Gold.Before, u.Gold.After),
-			text.Format(text.Plain, "predicted  %v, score %g → %g", u.Predicted.Actions, u.Predicted.Before, u.Predicted.After))
-		view := updateView{run: run, n: i + 1}
-		lines = append(append(lines, view.changes(canvas{width: printedWidth, height: unbounded}).lines...), nil)
-	}
-	_, err := io.WriteString(p.Out, text.NewPainter(nil, p.ASCII).Paint(append(lines, text.Of(text.Plain, run.Outcome()))...)+"\n")
-	return err
 }
 
 type watcher struct {

@@ -19,12 +19,7 @@ type updateView struct {
 	scroll int // of the weights
 }
 
-// drawUpdate returns just height lines that show update n of a run: gold against
-// predicted, the weights that moved and gold's rank. It is at its best from 12 lines up.
-func drawUpdate(run *watch.Run, n, width, height int) []text.Line {
-	return (&updateView{run: run, n: n}).draw(width, height)
-}
-
+// draw returns just height lines: gold against predicted, the weights that moved, and gold's rank.
 func (v *updateView) draw(width, height int) []text.Line {
 	if v.n == 0 {
 		return tiled(height, true, tile{width, v.sentences})

@@ -16,7 +16,8 @@ type learnCommand struct {
 	read     readFlags
 	terminal tui.Options
 
-	list bool
+	list     bool
+	practice practiceCommand
 }
 
 func newLearn() *cobra.Command {
@@ -24,10 +25,13 @@ func newLearn() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "learn [LESSON | FILE]",
 		Short:   "Learn how the parsers work, by lessons in the debugger",
-		Example: `  beamscope learn --list`,
+		Long:    practiceHelp,
+		Example: "  beamscope learn --list\n" + practiceExamples,
 		RunE:    c.run,
 	}
 	cmd.Flags().BoolVar(&c.list, "list", false, "print a line for each lesson, its name first")
+	c.practice = practiceCommand{decode: &c.decode, read: &c.read, terminal: &c.terminal}
+	c.practice.register(cmd)
 	terminalFlags(cmd, &c.terminal)
 	c.decode.register(cmd)
 	c.read.register(cmd)
@@ -35,6 +39,9 @@ func newLearn() *cobra.Command {
 }
 
 func (c *learnCommand) run(cmd *cobra.Command, args []string) error {
+	if c.practice.wanted(cmd) {
+		return c.practice.run(cmd, args)
+	}
 	if err := arguments(0, 1)(cmd, args); err != nil {
 		return err
 	}

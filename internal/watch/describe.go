@@ -2,8 +2,12 @@ package watch
 
 import (
 	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
 
 	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // Describe says in plain words what update n did, from 1. Of 0 it describes the start.
@@ -42,4 +46,21 @@ func (r *Run) Outcome() string {
 	}
 	return fmt.Sprintf("After %s it gets %d of %d right, and gives up: its few templates may not tell these trees apart.",
 		updates, r.RightAfter(len(r.Updates)), len(r.Sentences))
+}
+
+// Print writes every update as plain text.
+func (r *Run) Print(out io.Writer) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for i, u := range r.Updates {
+		tokens := r.Sentences[u.Sentence]
+		fmt.Fprintf(table, "Update %d, pass %d: %s\n%s\n", i+1, u.Pass, prose.Words(tokens, trees.Span{End: len(tokens)}, len(tokens)), r.Describe(i+1))
+		fmt.Fprintf(table, "gold       %s, score %g → %g\n", strings.Join(u.Gold.Actions, " "), u.Gold.Before, u.Gold.After)
+		fmt.Fprintf(table, "predicted  %s, score %g → %g\n", strings.Join(u.Predicted.Actions, " "), u.Predicted.Before, u.Predicted.After)
+		for _, c := range u.Changes {
+			fmt.Fprintf(table, "  %s\t%s\t%s\t%g → %g\n", c.Template, c.Value, c.Action, c.Before, c.After)
+		}
+		fmt.Fprintln(table)
+	}
+	fmt.Fprintln(table, r.Outcome())
+	return table.Flush()
 }

@@ -1,0 +1,85 @@
+package practice
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// Converse is practice in plain text. It answers each line that read returns, until io.EOF or quit.
+func (c *Course) Converse(ctx context.Context, read func() (string, error), out io.Writer) error {
+	lines := slices.Concat([]string{c.Welcome()}, c.heading(), c.position())
+	for {
+		lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
+		if _, err := fmt.Fprintln(out, strings.Join(lines, "\n")); err != nil {
+			return err
+		}
+		typed, err := read()
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		before := c.current()
+		feedback := c.Do(typed)
+		if feedback.Quit {
+			return nil
+		}
+		lines = []string{"> " + typed}
+		if c.current() != before {
+			lines = append(lines, c.heading()...)
+		}
+		if err := c.Unsaved(); err != nil {
+			lines = append(lines, "The record "+err.Error()+".")
+		}
+		lines = append(lines, feedback.Text)
+		if feedback.Opinion != nil {
+			lines = append(lines, feedback.Opinion(ctx))
+		}
+		lines = append(lines, c.page(feedback.Page)...)
+	}
+}
+
+func (c *Course) heading() []string {
+	a := c.current()
+	return []string{fmt.Sprintf("Sentence %d of %d. Gold: %s", a.number, len(c.config.Trees), belowTop(a.tree))}
+}
+
+func (c *Course) page(page Page) []string {
+	switch page {
+	case TreePage:
+		return c.heading()
+	case ScorePage:
+		return c.FinalScore()
+	case HelpPage:
+		var lines []string
+		for _, entry := range slices.Concat(c.Help()) {
+			lines = append(lines, fmt.Sprintf("%-16s%s", entry.Usage, entry.Meaning))
+		}
+		return append(lines, Scoring)
+	}
+	return c.position()
+}
+
+func (c *Course) position() []string {
+	v := c.View()
+	if v.Outcome != "" {
+		return []string{v.Outcome}
+	}
+	items := []string{"Stack:"}
+	for _, item := range v.Stack.Items {
+		items = append(items, summary(item, v.Tokens))
+	}
+	queue := prose.Words(v.Tokens, trees.Span{Start: v.Next, End: len(v.Tokens)}, len(v.Tokens))
+	return []string{strings.TrimSpace(strings.Join(items, " ") + "  Queue: " + queue)}
+}
+
+func summary(item *pane.Node, tokens []trees.Token) string {
+	return "[" + strings.TrimSpace(item.Label+" "+prose.Words(tokens, item.Span, quoted)) + "]"
+}

@@ -1,0 +1,116 @@
+package practice
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// A bracket is a label over words. Punctuation counts, since the aim is the very tree.
+type bracket struct {
+	label string
+	trees.Span
+}
+
+func (b bracket) target() trace.Target {
+	return trace.Target{Labels: []string{b.label}, Core: b.Span, Outer: b.Span}
+}
+
+// bracketsOf lists a tree's phrases, parents first, without TOP.
+func bracketsOf(tree *trees.Tree) []bracket {
+	var brackets []bracket
+	tree.Walk(func(node *trees.Tree) {
+		if node != tree && !node.IsLeaf() {
+			brackets = append(brackets, bracket{node.Label, node.Span})
+		}
+	})
+	return brackets
+}
+
+// Damage is what stands between a state and the gold tree. A bracket is listed once for each copy.
+type damage struct {
+	lost  []bracket // gold's, and no longer possible
+	extra []bracket // not gold's, and built or sure to be
+	// promised are open nodes, with their words so far, that can grow into no gold phrase.
+	promised []bracket
+}
+
+// damageAt is exact for what is lost in a shift-reduce derivation. For a
+// left-corner one it lists only what is certain from one bracket at a time.
+func (a *attempt) damageAt(step int) damage {
+	var d damage
+	gold, copies := bracketsOf(a.tree), map[bracket]int{}
+	for _, b := range gold {
+		if copies[b]++; copies[b] > a.path.Reach(step, b.target()).Most {
+			d.lost = append(d.lost, b)
+		}
+	}
+	seen := map[bracket]bool{}
+	var visit func(node *trace.Node, onStack bool)
+	visit = func(node *trace.Node, onStack bool) {
+		for _, label := range a.labelsOf(node) {
+			b := bracket{label, node.Span}
+			surplus := a.path.Reach(step, b.target()).Least - copies[b]
+			if surplus > 0 && !seen[b] {
+				seen[b], d.extra = true, append(d.extra, slices.Repeat([]bracket{b}, surplus)...)
+			}
+			if surplus <= 0 && onStack && node.Partial && !slices.ContainsFunc(gold, func(g bracket) bool { return a.canGrow(b, g) }) {
+				d.promised = append(d.promised, b)
+			}
+		}
+		for _, child := range node.Children {
+			visit(child, false)
+		}
+	}
+	for _, item := range a.path.State(step).Stack {
+		visit(item, true)
+	}
+	return d
+}
+
+// labelsOf returns the labels of the phrases that a node stands for, or is part of.
+func (a *attempt) labelsOf(node *trace.Node) []string {
+	label := node.Label
+	if a.notation == Headed && node.Partial {
+		label = strings.TrimSuffix(label, "*")
+	}
+	switch {
+	case node.Word != "" || label == trees.Top || a.notation == LeftCorner && label == "ROOT":
+		return nil
+	case a.notation == LeftCorner && !slices.ContainsFunc(bracketsOf(a.tree), func(b bracket) bool { return b.label == label }):
+		return strings.Split(label, "+")
+	}
+	return []string{strings.Replace(label, `\*`, "*", 1)}
+}
+
+// canGrow reports whether an open node could end as a gold phrase. A temporary
+// node must take more words, and a left-corner node keeps its first.
+func (a *attempt) canGrow(open, gold bracket) bool {
+	if open.label != gold.label || !gold.Contains(open.Span) {
+		return false
+	}
+	if a.notation == LeftCorner {
+		return gold.Start == open.Start
+	}
+	return gold.Span != open.Span
+}
+
+// since returns the damage that is new.
+func (d damage) since(before damage) damage {
+	grown := func(b bracket) bool {
+		return slices.ContainsFunc(before.promised, func(old bracket) bool { return old.label == b.label && b.Contains(old.Span) })
+	}
+	return damage{without(d.lost, before.lost), without(d.extra, before.extra), slices.DeleteFunc(slices.Clone(d.promised), grown)}
+}
+
+func without(brackets, others []bracket) []bracket {
+	brackets = slices.Clone(brackets)
+	for _, other := range others {
+		if at := slices.Index(brackets, other); at >= 0 {
+			brackets = slices.Delete(brackets, at, at+1)
+		}
+	}
+	return brackets
+}

@@ -1,0 +1,127 @@
+package practice
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// A native system has a parser's own actions, and leaves their rules to that parser.
+type native struct {
+	notation Notation
+	parser   *parsing.Parser
+	tree     *trees.Tree
+	decoder  trace.Decoder
+	oracle   []string
+}
+
+// newNative fails if the parser cannot build the tree.
+func newNative(notation Notation, parser *parsing.Parser, tree *trees.Tree) (*native, error) {
+	decoder, err := parser.Decoder(tree.Tokens(), trace.Settings{})
+	if err != nil {
+		return nil, err
+	}
+	oracle, err := decoder.Oracle(tree)
+	if err != nil {
+		return nil, err
+	}
+	return &native{notation, parser, tree, decoder, oracle}, nil
+}
+
+// actions leaves out idle, which only pads a finished derivation.
+func (n *native) actions() []string {
+	return slices.DeleteFunc(slices.Clone(n.decoder.Profile().Actions), func(action string) bool { return action == "idle" })
+}
+
+func (n *native) has(action string) bool { return slices.Contains(n.actions(), action) }
+
+// read takes spaces for hyphens, and any case.
+func (n *native) read(typed string) (string, error) {
+	if action, ok := among(n.actions(), strings.Join(strings.Fields(typed), "-")); ok {
+		return action, nil
+	}
+	if n.notation == LeftCorner {
+		return "", errors.New("the actions are shift, project-LABEL, attach and modify, with the model's labels")
+	}
+	return "", errors.New("the actions are shift, unary-NP, reduce-L-VP, reduce-R-S* and the like, and finish")
+}
+
+// offers completes an action up to its next hyphen, so that the labels come last.
+func (n *native) offers(typed string, _ int) []string {
+	var offers []string
+	for _, action := range beginning(n.actions(), typed) {
+		rest := action[min(len(typed), len(action)):]
+		if hyphen := strings.Index(rest, "-"); hyphen >= 0 {
+			action = action[:len(action)-len(rest)+hyphen+1]
+		}
+		if !slices.Contains(offers, action) {
+			offers = append(offers, action)
+		}
+	}
+	return offers
+}
+
+func (n *native) gold() []string { return n.oracle }
+
+func (n *native) rights(taken []string) []string {
+	if n.notation == Headed {
+		return headedRights(n.tree, taken)
+	}
+	return following(n.oracle, taken) // a tree has one left-corner derivation
+}
+
+func (n *native) replay(taken []string) (derivation, error) { return n.decoder.Replay(taken) }
+
+func (n *native) choice(ctx context.Context, taken []string) (string, error) {
+	best, err := bestParse(ctx, n.parser, n.tree, taken)
+	if err != nil {
+		return "", err
+	}
+	return nextOf(best.Actions, taken)
+}
+
+// bestParse returns the model's parse of a tree's words that begins with some of its own actions.
+func bestParse(ctx context.Context, parser *parsing.Parser, tree *trees.Tree, forced []string) (trace.Parse, error) {
+	decoder, err := parser.Decoder(parser.Tag(tree.Tokens(), false), trace.Settings{Forced: forced})
+	if err != nil {
+		return trace.Parse{}, err
+	}
+	parses, err := decoder.Parses(ctx, 1)
+	if err != nil {
+		return trace.Parse{}, err
+	}
+	return parses[0], nil
+}
+
+func nextOf(actions, taken []string) (string, error) {
+	next := following(actions, taken)
+	if next == nil {
+		return "", fmt.Errorf("the model's parse does not go on from step %d", len(taken))
+	}
+	return next[0], nil
+}
+
+// among returns the name that some text spells, in another case if need be.
+func among(names []string, typed string) (string, bool) {
+	at := slices.Index(names, typed)
+	if at < 0 {
+		at = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, typed) })
+	}
+	if at < 0 {
+		return "", false
+	}
+	return names[at], true
+}
+
+// beginning returns the names that start with some text, in any case.
+func beginning(names []string, typed string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return !strings.HasPrefix(strings.ToLower(name), strings.ToLower(typed))
+	})
+}

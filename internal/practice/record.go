@@ -1,0 +1,130 @@
+package practice
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/moby/sys/atomicwriter"
+)
+
+// recordVersion is the version of the records that this program writes.
+const recordVersion = 1
+
+// content is a record as version 1 stores it. It holds no score.
+type content struct {
+	Version   int      `json:"beamscope_practice"`
+	Name      string   `json:"name"`
+	ModelHash string   `json:"model_sha256"`
+	Notation  Notation `json:"actions"` // the one last in use
+	Trees     []string `json:"trees"`
+	Attempts  []logged `json:"attempts"`
+}
+
+type logged struct {
+	Sentence int      `json:"sentence"` // from 1
+	Notation Notation `json:"actions"`
+	Log      []string `json:"log"`
+}
+
+// A Record is the file that keeps a student's work.
+type Record struct {
+	path    string
+	content content
+	onDisk  []byte // as last read or written
+	fault   error  // why the content is not on disk
+}
+
+// OpenRecord reads a record to add to. A file that is absent or empty is a new record.
+func OpenRecord(path string) (*Record, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(data) == 0 {
+		return &Record{path: path}, nil
+	}
+	return readRecord(path)
+}
+
+func readRecord(path string) (*Record, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	r := &Record{path: path, onDisk: data}
+	data = bytes.TrimPrefix(data, []byte("\ufeff")) // which some editors add
+	err = json.Unmarshal(data, &r.content)
+	syntax, malformed := errors.AsType[*json.SyntaxError](err)
+	switch version := r.content.Version; {
+	case malformed && bytes.Contains(data, []byte(`"beamscope_practice"`)):
+		return nil, fmt.Errorf("%s:%d: the record is cut off or damaged: %w", path, 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+	case version < 1:
+		return nil, fmt.Errorf("%s: it is not a record of practice", path)
+	case version > recordVersion:
+		return nil, fmt.Errorf("%s: the record has version %d, and this beamscope reads up to %d; install a newer one", path, version, recordVersion)
+	case err != nil:
+		return nil, fmt.Errorf("%s: the record is damaged: %w", path, err)
+	case len(r.content.Trees) == 0 || !slices.Contains(notations, r.content.Notation):
+		return nil, fmt.Errorf("%s: the record is damaged: it lacks its trees or its kind of actions", path)
+	}
+	return r, nil
+}
+
+// HasWork reports whether r, which may be nil, was read from a file.
+func (r *Record) HasWork() bool { return r != nil && r.content.Version > 0 }
+
+func (c content) encode() []byte {
+	data, _ := json.MarshalIndent(c, "", " ") // it is all strings and integers
+	return append(data, '\n')
+}
+
+// write replaces the file in one step, unless something else has changed it.
+func (r *Record) write(content content) error {
+	r.content, r.fault = content, nil
+	data := content.encode()
+	now, err := os.ReadFile(r.path)
+	switch {
+	case err == nil && bytes.Equal(now, data):
+	case err == nil && len(now) > 0 && !bytes.Equal(now, r.onDisk):
+		err = errors.New("another program has changed it")
+	case err == nil || errors.Is(err, fs.ErrNotExist):
+		err = atomicwriter.WriteFile(r.path, data, 0o644)
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err // its path may be that of a temporary file
+	}
+	if err != nil {
+		r.fault = fmt.Errorf("%s cannot be saved: %w", r.path, err)
+		return r.fault
+	}
+	r.onDisk = data
+	return nil
+}
+
+// Unsaved says why the record lags behind the work, if it does.
+func (c *Course) Unsaved() error {
+	if c.config.Record == nil {
+		return nil
+	}
+	return c.config.Record.fault
+}
+
+// Close saves the record. If it cannot, it puts the work in a temporary file, and its error says where.
+func (c *Course) Close() error {
+	fault := c.save()
+	if fault == nil {
+		return nil
+	}
+	file, err := os.CreateTemp("", "beamscope-practice-*.json")
+	if err == nil {
+		_, err = file.Write(c.config.Record.content.encode())
+		err = cmp.Or(err, file.Close())
+	}
+	if err != nil {
+		return errors.Join(fault, err)
+	}
+	return fmt.Errorf("%w; your work is in %s", fault, file.Name())
+}
