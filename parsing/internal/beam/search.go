@@ -163,10 +163,7 @@ func (s *Search) offer(item *Item) {
 		full := len(s.best) == s.Width
 		if full {
 			// The bar is set a little low, since it is rounded; the test below is exact.
-			bar := float32(s.best[s.Width-1].score-item.Score) - 1.0/64
-			for action < len(adds)-1 && adds[action] < bar {
-				action++
-			}
+			action = skipUnder(float32(s.best[s.Width-1].score-item.Score)-1.0/64, adds, action)
 		}
 		score := item.Score + float64(adds[action])
 		if full && score <= s.best[s.Width-1].score || !s.Allows(item, transition.Action(action)) {
@@ -181,6 +178,19 @@ func (s *Search) offer(item *Item) {
 		}
 		s.best[at] = candidate{score, int32(item.Rank), transition.Action(action)}
 	}
+}
+
+// skipUnder returns the first action, from one on, that adds at least bar, or else the last.
+func skipUnder(bar float32, adds []float32, action int) int {
+	for ; action+8 < len(adds); action += 8 {
+		if a := (*[8]float32)(adds[action:]); !(a[0] < bar && a[1] < bar && a[2] < bar && a[3] < bar && a[4] < bar && a[5] < bar && a[6] < bar && a[7] < bar) {
+			break
+		}
+	}
+	for action < len(adds)-1 && adds[action] < bar {
+		action++
+	}
+	return action
 }
 
 // advance makes the best candidates the next beam.

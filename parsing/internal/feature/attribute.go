@@ -1,7 +1,6 @@
 package feature
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -51,7 +50,7 @@ func LearnLexicon(sentences [][]trees.Token) Lexicon {
 }
 
 var (
-	lengthEnds  = []int32{1, 2, 3, 4, 6, 10, 20}
+	lengthClass = [...]uint8{1: 0, 1, 2, 3, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 7} // by length
 	lengthNames = []string{"1", "2", "3", "4", "5-6", "7-10", "11-20", "21+"}
 )
 
@@ -141,8 +140,7 @@ func (e *Extractor) value(a attribute, node *transition.Node) uint64 {
 		}
 		return e.set.labelCount() + uint64(e.words[node.Head][attributeTag])
 	case attributeLength:
-		bucket, _ := slices.BinarySearch(lengthEnds, node.End-node.Start)
-		return 1 + uint64(bucket)
+		return 1 + uint64(lengthClass[min(int(node.End-node.Start), len(lengthClass)-1)])
 	case attributeChildren:
 		return 1 + uint64(min(node.Children, manyChildren))
 	}

@@ -1,6 +1,8 @@
 package feature
 
 import (
+	"slices"
+
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -17,11 +19,7 @@ type Extractor struct {
 
 // NewExtractor returns an Extractor for one goroutine.
 func (s *Set) NewExtractor() *Extractor {
-	slots, reads := 0, 1
-	for _, p := range s.programs {
-		slots, reads = max(slots, len(p.slots)), max(reads, len(p.reads))
-	}
-	return &Extractor{set: s, nodes: make([]*transition.Node, slots), values: make([]uint64, reads)}
+	return &Extractor{set: s, nodes: make([]*transition.Node, len(s.slots)), values: make([]uint64, max(1, len(s.reads)))}
 }
 
 // Begin starts a sentence.
@@ -38,10 +36,9 @@ func (e *Extractor) Begin(tokens []trees.Token) {
 	}
 }
 
-// AppendGroup appends the keys of one group's templates that fire in a state.
-// A template fires unless all of its slots are absent.
-func (e *Extractor) AppendGroup(keys []Key, group Group, state *transition.State) []Key {
-	p := &e.set.programs[group]
+// Read takes from a state every value that the templates need.
+func (e *Extractor) Read(state *transition.State) {
+	p := &e.set.program
 	nodes, values := e.nodes, e.values
 	for i := range p.slots {
 		if s := &p.slots[i]; s.from < 0 {
@@ -60,26 +57,47 @@ func (e *Extractor) AppendGroup(keys []Key, group Group, state *transition.State
 			values[i] = e.value(r.attribute, node)
 		}
 	}
-	for i := range p.packs {
-		pack := &p.packs[i]
+}
+
+// Fingerprint is equal for states in which a group has the same keys, and
+// otherwise differs but for a chance of about 2⁻⁶⁴. It is of the state last read.
+func (e *Extractor) Fingerprint(group Group) uint64 {
+	sum, values := uint64(group), e.values
+	for _, f := range e.set.groups[group].fingerprint {
+		sum += values[f.read] * f.scale
+	}
+	return sum
+}
+
+// AppendGroup appends a key for each of a group's templates, in the state last
+// read. Those that do not fire get one too, which never has a weight.
+func (e *Extractor) AppendGroup(keys []Key, group Group) []Key {
+	packs, values, from := e.set.groups[group].packs, e.values, len(keys)
+	keys = slices.Grow(keys, len(packs))[:from+len(packs)]
+	for i := range packs {
+		pack := &packs[i]
 		f := &pack.fields
 		packed := values[f[0].read]*f[0].scale + values[f[1].read]*f[1].scale + values[f[2].read]*f[2].scale + values[f[3].read]*f[3].scale
 		for _, f := range pack.more {
 			packed += values[f.read] * f.scale
 		}
-		if packed != 0 || f[0].scale == 0 {
-			keys = append(keys, pack.base|Key(packed))
-		}
+		keys[from+i] = pack.base | Key(packed)
 	}
 	return keys
 }
 
 // Append appends the keys of every template that fires in a state.
+// A template fires unless all of its slots are absent.
 func (e *Extractor) Append(keys []Key, state *transition.State) []Key {
+	e.Read(state)
+	from := len(keys)
 	for group := range Groups {
-		keys = e.AppendGroup(keys, group, state)
+		keys = e.AppendGroup(keys, group)
 	}
-	return keys
+	fired := slices.DeleteFunc(keys[from:], func(key Key) bool {
+		return key<<templateBits == 0 && len(e.set.Templates[key.Template()].atoms) > 0
+	})
+	return keys[:from+len(fired)]
 }
 
 // Reads returns the nodes that a template reads in a state.

@@ -1,7 +1,5 @@
 package feature
 
-import "github.com/beamscope/beamscope/parsing/internal/transition"
-
 // Facts are things about a state that fix the value of an atom.
 type facts uint16
 
@@ -13,11 +11,12 @@ const (
 	s1Category
 	s1Head
 	s1Node // s1 itself, and so everything under s0
-	anything
+	s0Inside
 )
 
 // A Group holds the templates that depend on the same few facts. The hypotheses
 // of a beam agree on much, and those that agree on these share the group's scores.
+// Any grouping gives the same scores: it decides only how often they are shared.
 type Group int
 
 // A template belongs to the first group that has all the facts that it needs.
@@ -27,40 +26,13 @@ var groups = [...]facts{
 	queueFront | s0Category | s0Head,
 	queueFront | s0Category | s0Start,
 	queueFront | s0Category | s0Head | s1Category | s1Head,
+	s1Node | s1Category | s1Head | s0Category | s0Head,
+	^s0Inside,
 	^facts(0),
 }
 
-const (
-	// Groups is the number of groups.
-	Groups = Group(len(groups))
-	// Rest is the group that no two states share.
-	Rest = Groups - 1
-)
-
-// A Signature is equal for states in which a group has the same keys.
-type Signature struct {
-	s1     *transition.Node
-	values [6]int32
-}
-
-// Signature returns the facts of a state that a group other than Rest depends on.
-func (e *Extractor) Signature(group Group, state *transition.State) Signature {
-	wanted, s0, s1 := groups[group], state.S0, state.S1()
-	if wanted&s1Node != 0 {
-		return Signature{s1: s1, values: [6]int32{-int32(group), min(state.Step, 1)}}
-	}
-	signature := Signature{values: [6]int32{int32(group), state.Next()}}
-	if wanted&s0Category != 0 && s0 != nil {
-		signature.values[2], signature.values[3] = int32(e.value(attributeCategory, s0)), s0.Head
-		if wanted&s0Start != 0 {
-			signature.values[3] = s0.Start
-		}
-	}
-	if wanted&s1Category != 0 && s1 != nil {
-		signature.values[4], signature.values[5] = int32(e.value(attributeCategory, s1)), s1.Head
-	}
-	return signature
-}
+// Groups is the number of groups.
+const Groups = Group(len(groups))
 
 func (t Template) group() Group {
 	var needed facts
@@ -97,5 +69,5 @@ func (a atom) needs() facts {
 	case !own && (a.path[0] == stepLast || a.path[0] == stepAfter):
 		return queueFront
 	}
-	return anything
+	return s0Inside
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -23,14 +24,19 @@ type Set struct {
 	Templates []Template
 	Lexicon   Lexicon
 	system    *transition.System
-	programs  [Groups]program
+	program
 }
 
 // A program finds each slot once, reads each value once, and then packs the keys.
 type program struct {
-	slots []slot
-	reads []read
-	packs []pack
+	slots  []slot
+	reads  []read
+	groups [Groups]compiledGroup
+}
+
+type compiledGroup struct {
+	packs       []pack
+	fingerprint []field // each value that the packs read, with a random scale
 }
 
 // A slot is a stack or queue position if from is negative, or else one step from an earlier slot.
@@ -69,13 +75,15 @@ func Compile(templates []Template, lexicon Lexicon, system *transition.System) (
 	}
 	s := &Set{Templates: templates, Lexicon: lexicon, system: system}
 	for i, template := range templates {
-		p, packed, shift := &s.programs[template.group()], pack{base: Key(i+1) << valueBits}, 0
+		group, packed, shift := &s.groups[template.group()], pack{base: Key(i+1) << valueBits}, 0
 		for n, a := range template.atoms {
-			at := intern(&p.slots, slot{from: -1, queue: a.queue, depth: a.depth})
+			at := intern(&s.slots, slot{from: -1, queue: a.queue, depth: a.depth})
 			for _, step := range a.path {
-				at = intern(&p.slots, slot{from: at, step: step})
+				at = intern(&s.slots, slot{from: at, step: step})
 			}
-			if f := (field{intern(&p.reads, read{at, a.attribute}), 1 << shift}); n < usualAtoms {
+			value := intern(&s.reads, read{at, a.attribute})
+			intern(&group.fingerprint, field{value, rand.NewPCG(uint64(value), uint64(template.group())).Uint64() | 1})
+			if f := (field{value, 1 << shift}); n < usualAtoms {
 				packed.fields[n] = f
 			} else {
 				packed.more = append(packed.more, f)
@@ -86,7 +94,7 @@ func Compile(templates []Template, lexicon Lexicon, system *transition.System) (
 			return nil, fmt.Errorf("%s: %s needs %d bits and a feature has %d; drop an atom (a word takes %d)",
 				template.where, template.Name, shift, valueBits, s.width(attributeWord))
 		}
-		p.packs = append(p.packs, packed)
+		group.packs = append(group.packs, packed)
 	}
 	return s, nil
 }

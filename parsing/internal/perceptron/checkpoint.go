@@ -3,7 +3,6 @@ package perceptron
 import (
 	"cmp"
 	"encoding/gob"
-	"errors"
 	"slices"
 )
 
@@ -11,7 +10,7 @@ import (
 func (t *Trainer) Checkpoint(to *gob.Encoder) error {
 	l := &t.learner
 	return cmp.Or(
-		to.Encode([]int{l.ticks, l.filled}),
+		to.Encode(l.ticks), putPieces(to, l.regions), putPieces(to, l.marks),
 		putPieces(to, l.buckets), putPieces(to, l.sparse), putPieces(to, l.dense),
 		putPieces(to, l.sparseLag), putPieces(to, l.denseLag), putPieces(to, l.sightings),
 	)
@@ -20,12 +19,8 @@ func (t *Trainer) Checkpoint(to *gob.Encoder) error {
 // Restore takes up from a checkpoint of the same training.
 func (t *Trainer) Restore(from *gob.Decoder) error {
 	l := &t.learner
-	var counts []int
-	if err := from.Decode(&counts); err != nil || len(counts) != 2 {
-		return errors.Join(errDamaged, err)
-	}
-	l.ticks, l.filled = counts[0], counts[1]
 	return cmp.Or(
+		from.Decode(&l.ticks), getPieces(from, &l.regions), getPieces(from, &l.marks),
 		getPieces(from, &l.buckets), getPieces(from, &l.sparse), getPieces(from, &l.dense),
 		getPieces(from, &l.sparseLag), getPieces(from, &l.denseLag), getPieces(from, &l.sightings),
 	)

@@ -48,24 +48,25 @@ func Decode(data []byte, set *feature.Set, system *transition.System) (*Model, e
 		return value
 	}
 	features := int(next(size / 4))
-	t := newTable(system.Width(), features, unit)
+	t, slots := newTable(len(set.Templates), system.Width(), unit), make([]slot, 0, features)
 	t.sparse = roomFor[entry](int(next(size/2)) + longestSparse)
 	t.dense = roomFor[float32](int(min(next(size/4), size/(2*longestSparse)))*t.width + longestSparse)
 	actions := uint64(len(system.Names()))
 	var key feature.Key
 	var row []cell
-	for ok && len(data) > 0 && t.filled < features {
+	for ok && len(data) > 0 && len(slots) < features {
 		step := next(^uint64(key))
 		key, row = key+feature.Key(step), row[:0]
 		for range next(actions) {
 			action, zigzag := next(actions-1), next(1<<24)
 			row = append(row, cell{transition.Action(action), int32(zigzag>>1) ^ -int32(zigzag&1)})
 		}
-		ok = ok && step != 0
-		t.put(key, row)
+		ok = ok && step != 0 && uint(key.Template()) < uint(len(set.Templates))
+		slots = append(slots, t.store(key, row))
 	}
-	if !ok || len(data) > 0 || t.filled != features {
+	if !ok || len(data) > 0 || len(slots) != features {
 		return nil, errDamaged
 	}
+	t.index(each(slots))
 	return &Model{set, system, t}, nil
 }

@@ -95,18 +95,13 @@ func (l *learner) densify(s *slot) {
 // averaged returns the average of the weights over all ticks, less those smaller than floor updates.
 func (l *learner) averaged(floor float64) *table {
 	var row []cell
-	features := 0
-	for s := range l.slots {
-		row = l.appendAverages(row[:0], s, floor)
-		features += min(1, len(row))
-	}
-	// Rows come in the order of their hashes, which would pile up in a table that had to grow.
-	averages := newTable(l.width, features, unit)
+	averages, kept := newTable(len(l.regions), l.width, unit), make([]slot, 0, l.size())
 	for s := range l.slots {
 		if row = l.appendAverages(row[:0], s, floor); len(row) > 0 {
-			averages.put(s.Key, row)
+			kept = append(kept, averages.store(s.Key, row))
 		}
 	}
+	averages.index(each(kept))
 	return averages
 }
 

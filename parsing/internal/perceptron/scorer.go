@@ -19,7 +19,7 @@ type Model struct {
 }
 
 // Size returns the number of features that have a weight.
-func (m *Model) Size() int { return m.weights.filled }
+func (m *Model) Size() int { return m.weights.size() }
 
 // A Scorer scores beams with a Model, for one goroutine.
 type Scorer struct {
@@ -29,13 +29,13 @@ type Scorer struct {
 	batch     batch
 	// Scores that hypotheses share are worked out once, and kept in shared.
 	shared  []float32
-	known   map[feature.Signature]int32
-	offsets []int32 // into shared, by item and group
+	known   map[uint64]int32 // by a group's fingerprint
+	offsets []int32          // into shared, by item and group
 }
 
 // NewScorer returns a Scorer that leaves out the templates with the muted indexes.
 func (m *Model) NewScorer(muted ...int) *Scorer {
-	return &Scorer{model: m, muted: muted, extractor: m.Set.NewExtractor(), known: map[feature.Signature]int32{}}
+	return &Scorer{model: m, muted: muted, extractor: m.Set.NewExtractor(), known: map[uint64]int32{}}
 }
 
 // Begin starts a sentence.
@@ -57,32 +57,34 @@ func (s *Scorer) Score(items []*beam.Item, rows [][]float32) {
 	}
 	// With room for every group, shared does not move while the batch points into it.
 	width := s.model.weights.width
-	s.shared, s.offsets = slices.Grow(s.shared, len(items)*int(feature.Rest)*width), s.offsets[:0]
-	for i, item := range items {
-		for group := range feature.Rest {
-			signature := s.extractor.Signature(group, &item.State)
-			offset, ok := s.known[signature]
+	const groups = int(feature.Groups)
+	s.shared, s.offsets = slices.Grow(s.shared, len(items)*groups*width), s.offsets[:0]
+	for _, item := range items {
+		s.extractor.Read(&item.State)
+		for group := range feature.Groups {
+			fingerprint := s.extractor.Fingerprint(group)
+			offset, ok := s.known[fingerprint]
 			if !ok {
 				offset = int32(len(s.shared))
-				s.known[signature], s.shared = offset, s.shared[:int(offset)+width]
-				s.request(s.shared[offset:], group, &item.State)
+				s.known[fingerprint], s.shared = offset, s.shared[:int(offset)+width]
+				s.request(s.shared[offset:], group)
 			}
 			s.offsets = append(s.offsets, offset)
 		}
-		s.request(rows[i], feature.Rest, &item.State)
 	}
 	s.batch.sum(s.model.weights)
 	for i, row := range rows {
-		neural.SumRows(row, s.shared, s.offsets[i*int(feature.Rest):][:feature.Rest])
+		clear(row)
+		neural.SumRows(row, s.shared, s.offsets[i*groups:][:groups])
 	}
 }
 
-// request has the batch set scores to those of one group's features in a state.
-func (s *Scorer) request(scores []float32, group feature.Group, state *transition.State) {
+// request has the batch set scores to those of one group's features in the state last read.
+func (s *Scorer) request(scores []float32, group feature.Group) {
 	b, from := &s.batch, len(s.batch.keys)
-	b.keys = s.extractor.AppendGroup(b.keys, group, state)
+	b.keys = s.extractor.AppendGroup(b.keys, group)
 	b.keys = b.keys[:from+len(s.unmuted(b.keys[from:]))]
-	b.sums = append(b.sums, sum{scores, len(b.keys)})
+	b.request(s.model.weights, scores)
 }
 
 func (s *Scorer) unmuted(keys []feature.Key) []feature.Key {

@@ -3,8 +3,8 @@
 package perceptron
 
 import (
+	"iter"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/beamscope/beamscope/parsing/internal/feature"
@@ -18,10 +18,17 @@ type table struct {
 	width   int     // of a dense row
 	unit    float32 // every weight is a whole number of these
 	buckets []bucket
-	filled  int
-	sparse  []entry // with longestSparse of spare capacity, so that any row can be read at that length
-	dense   []float32
+	regions []region // by template
+	// marks has, by bucket, the marks of all keys whose home it is. A third of all
+	// lookups are for absent keys, and this small filter stops most of them.
+	marks  []uint16
+	sparse []entry // with longestSparse of spare capacity, so that any row can be read at that length
+	dense  []float32
 }
+
+// A region is the buckets that are home to one template's features. A template
+// with few features, such as s0.cat, so stays in the processor's cache.
+type region struct{ Start, Buckets, Features int32 }
 
 // A bucket is one cache line. A key goes in the first that has room, from its home on.
 type bucket [4]slot
@@ -47,13 +54,22 @@ type cell struct {
 
 // An element is what the large slices of a table and a learner hold.
 type element interface {
-	bucket | entry | float32 | uint8
+	bucket | region | entry | float32 | uint16 | uint8
 }
 
 const longestSparse = 16
 
-func newTable(width, features int, unit float32) *table {
-	return &table{width: width, unit: unit, buckets: grown[bucket](nil, max(16, features/2)), sparse: grown[entry](nil, 0)}
+func newTable(templates, width int, unit float32) *table {
+	t := &table{width: width, unit: unit, regions: make([]region, templates), sparse: grown[entry](nil, 0)}
+	t.index(t.slots)
+	return t
+}
+
+func (t *table) size() (features int) {
+	for _, r := range t.regions {
+		features += int(r.Features)
+	}
+	return features
 }
 
 // grown returns items with more zeros at the end.
@@ -64,12 +80,11 @@ func grown[T element](items []T, more int) []T {
 	return items[:len(items)+more]
 }
 
-// home returns where the search for a key starts. The table can have any size,
-// since the hash is scaled to it by a multiplication.
-func (t *table) home(key feature.Key) int {
-	hash := uint64(key^key>>29) * 0x9E3779B97F4A7C15
-	index, _ := bits.Mul64(hash, uint64(len(t.buckets)))
-	return int(index)
+// home returns where the search for a key starts, and the key's two-bit mark. A
+// region can have any size, since the hash is scaled to it by a multiplication.
+func (t *table) home(key feature.Key) (bucket int, mark uint16) {
+	hash, r := uint64(key^key>>29)*0x9E3779B97F4A7C15, &t.regions[key.Template()]
+	return int(r.Start) + int(hash>>32*uint64(r.Buckets)>>32), 1<<(hash>>28&15) | 1<<(hash>>24&15)
 }
 
 // match returns the key's slot if the bucket has it, and else the first. It does not branch.
@@ -86,7 +101,7 @@ func bit(yes bool) int32 {
 
 // find returns the key's slot, or nil.
 func (t *table) find(key feature.Key) *slot {
-	for i := t.home(key); ; i = (i + 1) % len(t.buckets) {
+	for i, _ := t.home(key); ; i = t.after(i) {
 		if s := t.buckets[i].match(key); s.Key == key {
 			return s
 		} else if !s.Spilled {
@@ -95,13 +110,28 @@ func (t *table) find(key feature.Key) *slot {
 	}
 }
 
+func (t *table) after(bucket int) int {
+	if bucket+1 == len(t.buckets) {
+		return 0
+	}
+	return bucket + 1
+}
+
 // add returns a slot for a key that has none.
 func (t *table) add(key feature.Key) *slot {
-	if t.filled >= 3*len(t.buckets) {
-		t.rehash(len(t.buckets) * 3 / 2)
+	r := &t.regions[key.Template()]
+	if r.Features >= 3*r.Buckets {
+		old := *t
+		t.index(old.slots)
 	}
-	t.filled++
-	for i := t.home(key); ; i = (i + 1) % len(t.buckets) {
+	r.Features++
+	return t.place(key)
+}
+
+func (t *table) place(key feature.Key) *slot {
+	home, mark := t.home(key)
+	t.marks[home] |= mark
+	for i := home; ; i = t.after(i) {
 		b := &t.buckets[i]
 		for j := range b {
 			if b[j].Key == 0 {
@@ -113,16 +143,34 @@ func (t *table) add(key feature.Key) *slot {
 	}
 }
 
-func (t *table) rehash(buckets int) {
-	old := *t
-	t.buckets, t.filled = grown[bucket](nil, buckets), 0
-	for from := range old.slots {
-		to := t.add(from.Key)
+// index makes new buckets for slots, and leaves each region at most half full.
+func (t *table) index(slots iter.Seq[*slot]) {
+	clear(t.regions)
+	for s := range slots {
+		t.regions[s.Key.Template()].Features++
+	}
+	var buckets int32
+	for i := range t.regions {
+		r := &t.regions[i]
+		r.Start, r.Buckets = buckets, 16+r.Features/2+min(r.Features/2, 1024)
+		buckets += r.Buckets
+	}
+	t.buckets, t.marks = grown[bucket](nil, int(buckets)), grown[uint16](nil, int(buckets))
+	for from := range slots {
+		to := t.place(from.Key)
 		to.Offset, to.Length, to.Dense = from.Offset, from.Length, from.Dense
 	}
 }
 
-// slots yields those that are filled, in the order of their hashes.
+// each yields the slots of a list.
+func each(list []slot) iter.Seq[*slot] {
+	return func(yield func(*slot) bool) {
+		for i := 0; i < len(list) && yield(&list[i]); i++ {
+		}
+	}
+}
+
+// slots yields those that are filled.
 func (t *table) slots(yield func(*slot) bool) {
 	for i := range t.buckets {
 		for j := range t.buckets[i] {
@@ -135,22 +183,23 @@ func (t *table) slots(yield func(*slot) bool) {
 
 func fitsEntry(units int32) bool { return -math.MaxInt16 <= units && units <= math.MaxInt16 }
 
-// put stores the whole row of a new feature.
-func (t *table) put(key feature.Key, row []cell) {
-	s := t.add(key)
+// store keeps the whole row of a new feature, and returns its slot, for index.
+func (t *table) store(key feature.Key, row []cell) slot {
+	s := slot{Key: key}
 	if len(row) <= longestSparse && !slices.ContainsFunc(row, func(c cell) bool { return !fitsEntry(c.units) }) {
 		s.Offset, s.Length = int32(len(t.sparse)), uint8(len(row))
 		t.sparse = grown(t.sparse, len(row))
 		for i, c := range row {
 			t.sparse[int(s.Offset)+i] = entry{c.action, int16(c.units)}
 		}
-		return
+		return s
 	}
 	s.Offset, s.Dense = int32(len(t.dense)), true
 	t.dense = grown(t.dense, t.width)
 	for _, c := range row {
 		t.dense[int(s.Offset)+int(c.action)] = float32(c.units) * t.unit
 	}
+	return s
 }
 
 // appendRow appends a slot's weights, less the zeros of a dense row.

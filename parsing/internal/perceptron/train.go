@@ -46,7 +46,7 @@ func NewTrainer(set *feature.Set, system *transition.System, examples []Example,
 	for _, example := range examples {
 		actions += len(example.Gold)
 	}
-	t := &Trainer{Training: training, examples: examples, current: &Model{set, system, newTable(system.Width(), 0, 1)}}
+	t := &Trainer{Training: training, examples: examples, current: &Model{set, system, newTable(len(set.Templates), system.Width(), 1)}}
 	t.learner = learner{table: t.current.weights, sightings: make([]uint8, 1+64*actions)}
 	for range max(1, min(training.Threads, batchSize)) {
 		t.workers = append(t.workers, newWorker(t))
