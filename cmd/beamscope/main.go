@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -22,7 +23,12 @@ const (
 	exitUsage   = 2
 )
 
+// garbagePercent is how far the heap may grow past what is live. Most of it is
+// weights, which hold no pointers and cost the collector little.
+const garbagePercent = 30
+
 func main() {
+	debug.SetGCPercent(garbagePercent)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // so that a second signal kills at once
 	cmd, err := newRoot().ExecuteContextC(ctx)
