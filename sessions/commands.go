@@ -84,7 +84,7 @@ func (s *Session) table() []group {
 			{"note", "[TEXT]", "write a note on this step, or remove it", s.setNote, nil},
 			{"gold", "[undo]", "adopt the tree on screen as this sentence's gold tree, or take that back", s.adoptGold, first("undo")},
 			{"save", "[FILE]", "save the session, for `beamscope debug FILE`", s.save, nil},
-			{"export", "treebank FILE", "write the adopted gold trees, for training", s.export, first("treebank")},
+			{"export", "FORM FILE", exportHelp, s.export, first(exportForms()...)},
 			{"help", "[COMMAND]", "list the commands, or explain one", s.help, s.offerCommand},
 			{"quit", "", "end the session or the script", func(context.Context, arguments) (result, error) { return result{quit: true}, nil }, nil},
 		}},

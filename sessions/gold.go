@@ -60,13 +60,8 @@ func (s *Session) changeGold(ctx context.Context, index int, changed *sentence) 
 	return s.enterView(ctx)
 }
 
-// export writes the gold trees that were adopted or typed.
-func (s *Session) export(_ context.Context, args arguments) (result, error) {
-	form, rest := args.first()
-	path := rest.file()
-	if form != "treebank" || path == "" {
-		return result{}, errors.New("give a form and a file, as in `export treebank mended.mrg`")
-	}
+// exportTreebank writes the gold trees that were adopted or typed.
+func (s *Session) exportTreebank(path string) (result, error) {
 	var lines []string
 	for _, sentence := range s.sentences {
 		if sentence.adopted() || sentence.typed && sentence.Gold != nil {

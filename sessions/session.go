@@ -73,6 +73,7 @@ type state struct {
 	evidence    pane.Evidence // of the last feature looked up
 	path        string        // where it was saved
 	exported    string        // the treebank that it last wrote
+	written     []string      // the other files that it has exported
 	unsaved     bool
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/trees"
-	"github.com/beamscope/beamscope/trees/parseval"
 )
 
 // treesState is what the Trees view has selected, and what it has worked out.
@@ -150,84 +149,21 @@ func asBuilt(shown pane.Tree, path *decoding.Path) pane.Tree {
 	return shown
 }
 
-// marked draws a tree that stands beside another, which may be nil. Its wrong
-// brackets are marked if there is a gold tree, and otherwise those that the other lacks.
+func (s *Session) marker() scored.Marker {
+	return scored.Marker{Params: s.Model.Params(), Tokens: s.Scored.Tokens, Gold: s.Gold}
+}
+
+// marked draws a tree that stands beside another, which may be nil, and lights the selected bracket.
 func (s *Session) marked(title string, tree, beside *trees.Tree, selected *pane.Error) pane.Tree {
-	shown := pane.Tree{Title: title, Brackets: tree.String()}
-	m := marker{marks: map[parseval.Bracket][]pane.Mark{}, subtrees: map[string]bool{}}
-	compare := func(gold, test *trees.Tree) parseval.Comparison {
-		// A branch may have replaced a word. The words are then the same, so Compare cannot fail.
-		c, _ := s.Model.Params().Compare(gold.WithTokens(s.Scored.Tokens), test.WithTokens(s.Scored.Tokens))
-		return c
-	}
-	usable := func(t *trees.Tree) bool { return t != nil && t.Len() == len(s.Tokens) }
-	switch {
-	case !usable(tree):
-	case tree == s.Gold && usable(beside):
-		m.mark(compare(tree, beside).Missing, pane.Missing)
-	case s.Gold != nil && tree != s.Gold:
-		c := compare(s.Gold, tree)
-		m.mark(c.Crossing, pane.Crossing)
-		m.mark(slices.DeleteFunc(c.Extra, func(b parseval.Bracket) bool { return slices.Contains(c.Crossing, b) }), pane.Extra)
-		m.goldTags, shown.F1 = s.Scored.Tokens, new(c.F1())
-	case usable(beside):
-		m.mark(compare(beside, tree).Extra, pane.Differs)
-	}
-	if usable(beside) && usable(tree) {
-		beside.WithTokens(tree.Tokens()).Walk(func(node *trees.Tree) { m.subtrees[fingerprint(node)] = true })
-	}
+	marker, focus := s.marker(), trees.Span{}
 	if selected != nil {
 		if target, err := s.Target(selected.Bracket); err == nil {
-			m.selected, shown.Focus = &target, selected.Span
+			marker.Lit, focus = target.Matches, selected.Span
 		}
 	}
-	if shown.Root = m.node(tree); len(shown.Root.Children) == 1 {
-		shown.Root = shown.Root.Children[0]
-	}
+	shown := marker.Mark(title, tree, beside)
+	shown.Focus = focus
 	return shown
-}
-
-type marker struct {
-	marks    map[parseval.Bracket][]pane.Mark // one for each wrong copy
-	subtrees map[string]bool                  // of the tree beside
-	goldTags []trees.Token
-	selected *trace.Target
-}
-
-func (m marker) mark(brackets []parseval.Bracket, mark pane.Mark) {
-	for _, b := range brackets {
-		m.marks[b] = append(m.marks[b], mark)
-	}
-}
-
-// fingerprint names a node by its label, its span and those of its children.
-func fingerprint(node *trees.Tree) string {
-	text := fmt.Sprint(node.Label, node.Span)
-	for _, child := range node.Children {
-		text += fmt.Sprint(child.Label, child.Span)
-	}
-	return text
-}
-
-func (m marker) node(t *trees.Tree) *pane.Node {
-	n := &pane.Node{Label: t.Label, Word: t.Word, Span: t.Span, Shared: m.subtrees[fingerprint(t)]}
-	n.Same = n.Shared
-	if t.IsLeaf() {
-		if m.goldTags != nil && m.goldTags[t.Start].Tag != t.Label {
-			n.Mark = pane.WrongTag
-		}
-		return n
-	}
-	bracket := parseval.Bracket{Label: t.Label, Span: t.Span}
-	if marks := m.marks[bracket]; len(marks) > 0 {
-		n.Mark, m.marks[bracket] = marks[0], marks[1:]
-	}
-	n.Lit = m.selected != nil && m.selected.Matches(t.Label, t.Span)
-	for _, child := range t.Children {
-		shown := m.node(child)
-		n.Children, n.Same = append(n.Children, shown), n.Same && shown.Same
-	}
-	return n
 }
 
 func (s *Session) errors() pane.Content {

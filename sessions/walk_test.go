@@ -35,7 +35,8 @@ func (w walker) command() string {
 	case name == "save":
 		return "save " + filepath.Join(w.folder, w.pick("walk.json", "absent/walk.json"))
 	case name == "export":
-		return "export treebank " + filepath.Join(w.folder, "walk.mrg")
+		form := w.pick(exportForms()...)
+		return "export " + form + " " + filepath.Join(w.folder, "walk."+form)
 	case name == "input":
 		return "input " + w.pick("Hi", "?", "a/DT dog/NN", "(S (XP (NN one)) (. .))", "(S (NP", "Go. Stop (now).", "(NP (NP (NP (NP (NN deep)))))", "")
 	case w.random.IntN(8) == 0:

@@ -25,7 +25,7 @@ var unfolded = folding{levels: unbounded}
 // foldedStyle is added to the style of a node that stands over its words alone.
 const foldedStyle = 1 << 8
 
-var markGlyphs = map[pane.Mark]string{pane.Missing: "⊖", pane.Extra: "⊕", pane.Crossing: "×", pane.WrongTag: "≠", pane.Differs: "≠"}
+var markGlyphs = pane.Glyphs
 
 var markStyles = map[pane.Mark]text.Style{pane.Missing: text.Gold, pane.Extra: text.Bad, pane.Crossing: text.Bad, pane.WrongTag: text.Bad, pane.Differs: text.Gold}
 

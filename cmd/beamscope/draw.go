@@ -1,6 +1,175 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
 
-// newDraw returns the command, which stays out of the tree while it is nil.
-func newDraw() *cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/beamscope/beamscope/internal/export"
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/scored"
+	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/sessions"
+	"github.com/beamscope/beamscope/trees"
+)
+
+type drawCommand struct {
+	decode   decodeFlags
+	read     readFlags
+	input    input.Format
+	output   export.Form
+	gold     string
+	sentence int
+	config   sessions.Config
+}
+
+func newDraw() *cobra.Command {
+	c := &drawCommand{input: input.Auto, output: export.Text}
+	cmd := &cobra.Command{
+		Use:   "draw [SENTENCE | FILE]",
+		Short: "Draw trees, derivations and searches for slides and handouts",
+		Long: `Draw pictures each tree of its input as text, svg or latex. Input that is not
+yet trees is parsed first. With --gold, wrong brackets are marked, and the gold
+tree is drawn too, with those that are missing.
+
+The forms markdown and latex-table give each tree's derivation as a table of
+step, action, stack and queue. With -exercise, half of it is left blank.
+
+The form html is one page that steps through the parser's search for one
+sentence. A tree in the input is its gold, unless --gold has another.`,
+		Example: `  beamscope draw 'I saw the man with a telescope.'
+  beamscope draw --output svg '(S (NP (NNS Owls)) (VP (VBP hunt)))' > owls.svg
+  beamscope parse test.mrg | beamscope draw --gold test.mrg --sentence 12 --output latex > 12.tex
+  beamscope draw --output latex-exercise --parser left-corner homework.mrg > homework.tex
+  beamscope draw --output html --sentence 12 test.mrg > search.html`,
+		Args: arguments(0, 1),
+		RunE: c.run,
+	}
+	choiceFlag(cmd, &c.output, "output", "the output's form", export.Forms()...)
+	choiceFlag(cmd, &c.input, "input", "the input's format", inputFormats...)
+	cmd.Flags().StringVar(&c.gold, "gold", "", "mark wrong brackets against the trees with the same words in a `TREEBANK`")
+	countFlag(cmd, &c.sentence, "sentence", "draw only sentence N, from 1")
+	c.decode.register(cmd)
+	c.read.register(cmd)
+	return cmd
+}
+
+func (c *drawCommand) run(cmd *cobra.Command, args []string) error {
+	ctx, source, warn := cmd.Context(), fileOrStdin(args), newProgress(cmd).warn
+	if c.gold != "" && c.output.Subject() == export.OfDerivation {
+		return usagef("a derivation's table marks no brackets, so it takes no --gold")
+	}
+	if c.gold == "-" && source == "-" {
+		return usagef("only one of the input and --gold can be standard input")
+	}
+	if err := c.decode.configure(&c.config, c.read, warn); err != nil {
+		return err
+	}
+	sentences, err := c.sentences(source, warn)
+	switch {
+	case err != nil:
+		return err
+	case len(sentences) == 0:
+		return errors.New("there is no sentence to draw")
+	case c.sentence > len(sentences):
+		return fmt.Errorf("there is no sentence %d; they run from 1 to %d", c.sentence, len(sentences))
+	case c.sentence == 0 && len(sentences) > 1 && c.output == export.HTML:
+		return usagef("a page shows one search, and there are %s; choose one with --sentence", prose.Count(len(sentences), "sentence"))
+	}
+	golds, err := c.golds(ctx, sentences, warn)
+	if err != nil {
+		return err
+	}
+	var sheets []pane.Sheet
+	for i, sentence := range sentences {
+		if c.sentence != 0 && c.sentence != i+1 {
+			continue
+		}
+		sheet, err := c.sheet(ctx, sentence, golds[i])
+		if err != nil {
+			return fmt.Errorf("sentence %d: %w", i+1, err)
+		}
+		if c.sentence == 0 && len(sentences) > 1 {
+			sheet.Name = fmt.Sprint("Sentence ", i+1)
+		}
+		sheets = append(sheets, sheet)
+	}
+	return export.Writer{Out: cmd.OutOrStdout(), Form: c.output, Width: terminalWidth(cmd.OutOrStdout())}.Write(sheets...)
+}
+
+// sentences reads a file, or the argument itself, and leaves out empty lines as the debugger does.
+func (c *drawCommand) sentences(source string, warn func(string)) (sentences []input.Sentence, err error) {
+	options := c.read.inputOptions()
+	options.Format, options.Tokenizer = c.input, c.config.Model.Tokenizer()
+	if namesFile(source) {
+		sentences, err = collectSentences(source, options, warn)
+	} else {
+		sentences, err = input.FromText(source, options)
+	}
+	return slices.DeleteFunc(sentences, func(s input.Sentence) bool { return len(s.Tokens) == 0 }), err
+}
+
+// golds returns for each sentence the next tree of --gold that has its words, or nil.
+func (c *drawCommand) golds(ctx context.Context, sentences []input.Sentence, warn func(string)) ([]*trees.Tree, error) {
+	golds := make([]*trees.Tree, len(sentences))
+	if c.gold == "" {
+		return golds, nil
+	}
+	bank, err := c.read.treebank(ctx, warn, c.gold)
+	if err != nil {
+		return nil, err
+	}
+	byWords := map[string][]*trees.Tree{}
+	for _, tree := range bank.Trees {
+		words := prose.Sentence(tree.Tokens())
+		byWords[words] = append(byWords[words], tree)
+	}
+	for i, sentence := range sentences {
+		words := prose.Sentence(sentence.Tokens)
+		if found := byWords[words]; len(found) > 0 {
+			golds[i], byWords[words] = found[0], found[min(1, len(found)-1):]
+		}
+	}
+	return golds, nil
+}
+
+// sheet draws a given tree as it is, and leaves all that needs a parser to a session.
+func (c *drawCommand) sheet(ctx context.Context, sentence input.Sentence, gold *trees.Tree) (pane.Sheet, error) {
+	if gold == nil && c.gold != "" {
+		return pane.Sheet{}, fmt.Errorf("no tree in %s has the words %.80q", textfile.Name(c.gold), prose.Sentence(sentence.Tokens))
+	}
+	given, config := sentence.Gold, c.config
+	if given != nil && c.output.Subject() == export.OfTree {
+		marker := scored.Marker{Params: config.Model.Params(), Tokens: cmp.Or(gold, given).Tokens(), Gold: gold}
+		return pane.Sheet{Tokens: sentence.Tokens, Trees: marker.Against("Parsed", given)}, ctx.Err()
+	}
+	derived := given != nil && c.output.Subject() == export.OfDerivation
+	if derived {
+		config.Options.Tags = parsing.GoldTags
+	}
+	if gold != nil {
+		sentence = input.Sentence{Tokens: gold.Tokens(), Gold: gold}
+	}
+	config.Sentences, config.Sentence = []input.Sentence{sentence}, 1
+	session, err := sessions.New(ctx, config)
+	if err != nil {
+		return pane.Sheet{}, err
+	}
+	defer session.Close()
+	if derived && session.GoldErr != nil {
+		return pane.Sheet{}, fmt.Errorf("the model cannot derive this tree: %w", session.GoldErr)
+	}
+	if derived {
+		if _, err := session.Run(ctx, "follow gold"); err != nil {
+			return pane.Sheet{}, err
+		}
+	}
+	return session.Sheet(ctx, c.output)
+}

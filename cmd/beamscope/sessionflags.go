@@ -24,24 +24,32 @@ func (d *decodeFlags) configure(config *sessions.Config, read readFlags, warn fu
 	return err
 }
 
-// readSentences reads a whole input, which must not be empty.
+// readSentences reads a whole input, which must not be empty, and warns if its trees do not suit the model.
 func readSentences(path string, options input.Options, model *parsing.Model, warn func(string)) ([]input.Sentence, error) {
+	sentences, err := collectSentences(path, options, warn)
+	var gold []*trees.Tree
+	for _, sentence := range sentences {
+		if sentence.Gold != nil {
+			gold = append(gold, sentence.Gold)
+		}
+	}
+	if warning := model.Mismatch(gold); warning != "" {
+		warn(textfile.Name(path) + ": " + warning)
+	}
+	return sentences, err
+}
+
+func collectSentences(path string, options input.Options, warn func(string)) ([]input.Sentence, error) {
 	options.Note = func(note string) { warn(textfile.Name(path) + ": " + note) }
 	var sentences []input.Sentence
-	var gold []*trees.Tree
 	for sentence, err := range input.Read(path, options) {
 		if err != nil {
 			return nil, err
 		}
-		if sentences = append(sentences, sentence); sentence.Gold != nil {
-			gold = append(gold, sentence.Gold)
-		}
+		sentences = append(sentences, sentence)
 	}
 	if len(sentences) == 0 {
 		return nil, fmt.Errorf("%s: there are no sentences in it", textfile.Name(path))
-	}
-	if warning := model.Mismatch(gold); warning != "" {
-		options.Note(warning)
 	}
 	return sentences, nil
 }

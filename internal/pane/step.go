@@ -30,6 +30,9 @@ const (
 	Differs  Mark = "differs" // neither tree is known to be right
 )
 
+// Glyphs has the sign that stands before a marked label, so that no mark rests on colour.
+var Glyphs = map[Mark]string{Missing: "⊖", Extra: "⊕", Crossing: "×", WrongTag: "≠", Differs: "≠"}
+
 // Stack holds the subtrees built so far, bottom first.
 type Stack struct {
 	is

@@ -4,6 +4,7 @@ package prose
 import (
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/beamscope/beamscope/trees"
 )
@@ -21,9 +22,28 @@ func Words(tokens []trees.Token, span trees.Span, most int) string {
 	return strings.Join(words, " ")
 }
 
+// Sentence joins all of some words.
+func Sentence(tokens []trees.Token) string {
+	return Words(tokens, trees.Span{End: len(tokens)}, len(tokens))
+}
+
 // Quote is Words in quotation marks.
 func Quote(tokens []trees.Token, span trees.Span, most int) string {
 	return "“" + Words(tokens, span, most) + "”"
+}
+
+// Visible replaces the characters that would command a terminal, reorder a line
+// or spoil an XML file with ones that show.
+func Visible(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r < ' ':
+			return '␀' + r // Unicode's picture of that control character
+		case unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
 }
 
 // Article returns a label after "a" or "an", as it is read out: an NP, a VP.

@@ -36,6 +36,8 @@ type Decoder interface {
 	// Replay scores legal actions, finished or not, as Search would.
 	// It takes no notice of forced and banned actions or of limits.
 	Replay(actions []string) (Derivation, error)
+	// Outline is Replay with no scoring, and so is cheap enough for a whole beam.
+	Outline(actions []string) (Outline, error)
 }
 
 // A Profile names the parts of a parser's scores, so that they can be laid out

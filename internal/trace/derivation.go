@@ -27,6 +27,12 @@ type Derivation interface {
 	Reach(step int, target Target) Reach
 }
 
+// An Outline is the part of a Derivation that needs no scores.
+type Outline interface {
+	State(step int) State
+	Describe(step int) string
+}
+
 // A Move is an action and what it adds to the score.
 type Move struct {
 	Action string

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/beamscope/beamscope/internal/prose"
 )
 
 // siblingGap is the least number of blank columns between two subtrees.
@@ -46,7 +48,7 @@ type box struct {
 }
 
 func measure(node *Node) box {
-	b := box{node: node, label: harmless(node.Label), children: make([]box, len(node.Children))}
+	b := box{node: node, label: prose.Visible(node.Label), children: make([]box, len(node.Children))}
 	if b.labelWidth = ansi.StringWidth(b.label); b.labelWidth == 0 {
 		b.label, b.labelWidth = " ", 1
 	}

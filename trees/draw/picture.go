@@ -10,10 +10,7 @@
 // number whose meaning is the caller's.
 package draw
 
-import (
-	"strings"
-	"unicode"
-)
+import "strings"
 
 // A Node is any text, over its children. A word is a Node with none.
 type Node struct {
@@ -75,18 +72,4 @@ func (p Picture) String() string {
 		lines[i] = strings.TrimRight(line.String(), " ")
 	}
 	return strings.Join(lines, "\n")
-}
-
-// harmless replaces the characters that would command a terminal, or reorder
-// its line, with ones that it shows.
-func harmless(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r < ' ':
-			return '␀' + r // Unicode's picture of that control character
-		case unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }

@@ -3,6 +3,7 @@ package draw
 import (
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -31,9 +32,9 @@ func nodeOf(t *trees.Tree) *Node {
 
 // outline writes t's label, and then its children on lines that begin with indent.
 func outline(text *strings.Builder, t *trees.Tree, indent []byte) {
-	text.WriteString(harmless(t.Label))
+	text.WriteString(prose.Visible(t.Label))
 	if t.IsLeaf() {
-		text.WriteString(" " + harmless(t.Word))
+		text.WriteString(" " + prose.Visible(t.Word))
 	}
 	for i, child := range t.Children {
 		branch, below := "├─ ", "│  "

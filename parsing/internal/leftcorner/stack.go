@@ -8,6 +8,18 @@ import (
 	"github.com/beamscope/beamscope/internal/trace"
 )
 
+func (d *decoder) Outline(actions []string) (trace.Outline, error) {
+	decisions, err := d.legalDecisions(actions)
+	if err != nil {
+		return nil, err
+	}
+	states := []*state{startState()}
+	for step, next := range decisions {
+		states = append(states, states[step].after(next))
+	}
+	return &derivation{decoder: d, states: states}, nil
+}
+
 // shownLabel returns what the top of s is called on screen.
 func (d *derivation) shownLabel(s *state) string {
 	switch s.label {

@@ -9,6 +9,21 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 )
 
+func (d *decoder) Outline(names []string) (trace.Outline, error) {
+	actions, err := d.actions(names)
+	if err != nil {
+		return nil, err
+	}
+	path := []*transition.State{transition.Start(len(d.tokens))}
+	for step, action := range actions {
+		if rule := d.System.Barred(path[step], action); rule != transition.Legal {
+			return nil, fmt.Errorf("%s is not legal at step %d: %s", names[step], step, rule)
+		}
+		path = append(path, path[step].Apply(action))
+	}
+	return &derivation{decoder: d, path: path}, nil
+}
+
 func (d *derivation) State(step int) trace.State {
 	state := d.path[step]
 	shown := trace.State{Next: int(state.Next()), Finished: state.Finished}

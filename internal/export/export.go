@@ -1,0 +1,107 @@
+// Package export lays out trees, derivations and searches as files for slides,
+// papers and handouts. Whatever a word holds, it stays text in every form.
+package export
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"sync"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
+)
+
+// A Form is a kind of file, named as commands name it.
+type Form string
+
+// The forms.
+const (
+	Brackets         Form = "brackets"
+	Text             Form = "text"
+	SVG              Form = "svg"
+	LaTeX            Form = "latex"
+	Markdown         Form = "markdown"
+	LaTeXTable       Form = "latex-table"
+	MarkdownExercise Form = "markdown-exercise"
+	LaTeXExercise    Form = "latex-exercise"
+	HTML             Form = "html"
+)
+
+// Forms lists the forms.
+func Forms() []Form {
+	return []Form{Brackets, Text, SVG, LaTeX, Markdown, LaTeXTable, MarkdownExercise, LaTeXExercise, HTML}
+}
+
+// A Subject is the part of a pane.Sheet that a Form shows.
+type Subject string
+
+// The subjects. A search comes with its trees.
+const (
+	OfTree       Subject = "tree"
+	OfDerivation Subject = "derivation"
+	OfSearch     Subject = "search"
+)
+
+// Subject returns what a form shows.
+func (f Form) Subject() Subject {
+	switch f {
+	case Brackets, Text, SVG, LaTeX:
+		return OfTree
+	case HTML:
+		return OfSearch
+	}
+	return OfDerivation
+}
+
+// A Writer writes whole files of one form.
+type Writer struct {
+	Out   io.Writer
+	Form  Form
+	Width int // the columns that Text may use, or 0 for any number
+}
+
+// Write writes sheets as one file. An HTML page takes just one.
+func (w Writer) Write(sheets ...pane.Sheet) (err error) {
+	switch w.Form {
+	case Brackets:
+		_, err = io.WriteString(w.Out, brackets(sheets))
+	case Text:
+		_, err = io.WriteString(w.Out, plainText(sheets, w.Width))
+	case SVG:
+		err = templates().ExecuteTemplate(w.Out, "trees.svg", newPicture(sheets))
+	case LaTeX:
+		_, err = io.WriteString(w.Out, latexTrees(sheets))
+	case Markdown, MarkdownExercise:
+		_, err = io.WriteString(w.Out, markdownTables(newTables(sheets, w.Form == MarkdownExercise)))
+	case LaTeXTable, LaTeXExercise:
+		_, err = io.WriteString(w.Out, latexTables(newTables(sheets, w.Form == LaTeXExercise)))
+	case HTML:
+		if len(sheets) != 1 {
+			return fmt.Errorf("a page shows the search of one sentence, not of %d", len(sheets))
+		}
+		err = templates().ExecuteTemplate(w.Out, "search.html", newPage(sheets[0]))
+	default:
+		err = fmt.Errorf("no form is called %q", w.Form)
+	}
+	return err
+}
+
+// signature stands near the top of every form that has a place for a comment.
+const signature = "Exported by beamscope"
+
+// IsSigned reports whether a file says that it is an export.
+func IsSigned(file []byte) bool {
+	const top = 300
+	return bytes.Contains(file[:min(len(file), top)], []byte(signature))
+}
+
+//go:embed templates
+var templateFiles embed.FS
+
+var templates = sync.OnceValue(func() *template.Template {
+	functions := template.FuncMap{"signature": func() string { return signature }, "visible": prose.Visible}
+	return template.Must(template.New("").Funcs(functions).ParseFS(templateFiles, "templates/*"))
+})

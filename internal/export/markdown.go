@@ -1,0 +1,40 @@
+package export
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/beamscope/beamscope/internal/prose"
+)
+
+// Every dialect knows these entities, but not every one a backslash before < or $.
+var markdownEscaper = strings.NewReplacer(
+	"&", "&amp;", "<", "&lt;", ">", "&gt;", "$", "&#36;", "~", "&#126;", "@", "&#64;", "://", "&#58;//", "www.", "www&#46;",
+	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "#", `\#`,
+)
+
+var markdown = markup{
+	escape:  func(text string) string { return markdownEscaper.Replace(prose.Visible(text)) },
+	phrase:  func(label, words string) string { return "[" + strings.TrimSpace("**"+label+"** "+words) + "]" },
+	between: " ", empty: "∅", blankSpace: strings.Repeat("_", 12),
+}
+
+func markdownTables(tables []table) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "<!-- %s -->\n", signature)
+	for _, t := range tables {
+		fmt.Fprintf(&text, "\n## %s\n\n> “%s”\n\n%s\n\n", markdown.escape(t.title), markdown.escape(t.sentence), markdown.escape(t.guide))
+		if t.tree != "" {
+			fmt.Fprintf(&text, "The actions build this tree:\n\n    %s\n\n", prose.Visible(t.tree))
+		}
+		columns := tabwriter.NewWriter(&text, 0, 0, 1, ' ', 0)
+		fmt.Fprint(columns, "| Step\t| Action\t| Stack\t| Queue\t|\n| ---:\t| ---\t| ---\t| ---\t|\n")
+		for step, r := range t.rows {
+			action, stack, queue := markdown.cells(r)
+			fmt.Fprintf(columns, "| %4d\t| %s\t| %s\t| %s\t|\n", step, action, stack, queue)
+		}
+		_ = columns.Flush() // a Builder takes everything
+	}
+	return text.String()
+}

@@ -1,0 +1,148 @@
+package export
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/trees"
+)
+
+const (
+	phraseWords = 4 // the most that a phrase on the stack spells out
+	queueWords  = 8 // and the most that the queue does
+	workedSteps = 2 // that an exercise fills in, as an example
+)
+
+// A table is a derivation as textbooks show it. Its text is not yet escaped.
+type table struct {
+	title, sentence, guide string
+	tree                   string // what an exercise is to arrive at
+	exercise               bool
+	rows                   []row
+}
+
+type row struct {
+	action, queue           string
+	stack                   []item
+	blankAction, blankState bool
+}
+
+// An item is a phrase on the stack, or with no label a word.
+type item struct{ label, words string }
+
+func newTables(sheets []pane.Sheet, exercise bool) []table {
+	tables := make([]table, len(sheets))
+	for i, sheet := range sheets {
+		tables[i] = newTable(sheet, exercise)
+	}
+	return tables
+}
+
+func newTable(sheet pane.Sheet, exercise bool) table {
+	tokens, derivation := sheet.Tokens, sheet.Derivation
+	t := table{title: derivation.Title, sentence: prose.Sentence(tokens), exercise: exercise}
+	if sheet.Name != "" {
+		t.title = sheet.Name
+	}
+	var heads, temporaries bool
+	for step, state := range derivation.Steps {
+		r := row{action: state.Action, queue: front(tokens[state.Next:])}
+		for _, n := range state.Stack {
+			r.stack = append(r.stack, newItem(n, tokens))
+			heads, temporaries = heads || headWord(n) >= 0, temporaries || n.Partial && strings.HasSuffix(n.Label, "*")
+		}
+		// Rows take turns, so that each blank follows from the row that it is in and the one before.
+		if exercise && step > workedSteps {
+			r.blankAction, r.blankState = step%2 == 1, step%2 == 0
+		}
+		t.rows = append(t.rows, r)
+	}
+	t.guide = "Each row has the stack and the queue after its action. The top of the stack is at the right."
+	if heads {
+		t.guide += " A phrase's head word has a °."
+	}
+	if temporaries {
+		t.guide += " A label with a * is a temporary node: part of a phrase, with more to come."
+	}
+	if exercise {
+		t.guide, t.tree = "Fill in the blanks. "+t.guide, derivation.Tree
+	}
+	return t
+}
+
+// front shortens a long queue to its first words.
+func front(queue []trees.Token) string {
+	if len(queue) <= queueWords {
+		return prose.Sentence(queue)
+	}
+	return prose.Sentence(queue[:queueWords/2]) + " …"
+}
+
+// newItem shortens a long phrase to its first word, its head and its last.
+func newItem(n *pane.Node, tokens []trees.Token) item {
+	if n.Word != "" {
+		return item{words: n.Word}
+	}
+	var words []string
+	head, skipping := headWord(n), false
+	for i := n.Start; i < n.End; i++ {
+		shown := n.Len() <= phraseWords || i == n.Start || i == head || i == n.End-1
+		switch {
+		case i == head:
+			words = append(words, tokens[i].Word+"°")
+		case shown:
+			words = append(words, tokens[i].Word)
+		case !skipping:
+			words = append(words, "…")
+		}
+		skipping = !shown
+	}
+	return item{label: n.Label, words: strings.Join(words, " ")}
+}
+
+// headWord returns the position of the word that heads a phrase of several, or -1 if the parser marks no heads.
+func headWord(n *pane.Node) int {
+	if n.Len() < 2 {
+		return -1
+	}
+	for n.Len() > 1 {
+		at := slices.IndexFunc(n.Children, func(child *pane.Node) bool { return child.Head || len(n.Children) == 1 })
+		if at < 0 {
+			return -1
+		}
+		n = n.Children[at]
+	}
+	return n.Start
+}
+
+// A markup is how a language writes a table's cells.
+type markup struct {
+	escape     func(string) string
+	phrase     func(label, words string) string // both are escaped
+	between    string                           // two items of the stack
+	empty      string                           // a stack or a queue
+	blankSpace string
+}
+
+// cells returns a row's action, stack and queue.
+func (m markup) cells(r row) (action, stack, queue string) {
+	var items []string
+	for _, item := range r.stack {
+		text := m.escape(item.words)
+		if item.label != "" {
+			text = m.phrase(m.escape(item.label), text)
+		}
+		items = append(items, text)
+	}
+	action, stack, queue = m.escape(r.action), cmp.Or(strings.Join(items, m.between), m.empty), cmp.Or(m.escape(r.queue), m.empty)
+	if r.blankAction {
+		action = m.blankSpace
+	}
+	if r.blankState {
+		stack, queue = m.blankSpace, m.blankSpace
+	}
+	return action, stack, queue
+}

@@ -1,0 +1,74 @@
+package pane
+
+import "github.com/beamscope/beamscope/trees"
+
+// A Sheet is what is exported of one sentence. Only the parts that its form needs are filled in.
+type Sheet struct {
+	Name       string // tells it from the other sheets of a file
+	Tokens     []trees.Token
+	Trees      []Tree // one, and then any that it is compared with
+	Derivation Derivation
+	Search     WholeSearch
+}
+
+// A Derivation is the states that one sequence of actions goes through.
+type Derivation struct {
+	Title string
+	Tree  string // in brackets; empty if the derivation stops short
+	Steps []DerivationStep
+}
+
+// A DerivationStep is an action, which is empty at the start, and the state after it.
+type DerivationStep struct {
+	Action string
+	Stack  []*Node
+	Next   int // the front of the queue
+}
+
+// A WholeSearch has every state that the beam kept, and all of gold's.
+// States and subtrees refer to each other by index, and always to earlier ones.
+type WholeSearch struct {
+	Facts    []string       `json:"-"` // the model, the parser and so on
+	Outcome  string         `json:"-"`
+	Legend   string         `json:"-"`
+	Unit     string         `json:"unit"` // step or word
+	Parts    []string       `json:"parts"`
+	Notes    map[int]string `json:"notes"` // the user's, by step
+	Rounds   []SearchRound  `json:"rounds"`
+	States   []SearchState  `json:"states"`
+	Subtrees []Subtree      `json:"subtrees"`
+}
+
+// A SearchRound is the beam at one point of a WholeSearch.
+type SearchRound struct {
+	Name   string `json:"name"`
+	States []int  `json:"states"` // those kept, best first, and then gold's if it is not among them
+	Pruned int    `json:"pruned"`
+}
+
+// A SearchState is a hypothesis of a WholeSearch.
+type SearchState struct {
+	Parent      int       `json:"parent"` // -1 at the start
+	Action      string    `json:"action"`
+	Description string    `json:"description"`
+	Step        int       `json:"step"`
+	Round       int       `json:"round"`
+	Rank        int       `json:"rank"` // 0 between two rounds
+	Score       float64   `json:"score"`
+	Parts       []float64 `json:"parts"`
+	Stack       []int     `json:"stack"`
+	Next        int       `json:"next"`
+	Gold        bool      `json:"gold,omitempty"`
+	Winning     bool      `json:"winning,omitempty"`
+	Cut         bool      `json:"cut,omitempty"`
+}
+
+// A Subtree is a Node that many stacks share.
+type Subtree struct {
+	Label    string `json:"label"`
+	Word     string `json:"word,omitempty"`
+	Children []int  `json:"children,omitempty"`
+	Head     bool   `json:"head,omitempty"`
+	Partial  bool   `json:"partial,omitempty"`
+	Fresh    bool   `json:"fresh,omitempty"`
+}
