@@ -14,7 +14,7 @@ import (
 // Each method is told which of its binding's keys was pressed.
 
 func (m *model) moveFocus(key int) tea.Cmd {
-	order := focusOrder[m.screen.View]
+	order := m.focusOrder()
 	at := slices.Index(order, m.focus())
 	switch {
 	case at < 0 || key-2 >= len(order):
@@ -70,6 +70,13 @@ func (m *model) toggleZoom(int) tea.Cmd {
 func (m *model) toggleHelp(int) tea.Cmd {
 	m.helping = !m.helping
 	delete(m.scrolls, helpPane)
+	return nil
+}
+
+func (m *model) openLessons(int) tea.Cmd {
+	if m.wantsLessons = m.options.Lessons != nil; m.wantsLessons {
+		return tea.Quit
+	}
 	return nil
 }
 

@@ -64,7 +64,11 @@ func opener(t testing.TB, model func() (*parsing.Model, error), config sessions.
 
 // launch returns a driver whose session is still loading.
 func launch(t testing.TB, open Opener, width, height int) *driver {
-	d := &driver{model: newModel(t.Context(), open, Options{}, nil), t: t, messages: make(chan tea.Msg)}
+	return steer(t, newModel(t.Context(), open, Options{}, nil), width, height)
+}
+
+func steer(t testing.TB, m *model, width, height int) *driver {
+	d := &driver{model: m, t: t, messages: make(chan tea.Msg)}
 	t.Cleanup(func() {
 		if d.session != nil {
 			d.session.Close()

@@ -39,6 +39,9 @@ func (m *model) lines() []text.Line {
 	if m.session == nil {
 		return indent(slices.Concat([]text.Line{text.Of(text.Strong, "beamscope"), nil}, m.remark(width))...)
 	}
+	if m.teaching() {
+		return m.lessonLines()
+	}
 	top := indent(m.tabs(width), m.sentence(width))
 	var bottom []text.Line
 	if t, ok := m.screen.Panes[pane.TimelinePane].(pane.Timeline); ok && !m.helping && m.screen.Overlay == "" && m.height > fullHeight/2 {
@@ -146,7 +149,7 @@ func (m *model) sentence(width int) text.Line {
 		centre, words = words.Width(), append(words, text.Of(text.Accent, "▏")...)
 	}
 	var score text.Line
-	if status.F1 != nil && width >= fullWidth*2/3 {
+	if status.F1 != nil && width >= fullWidth*2/3 && !m.teaching() {
 		score = text.Concat(percent(status.F1), text.Of(text.Dim, ", "+status.Tags+" tags"))
 		if status.WasF1 != nil {
 			score = text.Concat(percent(status.WasF1), text.Of(text.Dim, "→"), score)
@@ -223,6 +226,10 @@ func (m *model) remarkText() (text.Style, string) {
 		return text.Gold, m.message
 	case m.helping || m.screen.Overlay != "":
 		return text.Plain, ""
+	case m.teaching():
+		return m.lessonCaption()
+	case m.lesson != nil:
+		return text.Gold, "Press Esc to go back to the lesson."
 	case status.Note != "" && m.screen.View != pane.CorpusView:
 		return text.Partial, "✎ " + status.Note
 	}
@@ -256,14 +263,26 @@ func (m *model) meaning() string {
 	case view != pane.StepView && view != pane.SearchView:
 		return ""
 	case status.Step == 0 && status.Sentence == 1:
-		if status.F1 != nil && status.Sentences > 1 {
-			return "Press → to take a step, or e for a sentence that the parser gets wrong."
-		}
-		return "Press → to take the first step."
+		return m.welcome()
 	case status.Step == 0 && status.About != "":
 		return status.About
 	case status.Following != "winner" && status.Following != "another":
 		return "On " + status.Following + "'s path. " + status.Description
 	}
 	return status.Description
+}
+
+// welcome offers the first things to try.
+func (m *model) welcome() string {
+	offers := []string{"→ to take a step"}
+	if m.options.Lessons != nil {
+		offers = append(offers, "L for lessons")
+	}
+	if status := m.screen.Status; status.F1 != nil && status.Sentences > 1 {
+		offers = append(offers, "e for a parse that goes wrong")
+	}
+	if last := len(offers) - 1; last > 0 {
+		offers[last] = "or " + offers[last]
+	}
+	return "Press " + strings.Join(offers, ", ") + "."
 }

@@ -46,7 +46,7 @@ func keyEntries() []pane.Command {
 			}
 		}
 	}
-	return entries
+	return append(entries, lessonKeys...)
 }
 
 func (c canvas) help() drawing {

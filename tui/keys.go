@@ -40,11 +40,12 @@ func types(label, help, start string) binding {
 
 func keys(names ...string) []string { return names }
 
+var arrows = keys("right", "left", "l", "h")
+
 func keyGroups() []keyGroup {
-	sideways := keys("right", "left", "l", "h")
 	return []keyGroup{
 		{"Stepping", []binding{
-			runs("→ ←  l h", "step forward and back", sideways, "step", "back"),
+			runs("→ ←  l h", "step forward and back", arrows, "step", "back"),
 			runs("] [", "go to the next or last word; shifted arrows too", keys("]", "[", "shift+right", "shift+left"), "word +1", "word -1"),
 			runs("g G", "go to the first or last step", keys("g", "G", "home", "end"), "goto 0", "goto end"),
 			acts("space", "play, or pause", keys(" "), (*model).togglePlay),
@@ -74,20 +75,22 @@ func keyGroups() []keyGroup {
 			types(":", "type a command; Tab completes, and ↑ recalls", ""),
 			types("S", "save the session", "save "),
 			acts("M", "turn the mouse off or on, so that text can be copied", keys("M"), (*model).toggleMouse),
+			acts("L", "go to the lessons, and come back when you quit them", keys("L"), (*model).openLessons),
 			acts("?", "show this help", keys("?"), (*model).toggleHelp),
 			acts("esc  q", "close what is on top; then q, or Ctrl-C, quits", keys("esc", "q"), (*model).closeOrQuit),
 		}, nil},
 		{"In Trees", []binding{
-			runs("→ ←", "open the next or last sentence", sideways, "sentence +1", "sentence -1"),
+			runs("→ ←", "open the next or last sentence", arrows, "sentence +1", "sentence -1"),
 			runs("o", "put another tree beside the parse", keys("o"), "beside"),
 			runs("t", "show the trees as the parser builds them, binarized", keys("t"), "binarized"),
+			runs("r", "show what the reranker read of the selected n-best parse", keys("r"), "show reranker"),
 		}, []pane.View{pane.TreesView}},
 		{"In Why", []binding{
-			runs("→ ←", "explain the next or last wrong bracket", sideways, "why +1", "why -1"),
+			runs("→ ←", "explain the next or last wrong bracket", arrows, "why +1", "why -1"),
 			acts("f", "make the rival's choice, as a branch", keys("f"), (*model).takeRival),
 		}, []pane.View{pane.WhyView}},
 		{"In Corpus", []binding{
-			runs("→ ←", "show the next or last summary", sideways, "summary +1", "summary -1"),
+			runs("→ ←", "show the next or last summary", arrows, "summary +1", "summary -1"),
 			acts("f", "filter, as in label=NP len>=10", keys("f"), (*model).editFilter),
 			runs("o", "sort the sentences another way", keys("o"), "sort"),
 		}, []pane.View{pane.CorpusView}},
@@ -144,6 +147,8 @@ func (m *model) hints() []string {
 		return []string{"↑↓ select", "enter open the sentence", "/ find", "esc close"}
 	case m.helping || m.screen.Overlay != "":
 		return []string{"↑↓ scroll", "pgdn page", ": command", "esc close"}
+	case m.teaching():
+		return m.lessonHints()
 	}
 	var hints []string
 	add := func(applies bool, more ...string) {
@@ -161,6 +166,7 @@ func (m *model) hints() []string {
 	add(enterHints[focus] != "", "enter "+enterHints[focus])
 	add(focus == pane.ActionsPane, "↑↓ select", "f force")
 	add(focus == pane.FeaturesPane, "↑↓ select", "a alone")
+	add(focus == pane.NBestPane, "r reranker")
 	add(focus == pane.LatticePane, "↑↓ rank")
 	add(m.screen.View == pane.TreesView, "←→ sentence", "tab pane", "t binarized", "o beside")
 	add(m.screen.View == pane.WhyView && wrong, "f take rival", "tab pane", "z zoom")
@@ -171,6 +177,9 @@ func (m *model) hints() []string {
 	add(status.Parsers > 1 && m.screen.View != pane.CorpusView, "p parser")
 	add(stepping, "] word", "c continue")
 	add(m.screen.View != pane.CorpusView, "s select words")
+	if m.lesson != nil {
+		return append(hints, ": command", "? help", "esc back to the lesson")
+	}
 	return append(hints, ": command", "? help", "q quit")
 }
 

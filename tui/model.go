@@ -25,6 +25,8 @@ type Options struct {
 	NoMouse bool
 	// Notes, if not nil, returns warnings to show once the session is open.
 	Notes func() []string
+	// Lessons, if not nil, is what the key L runs. The debugger gives it the terminal, and then goes on.
+	Lessons func() error
 }
 
 // An Opener opens the session to debug, behind the first frame. If it fails with
@@ -33,20 +35,38 @@ type Opener func(ctx context.Context, redecode bool) (*sessions.Session, error)
 
 // Run runs the debugger until the user quits or ctx ends, and restores the terminal.
 func Run(ctx context.Context, open Opener, options Options) error {
-	work, cancel := context.WithCancel(ctx)
+	m := newModel(ctx, open, options, lipgloss.NewRenderer(os.Stdout))
+	defer m.close()
+	for {
+		if err := m.play(ctx); err != nil || !m.wantsLessons {
+			return err
+		}
+		if err := options.Lessons(); err != nil {
+			m.fail(err)
+		}
+		m.wantsLessons = false
+	}
+}
+
+// play gives the model the terminal, until it quits.
+func (m *model) play(ctx context.Context) error {
+	var cancel context.CancelFunc
+	m.ctx, cancel = context.WithCancel(ctx)
 	defer cancel()
-	m := newModel(work, open, options, lipgloss.NewRenderer(os.Stdout))
 	settings := []tea.ProgramOption{tea.WithAltScreen(), tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(120)}
-	if !options.NoMouse {
+	if !m.options.NoMouse {
 		settings = append(settings, tea.WithMouseCellMotion())
 	}
 	if _, err := tea.NewProgram(m, settings...).Run(); err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
+	return m.fatal
+}
+
+func (m *model) close() {
 	if m.session != nil && !m.busy {
 		m.session.Close()
 	}
-	return m.fatal
 }
 
 type model struct {
@@ -67,6 +87,9 @@ type model struct {
 	selecting *selection
 	question  *question
 
+	lesson       *lesson // nil outside one
+	wantsLessons bool
+
 	playing, wasPlaying bool
 	plays               int
 
@@ -82,7 +105,13 @@ func newModel(ctx context.Context, open Opener, options Options, renderer *lipgl
 	}
 }
 
-func (m *model) Init() tea.Cmd { return m.load(false) }
+func (m *model) Init() tea.Cmd {
+	if m.session == nil {
+		return m.load(false)
+	}
+	m.waiting = nil // they were meant for the lessons
+	return tea.Batch(m.watch(), m.run())
+}
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
@@ -142,7 +171,7 @@ func (m *model) receiveKey(key tea.KeyMsg) tea.Cmd {
 // catchUp answers queued input for as long as the session is free.
 func (m *model) catchUp() tea.Cmd {
 	var cmds []tea.Cmd
-	for !m.busy && len(m.waiting) > 0 {
+	for !m.busy && !m.leaving() && len(m.waiting) > 0 {
 		next := m.waiting[0]
 		m.waiting = m.waiting[1:]
 		switch next := next.(type) {
@@ -154,10 +183,15 @@ func (m *model) catchUp() tea.Cmd {
 			}
 		}
 	}
-	if !m.busy && m.stale {
+	if !m.busy && !m.leaving() && m.stale {
 		cmds = append(cmds, m.run())
 	}
 	return tea.Batch(cmds...)
+}
+
+// leaving reports whether another screen is about to take over, so that no job may start.
+func (m *model) leaving() bool {
+	return m.wantsLessons || m.lesson != nil && m.lesson.ending != quitted
 }
 
 func (m *model) onKey(key tea.KeyMsg) tea.Cmd {
@@ -180,11 +214,15 @@ func (m *model) onKey(key tea.KeyMsg) tea.Cmd {
 		return m.quit()
 	case m.prompt != nil:
 		return m.promptKey(key)
-	case key.Paste:
-		return m.openPrompt(sentencePrompt, string(key.Runes))
-	case m.selecting != nil:
+	case m.selecting != nil && !key.Paste:
 		return m.selectKey(name)
 	default:
+		if cmd, answered := m.lessonKey(key); answered {
+			return cmd
+		}
+		if key.Paste {
+			return m.openPrompt(sentencePrompt, string(key.Runes))
+		}
 		return m.press(name)
 	}
 	return nil

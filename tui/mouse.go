@@ -40,7 +40,7 @@ func (m *model) onMouse(event tea.MouseMsg) tea.Cmd {
 		under, click = pane.Name(name), ""
 	}
 	wasFocused := under == m.focus()
-	if slices.Contains(focusOrder[m.screen.View], under) {
+	if slices.Contains(m.focusOrder(), under) {
 		m.screen.Layout.Focus = under
 	}
 	switch event.Button {
@@ -64,6 +64,10 @@ func (m *model) wheel(under pane.Name, down bool) tea.Cmd {
 	distance := -1
 	if down {
 		distance = 1
+	}
+	if under == "" && m.teaching() {
+		m.lesson.scroll += distance
+		return nil
 	}
 	if _, stepping := m.screen.Panes[pane.TimelinePane]; under == "" && stepping {
 		return m.run("step " + strconv.Itoa(distance))

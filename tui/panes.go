@@ -15,6 +15,9 @@ const helpPane pane.Name = "help"
 
 // single reports whether one pane has the screen to itself.
 func (m *model) single() bool {
+	if m.teaching() {
+		return m.lesson.page.Layout.Unfolded
+	}
 	return m.helping || m.screen.Overlay != "" || m.screen.Layout.Zoom || m.width < fullWidth || m.height < fullHeight
 }
 
@@ -22,7 +25,18 @@ func (m *model) focus() pane.Name {
 	if m.helping {
 		return helpPane
 	}
+	if order := m.focusOrder(); m.onPage() && len(order) > 0 {
+		return order[max(0, slices.Index(order, m.screen.Layout.Focus))]
+	}
 	return focusOf(m.screen)
+}
+
+// focusOrder returns the panes that can take the focus.
+func (m *model) focusOrder() []pane.Name {
+	if !m.onPage() {
+		return focusOrder[m.screen.View]
+	}
+	return m.lesson.page.Layout.Focusable()
 }
 
 // panes draws the view's panes in a height, from a row of the screen, and notes where each is.
@@ -32,10 +46,15 @@ func (m *model) panes(top, height int) []text.Line {
 	if !m.single() {
 		bands = arrange(m.screen, m.width, height, closed)
 	}
+	return m.bands(bands, top, func(b int) bool { return closed || b == len(bands)-1 })
+}
+
+// bands draws rows of panes, some of which have a bottom border.
+func (m *model) bands(bands []band, top int, closed func(band int) bool) []text.Line {
 	clear(m.places)
 	var lines []text.Line
 	for b, band := range bands {
-		bottom := closed || b == len(bands)-1
+		bottom := closed(b)
 		rows, left := make([]text.Line, max(band.height, 0)), 0
 		canvases := m.canvases(band, bottom)
 		for i, slot := range band.slots {
@@ -74,7 +93,7 @@ func (m *model) canvases(b band, bottom bool) []canvas {
 
 // inset returns the cells between a pane's edge and its content. A narrow Step view has none to spare.
 func (m *model) inset() int {
-	if m.screen.View == pane.StepView && m.width < roomyWidth && !m.single() {
+	if m.screen.View == pane.StepView && m.width < roomyWidth && !m.single() && !m.teaching() {
 		return 1
 	}
 	return 2
@@ -99,7 +118,7 @@ func (m *model) boxed(c canvas, s slot, bottom bool) []text.Line {
 		m.scrolls[scrollGroup(s.name)] = d.scroll
 	}
 	style := text.Dim
-	if c.focused {
+	if c.focused && !m.teaching() { // a page's panes share one bottom border
 		style = text.Accent
 	}
 	edge := func(left string, label text.Line, right string) text.Line {
@@ -128,6 +147,10 @@ func (m *model) title(d drawing, s slot, focused bool) text.Line {
 	number := func(name pane.Name) int { return slices.Index(focusOrder[m.screen.View], name) + 1 }
 	title := text.Of(text.Strong, d.title)
 	switch n := number(s.name); {
+	case m.onPage(): // where digits answer questions
+		if focused && m.teaching() && len(m.focusOrder()) > 1 {
+			title = text.Format(text.Accent, "[%s]", d.title)
+		}
 	case m.screen.Overlay != "" || n == 0 || len(focusOrder[m.screen.View]) == 1:
 	case focused:
 		title = text.Format(text.Accent, "[%d] %s", n, d.title)

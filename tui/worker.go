@@ -12,6 +12,7 @@ import (
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/sessions"
+	"github.com/beamscope/beamscope/sessions/lessons"
 )
 
 // A worker lends the session to one job at a time, off the goroutine that draws.
@@ -35,13 +36,30 @@ type (
 		err     error
 	}
 	finished struct {
-		screen pane.Screen
+		sight
 		output pane.Output
 		err    error
 	}
 	lingering int // the job with this number is taking a while
 	changed   struct{}
 )
+
+// A sight is all that there is to see at one moment.
+type sight struct {
+	screen pane.Screen
+	page   lessons.Page // of the lesson, if there is one
+}
+
+// look fetches it. It needs the session, so it is for jobs and for the time between them.
+func (m *model) look(ctx context.Context) (seen sight, err error) {
+	if m.lesson == nil {
+		seen.screen, err = m.session.Screen()
+		return seen, err
+	}
+	seen.screen, err = m.lesson.player.Screen(ctx)
+	seen.page = m.lesson.player.Page()
+	return seen, err
+}
 
 func (m *model) load(redecode bool) tea.Cmd {
 	m.busy = true
@@ -66,8 +84,8 @@ func (m *model) onLoaded(result loaded) tea.Cmd {
 		return tea.Quit
 	}
 	m.session = result.session
-	screen, err := m.session.Screen()
-	m.show(screen)
+	seen, err := m.look(m.ctx)
+	m.show(seen)
 	if m.options.Notes != nil {
 		m.say(strings.Join(m.options.Notes(), "; "))
 	}
@@ -80,43 +98,50 @@ func (m *model) onLoaded(result loaded) tea.Cmd {
 // watch waits for work in the background to change the screen, but not too often.
 func (m *model) watch() tea.Cmd {
 	const pause = 200 * time.Millisecond
-	changes := m.session.Changed()
+	changes, done := m.session.Changed(), m.ctx.Done()
 	return func() tea.Msg {
 		time.Sleep(pause)
 		select {
 		case <-changes:
 			return changed{}
-		case <-m.ctx.Done():
+		case <-done:
 			return nil
 		}
 	}
 }
 
-// run carries out commands, up to the first that fails, and fetches the screen.
+// run carries out commands, up to the first that fails.
 func (m *model) run(lines ...string) tea.Cmd {
-	const patience = 250 * time.Millisecond
-	ctx, cancel := context.WithCancel(m.ctx)
-	m.busy, m.stale, m.cancel = true, false, cancel
-	m.jobs++
-	job, session := m.jobs, m.session
-	session.SetLayout(m.screen.Layout)
-	return tea.Batch(tea.Tick(patience, func(time.Time) tea.Msg { return lingering(job) }), func() tea.Msg {
-		defer cancel()
-		var result finished
+	return m.lend(func(ctx context.Context) (output pane.Output, err error) {
 		for _, line := range lines {
-			if result.output, result.err = session.Run(ctx, line); result.err != nil || result.output.Quit {
+			if output, err = m.session.Run(ctx, line); err != nil || output.Quit {
 				break
 			}
 		}
-		screen, failure := session.Screen()
-		result.screen, result.err = screen, cmp.Or(result.err, failure)
-		return result
+		return output, err
+	})
+}
+
+// lend lends the session to a job, and then fetches the screen.
+func (m *model) lend(work func(context.Context) (pane.Output, error)) tea.Cmd {
+	const patience = 250 * time.Millisecond
+	lasting := m.ctx
+	ctx, cancel := context.WithCancel(lasting)
+	m.busy, m.stale, m.cancel = true, false, cancel
+	m.jobs++
+	job := m.jobs
+	m.session.SetLayout(m.screen.Layout)
+	return tea.Batch(tea.Tick(patience, func(time.Time) tea.Msg { return lingering(job) }), func() tea.Msg {
+		defer cancel()
+		output, err := work(ctx)
+		seen, failure := m.look(lasting)
+		return finished{seen, output, cmp.Or(err, failure)}
 	})
 }
 
 func (m *model) onFinished(result finished) tea.Cmd {
 	m.busy, m.slow = false, false
-	m.show(result.screen)
+	m.show(result.sight)
 	switch {
 	case result.err != nil:
 		m.fail(result.err)
@@ -129,7 +154,11 @@ func (m *model) onFinished(result finished) tea.Cmd {
 }
 
 // show puts a new screen in place. Panes that show something else now start from their own place.
-func (m *model) show(screen pane.Screen) {
+func (m *model) show(seen sight) {
+	screen := seen.screen
+	if m.lesson != nil {
+		m.lesson.show(seen.page, screen.Status)
+	}
 	was, now := m.screen.Status, screen.Status
 	if screen.View != m.screen.View {
 		m.cameFrom, screen.Layout.Zoom = m.screen.View, screen.Layout.Zoom && m.screen.View == ""

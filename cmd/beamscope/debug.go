@@ -86,6 +86,7 @@ func (c *debugCommand) run(cmd *cobra.Command, args []string) error {
 		return errors.New("the debugger needs a terminal; without one, give it commands, as in `beamscope debug -e 'step 3; show beam'`")
 	}
 	var notes []string
+	c.terminal.Lessons = lessonsFrom(cmd, c.terminal)
 	c.config.Interactive, c.terminal.Notes = true, func() []string { return notes }
 	return tui.Run(cmd.Context(), func(ctx context.Context, redecode bool) (*sessions.Session, error) {
 		notes = nil

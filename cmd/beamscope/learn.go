@@ -1,12 +1,17 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
+	"slices"
+	"strconv"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"github.com/beamscope/beamscope/sessions"
 	"github.com/beamscope/beamscope/sessions/lessons"
 	"github.com/beamscope/beamscope/tui"
 )
@@ -16,21 +21,40 @@ type learnCommand struct {
 	read     readFlags
 	terminal tui.Options
 
-	list     bool
-	practice practiceCommand
+	list, print, source bool
+	practice            practiceCommand
+}
+
+func newLearnCommand(terminal tui.Options) *learnCommand {
+	c := &learnCommand{terminal: terminal}
+	c.practice = practiceCommand{decode: &c.decode, read: &c.read, terminal: &c.terminal}
+	return c
 }
 
 func newLearn() *cobra.Command {
-	c := &learnCommand{}
+	c := newLearnCommand(tui.Options{})
 	cmd := &cobra.Command{
-		Use:     "learn [LESSON | FILE]",
-		Short:   "Learn how the parsers work, by lessons in the debugger",
-		Long:    practiceHelp,
-		Example: "  beamscope learn --list\n" + practiceExamples,
-		RunE:    c.run,
+		Use:   "learn [LESSON | FILE]",
+		Short: "Learn how the parsers work, by lessons in the debugger",
+		Long: `Learn lists short lessons that run in the debugger, and remembers how far you
+have come. A LESSON is a name or a number from --list, and a FILE is a lesson
+that you or your teacher wrote.
+
+With --print, or with no terminal, it writes a lesson's pages and then its
+answers. It fails, naming each line, if the model makes a claim untrue.
+
+` + practiceHelp,
+		Example: `  beamscope learn
+  beamscope learn beam
+  beamscope learn beam --source > mine.lesson
+  beamscope learn mine.lesson --print
+` + practiceExamples,
+		RunE:              c.run,
+		ValidArgsFunction: offerLessons,
 	}
 	cmd.Flags().BoolVar(&c.list, "list", false, "print a line for each lesson, its name first")
-	c.practice = practiceCommand{decode: &c.decode, read: &c.read, terminal: &c.terminal}
+	cmd.Flags().BoolVar(&c.print, "print", false, "write a lesson's pages and answers as text, and check its claims")
+	cmd.Flags().BoolVar(&c.source, "source", false, "write a lesson's file, to start your own from")
 	c.practice.register(cmd)
 	terminalFlags(cmd, &c.terminal)
 	c.decode.register(cmd)
@@ -39,23 +63,122 @@ func newLearn() *cobra.Command {
 }
 
 func (c *learnCommand) run(cmd *cobra.Command, args []string) error {
+	if err := exclusive(cmd, "list", "print", "source", "practice", "check", "watch"); err != nil {
+		return err
+	}
 	if c.practice.wanted(cmd) {
 		return c.practice.run(cmd, args)
 	}
-	if err := arguments(0, 1)(cmd, args); err != nil {
+	if err := c.checkUsage(cmd, args); err != nil {
 		return err
 	}
 	course, err := lessons.Course()
 	if err != nil {
 		return err
 	}
-	return listLessons(cmd.OutOrStdout(), course)
+	out := cmd.OutOrStdout()
+	printing := c.print || !canDraw(cmd)
+	switch {
+	case len(args) == 0 && (c.list || printing):
+		return listLessons(out, course)
+	case len(args) == 0:
+		return c.teach(cmd, course, nil)
+	}
+	lesson, err := findLesson(course, args[0])
+	switch {
+	case err != nil:
+		return err
+	case c.source:
+		_, err = io.WriteString(out, lesson.File)
+		return err
+	case printing:
+		return c.printLesson(cmd, lesson)
+	case !slices.Contains(course, lesson):
+		course = append(course, lesson)
+	}
+	return c.teach(cmd, course, lesson)
+}
+
+func (c *learnCommand) checkUsage(cmd *cobra.Command, args []string) error {
+	for _, name := range []string{"beam", "scorers", "parser", "tags"} {
+		if cmd.Flag(name).Changed {
+			return usagef("--%s does not apply to a lesson, which makes its own settings", name)
+		}
+	}
+	switch {
+	case c.list:
+		return arguments(0, 0)(cmd, args)
+	case c.print || c.source:
+		return arguments(1, 1)(cmd, args)
+	}
+	return arguments(0, 1)(cmd, args)
+}
+
+// teach opens the list of lessons, or first one of them.
+func (c *learnCommand) teach(cmd *cobra.Command, course []*lessons.Lesson, first *lessons.Lesson) error {
+	return tui.Learn(cmd.Context(), tui.Course{
+		Lessons: course, Progress: lessons.LoadProgress(lessons.ProgressFile()), Start: c.start,
+		Exercises: []tui.Exercise{
+			{Title: "Practice", Summary: "Be the parser: build trees an action at a time, and hear at once how each one went.", Run: func() error { return c.practice.practise(cmd, nil) }},
+			{Title: "Watch it learn", Summary: "Go through every update of a fresh perceptron, until it has three sentences right.", Run: func() error { return c.practice.watch(cmd, nil) }},
+		},
+	}, first, c.terminal)
+}
+
+func (c *learnCommand) start(ctx context.Context, lesson *lessons.Lesson) (*lessons.Player, error) {
+	model, err := c.decode.load()
+	if err != nil {
+		return nil, err
+	}
+	return lessons.Start(ctx, lesson, sessions.Config{Model: model, ModelPath: c.decode.model, Interactive: true})
+}
+
+func (c *learnCommand) printLesson(cmd *cobra.Command, lesson *lessons.Lesson) error {
+	player, err := c.start(cmd.Context(), lesson)
+	if err != nil {
+		return err
+	}
+	defer player.Session().Close()
+	return tui.Printer{Out: cmd.OutOrStdout(), ASCII: c.terminal.ASCII}.PrintLesson(cmd.Context(), lesson, player)
+}
+
+// lessonsFrom returns what the debugger's key for the lessons runs. They use the bundled model, whatever it has open.
+func lessonsFrom(cmd *cobra.Command, terminal tui.Options) func() error {
+	return func() error {
+		course, err := lessons.Course()
+		if err != nil {
+			return err
+		}
+		return newLearnCommand(terminal).teach(cmd, course, nil)
+	}
+}
+
+// findLesson returns the bundled lesson with a name or number, or else reads a file.
+func findLesson(course []*lessons.Lesson, argument string) (*lessons.Lesson, error) {
+	var names []string
+	for i, lesson := range course {
+		if names = append(names, lesson.Name); argument == lesson.Name || argument == strconv.Itoa(i+1) {
+			return lesson, nil
+		}
+	}
+	if !namesFile(argument) {
+		return nil, fmt.Errorf("no lesson or file is called %.40q; the lessons are %s", argument, strings.Join(names, ", "))
+	}
+	return lessons.ReadFile(argument)
+}
+
+func offerLessons(*cobra.Command, []string, string) (offers []cobra.Completion, _ cobra.ShellCompDirective) {
+	course, _ := lessons.Course() // with none, files are still offered
+	for _, lesson := range course {
+		offers = append(offers, cobra.CompletionWithDesc(lesson.Name, lesson.Title))
+	}
+	return offers, cobra.ShellCompDirectiveDefault
 }
 
 func listLessons(out io.Writer, course []*lessons.Lesson) error {
 	progress, table := lessons.LoadProgress(lessons.ProgressFile()), tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	for _, lesson := range course {
-		fmt.Fprintf(table, "%s\t%s\t%d min", lesson.Name, lesson.Title, lesson.Minutes)
+	for i, lesson := range course {
+		fmt.Fprintf(table, "%s\t%d. %s\t%d min", lesson.Name, i+1, lesson.Title, lesson.Minutes)
 		if state := progress.Describe(lesson); state != "" {
 			fmt.Fprint(table, ", ", state)
 		}

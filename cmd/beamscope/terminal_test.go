@@ -150,3 +150,22 @@ func TestDebuggerRestoresTheTerminalOnBadInput(t *testing.T) {
 	screen.exits(1)
 	screen.enter("", "beamscope: absent.mrg: no such file")
 }
+
+func TestTheFirstFrameLeadsToTheLessonsAndBack(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	screen := startInTerminal(t)
+	screen.enter("", "L for lessons")
+	screen.enter("l", "step 1/")
+	screen.enter("L", "enter start")
+	screen.enter("\r", "page 1/")
+	screen.enter("\r4\r", "Yes, 4.")
+	screen.enter("q", "Next action")
+	screen.enter("l", "step 2/")
+	screen.enter("q", "")
+	screen.exits(0)
+
+	screen = startInTerminal(t, "learn", "shift-reduce")
+	screen.enter("", "page 2/")
+	screen.enter("\x03", "")
+	screen.exits(0)
+}

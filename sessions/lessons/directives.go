@@ -49,11 +49,12 @@ var directives = []directive{
 	}},
 	{"panes", onPage, (*reader).readPanes},
 	{"focus", onPage, func(r *reader, text string) error {
-		if r.page.focus = pane.Name(text); !slices.Contains(r.page.layout.Panes(), r.page.focus) {
-			return errors.New("name one of the page's @panes, after that line")
+		if r.page.focus = pane.Name(text); !slices.Contains(r.page.layout.Focusable(), r.page.focus) {
+			return errors.New("name one of the @panes above it, other than the queue and the timeline")
 		}
 		return nil
 	}},
+	{"update", onPage, (*reader).readUpdate},
 	{"let", onPage, (*reader).readLet},
 	{"claim", onPage, func(r *reader, text string) error { return r.addValue("", text) }},
 	{"goal", inQuestion, func(r *reader, text string) error { return r.readGoal(r.page.question, text) }},
@@ -146,6 +147,9 @@ func (r *reader) readPanes(text string) error {
 		}
 	}
 	layout.View = viewOf(layout.Rows[0][0])
+	if focusable := layout.Focusable(); len(focusable) > 0 {
+		r.page.focus = focusable[len(focusable)-1]
+	}
 	return nil
 }
 

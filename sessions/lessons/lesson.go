@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/watch"
 	"github.com/beamscope/beamscope/parsing"
 )
 
@@ -76,16 +77,26 @@ type Layout struct {
 	Rows     [][]pane.Name
 	View     pane.View // that of the first pane, whose keys apply
 	Unfolded bool      // the panes are drawn as z draws them
+
+	// Trains says that, in place of panes, the page shows an Update of its Training.
+	Trains bool
+	Update int
 }
 
 // Panes returns the panes of every row.
 func (l Layout) Panes() []pane.Name { return slices.Concat(l.Rows...) }
 
+// Focusable returns the panes that can take the focus.
+func (l Layout) Focusable() []pane.Name {
+	return slices.DeleteFunc(l.Panes(), func(name pane.Name) bool { return name == pane.QueuePane || name == pane.TimelinePane })
+}
+
 // A Page is a page as a student sees it, with its live values in place.
 type Page struct {
-	Number   int    // from 1
+	Number   int // from 1
 	Heading  string
 	Layout   Layout
+	Training *watch.Run // nil unless the Layout asks for it
 	Body     []Paragraph
 	Question *Question // nil if it asks none
 	Reply    Reply     // to the last answer

@@ -9,17 +9,19 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/watch"
 	"github.com/beamscope/beamscope/sessions"
 )
 
 // A Player takes a session through a lesson. Like the session, it belongs to one goroutine at a time.
 type Player struct {
-	lesson  *Lesson
-	session *sessions.Session
-	start   sessions.Bookmark
-	named   map[string]any // by @let, up to the current page
-	stages  []*stage       // the pages so far, each of which went on from the one before
-	*stage                 // the current one
+	lesson   *Lesson
+	session  *sessions.Session
+	start    sessions.Bookmark
+	training *watch.Run     // once a page has needed it
+	named    map[string]any // by @let, up to the current page
+	stages   []*stage       // the pages so far, each of which went on from the one before
+	*stage                  // the current one
 }
 
 // A stage is a page whose commands have run.
@@ -100,6 +102,7 @@ func (p *Player) prepare(ctx context.Context, index int) *stage {
 	p.stage = &stage{script: s, page: Page{Number: index + 1, Heading: s.heading, Layout: s.layout}}
 	p.perform(ctx, s.steps)
 	p.enterView(ctx)
+	p.showUpdate(ctx)
 	p.bookmark, p.values = p.session.Bookmark(), p.named
 	for _, b := range s.body {
 		p.page.Body = append(p.page.Body, Paragraph{p.fill(ctx, b.text), b.figure})

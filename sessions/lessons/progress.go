@@ -16,6 +16,7 @@ import (
 type Progress struct {
 	path    string
 	records map[string]Record // by the lesson's name
+	failed  bool
 }
 
 // A Record is the progress in one lesson.
@@ -62,8 +63,16 @@ func (p *Progress) Describe(lesson *Lesson) string {
 }
 
 // Reach records that a page is open. The page after the last stands for the end.
-// An error means only that the file could not be written.
+// An error means only that the file could not be written, and comes only once.
 func (p *Progress) Reach(lesson *Lesson, page int) error {
+	if err := p.write(lesson, page); err != nil && !p.failed {
+		p.failed = true
+		return fmt.Errorf("your progress cannot be saved: %w", err)
+	}
+	return nil
+}
+
+func (p *Progress) write(lesson *Lesson, page int) error {
 	p.reload() // another window may have moved on in another lesson
 	record := Record{Page: page, Done: p.records[lesson.Name].Done}
 	if page > lesson.Pages() {

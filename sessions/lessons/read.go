@@ -89,7 +89,10 @@ func (r *reader) gather(text string, belongs func(line string) bool) string {
 // continued reads text that goes on over any indented lines.
 func (r *reader) continued(text string) (template, error) {
 	line := r.line
-	return r.template(r.gather(text, isIndented), line, Plain)
+	if text == "" {
+		line++
+	}
+	return r.template(strings.TrimSpace(r.gather(text, isIndented)), line, Plain)
 }
 
 func (r *reader) readLine(line string) error {

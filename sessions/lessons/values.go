@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -46,6 +47,9 @@ var sources = map[string]source{
 	"summary":        {pane: pane.SummaryPane},
 }
 
+// selections name the selected row of a source that is a list.
+var selections = map[string]string{"hypothesis": "beam", "action": "actions", "feature": "features"}
+
 // wordsName names the open sentence's words, which the status's JSON leaves out.
 const wordsName = "words"
 
@@ -67,10 +71,16 @@ func asFloat(x any) float64 {
 	return math.NaN()
 }
 
+// valueNames lists the names that a page gets from the debugger.
+func valueNames() []string {
+	names := slices.AppendSeq(slices.AppendSeq([]string{wordsName, updatesName}, maps.Keys(sources)), maps.Keys(selections))
+	slices.Sort(names)
+	return names
+}
+
 func isBuiltIn(name string) bool {
-	_, isSource := sources[name]
 	_, isLanguage := builtin.Index[name]
-	return isSource || isLanguage || name == wordsName || functions[name] != nil
+	return isLanguage || functions[name] != nil || slices.Contains(valueNames(), name)
 }
 
 // An expression is a value to work out when its page opens.
@@ -96,7 +106,7 @@ func (r *reader) expression(text string, line int) (*expression, error) {
 	}
 	for _, name := range e.names {
 		if !isBuiltIn(name) && !r.named[name] {
-			known := append(slices.Sorted(maps.Keys(sources)), wordsName, "those that a @let above has given")
+			known := append(valueNames(), "those that a @let above has given")
 			return nil, r.errorAt(line, fmt.Errorf("nothing is called %.40s; the names are %s", name, prose.List(known)))
 		}
 	}
@@ -118,7 +128,9 @@ func (p *Player) evaluate(ctx context.Context, e *expression) (any, error) {
 		var err error
 		if value, named := p.named[name]; named {
 			known[name] = value
-		} else if _, isSource := sources[name]; isSource || name == wordsName {
+		} else if name == updatesName {
+			known[name], err = p.updates(ctx)
+		} else if slices.Contains(valueNames(), name) {
 			known[name], err = p.look(ctx, name)
 		}
 		if err != nil {
@@ -137,7 +149,7 @@ func (p *Player) evaluate(ctx context.Context, e *expression) (any, error) {
 
 // look returns the value of a built-in name.
 func (p *Player) look(ctx context.Context, name string) (any, error) {
-	from, command := sources[name], ""
+	from, command := sources[cmp.Or(selections[name], name)], ""
 	if from.pane != "" {
 		command = "show " + string(from.pane)
 	}
@@ -159,13 +171,16 @@ func (p *Player) look(ctx context.Context, name string) (any, error) {
 	if err == nil {
 		err = json.Unmarshal(data, &fields)
 	}
-	switch {
+	rows, _ := fields[from.field].([]any)
+	switch list, _ := output.Content.(interface{ Selection() int }); {
 	case from.field == "":
 		return fields, err
-	case fields[from.field] == nil:
-		return []any{}, err
+	case selections[name] == "":
+		return rows, err
+	case list != nil && list.Selection() >= 0 && list.Selection() < len(rows):
+		return rows[list.Selection()], err
 	}
-	return fields[from.field], err
+	return nil, errors.New("no row is selected")
 }
 
 // spell writes a value as the panes would: a whole number plainly, and any other to two decimals.

@@ -155,23 +155,3 @@ func Spread(left, right Line, width int) Line {
 	}
 	return Concat(left, Space(gap), right)
 }
-
-// Wrap breaks text between words into lines no wider than width.
-func Wrap(style Style, text string, width int) []Line {
-	var lines []Line
-	var line Line
-	for word := range strings.SplitSeq(text, " ") {
-		next := Of(style, word)
-		if line != nil && line.Width()+1+next.Width() <= width {
-			line[0].Text += " " + next[0].Text
-			continue
-		}
-		if line != nil {
-			lines = append(lines, line)
-		}
-		for line = next; line.Width() > max(width, 2); line = line.Cut(max(width, 2), line.Width()) {
-			lines = append(lines, line.Cut(0, max(width, 2)))
-		}
-	}
-	return append(lines, line)
-}
