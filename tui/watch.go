@@ -130,19 +130,20 @@ func (w *watcher) View() string {
 		u := w.run.Updates[w.n-1]
 		sentence = readSoFar(w.run.Sentences[u.Sentence], u.Next, width)
 	}
-	const remarkLines = 2
+	const usualRemark = 2 // lines, which the panes leave free so as not to jump
 	remark := text.Wrap(text.Plain, w.run.Describe(w.n), width)
 	if w.n == len(w.run.Updates) {
-		remark = text.Wrap(text.Gold, w.run.Outcome(), width)
+		remark = append(remark, text.Wrap(text.Gold, w.run.Outcome(), width)...)
 	}
+	remark = toHeight(remark, max(len(remark), usualRemark))
 	play := "space play"
 	if w.playing {
 		play = "space pause"
 	}
 	return paintWithin(w.painter, slices.Concat(
 		inMargin(banner("Watch it learn", facts, width), sentence),
-		w.draw(w.width, w.height-3-remarkLines),
-		inMargin(toHeight(remark, remarkLines)...),
+		w.draw(w.width, w.height-3-len(remark)),
+		inMargin(remark...),
 		inMargin(keyLine(width, "→ next", "← back", play, "↑↓ weights", "] pass", "g start", "G end", "q quit")),
 	), w.width, w.height)
 }

@@ -22,16 +22,16 @@ type updateView struct {
 // draw returns just height lines: gold against predicted, the weights that moved, and gold's rank.
 func (v *updateView) draw(width, height int) []text.Line {
 	if v.n == 0 {
-		return tiled(height, true, tile{width, v.sentences})
+		return tiled(height, true, tile{width / 2, v.sentences}, tile{width - width/2, templatesDrawing})
 	}
 	u := v.run.Updates[v.n-1]
 	const leastForStacks = 7
-	upper, side := min((height-1)*11/20, 16), 0
+	upper, side := min((height-1)*11/20, 14), 0
 	if upper < leastForStacks {
 		upper = 3 // the actions and their scores alone
 	}
 	if width >= fullWidth {
-		side = min(width*3/10, 48)
+		side = min(max(width*3/10, width-76), 48)
 	}
 	lines := slices.Concat(
 		tiled(upper, height >= roomyHeight-6,
@@ -40,6 +40,17 @@ func (v *updateView) draw(width, height int) []text.Line {
 		tiled(height-1-upper, true, tile{width - side, v.changes}, tile{side, v.sentences}),
 		[]text.Line{text.Concat(text.Space(1), goldRanks(u, width-2))})
 	return lines[:min(len(lines), max(height, 0))]
+}
+
+func templatesDrawing(c canvas) drawing {
+	d := drawing{title: "Feature templates"}
+	for _, template := range watch.Templates() {
+		d.lines = append(d.lines, text.Of(text.Plain, template))
+	}
+	d.lines = slices.Concat(d.lines, []text.Line{nil}, text.Wrap(text.Dim,
+		"s0 is the top of the stack, and q0 the front of the queue. cat is a phrase's label or a word's tag, and word is its head word. "+
+			"A template's value has one weight for each action.", c.width))
+	return d
 }
 
 // prefixDrawing shows the actions of a prefix since it parted from the other, over the stack that they lead to.

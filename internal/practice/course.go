@@ -69,7 +69,7 @@ func restore(config Config) (*Course, error) {
 	if len(c.config.Trees) == 0 {
 		return nil, errors.New("there are no trees to practise on")
 	}
-	c.notation = cmp.Or(config.Notation, c.notation)
+	c.notation = cmp.Or(c.config.Notation, c.notation)
 	return c, nil
 }
 

@@ -52,7 +52,7 @@ func OpenRecord(path string) (*Record, error) {
 func readRecord(path string) (*Record, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", path, cause(err))
 	}
 	r := &Record{path: path, onDisk: data}
 	data = bytes.TrimPrefix(data, []byte("\ufeff")) // which some editors add
@@ -93,15 +93,20 @@ func (r *Record) write(content content) error {
 	case err == nil || errors.Is(err, fs.ErrNotExist):
 		err = atomicwriter.WriteFile(r.path, data, 0o644)
 	}
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failed.Err // its path may be that of a temporary file
-	}
 	if err != nil {
-		r.fault = fmt.Errorf("%s cannot be saved: %w", r.path, err)
+		r.fault = fmt.Errorf("%s cannot be saved: %w", r.path, cause(err))
 		return r.fault
 	}
 	r.onDisk = data
 	return nil
+}
+
+// cause leaves out a system call and its path, which may be that of a temporary file.
+func cause(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return failed.Err
+	}
+	return err
 }
 
 // Unsaved says why the record lags behind the work, if it does.

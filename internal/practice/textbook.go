@@ -87,13 +87,26 @@ func (t *textbook) offers(typed string, stackDepth int) []string {
 	case len(words) == 1:
 		names = []string{shift, "reduce"}
 	case reducing && len(words) == 2:
-		names = t.labels
+		names = t.ownLabelsFirst()
 	case reducing && len(words) == 3:
 		for items := range stackDepth {
 			names = append(names, strconv.Itoa(items+1))
 		}
 	}
 	return beginning(names, words[len(words)-1])
+}
+
+func (t *textbook) ownLabelsFirst() []string {
+	var own, others []string
+	brackets := bracketsOf(t.tree)
+	for _, label := range t.labels {
+		if slices.ContainsFunc(brackets, func(b bracket) bool { return b.label == label }) {
+			own = append(own, label)
+		} else {
+			others = append(others, label)
+		}
+	}
+	return append(own, others...)
 }
 
 func (t *textbook) gold() []string { return t.oracle }

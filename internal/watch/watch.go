@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/trace"
@@ -25,6 +26,9 @@ s1.word·s0.word
 s0.word·q0.word
 s0.word·q2.word
 `
+
+// Templates returns the names of the perceptron's feature templates.
+func Templates() []string { return strings.Fields(templates) }
 
 const (
 	// DefaultBeam is narrow, so that gold soon falls out of it.

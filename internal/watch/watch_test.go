@@ -43,7 +43,7 @@ func TestFirstUpdate(t *testing.T) {
 			t.Errorf("got %+v", c)
 		}
 	}
-	if want := 2 * len(strings.Fields(templates)); len(u.Changes) != want {
+	if want := 2 * len(Templates()); len(u.Changes) != want {
 		t.Errorf("%d weights moved, not %d", len(u.Changes), want)
 	}
 }

@@ -1,0 +1,121 @@
+package tui
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"unicode"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/beamscope/beamscope/internal/practice"
+	"github.com/beamscope/beamscope/internal/watch"
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/sessions/examples"
+	"github.com/beamscope/beamscope/tui/internal/text"
+)
+
+func practiseExamples(t *testing.T, model func() (*parsing.Model, error), notation practice.Notation, ascii bool) *practiser {
+	t.Helper()
+	config := practice.Config{Notation: notation}
+	for _, example := range examples.All() {
+		config.Trees = append(config.Trees, example.Tree)
+	}
+	var err error
+	if config.Model, err = model(); err != nil {
+		t.Fatal(err)
+	}
+	course, err := practice.New(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return newPractiser(t.Context(), course, text.NewPainter(nil, ascii))
+}
+
+func watchExamples(t *testing.T, ascii bool) *watcher {
+	t.Helper()
+	run, err := watch.Train(t.Context(), watch.Examples(), watch.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &watcher{updateView: updateView{run: run}, painter: text.NewPainter(nil, ascii)}
+}
+
+// send presses keys, and waits for what each one starts.
+func send(screen tea.Model, keys ...string) {
+	for _, key := range keys {
+		if _, cmd := screen.Update(keyMsg(key)); cmd != nil {
+			screen.Update(cmd())
+		}
+	}
+}
+
+func pasteInto(screen tea.Model, pasted string) tea.Cmd {
+	_, cmd := screen.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(pasted), Paste: true})
+	return cmd
+}
+
+func TestPracticeAndWatchSnapshots(t *testing.T) {
+	var screens string
+	shoot := func(screen tea.Model, width, height int) {
+		screen.Update(tea.WindowSizeMsg{Width: width, Height: height})
+		screens += fmt.Sprintf("# %d×%d\n%s\n", width, height, screen.View())
+	}
+	p := practiseExamples(t, exactModel, practice.Textbook, false)
+	shoot(p, 80, 24)
+	pasteInto(p, "shift\rreduce NP 1\r\ns\ns\nre")
+	send(p, "tab", "v", "tab", "2", "enter")
+	shoot(p, 80, 24)
+	shoot(p, 50, 14)
+	send(p, "left", "?")
+	shoot(p, 80, 24)
+	send(p, "q", "score", "enter")
+	shoot(p, 80, 24)
+	compareWithFile(t, "testdata/practice.txt", screens)
+
+	screens = ""
+	w := watchExamples(t, false)
+	for _, keys := range []string{"g", "]]", "G"} {
+		send(w, keys)
+		shoot(w, 80, 24)
+	}
+	compareWithFile(t, "testdata/watch.txt", screens)
+}
+
+func TestALateOpinionIsNotShownForALaterAction(t *testing.T) {
+	p := practiseExamples(t, exactModel, practice.Textbook, false)
+	late := pasteInto(p, "shift\n")
+	send(p, "left")
+	if p.Update(late()); p.opinion != "" {
+		t.Errorf("got %q", p.opinion)
+	}
+}
+
+func TestPracticeAndWatchKeepToTheScreen(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	typing := strings.Split("s\n,s\n,s\n,h\n,reduce NP 2\n,reduce-R-S*\n,unary-NP\n,project-VP\n,attach\n,sentence 24\n,tree\n,score\n,re,left,tab,esc,?,down,pgdown,enter", ",")
+	for screen, keys := range map[tea.Model][]string{
+		practiseExamples(t, exactModel, practice.Textbook, true):  typing,
+		practiseExamples(t, exactModel, practice.Headed, true):    typing,
+		practiseExamples(t, fullModel, practice.LeftCorner, true): typing,
+		watchExamples(t, true): strings.Fields("right right right left ] [ g G down up"),
+	} {
+		for range 150 {
+			size, key := tea.WindowSizeMsg{Width: 1 + random.IntN(130), Height: 1 + random.IntN(40)}, keys[random.IntN(len(keys))]
+			if screen.Update(size); strings.HasSuffix(key, "\n") {
+				pasteInto(screen, key)
+			} else {
+				screen.Update(keyMsg(key))
+			}
+			view := screen.View()
+			lines := strings.Split(view, "\n")
+			for _, line := range lines {
+				if len(lines) > size.Height || ansi.StringWidth(line) > size.Width || strings.ContainsFunc(line, func(r rune) bool { return r > unicode.MaxASCII }) {
+					t.Fatalf("after %q at %v the screen is too large, or not ASCII:\n%s", key, size, view)
+				}
+			}
+		}
+	}
+}
