@@ -59,7 +59,8 @@ func (a archive) read(name string) ([]byte, error) {
 	if file.UncompressedSize64 > mostCompression*a.size {
 		return nil, fmt.Errorf("the model is damaged: %s claims %d bytes", name, file.UncompressedSize64)
 	}
-	content := bytes.NewBuffer(make([]byte, 0, file.UncompressedSize64+bytes.MinRead))
+	const usualCompression = 4 // what claims more must show it before it gets the room
+	content := bytes.NewBuffer(make([]byte, 0, min(file.UncompressedSize64, usualCompression*min(file.CompressedSize64, a.size))+bytes.MinRead))
 	reader, err := file.Open()
 	if err == nil {
 		_, err = io.Copy(content, reader)

@@ -14,6 +14,7 @@ const (
 	defaultMaxWords = 2000
 	maxBeam         = 4096
 	maxWordsByBeam  = 250_000
+	maxThreads      = 1024
 )
 
 // ErrTooLarge is wrapped by the error for a sentence that is past a limit.
@@ -22,6 +23,13 @@ var ErrTooLarge = errors.New("too large to parse")
 func checkBeam(width int) error {
 	if width < 1 || width > maxBeam {
 		return fmt.Errorf("a beam of %d is outside the limits of 1 to %s", width, prose.Number(maxBeam))
+	}
+	return nil
+}
+
+func checkThreads(threads int) error {
+	if threads > maxThreads {
+		return fmt.Errorf("%s are over the limit of %s", prose.Count(threads, "thread"), prose.Number(maxThreads))
 	}
 	return nil
 }

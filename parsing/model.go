@@ -10,9 +10,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/moby/sys/atomicwriter"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/beamscope/beamscope/internal/wholefile"
 	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
@@ -70,6 +70,9 @@ func Read(data []byte) (m *Model, err error) {
 	version, err := decodeEntry(m.archive, manifestEntry, fromJSON[struct{ Format int }])
 	if err != nil {
 		return nil, err
+	}
+	if version.Format < 1 {
+		return nil, errors.New("not a beamscope model: its manifest gives no format")
 	}
 	if version.Format > formatVersion {
 		return nil, fmt.Errorf("the model has format %d, and this beamscope reads up to %d; install a newer one", version.Format, formatVersion)
@@ -168,7 +171,7 @@ func (m *Model) readRNN(component Component) (*rnn.Model, error) {
 
 // Save writes the model to a temporary file and renames it, so that a failure
 // leaves an older file as it was.
-func (m *Model) Save(path string) error { return atomicwriter.WriteFile(path, m.file, 0o644) }
+func (m *Model) Save(path string) error { return wholefile.Write(path, m.file) }
 
 // Info says what the model holds. The caller must not change it.
 func (m *Model) Info() Info { return m.info }

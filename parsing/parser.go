@@ -95,6 +95,7 @@ func (m *Model) Parser(options Options) (*Parser, error) {
 		oneOf("tags", cmp.Or(options.Tags, GoldTags), GoldTags, PredictedTags),
 		oneOf("reranker", cmp.Or(options.Rerank, TD), TD, BO1),
 		checkBeam(cmp.Or(options.Beam, 1)),
+		checkThreads(options.Threads),
 	); err != nil {
 		return nil, err
 	}

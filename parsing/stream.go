@@ -3,6 +3,7 @@ package parsing
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -17,7 +18,7 @@ type Parsed struct {
 	Number  int      // in the input, from 1
 	Results []Result // best first; none for an empty line
 	// Refused wraps ErrTooLarge if the sentence is past a limit. Its one result
-	// then has no actions, and a flat tree: the tagged words under TOP.
+	// then has no actions, and a flat tree: the words under TOP.
 	Refused error
 }
 
@@ -53,12 +54,22 @@ func (p *Parser) parseSentence(ctx context.Context, s input.Sentence, n int) (pa
 	if len(s.Tokens) == 0 {
 		return parsed, nil
 	}
-	parsed.Results, err = p.NBest(ctx, p.givenTokens(s), n)
-	if errors.Is(err, ErrTooLarge) {
-		parsed.Refused, parsed.Results = err, []Result{{Tree: flatTree(p.TagSentence(s))}}
-		return parsed, nil
+	if s.Cut != nil {
+		err = fmt.Errorf("%w: %w", ErrTooLarge, s.Cut)
+	} else {
+		parsed.Results, err = p.NBest(ctx, p.givenTokens(s), n)
 	}
-	return parsed, err
+	if !errors.Is(err, ErrTooLarge) {
+		return parsed, err
+	}
+	// A refusal comes at once, so the largest sentences are not even tagged.
+	const mostTagged = 20_000
+	tokens := s.Tokens
+	if len(tokens) <= mostTagged {
+		tokens = p.TagSentence(s)
+	}
+	parsed.Refused, parsed.Results = err, []Result{{Tree: flatTree(tokens)}}
+	return parsed, nil
 }
 
 // TagSentence returns a sentence's tokens with the tags that ParseAll gives them.

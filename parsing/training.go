@@ -95,6 +95,7 @@ func (t *Training) settle() ([]request, error) {
 		oneOf("update", t.Update, maxViolation, earlyUpdate),
 		oneOf("preset", cmp.Or(t.Preset, presetPaper), presetPaper),
 		checkBeam(t.Beam),
+		checkThreads(t.Threads),
 	); err != nil {
 		return nil, err
 	}

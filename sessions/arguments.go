@@ -120,8 +120,12 @@ func (s *Session) wordAt(text string) (int, error) {
 	return 0, fmt.Errorf("%.40q is not a word of this sentence, nor a position from 0 to %d", text, len(s.Tokens)-1)
 }
 
-// file reads the text as a file's name. No shell has seen it, so ~ is expanded here.
+// file reads the text as a file's name. No shell has seen it, so ~ is expanded
+// here, and the quotes that Windows copies with a path are dropped.
 func (a arguments) file() string {
+	if last := len(a.text) - 1; last > 1 && a.text[0] == a.text[last] && strings.ContainsAny(a.text[:1], `"'`) {
+		a.text = a.text[1:last]
+	}
 	if rest, ok := strings.CutPrefix(a.text, "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)

@@ -11,9 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/wholefile"
 )
 
 const largestFile = 1 << 30
@@ -59,14 +58,7 @@ func writeFile(path string, data []byte) error {
 		}
 		data = packed.Bytes()
 	}
-	err := atomicwriter.WriteFile(path, data, 0o644)
-	if failure, ok := errors.AsType[*os.PathError](err); ok {
-		err = failure.Err // its path is that of a temporary file
-	}
-	if err != nil {
-		return fmt.Errorf("%s was not written: %w", path, err)
-	}
-	return nil
+	return wholefile.Write(path, data)
 }
 
 // pathFrom returns the way to a file from a folder, with forward slashes. An empty path stays empty.

@@ -2,17 +2,13 @@ package trees
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/textfile"
-)
-
-const (
-	maxNesting   = 20_000
-	maxTokenSize = 64 << 10
 )
 
 // ReadOptions says how to read a treebank. The zero value reads UTF-8, stops
@@ -23,6 +19,9 @@ type ReadOptions struct {
 	// KeepEmpty returns a TOP with no children for each tree that would be
 	// skipped, such as the failed parse "(())", so that two files stay aligned.
 	KeepEmpty bool
+	// Flatten, if not nil, is told of each tree that is past a limit, which then
+	// comes as its words under TOP. Otherwise such a tree is a malformed one.
+	Flatten func(cause error)
 }
 
 // A Reader reads cleaned trees from bracketed text, one at a time.
@@ -52,13 +51,17 @@ func (r *Reader) Next() (*Tree, error) {
 			}
 			if problem = checkPassage(passage); problem == nil {
 				r.pending = passage
+			} else {
+				problem = cmp.Or(checkLimits(passage), problem)
 			}
 		}
 		var raw *Tree
 		if problem == nil {
 			size := treeSize(r.pending)
-			b := builder{symbols: r.pending[:size]}
-			raw, problem = b.node(), b.problem
+			if problem = checkLimits(r.pending[:size]); problem == nil {
+				b := builder{symbols: r.pending[:size]}
+				raw, problem = b.node(), b.problem
+			}
 			r.pending = r.pending[size:]
 		}
 		if tree, err := r.options.admit(raw, problem, r.scanner.name, r.scanner.counts); tree != nil || err != nil {
@@ -73,6 +76,12 @@ func (r *Reader) Notes() []string { return r.scanner.counts.notes() }
 // admit cleans a tree as read, or deals with the fault that stands in its
 // place. It returns neither tree nor error for one that is skipped.
 func (o ReadOptions) admit(raw *Tree, problem *fault, name string, counts *tally) (*Tree, error) {
+	if problem != nil && len(problem.leaves) > 0 && o.Flatten != nil {
+		if flat := clean(&Tree{Children: problem.leaves}, counts); flat.Len() > 0 {
+			o.Flatten(fmt.Errorf("%s (line %d, column %d)", problem.cause, problem.line, problem.column))
+			return flat, nil
+		}
+	}
 	if problem != nil {
 		if !o.SkipBad {
 			return nil, problem.in(name)
@@ -110,24 +119,20 @@ func Parse(text string) (*Tree, error) {
 	return tree, nil
 }
 
-// checkPassage makes sure that passage is whole trees, within the limits.
+// checkPassage makes sure that passage is whole trees.
 func checkPassage(passage []symbol) *fault {
 	start, depth := passage[0].position, 0
 	for _, s := range passage {
 		depth += s.nesting()
 		switch {
 		case depth < 0:
-			return &fault{start, fmt.Sprintf(`this tree has a ")" too many, or a "(" too few: nothing is open at line %d, column %d`, s.line, s.column)}
-		case depth > maxNesting:
-			return &fault{start, fmt.Sprintf("this tree nests deeper than the limit of %d brackets", maxNesting)}
-		case len(s.text) > maxTokenSize:
-			return &fault{s.position, "this token is longer than the limit of 64 KB"}
+			return &fault{position: start, cause: fmt.Sprintf(`this tree has a ")" too many, or a "(" too few: nothing is open at line %d, column %d`, s.line, s.column)}
 		case depth == 0 && s.nesting() == 0:
-			return &fault{s.position, fmt.Sprintf(`%.40q is outside any tree; a tree begins with "(", and a comment with "#"`, s.text)}
+			return &fault{position: s.position, cause: fmt.Sprintf(`%.40q is outside any tree; a tree begins with "(", and a comment with "#"`, s.text)}
 		}
 	}
 	if depth > 0 {
-		return &fault{start, fmt.Sprintf(`this tree lacks %d ")"; a bracket that is a word is written -LRB- or -RRB-`, depth)}
+		return &fault{position: start, cause: fmt.Sprintf(`this tree lacks %d ")"; a bracket that is a word is written -LRB- or -RRB-`, depth)}
 	}
 	return nil
 }
@@ -155,7 +160,7 @@ func (b *builder) take() symbol {
 
 func (b *builder) fail(at position, cause string) {
 	if b.problem == nil {
-		b.problem = &fault{at, cause}
+		b.problem = &fault{position: at, cause: cause}
 	}
 }
 

@@ -141,7 +141,7 @@ func TestErrorsGiveThePlaceAndTheCause(t *testing.T) {
 		owls + "\nstray words":                     `bank:2:1: "stray" is outside any tree`,
 		"(S (NN é) runs)":                          `bank:1:11: the word "runs" has no tag`,
 		"(NP (dog))":                               `bank:1:5: the bracket "dog" holds nothing`,
-		strings.Repeat("(X ", 20_001):              "bank:1:1: this tree nests deeper than the limit of 20000",
+		strings.Repeat("(X ", 20_001):              "bank:1:1: this tree nests deeper than the limit of 20,000",
 		"(X " + strings.Repeat("a", 1<<16+1) + ")": "bank:1:4: this token is longer than the limit of 64 KB",
 	} {
 		if _, _, err := read(text, trees.ReadOptions{}); err == nil || !strings.HasPrefix(err.Error(), want) {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/beamscope/beamscope/internal/textfile"
 )
 
 // A position is a place in a file. Both numbers count from 1, and columns
@@ -18,7 +20,8 @@ type position struct{ line, column int }
 // A fault is a mistake in one tree, after which reading can go on.
 type fault struct {
 	position
-	cause string
+	cause  string
+	leaves []*Tree // of a tree whose fault is its size
 }
 
 func (f *fault) in(name string) error {
@@ -66,15 +69,25 @@ func (l line) isComment() bool {
 // isProse reports whether l could be a title, and not a tree that has lost its
 // first bracket.
 func (l line) isProse() bool {
+	if l[0].text == "(" { // as in "(c) 2019 The makers"
+		closed := slices.IndexFunc(l[1:], symbol.isBracket) + 1
+		return l[closed].text == ")" && closed+1 < len(l) && !slices.ContainsFunc(l[closed+1:], symbol.isBracket)
+	}
 	return l[0].nesting() == 0 && (l.balance() >= 0 || !slices.ContainsFunc(l, func(s symbol) bool { return s.text == "(" }))
 }
+
+func (s symbol) isBracket() bool { return s.nesting() != 0 }
 
 // scanLine cuts text into symbols. Only ASCII spaces end a word, since a
 // no-break space may join its parts; any space may stand between symbols.
 func scanLine(text string, number int) line {
 	symbols := make(line, 0, 4*strings.Count(text, "(")) // a leaf has four
 	for column := 1; ; {
-		rest := strings.TrimLeftFunc(text, unicode.IsSpace)
+		between := unicode.IsSpace
+		if len(symbols) == 0 || symbols[len(symbols)-1].text == ")" {
+			between = textfile.Invisible // elsewhere, one could be a word
+		}
+		rest := strings.TrimLeftFunc(text, between)
 		if rest == "" {
 			return symbols
 		}
@@ -93,7 +106,7 @@ func scanLine(text string, number int) line {
 // atomSize returns the length in bytes of the label or word that begins text.
 func atomSize(text string, isLabel bool) int {
 	start := 0
-	if isLabel && len(text) > 2 && text[:2] == "$(" && strings.ContainsAny(text[2:3], " \t#-") {
+	if isLabel && len(text) > 2 && text[:2] == "$(" && strings.IndexAny(text[2:min(4, len(text))], " \t#-"+noBreakSpace) == 0 {
 		start = 2 // the German tag $(
 	}
 	for i, r := range text[start:] {

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/beamscope/beamscope/internal/limit"
 	"github.com/beamscope/beamscope/internal/textfile"
 )
 
@@ -66,8 +68,10 @@ func (r *tigerReader) Next() (*Tree, error) {
 		}
 		var raw *Tree
 		var problem *fault
-		if tops, err := sentence.graph(); err != nil {
-			problem = &fault{position{line, column}, err.Error()}
+		if cause := sentence.pastLimit(); cause != "" {
+			problem = &fault{position{line, column}, cause, sentence.leaves()}
+		} else if tops, err := sentence.graph(); err != nil {
+			problem = &fault{position: position{line, column}, cause: err.Error()}
 		} else {
 			raw = makeContinuous(tops, r.counts)
 		}
@@ -89,6 +93,25 @@ func (r *tigerReader) explain(err error) error {
 	return fmt.Errorf("%s:%d:%d: %w", r.name, line, column, err)
 }
 
+// pastLimit says which limit the sentence is past, if any.
+func (s tigerSentence) pastLimit() string {
+	switch {
+	case len(s.Phrases) > limit.Nesting:
+		return "this sentence has more phrases than the limit of 20,000"
+	case slices.ContainsFunc(s.Words, func(t tigerWord) bool { return len(t.Word) > limit.TokenSize }):
+		return limit.TooLong
+	}
+	return ""
+}
+
+func (s tigerSentence) leaves() []*Tree {
+	leaves := make([]*Tree, len(s.Words))
+	for i, t := range s.Words {
+		leaves[i] = shortLeaf(t.Tag, t.Word)
+	}
+	return leaves
+}
+
 // graph links the sentence's nodes, and returns those that have no parent, or
 // only a virtual root.
 func (s tigerSentence) graph() ([]*graphNode, error) {
@@ -101,13 +124,10 @@ func (s tigerSentence) graph() ([]*graphNode, error) {
 	for i, t := range s.Words {
 		// Character references escape the normalization of the file's text.
 		word := Unescape(norm.NFC.String(strings.TrimSpace(t.Word)))
-		if word == "" || t.Tag == "" || len(word) > maxTokenSize {
-			return nil, fmt.Errorf("the terminal %.40q needs a pos, and a word of at most 64 KB", t.ID)
+		if word == "" || t.Tag == "" {
+			return nil, fmt.Errorf("the terminal %.40q needs a pos and a word", t.ID)
 		}
 		declare(t.ID, Leaf(Token{word, t.Tag}, i))
-	}
-	if len(s.Phrases) > maxNesting {
-		return nil, fmt.Errorf("this sentence has more phrases than the limit of %d", maxNesting)
 	}
 	for _, nt := range s.Phrases {
 		declare(nt.ID, &Tree{Label: nt.Label})

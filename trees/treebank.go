@@ -69,8 +69,8 @@ func Stream(path string, o ReadOptions, note func(string)) iter.Seq2[*Tree, erro
 	}
 }
 
-// paperwork matches the names of files that come with a treebank.
-var paperwork = regexp.MustCompile(`(?i)^(readme|licen[sc]e|copying)(\.txt)?$|\.(md|log|pdf|html|xsd|dtd|prm)$`)
+// paperwork matches the names of files that come with a treebank, or that editors and Windows leave beside it.
+var paperwork = regexp.MustCompile(`(?i)^((readme|licen[sc]e|copying)(\.txt|\.1st)?|thumbs\.db|desktop\.ini)$|\.(md|log|pdf|html|xsd|dtd|prm|bak|orig)$|~$`)
 
 // treebankFiles lists the files to read: path itself, or those under it.
 func treebankFiles(path string, counts *tally) ([]string, error) {
@@ -152,8 +152,9 @@ func newSource(file io.Reader, name string, o ReadOptions, counts *tally) (sourc
 	return &tigerReader{decoder: decoder, name: name, options: o, counts: counts}, nil
 }
 
-// startsAsXML looks for more than "<", since some bracket files begin with SGML.
+// startsAsXML goes by what has arrived, since a pipe may have no more yet.
 func startsAsXML(r *bufio.Reader) bool {
-	start, _ := r.Peek(len("<?xml")) // an error comes again with the next read
-	return string(start) == "<?xml" || string(start) == "<corp"
+	_, _ = r.Peek(len("<?xml")) // an error comes again with the next read
+	start, _ := r.Peek(r.Buffered())
+	return textfile.StartsAsXML(start)
 }

@@ -2,18 +2,17 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
 	"github.com/spf13/cobra"
 
 	"github.com/beamscope/beamscope/internal/contrast"
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/internal/scored"
 	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/wholefile"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/significance"
 )
@@ -84,8 +83,7 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if c.eval.json {
 		return writeJSON(cmd.OutOrStdout(), report)
 	}
-	_, err = io.WriteString(cmd.OutOrStdout(), report.String())
-	return err
+	return writeText(cmd.OutOrStdout(), report.String())
 }
 
 func (c *compareCommand) check(args []string) error {
@@ -153,11 +151,8 @@ func (c *compareCommand) savePlot(report *contrast.Report) error {
 		return nil
 	}
 	picture, err := report.Plot(c.plotFormat())
-	if err == nil {
-		err = atomicwriter.WriteFile(c.plot, picture, 0o644)
-	}
 	if err != nil {
-		return fmt.Errorf("%s: the plot cannot be saved: %w", c.plot, err)
+		return fmt.Errorf("%s: the plot cannot be drawn: %w", c.plot, err)
 	}
-	return nil
+	return wholefile.Write(c.plot, picture)
 }

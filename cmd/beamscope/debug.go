@@ -82,7 +82,7 @@ func (c *debugCommand) run(cmd *cobra.Command, args []string) error {
 	if c.json {
 		return usagef("--json needs commands to run, from -e or --script")
 	}
-	if !isTerminal(cmd.OutOrStdout()) || os.Getenv("TERM") == "dumb" {
+	if !canRedraw(cmd.OutOrStdout()) {
 		return errors.New("the debugger needs a terminal; without one, give it commands, as in `beamscope debug -e 'step 3; show beam'`")
 	}
 	var notes []string
@@ -106,7 +106,7 @@ func (c *debugCommand) runScript(cmd *cobra.Command, args []string) error {
 		if c.script == "-" && slices.Contains(args, "-") {
 			return usagef("only one of the script and the sentences can be standard input")
 		}
-		text, err := textfile.ReadSettings(c.script)
+		text, err := interruptible(cmd.Context(), func() (string, error) { return textfile.ReadScript(c.script, c.read.encoding) })
 		if err != nil {
 			return err
 		}
@@ -150,7 +150,7 @@ func (c *debugCommand) open(ctx context.Context, args []string, redecode bool, w
 	options.Format, options.Tokenizer = c.input, config.Model.Tokenizer()
 	var err error
 	if namesFile(args[0]) {
-		config.Sentences, err = readSentences(args[0], options, config.Model, warn)
+		config.Sentences, err = interruptible(ctx, func() ([]input.Sentence, error) { return readSentences(args[0], options, config.Model, warn) })
 	} else if config.Sentences, err = input.FromText(args[0], options); err == nil && len(config.Sentences) == 0 {
 		err = errors.New("the sentence is empty")
 	}

@@ -62,7 +62,10 @@ func (c *errorsCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	options := c.read.inputOptions()
 	options.Format, c.config.Progress = input.Trees, progress.report
-	if c.config.Sentences, err = readSentences(args[0], options, c.config.Model, progress.warn); err != nil {
+	read := func() ([]input.Sentence, error) {
+		return readSentences(args[0], options, c.config.Model, progress.warn)
+	}
+	if c.config.Sentences, err = interruptible(cmd.Context(), read); err != nil {
 		return err
 	}
 	printer := tui.Printer{Out: cmd.OutOrStdout(), JSON: c.json, Features: c.features.most()}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -85,8 +84,7 @@ func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
 	if c.json {
 		return writeJSON(cmd.OutOrStdout(), s)
 	}
-	_, err = io.WriteString(cmd.OutOrStdout(), s.String())
-	return err
+	return writeText(cmd.OutOrStdout(), s.String())
 }
 
 func (c *evalCommand) filter() (scored.Filter, error) {
@@ -164,6 +162,5 @@ func (c *evalCommand) runStrict(cmd *cobra.Command, params parseval.Params, gold
 	if c.json {
 		return writeJSON(cmd.OutOrStdout(), report)
 	}
-	_, err = io.WriteString(cmd.OutOrStdout(), report.String())
-	return err
+	return writeText(cmd.OutOrStdout(), report.String())
 }

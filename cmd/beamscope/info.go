@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -70,8 +69,7 @@ func (c *infoCommand) run(cmd *cobra.Command, args []string) error {
 	default:
 		text = describeModel(model)
 	}
-	_, err = io.WriteString(cmd.OutOrStdout(), text)
-	return err
+	return writeText(cmd.OutOrStdout(), text)
 }
 
 func describeModel(model *parsing.Model) string {

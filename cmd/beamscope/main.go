@@ -15,6 +15,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/beamscope/beamscope/internal/harmless"
 )
 
 // Exit statuses.
@@ -62,7 +64,7 @@ func oneLine(err error) string {
 	if path, ok := errors.AsType[*fs.PathError](err); ok {
 		message = strings.Replace(message, path.Error(), path.Path+": "+path.Err.Error(), 1)
 	}
-	return strings.ReplaceAll(strings.TrimSpace(message), "\n", "; ")
+	return harmless.Line(strings.ReplaceAll(strings.TrimSpace(message), "\n", "; "))
 }
 
 // interruptible returns what read does, unless ctx ends first: reading a

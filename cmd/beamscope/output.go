@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/beamscope/beamscope/internal/harmless"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/draw"
@@ -59,7 +60,15 @@ func (w treeWriter) write(s parsing.Parsed) error {
 	if len(s.Results) == 0 || w.ranked && w.form != formJSON && w.form != formTree {
 		text.WriteString("\n")
 	}
-	_, err := io.WriteString(w.out, text.String())
+	return writeText(w.out, text.String())
+}
+
+// writeText writes text as it is to a file or a pipe, but lets no word in it command a terminal.
+func writeText(w io.Writer, text string) error {
+	if isTerminal(w) {
+		text = harmless.Lines(text)
+	}
+	_, err := io.WriteString(w, text)
 	return err
 }
 

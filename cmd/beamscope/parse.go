@@ -69,20 +69,23 @@ func (c *parseCommand) run(cmd *cobra.Command, args []string) error {
 	warnOfUntunedReranker(parser, warn)
 	warnOfInput := func(note string) { warn(textfile.Name(path) + ": " + note) }
 	options := c.read.inputOptions()
-	options.Format, options.Tokenizer, options.Note = c.input, model.Tokenizer(), warnOfInput
+	options.Format, options.Tokenizer, options.Note, options.CutLarge = c.input, model.Tokenizer(), warnOfInput, true
 	writer := treeWriter{out: cmd.OutOrStdout(), form: c.output, linearizer: parser.Linearizer(), ranked: c.nbest > 0}
-	refused := 0
+	refused, sentences := 0, 0
 	for parsed, err := range parser.ParseAll(cmd.Context(), input.Read(path, options), c.nbest, warnOfInput) {
 		if err != nil {
 			return err
 		}
-		if parsed.Refused != nil {
+		if sentences++; parsed.Refused != nil {
 			refused++
 			warn(fmt.Sprintf("%s: %v", place(path, parsed), parsed.Refused))
 		}
 		if err := writer.write(parsed); err != nil {
 			return err
 		}
+	}
+	if sentences == 0 {
+		warnOfInput("there are no sentences in it")
 	}
 	if refused > 0 {
 		return fmt.Errorf("%s got a flat tree in place of a parse", prose.Count(refused, "sentence"))

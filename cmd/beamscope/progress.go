@@ -12,6 +12,7 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 
+	"github.com/beamscope/beamscope/internal/harmless"
 	"github.com/beamscope/beamscope/parsing"
 )
 
@@ -38,7 +39,7 @@ func (p *progress) report(update parsing.Progress) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.bars[update.Task] == nil {
-		if !isTerminal(p.stderr) {
+		if !canRedraw(p.stderr) {
 			return
 		}
 		p.bars[update.Task] = p.addBar(update)
@@ -68,6 +69,7 @@ func (p *progress) addBar(first parsing.Progress) *mpb.Bar {
 func (p *progress) warn(message string) { p.println("beamscope: " + message) }
 
 func (p *progress) println(line string) {
+	line = harmless.Lines(line)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.screen != nil {
@@ -90,6 +92,9 @@ func (p *progress) close() {
 		p.screen = nil
 	}
 }
+
+// canRedraw reports whether w is a terminal that can move its cursor.
+func canRedraw(w io.Writer) bool { return isTerminal(w) && os.Getenv("TERM") != "dumb" }
 
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)

@@ -80,7 +80,10 @@ func (c *trainCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	if err != nil {
 		if cmd.Context().Err() != nil {
-			return errors.New("interrupted; to go on from the last whole pass, run: " + t.Command + " --resume")
+			err = errors.New("interrupted")
+		}
+		if kept, _ := os.ReadDir(t.Checkpoints); len(kept) > 0 {
+			return fmt.Errorf("%w; to go on from the last whole pass, run: %s --resume", err, t.Command)
 		}
 		return err
 	}

@@ -1,12 +1,9 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 
-	"github.com/moby/sys/atomicwriter"
+	"github.com/beamscope/beamscope/internal/wholefile"
 )
 
 // checkWritable finds out, before any long work, whether a model can be saved
@@ -22,12 +19,5 @@ func checkWritable(path string, treebanks ...string) error {
 			}
 		}
 	}
-	file, err := atomicwriter.New(path, 0o644)
-	if err == nil {
-		return file.Close() // which leaves no trace, as nothing was written
-	}
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failed.Err // its path is that of a temporary file
-	}
-	return fmt.Errorf("%s: the model cannot be saved there: %w", path, err)
+	return wholefile.Check(path)
 }

@@ -5,21 +5,51 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 )
 
 // ReadSettings returns the whole of a file of rules or parameters. Such a file
 // is Unicode: the encoding that a user names is that of their data.
 func ReadSettings(path string) (string, error) {
-	file, err := Open(path, "")
+	text, err := ReadScript(path, "")
+	if errors.Is(err, ErrNotUTF8) || errors.Is(err, errZeroByte) {
+		return "", fmt.Errorf("%s:%d: the text is not UTF-8; save the file as UTF-8", Name(path), 1+strings.Count(text, "\n"))
+	}
+	return text, err
+}
+
+// ReadScript returns the whole of a file of commands, or as much as came before
+// an error. The named encoding may be meant for the data alone, so it applies
+// only to a script that is not UTF-8.
+func ReadScript(path, encoding string) (string, error) {
+	const largest = 64 << 20
+	file, err := OpenBytes(path)
 	if err != nil {
 		return "", err
 	}
-	text, err := io.ReadAll(file)
-	switch err = errors.Join(err, file.Close()); {
-	case errors.Is(err, ErrNotUTF8):
-		return "", fmt.Errorf("%s:%d: the text is not UTF-8; save the file as UTF-8", Name(path), 1+bytes.Count(text, []byte("\n")))
-	case err != nil:
+	data, err := io.ReadAll(io.LimitReader(file, largest+1))
+	if err = errors.Join(err, file.Close()); err != nil {
 		return "", fmt.Errorf("%s: %w", Name(path), err)
+	} else if len(data) > largest {
+		return "", fmt.Errorf("%s: the file is over the limit of 64 MB", Name(path))
 	}
-	return string(text), nil
+	text, err := decodeAll(data, "")
+	if err != nil && encoding != "" {
+		text, err = decodeAll(data, encoding)
+	}
+	if err != nil {
+		return text, fmt.Errorf("%s:%d: %w", Name(path), 1+strings.Count(text, "\n"), err)
+	}
+	return leftovers.Replace(text), nil
+}
+
+var leftovers = strings.NewReplacer(string(zeroWidthSpace), "", string(byteOrderMark), "", string(endOfDOSFile), "")
+
+func decodeAll(data []byte, encoding string) (string, error) {
+	decoded, err := Decode(bytes.NewReader(data), encoding)
+	if err != nil {
+		return "", err
+	}
+	text, err := io.ReadAll(decoded)
+	return string(text), err
 }

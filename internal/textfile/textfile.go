@@ -3,6 +3,7 @@
 package textfile
 
 import (
+	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -20,6 +21,8 @@ import (
 // ErrNotUTF8 is what Read returns once it has delivered all the text before a
 // byte that is not UTF-8. The caller knows the file and the line, and adds them.
 var ErrNotUTF8 = errors.New("the text is not UTF-8; name its encoding with --encoding, such as --encoding latin1")
+
+var errZeroByte = errors.New("a zero byte, so this is not text, or is UTF-16 with no byte order mark; for that, add --encoding utf-16le or utf-16be")
 
 // Name returns what messages call the file at path.
 func Name(path string) string {
@@ -67,7 +70,7 @@ func OpenBytes(path string) (io.ReadCloser, error) {
 func Decode(r io.Reader, name string) (io.Reader, error) {
 	decoder := transform.Transformer(transform.Nop)
 	if name != "" {
-		named, err := htmlindex.Get(name)
+		named, err := htmlindex.Get(strings.Replace(strings.ToLower(name), "latin-", "latin", 1)) // as Python spells it
 		if err != nil {
 			return nil, fmt.Errorf("unknown --encoding %q; use a name such as utf-8, latin1, windows-1252 or utf-16le", name)
 		}
@@ -77,7 +80,7 @@ func Decode(r io.Reader, name string) (io.Reader, error) {
 	}
 	// The validator comes last so that the text stops exactly at a bad byte.
 	chain := transform.Chain(unicode.BOMOverride(decoder), &lineEnds{}, composer{}, encoding.UTF8Validator)
-	return explainer{transform.NewReader(r, chain)}, nil
+	return &explainer{Reader: transform.NewReader(r, chain)}, nil
 }
 
 type readCloser struct {
@@ -85,15 +88,26 @@ type readCloser struct {
 	io.Closer
 }
 
-// An explainer replaces the validator's error with one that gives the way out.
-type explainer struct{ io.Reader }
+// An explainer ends the text at a zero byte, and gives each error its cause or the way out.
+type explainer struct {
+	io.Reader
+	err error
+}
 
-func (e explainer) Read(p []byte) (int, error) {
-	n, err := e.Reader.Read(p)
-	if errors.Is(err, encoding.ErrInvalidUTF8) {
-		err = ErrNotUTF8
+func (e *explainer) Read(p []byte) (n int, _ error) {
+	if e.err != nil {
+		return 0, e.err
 	}
-	return n, err
+	n, e.err = e.Reader.Read(p)
+	switch zero := bytes.IndexByte(p[:n], 0); {
+	case zero >= 0:
+		n, e.err = zero, errZeroByte
+	case errors.Is(e.err, encoding.ErrInvalidUTF8):
+		e.err = ErrNotUTF8
+	case errors.Is(e.err, io.ErrUnexpectedEOF):
+		e.err = errors.New("the gzipped file is cut off; copy or download it again")
+	}
+	return n, e.err
 }
 
 // lineEnds rewrites CRLF and CR as LF.

@@ -31,7 +31,12 @@ func (r *reader) readCoNLLU() error {
 		return r.emit(done)
 	}
 	for {
-		row, err := r.line(func(c rune) bool { return c == '\t' })
+		var row []field
+		err := r.line(func(c rune) bool { return c == '\t' }, func(f field) {
+			if len(row) < columns {
+				row = append(row, f)
+			}
+		})
 		if errors.Is(err, io.EOF) {
 			return finish()
 		} else if err != nil {
@@ -43,7 +48,7 @@ func (r *reader) readCoNLLU() error {
 			err = finish()
 		case bad || strings.HasPrefix(id, "#") || notAWord.MatchString(id):
 		default:
-			if fault := addWord(&s, row); fault != nil {
+			if fault := r.addWord(&s, row); fault != nil {
 				bad, err = true, r.skip(fault)
 			}
 		}
@@ -62,12 +67,15 @@ func isBlank(row []field) bool {
 	return true
 }
 
-func addWord(s *Sentence, row []field) error {
+func (r *reader) addWord(s *Sentence, row []field) error {
 	if len(row) < columns {
 		return row[0].errorf("CoNLL-U has %d columns with tabs between them, and this line has %d; a comment begins with \"#\"", columns, len(row))
 	}
 	id, form, xpos := row[idColumn], row[formColumn], row[xposColumn]
-	if err := errors.Join(form.fault, xpos.fault); err != nil {
+	var e excess
+	e.check(form)
+	e.check(xpos)
+	if err := r.admit(s, e); err != nil {
 		return err
 	}
 	if want := strconv.Itoa(len(s.Tokens) + 1); trim(id.text) != want {

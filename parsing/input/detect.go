@@ -4,6 +4,8 @@ import (
 	"io"
 	"regexp"
 	"strings"
+
+	"github.com/beamscope/beamscope/internal/textfile"
 )
 
 const (
@@ -22,9 +24,8 @@ var (
 	brackets = regexp.MustCompile(`(?m)^` + gap + `(?:` +
 		`(?:\(` + gap + `(?:` + label + `)?` + gap + `)+\(` + label + `\s+[^()]+\)` + gap + `(?:[()]|\z)|` +
 		opening + anyLeaf + `(?:\)` + gap + `)*` + `(?:` + opening + `)?` + anyLeaf + `[()])`)
-	tigerXML = regexp.MustCompile(`^\s*<(?:\?xml|corpus|subcorpus)\b`)
-	// wordLine matches a first word in columns, even if spaces have replaced the tabs.
-	wordLine = regexp.MustCompile(`(?m)^[ \t]*1(?:(?:\t[^\t\n]*){7}|(?:[ \t]+\S+){7}[ \t]+_[ \t]+\S+[ \t]*$)`)
+	// wordLine matches a first word in columns, even if spaces, or a spreadsheet's commas, have replaced the tabs.
+	wordLine = regexp.MustCompile(`(?m)^[ \t"]*1(?:"?(?:\t[^\t\n]*){7}|(?:[ \t]+\S+){7}[ \t]+_[ \t]+\S+[ \t]*$|"?[\t,;]\S.*[\t,;]"?_"?(?:[\t,;]|$))`)
 	// sentenceEnd matches text whose last line can hardly be a title or a comment.
 	sentenceEnd = regexp.MustCompile(`(?:^|\n)[^#%\n][^\n]*[.?!]["'”’)]*[ \t]*\n\s*$`)
 )
@@ -59,7 +60,7 @@ func (f failed) Read([]byte) (int, error) { return 0, f.err }
 // Tokens are never plain, as wrapped prose can look like either.
 func detect(start string) Format {
 	switch {
-	case tigerXML.MatchString(start):
+	case textfile.StartsAsXML([]byte(start)):
 		return Trees
 	case wordLine.MatchString(start):
 		return CoNLLU

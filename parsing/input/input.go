@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/internal/textfile"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/trees"
@@ -51,6 +52,9 @@ type Sentence struct {
 	Gold   *trees.Tree // only in Trees
 	Line   int         // where the sentence starts, from 1; 0 in Trees
 	Format Format      // that it was read in; never Auto
+	// Cut says which limit the sentence is past, and so why its tree is flat, or
+	// a word or the sentence is cut short. It is set only under Options.CutLarge.
+	Cut error
 }
 
 // A Tokenizer cuts prose as some treebank does.
@@ -67,6 +71,7 @@ type Options struct {
 	Format    Format
 	Encoding  string       // of files with no byte order mark, such as "latin1"
 	SkipBad   bool         // skip and count malformed sentences
+	CutLarge  bool         // cut a sentence that is past a limit down to size; otherwise it is a malformed one
 	Tokenizer Tokenizer    // the model's; if nil, one for Penn-style English
 	Note      func(string) // if not nil, gets a line for each kind of thing skipped or changed
 }
@@ -118,6 +123,7 @@ type reader struct {
 	joined    int // words with a no-break space inside
 	skipped   int
 	firstSkip error
+	flattened error // why the next tree is flat
 }
 
 func (r *reader) readPath(path string) error {
@@ -156,14 +162,16 @@ func (r *reader) readText(text io.Reader, path string) error {
 	var start string
 	if r.Format == "" || r.Format == Auto {
 		start, text = sample(text, r.terminal)
-		r.Format = detect(start)
+		if r.Format = detect(start); r.Format == Text {
+			r.noteDoubt(start)
+		}
 	}
 	r.scanner = scanner{text: bufio.NewReader(text), at: position{1, 1}}
 	var err error
 	switch {
 	case r.Format == Trees && path != "":
 		return r.readTreebank(path)
-	case r.Format == Trees && tigerXML.MatchString(start):
+	case r.Format == Trees && textfile.StartsAsXML([]byte(start)):
 		return fmt.Errorf("%s: this is XML; to read TIGER-XML from a pipe, add --input trees", r.name)
 	case r.Format == Trees:
 		return r.readBrackets(text)
@@ -180,19 +188,12 @@ func (r *reader) readText(text io.Reader, path string) error {
 		return fmt.Errorf("%s:%w", r.name, err)
 	}
 	if r.skipped > 0 {
-		r.note(fmt.Sprintf("skipped %s (first: %s:%v)", count(r.skipped, "malformed sentence"), r.name, r.firstSkip))
+		r.note(fmt.Sprintf("skipped %s (first: %s:%v)", prose.Count(r.skipped, "malformed sentence"), r.name, r.firstSkip))
 	}
 	if r.joined > 0 {
-		r.note(fmt.Sprintf("kept %s whole across a no-break space", count(r.joined, "token")))
+		r.note(fmt.Sprintf("kept %s whole across a no-break space", prose.Count(r.joined, "token")))
 	}
 	return nil
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func (r *reader) emit(s Sentence) error {

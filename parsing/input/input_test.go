@@ -18,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/beamscope/beamscope/internal/corpora"
+	"github.com/beamscope/beamscope/internal/limit"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -162,7 +163,7 @@ func TestSampleWaitsOutATitle(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
-	long := strings.Repeat("x", maxTokenSize+1)
+	long := strings.Repeat("x", limit.TokenSize+1)
 	for _, test := range []struct {
 		format        Format
 		text, want    string

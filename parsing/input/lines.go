@@ -3,8 +3,10 @@ package input
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/beamscope/beamscope/trees"
 )
@@ -12,67 +14,87 @@ import (
 // readLines reads the formats that have a sentence a line.
 func (r *reader) readLines() error {
 	for {
-		fields, err := r.line(isSpace)
-		if errors.Is(err, io.EOF) {
+		var d draft
+		s := Sentence{Line: r.at.line}
+		take := d.add
+		if r.Format == Tagged {
+			take = d.addTagged
+		}
+		if err := r.line(isSpace, take); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		tokens, fault := r.lineTokens(fields)
+		fault := r.admit(&s, d.excess)
+		if fault == nil {
+			s.Tokens, fault = r.lineTokens(&d)
+		}
 		if fault != nil {
 			if err := r.skip(fault); err != nil {
 				return err
 			}
 		}
-		for _, token := range tokens {
-			if strings.Contains(token.Word, "\u00a0") {
+		for _, token := range s.Tokens {
+			if strings.Contains(token.Word, noBreakSpace) {
 				r.joined++
 			}
 		}
-		if err := r.emit(Sentence{Tokens: tokens, Line: fields[0].line}); err != nil {
+		if err := r.emit(s); err != nil {
 			return err
 		}
 	}
 }
 
-func (r *reader) lineTokens(fields []field) ([]trees.Token, error) {
-	var words []string
-	var places []position
-	for _, f := range fields {
-		if f.fault != nil {
-			return nil, f.fault
+const noBreakSpace = "\u00a0"
+
+// addTagged is add, except that a no-break space after a tag ends its word.
+func (d *draft) addTagged(f field) {
+	start, end := 0, 0
+	for part := range strings.SplitAfterSeq(f.text, noBreakSpace) {
+		end += len(part)
+		if part = trim(part); end == len(f.text) || hasTag(part, '/') || hasTag(part, '_') {
+			d.add(field{text: f.text[start:end], position: f.position, tooLong: f.tooLong})
+			f.column += utf8.RuneCountInString(f.text[start:end])
+			start = end
 		}
-		if word := trim(f.text); word != "" {
-			words, places = append(words, word), append(places, f.position)
-		}
 	}
-	switch r.Format {
-	case Lines:
-		return r.tokenize(words), nil
-	case Tagged:
-		return taggedTokens(words, places)
-	}
-	var tokens []trees.Token
-	for _, word := range words {
-		tokens = append(tokens, trees.Token{Word: trees.Unescape(word)})
-	}
-	return tokens, nil
 }
 
-func taggedTokens(words []string, places []position) ([]trees.Token, error) {
-	separator := byte('/')
-	if countTagged(words, '_') > countTagged(words, '/') {
-		separator = '_'
+func (r *reader) lineTokens(d *draft) ([]trees.Token, error) {
+	switch r.Format {
+	case Lines:
+		return r.tokenize(d), nil
+	case Tagged:
+		return taggedTokens(d)
 	}
+	return d.tokens(), nil
+}
+
+func taggedTokens(d *draft) ([]trees.Token, error) {
+	separator := separatorOf(d.chunks)
 	var tokens []trees.Token
-	for i, text := range words {
+	for i, text := range d.chunks {
 		word, tag := cutTag(text, separator)
 		if word == "" || tag == "" {
-			return nil, places[i].errorf("%.40q is not a word and its tag; write word%cTAG, or use --input tokens or --input text", text, separator)
+			if d.excess.cause == "" {
+				return nil, d.places[i].errorf("%.40q is not a word and its tag; write word%cTAG, or use --input tokens or --input text", text, separator)
+			}
+			word, tag = text, "" // it lost its tag when it was cut
 		}
 		tokens = append(tokens, token(word, tag))
 	}
 	return tokens, nil
+}
+
+// separatorOf goes by tags in capitals, and with none of those by tags of any kind.
+func separatorOf(words []string) byte {
+	lead := countTagged(words, '_') - countTagged(words, '/')
+	lacksSlash := func(word string) bool { return !strings.Contains(word, "/") }
+	lacksUnderscore := func(word string) bool { return !strings.Contains(word, "_") }
+	if lead > 0 || slices.ContainsFunc(words, lacksSlash) && !slices.ContainsFunc(words, lacksUnderscore) {
+		return '_'
+	}
+	return '/'
 }
 
 // cutTag splits at the last separator, since the word may hold one: on/off/JJ.
@@ -84,13 +106,16 @@ func cutTag(text string, separator byte) (word, tag string) {
 	return text[:i], text[i+1:]
 }
 
-// countTagged counts the words that end in what looks like a tag, unlike
-// and/or, 24/7 and my_file.
+// hasTag reports whether text ends in what looks like a tag, unlike and/or, 24/7 and my_file.
+func hasTag(text string, separator byte) bool {
+	word, tag := cutTag(text, separator)
+	return word != "" && tag != "" && !unicode.IsDigit(rune(tag[0])) && !strings.ContainsFunc(tag, unicode.IsLower)
+}
+
 func countTagged(words []string, separator byte) int {
 	n := 0
 	for _, text := range words {
-		word, tag := cutTag(text, separator)
-		if word != "" && tag != "" && !unicode.IsDigit(rune(tag[0])) && !strings.ContainsFunc(tag, unicode.IsLower) {
+		if hasTag(text, separator) {
 			n++
 		}
 	}

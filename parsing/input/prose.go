@@ -9,13 +9,6 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
-// A draft is a sentence of prose whose end is yet to be found.
-type draft struct {
-	chunks []string
-	line   int
-	fault  error
-}
-
 // readProse joins lines, but never across an empty one or at a terminal.
 func (r *reader) readProse() error {
 	var d draft
@@ -32,9 +25,6 @@ func (r *reader) readProse() error {
 			return r.finish(&d)
 		} else if err != nil {
 			return err
-		}
-		if f.fault != nil && !r.SkipBad {
-			return f.fault
 		}
 		if f.text = trim(f.text); f.text != "" {
 			if err := r.extend(&d, f); err != nil {
@@ -61,31 +51,32 @@ func (r *reader) extend(d *draft, f field) error {
 			return err
 		}
 	}
-	if len(d.chunks) == 0 {
-		d.line = f.line
-	}
-	if d.fault == nil {
-		d.fault = f.fault
-	}
-	d.chunks = append(d.chunks, f.text)
+	d.add(f)
 	return nil
 }
 
 func (r *reader) finish(d *draft) error {
 	done := *d
-	*d = draft{}
-	if done.fault != nil {
-		return r.skip(done.fault)
+	if *d = (draft{}); len(done.chunks) == 0 {
+		return nil
 	}
-	if tokens := r.tokenize(done.chunks); len(tokens) > 0 {
-		return r.emit(Sentence{Tokens: tokens, Line: done.line})
+	s := Sentence{Line: done.places[0].line}
+	if fault := r.admit(&s, done.excess); fault != nil {
+		return r.skip(fault)
 	}
-	return nil
+	if s.Tokens = r.tokenize(&done); len(s.Tokens) == 0 {
+		return nil
+	}
+	return r.emit(s)
 }
 
-func (r *reader) tokenize(chunks []string) []trees.Token {
+// tokenize spends no time on a sentence that will be refused.
+func (r *reader) tokenize(d *draft) []trees.Token {
+	if d.excess.cause != "" {
+		return d.tokens()
+	}
 	var tokens []trees.Token
-	for _, word := range r.Tokenizer.Tokenize(strings.Join(chunks, " ")) {
+	for _, word := range r.Tokenizer.Tokenize(strings.Join(d.chunks, " ")) {
 		tokens = append(tokens, trees.Token{Word: word})
 	}
 	return tokens

@@ -7,9 +7,10 @@ import (
 	"io"
 	"strings"
 	"unicode"
-)
 
-const maxTokenSize = 64 << 10
+	"github.com/beamscope/beamscope/internal/limit"
+	"github.com/beamscope/beamscope/internal/textfile"
+)
 
 type position struct{ line, column int }
 
@@ -22,7 +23,7 @@ type field struct {
 	text string
 	position
 	endsLine bool
-	fault    error // if it is too long, and so is cut short
+	tooLong  bool // so that text is only its start
 }
 
 // A scanner reads text a field at a time, so no line is too long for it.
@@ -50,8 +51,6 @@ func (s *scanner) next(separates func(rune) bool) (field, error) {
 			r = '\n'
 		case err != nil:
 			return field{}, s.at.errorf("%w", err)
-		case r == 0:
-			return field{}, s.at.errorf("a zero byte, so this is not text, or is UTF-16 with no byte order mark; for that, add --encoding utf-16le or utf-16be")
 		}
 		s.at.column++
 		switch {
@@ -59,26 +58,23 @@ func (s *scanner) next(separates func(rune) bool) (field, error) {
 			s.at, f.endsLine = position{s.at.line + 1, 1}, true
 			fallthrough
 		case separates(r):
-			f.text = text.String()
+			f.text, f.tooLong = limit.Shorten(text.String()), text.Len() > limit.TokenSize
 			return f, nil
-		case f.fault == nil:
-			if text.WriteRune(r); text.Len() > maxTokenSize {
-				f.fault = f.errorf("this token is longer than the limit of 64 KB")
-			}
+		case text.Len() <= limit.TokenSize:
+			text.WriteRune(r)
 		}
 	}
 }
 
-// line returns the fields of the next line, or io.EOF after the last.
-func (s *scanner) line(separates func(rune) bool) ([]field, error) {
-	var fields []field
+// line passes the fields of the next line to take, or returns io.EOF after the last.
+func (s *scanner) line(separates func(rune) bool, take func(field)) error {
 	for {
 		f, err := s.next(separates)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if fields = append(fields, f); f.endsLine {
-			return fields, nil
+		if take(f); f.endsLine {
+			return nil
 		}
 	}
 }
@@ -88,10 +84,5 @@ func isSpace(r rune) bool {
 	return unicode.IsSpace(r) && r != '\u00a0' && r != '\u2007' && r != '\u202f'
 }
 
-// trim removes what cannot be seen from the ends of a word. That includes the
-// byte order mark where files were joined, and the end-of-file mark of DOS.
-func trim(word string) string {
-	return strings.TrimFunc(word, func(r rune) bool {
-		return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' || r == '\x1a'
-	})
-}
+// trim removes what cannot be seen from the ends of a word.
+func trim(word string) string { return strings.TrimFunc(word, textfile.Invisible) }

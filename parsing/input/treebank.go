@@ -8,7 +8,17 @@ import (
 )
 
 func (r *reader) treeOptions() trees.ReadOptions {
-	return trees.ReadOptions{Encoding: r.Encoding, SkipBad: r.SkipBad}
+	options := trees.ReadOptions{Encoding: r.Encoding, SkipBad: r.SkipBad}
+	if r.CutLarge {
+		options.Flatten = func(cause error) { r.flattened = cause }
+	}
+	return options
+}
+
+func (r *reader) emitTree(tree *trees.Tree) error {
+	s := Sentence{Tokens: tree.Tokens(), Gold: tree, Cut: r.flattened}
+	r.flattened = nil
+	return r.emit(s)
 }
 
 func (r *reader) readTreebank(path string) error {
@@ -16,7 +26,7 @@ func (r *reader) readTreebank(path string) error {
 		if err != nil {
 			return err
 		}
-		if err := r.emit(Sentence{Tokens: tree.Tokens(), Gold: tree}); err != nil {
+		if err := r.emitTree(tree); err != nil {
 			return err
 		}
 	}
@@ -33,7 +43,7 @@ func (r *reader) readBrackets(text io.Reader) error {
 		} else if err != nil {
 			return err
 		}
-		if err := r.emit(Sentence{Tokens: tree.Tokens(), Gold: tree}); err != nil {
+		if err := r.emitTree(tree); err != nil {
 			return err
 		}
 	}

@@ -69,7 +69,7 @@ func ParseParams(text, name string) (Params, error) {
 		if len(fields) == 0 || fields[0][0] == '#' {
 			continue
 		}
-		if err := p.set(fields[0], fields[1:]); err != nil {
+		if err := p.set(fields[0], withoutComment(fields[0], fields[1:])); err != nil {
 			return Params{}, fmt.Errorf("%s:%d: %w", name, i+1, err)
 		}
 		empty = false
@@ -78,6 +78,18 @@ func ParseParams(text, name string) (Params, error) {
 		return Params{}, fmt.Errorf("%s: no parameters; write one a line, such as DELETE_LABEL TOP", name)
 	}
 	return p, nil
+}
+
+// withoutComment cuts a comment that follows a keyword's values, of which "#" can be one.
+func withoutComment(keyword string, values []string) []string {
+	wanted := 1
+	if strings.HasPrefix(keyword, "EQ_") {
+		wanted = 2
+	}
+	if len(values) > wanted && values[wanted][0] == '#' {
+		return values[:wanted]
+	}
+	return values
 }
 
 func (p *Params) set(keyword string, values []string) error {

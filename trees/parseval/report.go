@@ -78,7 +78,7 @@ func (p Params) readRawFile(path, encoding string) ([]rawSentence, error) {
 	for line := range strings.Lines(string(text)) {
 		sentence, err := p.readRaw(line)
 		if err != nil {
-			return nil, fmt.Errorf("%s:%d:%w; --strict needs one tree a line, as convert writes them", textfile.Name(path), len(sentences)+1, err)
+			return nil, fmt.Errorf("%s:%d:%w", textfile.Name(path), len(sentences)+1, err)
 		}
 		sentences = append(sentences, sentence)
 	}

@@ -6,7 +6,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/beamscope/beamscope/internal/limit"
+	"github.com/beamscope/beamscope/internal/textfile"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -26,27 +29,39 @@ type rawWord struct {
 // anything else. Only ASCII spaces are spaces.
 var rawPiece = regexp.MustCompile(`\(([^\s()]*)(?:\s+([^\s()]*)(\)))?|\S`)
 
+const oneTreeALine = "--strict needs one tree a line, as convert writes them"
+
 // readRaw reads a line. An error gives the column, as a prefix.
 func (p Params) readRaw(line string) (rawSentence, error) {
 	var s rawSentence
 	var open []int
-	for _, at := range rawPiece.FindAllStringSubmatchIndex(line, -1) {
+	for rest := strings.TrimFunc(line, textfile.Invisible); rest != ""; {
+		at := rawPiece.FindStringSubmatchIndex(rest)
+		fault := func(cause string) error {
+			before := strings.TrimSuffix(strings.TrimRightFunc(line, textfile.Invisible), rest[at[0]:])
+			return fmt.Errorf("%d: %s", utf8.RuneCountInString(before)+1, cause)
+		}
 		switch isWord := at[6] >= 0; {
+		case len(open) > limit.Nesting:
+			return s, errors.New("1: " + limit.TooDeep)
+		case at[3]-at[2] > limit.TokenSize || at[5]-at[4] > limit.TokenSize:
+			return s, fault(limit.TooLong)
 		case isWord:
-			tag := p.cut(line[at[2]:at[3]])
-			s.words = append(s.words, rawWord{trees.Token{Word: line[at[4]:at[5]], Tag: tag}, p.Deletes(tag)})
-		case line[at[0]] == '(':
+			tag := p.cut(rest[at[2]:at[3]])
+			s.words = append(s.words, rawWord{trees.Token{Word: rest[at[4]:at[5]], Tag: tag}, p.Deletes(tag)})
+		case rest[at[0]] == '(':
 			open = append(open, len(s.brackets))
-			s.brackets = append(s.brackets, Bracket{line[at[2]:at[3]], trees.Span{Start: len(s.words)}})
-		case line[at[0]] == ')' && len(open) > 0:
+			s.brackets = append(s.brackets, Bracket{rest[at[2]:at[3]], trees.Span{Start: len(s.words)}})
+		case rest[at[0]] == ')' && len(open) > 0:
 			s.brackets[open[len(open)-1]].End = len(s.words)
 			open = open[:len(open)-1]
 		default:
-			return s, fmt.Errorf("%d: unexpected %.20q", len([]rune(line[:at[0]]))+1, line[at[0]:])
+			return s, fault(fmt.Sprintf("unexpected %.20q; %s", rest[at[0]:], oneTreeALine))
 		}
+		rest = rest[at[1]:]
 	}
 	if len(open) > 0 {
-		return s, errors.New("1: the tree does not end on its line")
+		return s, errors.New("1: the tree does not end on its line; " + oneTreeALine)
 	}
 	return s, nil
 }

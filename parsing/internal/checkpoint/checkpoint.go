@@ -5,6 +5,7 @@ package checkpoint
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -54,8 +55,8 @@ func (f File) Save(state io.WriterTo) error {
 	if err == nil {
 		_, err = state.WriteTo(content)
 	}
-	if err := errors.Join(err, archive.Close(), file.Sync(), file.Close()); err != nil {
-		return fmt.Errorf("writing a checkpoint: %w", err)
+	if err := cmp.Or(err, archive.Close(), file.Sync(), file.Close()); err != nil {
+		return errors.Join(fmt.Errorf("writing a checkpoint: %w", err), os.Remove(file.Name()))
 	}
 	return os.Rename(file.Name(), f.path)
 }
