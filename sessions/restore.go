@@ -120,6 +120,7 @@ func restoreSentences(stored []savedSentence) ([]*sentence, error) {
 	sentences := make([]*sentence, len(stored))
 	for i, x := range stored {
 		given, givenErr := withGold(input.Sentence{Tokens: x.Tokens, Format: x.Format}, x.Gold)
+		given.Format = x.Format
 		current, err := withGold(given, x.Adopted)
 		if err := cmp.Or(givenErr, err); err != nil {
 			return nil, fmt.Errorf("the gold tree of sentence %d is damaged: %w", i+1, err)

@@ -46,10 +46,11 @@ func TestLayoutAndWrappersMakeNoDifference(t *testing.T) {
 		"(S (NP (NNS Owls))\n(VP (VBP hoot)))",
 		"(S\u00a0(NP (NNS\u00a0Owls))\u00a0\u00a0(VP (VBP hoot\u00a0)))",
 		"(S ( (NP (NNS Owls)) (VP (VBP hoot))))",
+		"\ufeff(S (NP (NNS Owls))\u200b (VP (VBP hoot)))\x1a",
 		"# sentence 1 :)\n" + owls,
 		"<S ID=1>\n" + owls + "\n</S>",
 	} {
-		got, _, err := read("A small treebank (version 2)\n*x* *x*\n\n"+text+"\n"+text, trees.ReadOptions{})
+		got, _, err := read("A small treebank (version 2)\n(c) Its makers\n*x* *x*\n\n"+text+"\n"+text, trees.ReadOptions{})
 		if err != nil || !slices.Equal(got, []string{cleanOwls, cleanOwls}) {
 			t.Errorf("%q: got %q, %v", text, got, err)
 		}
@@ -66,6 +67,7 @@ func TestCleaning(t *testing.T) {
 		{"(UH Oops)", "(TOP (UH Oops))", ""},
 		{"(NP-SBJ=4 (NP=4 (PRP$ my) (-LRB- -LRB-) (CC-1 or) (# #)))", "(TOP (NP (NP (PRP$ my) (-LRB- -LRB-) (CC or) (# #))))", ""},
 		{`(S ($( ") ($-LRB- ") ($(-PUNC -) (-- x) ($ $))`, `(TOP (S ($-LRB- ") ($-LRB- ") ($-LRB- -) (-- x) ($ $)))`, ""},
+		{"(S ($(\u00a0-))", "(TOP (S ($-LRB- -)))", ""},
 		{"(S* (ADJP*OC (JJ red)))", "(TOP (S* (ADJP*OC (JJ red))))", ""},
 		{"(S (NP (-NONE- *)) (VP (VB Run)))", "(TOP (S (VP (VB Run))))", "dropped 1 empty element (-NONE-)"},
 		{"(S (NP -NONE- *-1) (VB Run) (S (NP (-NONE- *))))", "(TOP (S (VB Run)))", "dropped 2 empty elements (-NONE-)"},

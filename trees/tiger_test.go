@@ -37,6 +37,8 @@ func TestTigerIsMadeContinuous(t *testing.T) {
 		"a virtual root":   {tiger(huntWords, huntPhrases+virtualRoot), ""},
 		"a BOM":            {"\ufeff" + plain, ""},
 		"no declaration":   {strings.SplitN(plain, "\n", 2)[1], ""},
+		"a comment first":  {"\n<!-- Ours -->\n" + strings.SplitN(plain, "\n", 2)[1], ""},
+		"a subcorpus":      {strings.ReplaceAll(strings.SplitN(plain, "\n", 2)[1], "corpus", "subcorpus"), ""},
 		"declared Latin-1": {strings.Replace(latin1, "UTF-8", "ISO-8859-1", 1), ""},
 		"named Latin-1":    {latin1, "latin1"},
 		"both":             {strings.Replace(latin1, "UTF-8", "ISO-8859-1", 1), "latin1"},

@@ -40,7 +40,7 @@ func TestAFolderIsReadInSortedOrder(t *testing.T) {
 	}
 	bank, err := trees.ReadTreebank(folderWith(t, map[string]string{
 		"01/a.mrg.gz": zipped.String(), "00/b.mrg": "\ufeff(X\r\n b)\r(())", "00/a.mrg": "(X a)\n(())",
-		"README": "(see the licence", ".git/config": "(", "02.xml": tiger(`<t id="1" word="d" pos="X"/>`, ""),
+		"README": "(see the licence", "00/a.mrg~": "(X z)", "Thumbs.db": "\x00", ".git/config": "(", "02.xml": tiger(`<t id="1" word="d" pos="X"/>`, ""),
 	}), trees.ReadOptions{})
 	if err != nil {
 		t.Fatal(err)
@@ -49,7 +49,7 @@ func TestAFolderIsReadInSortedOrder(t *testing.T) {
 	for _, tree := range bank.Trees {
 		words += tree.Tokens()[0].Word
 	}
-	notes := []string{"skipped 2 trees with no words", "skipped 1 file that is not a treebank", "attached 1 loose word"}
+	notes := []string{"skipped 2 trees with no words", "skipped 3 files that are not treebanks", "attached 1 loose word"}
 	if words != "abcd" || !slices.Equal(bank.Notes, notes) {
 		t.Errorf("got %q, %q", words, bank.Notes)
 	}
@@ -61,6 +61,16 @@ func TestLatin1NeedsItsEncodingNamed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	if bank, err := readFile(t, text, trees.ReadOptions{Encoding: "latin1"}); err != nil || bank.Trees[1].String() != "(TOP (NN café))" {
+		t.Errorf("got %v, %v", bank, err)
+	}
+}
+
+func TestUTF16WithNoMarkNeedsItsEncodingNamed(t *testing.T) {
+	const text = "(\x00X\x00 \x00a\x00)\x00"
+	if _, err := readFile(t, text, trees.ReadOptions{SkipBad: true}); err == nil || !strings.Contains(err.Error(), "bank:1:2: a zero byte") {
+		t.Errorf("got %v", err)
+	}
+	if bank, err := readFile(t, text, trees.ReadOptions{Encoding: "utf-16le"}); err != nil || bank.Trees[0].String() != "(TOP (X a))" {
 		t.Errorf("got %v, %v", bank, err)
 	}
 }

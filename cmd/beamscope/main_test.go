@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -62,10 +63,27 @@ func TestTranscripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",
 		Setup:               func(env *testscript.Env) error { return writeFixtures(env.WorkDir) },
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "expand": expand},
 		UpdateScripts:       *update,
 		RequireExplicitExec: true,
 	})
+}
+
+var repetition = regexp.MustCompile(`«(\d+) (.*?)»`)
+
+// expand is the transcripts' command "expand FILE...". It replaces each «COUNT TEXT»
+// by so many copies of a text with Go's escapes, and drops the last newline.
+func expand(ts *testscript.TestScript, _ bool, files []string) {
+	for _, file := range files {
+		text := repetition.ReplaceAllStringFunc(strings.TrimSuffix(ts.ReadFile(file), "\n"), func(match string) string {
+			parts := repetition.FindStringSubmatch(match)
+			count, countErr := strconv.Atoi(parts[1])
+			piece, err := strconv.Unquote(`"` + parts[2] + `"`)
+			ts.Check(errors.Join(countErr, err))
+			return strings.Repeat(piece, count)
+		})
+		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(text), 0o644))
+	}
 }
 
 // exits is the transcripts' command "exits STATUS PROGRAM ARGS...".

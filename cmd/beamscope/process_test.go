@@ -6,7 +6,9 @@ import (
 	"bufio"
 	"context"
 	"io"
+	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -51,7 +53,7 @@ func await(t *testing.T, output *bufio.Reader, want string) {
 // startOnTerminal runs cmd on a terminal of its own.
 func startOnTerminal(t *testing.T, cmd *exec.Cmd) (keys io.Writer, screen *bufio.Reader) {
 	t.Helper()
-	cmd.Env = append(cmd.Environ(), "TERM=screen") // under which nothing asks the terminal for its colours
+	cmd.Env = slices.Concat(os.Environ(), []string{"TERM=screen"}, cmd.Env) // under screen, nothing asks the terminal for its colours
 	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 24, Cols: 80})
 	succeed(t, err)
 	t.Cleanup(func() { succeed(t, terminal.Close()) })

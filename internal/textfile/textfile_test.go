@@ -55,6 +55,20 @@ func TestTextStopsAtAByteThatIsNotUTF8(t *testing.T) {
 	}
 }
 
+func TestACutOffGzipFileIsAnError(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "cut.gz")
+	if err := os.WriteFile(path, []byte("\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03\x01\x09\x00\xf6\xffOwls"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	file, err := textfile.Open(path, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := io.ReadAll(file); errors.Join(err, file.Close()) == nil || !strings.Contains(err.Error(), "cut off") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestOpenExplainsWhatIsWrong(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "plain.gz")
 	if err := os.WriteFile(path, []byte("this is not compressed"), 0o600); err != nil {

@@ -20,10 +20,12 @@ const (
 
 var (
 	// brackets matches a line that opens a phrase over a word in capital labels,
-	// or over two words in any. Prose does neither: (see (Lee 2001)) or (A note).
+	// or over two words in any, or that nests very deep.
+	// Prose does neither: (see (Lee 2001)) or (A note).
 	brackets = regexp.MustCompile(`(?m)^` + gap + `(?:` +
 		`(?:\(` + gap + `(?:` + label + `)?` + gap + `)+\(` + label + `\s+[^()]+\)` + gap + `(?:[()]|\z)|` +
-		opening + anyLeaf + `(?:\)` + gap + `)*` + `(?:` + opening + `)?` + anyLeaf + `[()])`)
+		opening + anyLeaf + `(?:\)` + gap + `)*` + `(?:` + opening + `)?` + anyLeaf + `[()]|` +
+		`(?:\(` + label + gap + `){100})`)
 	// wordLine matches a first word in columns, even if spaces, or a spreadsheet's commas, have replaced the tabs.
 	wordLine = regexp.MustCompile(`(?m)^[ \t"]*1(?:"?(?:\t[^\t\n]*){7}|(?:[ \t]+\S+){7}[ \t]+_[ \t]+\S+[ \t]*$|"?[\t,;]\S.*[\t,;]"?_"?(?:[\t,;]|$))`)
 	// sentenceEnd matches text whose last line can hardly be a title or a comment.

@@ -9,7 +9,7 @@ import (
 
 var (
 	// innerTree matches a phrase over a tagged word, anywhere in a line.
-	innerTree = regexp.MustCompile(`\(\p{Lu}[^\s()]*\s*\(\p{Lu}[^\s()\p{Ll}]* [^\s()]+\)\s*[()]`)
+	innerTree = regexp.MustCompile(`\(\p{Lu}[^\s()]*\s*\(\p{Lu}[^\s()\p{Ll}]* [^\s()]+\)[\s)]*\(\p{Lu}`)
 	// otherFormat matches the start of JSON, HTML and RTF.
 	otherFormat = regexp.MustCompile(`^\s*(?:\[?\s*\{\s*"|\[\s*"|(?i:<!doctype|<html)|\{\\rtf)`)
 )

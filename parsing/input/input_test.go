@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/iotest"
 	"time"
+	"unicode/utf8"
 
 	"github.com/creack/pty"
 	"golang.org/x/text/encoding/charmap"
@@ -77,6 +78,8 @@ func TestFormats(t *testing.T) {
 		{Trees, "(NP (CD 7\u00a03/8))", "7\u00a03/8·CD"},
 		{Tagged, "on/off/JJ //SYM a_b/NN (/( -RRB-/-RRB- (/$-LRB-", "on/off·JJ /·SYM a_b·NN (·-LRB- )·-RRB- (·$("},
 		{Tagged, "fern_NN\non/off_JJ\nthe/at", "fern·NN | on/off·JJ | the·at"},
+		{Tagged, "the_at on/off_jj\nOwls/NNS\u00a0rose/VBD\u00a07\u00a03/8/CD", "the·at on/off·jj | Owls·NNS rose·VBD 7\u00a03/8·CD"},
+		{Tokens, "Go .\n\ufeffStop\u200b .\x1a", "Go . | Stop ."},
 		{Tagged, "Zib/QQ ran/VBD", "Zib·QQ ran·VBD"},
 		{Tokens, "Hi\n? !\n", "Hi | ? !"},
 		{Tokens, "\x1b[31m <script> & $ % \\ |", "\x1b[31m <script> & $ % \\ |"},
@@ -141,16 +144,48 @@ func TestDetect(t *testing.T) {
 			"((Really)) odd", "and/or", "TCP/IP", "Use TCP/IP or AC/DC now", "24/7 and/or 9/11", "my_file your_file", "1\tOwls hoot.", "<b>Hi</b>",
 		},
 		Tagged: {"Owls/NNS hoot/VBP", "Owls_NNS hoot_VBP ._.", "Owls/NNS often hoot/VBP ./."},
-		CoNLLU: {row("1", "a", "DT"), "# (S (X a) (Y b))\n" + row("1-2", "ab", "_") + row("1", "a", "_"), "1 a a X X _ 0 root _ _\n"},
+		CoNLLU: {row("1", "a", "DT"), "# (S (X a) (Y b))\n" + row("1-2", "ab", "_") + row("1", "a", "_"), "1 a a X X _ 0 root _ _\n",
+			"1,a,a,X,X,_,0,root,_,_\n", `"1";"a";"a";"X";"X";"_";"0"`, "1\ta\ta\tDT\t_\t2\tdet\n"},
 		Trees: {
 			"(TOP (UH Oops))", "( (S\n  (NP (NNS Owls))\n (VP (VBP hoot))))", "My trees, 2nd ed.\n\n(S(NP(NNS Owls))(VP(VBP hoot)))", "(S (NP Owls) (VP hoot)",
 			"(s (np (n Owls)) (vp (v hoot)))", "(NP (NN##lem=Haus|case=nom## Haus))", "(())\n(S (VB Go))", "<?xml version=\"1.0\"?>",
+			"\n<!-- Ours -->\n<subcorpus>",
 		},
 	} {
 		for _, text := range texts {
 			if got := detect(text); got != want {
 				t.Errorf("%q is taken for %s, not %s", text, got, want)
 			}
+		}
+	}
+}
+
+func TestProseIsInDoubtOnlyWithTheMarksOfSomethingElse(t *testing.T) {
+	for text, want := range map[string]string{
+		"the/at owl/nn hoots/vbz":                       "--input tagged",
+		"The|DT owl|NN hoots|VBZ":                       "--input tagged",
+		"The\tDT\nowl\tNN\n":                            "a table",
+		"s1\t(S (NP (NNS Owls)) (VP (VBP hoot)))":       "a treebank",
+		`[{"text": "Owls hoot."}]`:                      "JSON",
+		"<!DOCTYPE html><p>Owls hoot.":                  "HTML",
+		"Owls hoot\nBats fly\nDogs bark":                "--input lines",
+		"Owls\n\n\tThey hoot at\nDr. Lee and/or\nus.\n": "",
+		"See (NASA (US agency)) and {this}.":            "",
+	} {
+		var notes string
+		_, err := FromText(text, Options{Note: func(note string) { notes += note }})
+		if err != nil || !strings.Contains(notes, want) || (notes == "") != (want == "") {
+			t.Errorf("%q: noted %q, %v; want %q", text, notes, err, want)
+		}
+	}
+}
+
+func TestAnEndlessSentenceIsCutToItsStartAndItsLastWord(t *testing.T) {
+	text := strings.Repeat("oak ", mostChunks+5) + "elm.\nStop.\n"
+	for _, format := range []Format{Text, Tokens} {
+		got, err := FromText(text, Options{Format: format, CutLarge: true})
+		if err != nil || len(got) != 2 || got[0].Cut == nil || got[1].Cut != nil || len(got[0].Tokens) != mostChunks || got[0].Tokens[mostChunks-1].Word != "elm." {
+			t.Errorf("%s: %d sentences, %v", format, len(got), err)
 		}
 	}
 }
@@ -303,22 +338,35 @@ func TestAnswersALineWithoutWaitingForMore(t *testing.T) {
 	}
 }
 
+func checkAnyText(t rapid.TB, text string, skipBad bool) {
+	for _, format := range []Format{Auto, Text, Lines, Tokens, Tagged, CoNLLU, Trees} {
+		sentences, err := FromText(text, Options{Format: format, SkipBad: skipBad})
+		if err != nil && (!strings.HasPrefix(err.Error(), "input:") || strings.Contains(err.Error(), "\n")) {
+			t.Fatalf("%s: %v", format, err)
+		}
+		for _, s := range sentences {
+			if slices.ContainsFunc(s.Tokens, func(token trees.Token) bool { return token.Word == "" || !utf8.ValidString(token.Word) }) {
+				t.Fatalf("%s: an empty or broken word in %q", format, s.Tokens)
+			}
+		}
+	}
+}
+
 func TestAnyTextGivesWordsOrAPlacedError(t *testing.T) {
 	bits := []string{"a", "Dr", "NN", "1", "é", "/", "_", "(", ")", "(S ", "(X a)", ".", "\"", "’", "-", "#", " ", " ", "\t", "\n", "\r", "\u00a0", "\u00ad", "\ufeff", "\xe9", "\x00", row("1", "a", "X")}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(bits)).Draw(t, "bits"), "")
-		for _, format := range []Format{Auto, Text, Lines, Tokens, Tagged, CoNLLU, Trees} {
-			sentences, err := FromText(text, Options{Format: format, SkipBad: len(text)%2 == 0})
-			if err != nil && (!strings.HasPrefix(err.Error(), "input:") || strings.Contains(err.Error(), "\n")) {
-				t.Fatalf("%s: %v", format, err)
-			}
-			for _, s := range sentences {
-				if slices.ContainsFunc(s.Tokens, func(token trees.Token) bool { return token.Word == "" }) {
-					t.Fatalf("%s: an empty word in %q", format, s.Tokens)
-				}
-			}
-		}
+		checkAnyText(t, text, len(text)%2 == 0)
 	})
+}
+
+func FuzzSentences(f *testing.F) {
+	for _, text := range samples {
+		f.Add(text, true)
+	}
+	f.Add("“It isn’t Dr. Lee’s well-known U.S. plan…” (See www.x.org/a, 7\u00a03/8 :) or a@b.co[3].)", false)
+	f.Add("\xff\xfeG\x00o\x00\r\x00", false)
+	f.Fuzz(func(t *testing.T, text string, skipBad bool) { checkAnyText(t, text, skipBad) })
 }
 
 func TestReadsEnglishPUD(t *testing.T) {

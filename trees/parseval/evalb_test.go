@@ -92,7 +92,7 @@ func TestCollinsIsEVALBsFile(t *testing.T) {
 }
 
 func TestStrictFallsIntoEVALBsTraps(t *testing.T) {
-	quoting, err := parseval.ParseParams(parseval.Collins().String()+"QUOTE_LABEL ''\nQUOTE_LABEL POS", "quoting")
+	quoting, err := parseval.ParseParams(parseval.Collins().String()+"QUOTE_LABEL '' # closing\nQUOTE_LABEL POS", "quoting")
 	if err != nil {
 		t.Fatal(err)
 	}
