@@ -72,7 +72,7 @@ func (c *drawCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.decode.configure(&c.config, c.read, warn); err != nil {
 		return err
 	}
-	sentences, err := c.sentences(source, warn)
+	sentences, err := interruptible(ctx, func() ([]input.Sentence, error) { return c.sentences(source, warn) })
 	switch {
 	case err != nil:
 		return err

@@ -16,7 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/harmless"
+	"github.com/beamscope/beamscope/internal/prose"
 )
 
 // Exit statuses.
@@ -64,7 +64,7 @@ func oneLine(err error) string {
 	if path, ok := errors.AsType[*fs.PathError](err); ok {
 		message = strings.Replace(message, path.Error(), path.Path+": "+path.Err.Error(), 1)
 	}
-	return harmless.Line(strings.ReplaceAll(strings.TrimSpace(message), "\n", "; "))
+	return prose.Visible(strings.ReplaceAll(strings.TrimSpace(message), "\n", "; "))
 }
 
 // interruptible returns what read does, unless ctx ends first: reading a

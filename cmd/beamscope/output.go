@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/beamscope/beamscope/internal/harmless"
+	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/draw"
@@ -66,10 +66,18 @@ func (w treeWriter) write(s parsing.Parsed) error {
 // writeText writes text as it is to a file or a pipe, but lets no word in it command a terminal.
 func writeText(w io.Writer, text string) error {
 	if isTerminal(w) {
-		text = harmless.Lines(text)
+		text = harmlessLines(text)
 	}
 	_, err := io.WriteString(w, text)
 	return err
+}
+
+func harmlessLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = prose.Visible(strings.ReplaceAll(line, "\t", " "))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (w treeWriter) format(text *strings.Builder, s parsing.Parsed, rank int) (err error) {

@@ -12,7 +12,6 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 
-	"github.com/beamscope/beamscope/internal/harmless"
 	"github.com/beamscope/beamscope/parsing"
 )
 
@@ -69,7 +68,7 @@ func (p *progress) addBar(first parsing.Progress) *mpb.Bar {
 func (p *progress) warn(message string) { p.println("beamscope: " + message) }
 
 func (p *progress) println(line string) {
-	line = harmless.Lines(line)
+	line = harmlessLines(line)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.screen != nil {

@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/beamscope/beamscope/internal/wholefile"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/trees"
@@ -199,7 +200,7 @@ func (e *Experiment) parseTest(ctx context.Context, r row, options parsing.Optio
 		progress(parsing.Progress{Task: "test", Done: parsed.Number, Total: len(e.Test.Trees)})
 	}
 	progress(parsing.Progress{Task: "test", Note: "parsed"})
-	return write(e.folder.parsesPath(r), parses.Bytes())
+	return wholefile.Write(e.folder.parsesPath(r), parses.Bytes())
 }
 
 // unreported is the task of work that only repeats what was reported before.

@@ -12,8 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
-
+	"github.com/beamscope/beamscope/internal/wholefile"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -98,7 +97,5 @@ func writeJSON[T settings | *results](path string, value T) error {
 	if err != nil {
 		return err
 	}
-	return write(path, append(data, '\n'))
+	return wholefile.Write(path, append(data, '\n'))
 }
-
-func write(path string, data []byte) error { return atomicwriter.WriteFile(path, data, 0o644) }

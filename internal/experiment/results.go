@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/contrast"
+	"github.com/beamscope/beamscope/internal/wholefile"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
@@ -67,7 +68,7 @@ func (e *Experiment) report(ctx context.Context) (_ string, err error) {
 		return "", err
 	}
 	text := found.markdown()
-	return text, write(e.folder.path("results.md"), []byte(text))
+	return text, wholefile.Write(e.folder.path("results.md"), []byte(text))
 }
 
 // score compares a row with the first of those before it, or else with itself.
@@ -127,7 +128,7 @@ func (e *Experiment) contrastSpans(found *results) error {
 	if err != nil {
 		return err
 	}
-	return write(e.folder.path(figureFile), picture)
+	return wholefile.Write(e.folder.path(figureFile), picture)
 }
 
 func (r *results) of(k kind) []scores {
