@@ -108,7 +108,7 @@ func (t Tally) Percent() float64 { return 100 * float64(t.Points) / float64(max(
 
 // String is a score in words.
 func (t Tally) String() string {
-	score := fmt.Sprintf("%d of %s (%.1f%%)", t.Points, prose.Count(t.Steps, "point"), t.Percent())
+	score := fmt.Sprintf("%s of %s (%.1f%%)", prose.Number(t.Points), prose.Count(t.Steps, "point"), t.Percent())
 	if t.Tried < t.Steps {
 		score += fmt.Sprintf(", from %s tried", prose.Count(t.Tried, "step"))
 	}

@@ -33,8 +33,10 @@ func Templates() []string { return strings.Fields(templates) }
 const (
 	// DefaultBeam is narrow, so that gold soon falls out of it.
 	DefaultBeam = 2
-	// MostSentences and MostWords bound what is worth watching.
-	MostSentences, MostWords = 20, 40
+	// MostSentences is as many as are worth watching.
+	MostSentences = 20
+	// MostWords is the length of the longest of them.
+	MostWords = 40
 	// mostUpdates ends a run on trees that the templates cannot tell apart.
 	mostUpdates = 1000
 )
