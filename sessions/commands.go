@@ -31,7 +31,7 @@ func (s *Session) table() []group {
 			{"step", "[N]", "go forward one step, or N", s.stepBy(1), nil},
 			{"back", "[N]", "go back one step, or N", s.stepBy(-1), nil},
 			{"goto", "N|end", "go to a step", s.jump, first("end")},
-			{"word", "[N|+1|-1]", "go to where N words are read, or to the next or last shift", s.byWord, nil},
+			{"word", "[N|+1|-1]", "go to where N words are read, or to the next or previous shift", s.byWord, nil},
 			{"follow", "winner|gold|rival", "step along that derivation, in the beam or not", s.follow, first("winner", "gold", "rival")},
 			{"continue", "", "go forward to a breakpoint", s.runTo(1), nil},
 			{"reverse", "", "go back to a breakpoint", s.runTo(-1), nil},
@@ -59,7 +59,7 @@ func (s *Session) table() []group {
 			{"beside", "[NAME]", "put gold, the original, the other or the winner beside the parse", s.chooseReference, first("gold", "original", "other", "winner")},
 		}},
 		{"Asking why", []command{
-			{"why", "[[not] LABEL START END|+1|-1]", "explain a bracket, or the selected, next or last error", s.askWhy, s.offerLabel},
+			{"why", "[[not] LABEL START END|+1|-1]", "explain a bracket, or the selected, next or previous error", s.askWhy, s.offerLabel},
 			{"evidence", "[TEMPLATE[=VALUE]]", "show what gold does in the training data where a feature fires", s.showEvidence, s.offerFeature},
 		}},
 		{"What if", []command{

@@ -79,7 +79,7 @@ func (s *Session) treesOnScreen() ([]pane.Tree, error) {
 	}
 	for _, tree := range shown {
 		if s.view == pane.WhyView {
-			markInQuestion(tree.Root, s.inquiry.why().Kind)
+			tree.Root.Walk(s.markInQuestion)
 		}
 	}
 	if len(shown) > 0 {
@@ -96,16 +96,13 @@ func (s *Session) treesOnScreen() ([]pane.Tree, error) {
 }
 
 // markInQuestion marks the bracket that Why lights, since a file has no selection.
-func markInQuestion(n *pane.Node, kind pane.Kind) {
+func (s *Session) markInQuestion(n *pane.Node) {
 	switch {
 	case !n.Lit || n.Mark != "" || n.Shared:
-	case kind == pane.KindMissing:
+	case s.inquiry.why().Kind == pane.KindMissing:
 		n.Mark = pane.Missing
 	default:
 		n.Mark = pane.Differs
-	}
-	for _, child := range n.Children {
-		markInQuestion(child, kind)
 	}
 }
 

@@ -70,13 +70,9 @@ func (s *Session) beam() pane.Beam {
 		beam.Rest = "RNNs"
 	}
 	for _, h := range s.listed() {
-		row := pane.Hypothesis{Rank: h.Rank, Actions: []string{}, Score: h.Score, Parts: h.Parts, Gold: s.GoldPath.Holds(h), Winning: s.Winner.Holds(h), Cut: !s.Kept(h)}
+		row := pane.Hypothesis{Rank: h.Rank, Actions: sinceLastRound(h), Score: h.Score, Parts: h.Parts, Gold: s.GoldPath.Holds(h), Winning: s.Winner.Holds(h), Cut: !s.Kept(h)}
 		if h.Parent != nil {
-			from := h.Parent.Ranked()
-			row.From = from.Rank
-			for at := h; at != from; at = at.Parent {
-				row.Actions = slices.Insert(row.Actions, 0, at.Action)
-			}
+			row.From = h.Parent.Ranked().Rank
 		}
 		beam.Hypotheses = append(beam.Hypotheses, row)
 	}
@@ -90,6 +86,15 @@ func (s *Session) beam() pane.Beam {
 		beam.Selected, beam.Hypotheses = len(beam.Hypotheses), append(beam.Hypotheses, row)
 	}
 	return beam
+}
+
+// sinceLastRound returns the actions that lead to h from its ancestor in the round before.
+func sinceLastRound(h *trace.Hypothesis) []string {
+	actions := []string{}
+	for at := h; at.Parent != nil && (at == h || at.Rank == 0); at = at.Parent {
+		actions = slices.Insert(actions, 0, at.Action)
+	}
+	return actions
 }
 
 func (s *Session) roundName(round int) string {
@@ -173,7 +178,7 @@ func (s *Session) lattice() pane.Lattice {
 	for _, round := range s.Search.Rounds {
 		column := make([]pane.Cell, len(round.Kept))
 		for i, h := range round.Kept {
-			column[i] = pane.Cell{Action: h.Action, Score: h.Score, Gold: s.GoldPath.Holds(h), Winning: s.Winner.Holds(h), Followed: path.Holds(h)}
+			column[i] = pane.Cell{Action: h.Action, Actions: sinceLastRound(h), Score: h.Score, Gold: s.GoldPath.Holds(h), Winning: s.Winner.Holds(h), Followed: path.Holds(h)}
 			if h.Parent != nil {
 				column[i].From = h.Parent.Ranked().Rank
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/parseval"
 )
 
 // treesState is what the Trees view has selected, and what it has worked out.
@@ -144,9 +145,25 @@ func (s *Session) referencePane() pane.Content {
 // asBuilt shows a tree in the parser's own form.
 func asBuilt(shown pane.Tree, path *decoding.Path) pane.Tree {
 	stack := drawn(path.State(path.Len()).Stack, nil)
-	shown.Title, shown.Root = shown.Title+", as built", stack[len(stack)-1]
-	shown.Root.Fresh = false
+	built := stack[len(stack)-1]
+	built.Fresh = false
+	copyMarks(shown.Root, built)
+	shown.Title, shown.Root = shown.Title+", as built", built
 	return shown
+}
+
+// copyMarks gives the nodes of one tree the marks of those in another that have their labels and spans.
+func copyMarks(from, to *pane.Node) {
+	twins := map[parseval.Bracket][]*pane.Node{}
+	from.Walk(func(n *pane.Node) {
+		bracket := parseval.Bracket{Label: n.Label, Span: n.Span}
+		twins[bracket] = append(twins[bracket], n)
+	})
+	to.Walk(func(n *pane.Node) {
+		if bracket := (parseval.Bracket{Label: n.Label, Span: n.Span}); len(twins[bracket]) > 0 {
+			n.Mark, n.Lit, twins[bracket] = twins[bracket][0].Mark, twins[bracket][0].Lit, twins[bracket][1:]
+		}
+	})
 }
 
 func (s *Session) marker() scored.Marker {
@@ -169,7 +186,7 @@ func (s *Session) marked(title string, tree, beside *trees.Tree, selected *pane.
 func (s *Session) errors() pane.Content {
 	switch {
 	case s.Gold == nil:
-		return pane.Text{Text: "No gold tree, so nothing is wrong. Press s to select words and ask why."}
+		return pane.Text{Text: "No gold tree, so nothing is wrong. Press i to type one, or s to select words and ask why."}
 	case len(s.Scored.Errors) == 0:
 		return pane.Text{Text: "Every bracket is right. Press e for a sentence that the parser gets wrong."}
 	}

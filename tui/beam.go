@@ -18,9 +18,13 @@ func (c canvas) beam(beam pane.Beam) drawing {
 		parts = []string{parts[0], beam.Rest}
 		partsOf = func(h pane.Hypothesis) []float64 { return []float64{h.Parts[0], h.Score - h.Parts[0]} }
 	}
+	last := text.Column{Title: "last action", Least: 11, Fills: true}
+	if !strings.HasPrefix(beam.Round, "step") { // a round takes several actions, which matter more than the parts of a score
+		last.Title, last.Least = "last actions", 24
+	}
 	l := listing{
 		columns: slices.Concat(
-			[]text.Column{{Title: "#", Right: true}, {}, {Title: "last action", Least: 11, Fills: true}, {Title: "score", Right: true}},
+			[]text.Column{{Title: "#", Right: true}, {}, last, {Title: "score", Right: true}},
 			c.partColumns(parts), []text.Column{{Title: "from", Right: true, Drop: 2}}),
 		count: len(beam.Hypotheses), selected: beam.Selected,
 	}

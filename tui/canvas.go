@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -82,7 +83,11 @@ func (c canvas) draw(content pane.Content) drawing {
 	return drawing{}
 }
 
-func paneTitle(name pane.Name) string { return strings.ToUpper(string(name[:1])) + string(name[1:]) }
+var paneTitles = map[pane.Name]string{pane.WeightsPane: "By feature", pane.StepsPane: "By step", pane.TokensPane: "By token"}
+
+func paneTitle(name pane.Name) string {
+	return cmp.Or(paneTitles[name], strings.ToUpper(string(name[:1]))+string(name[1:]))
+}
 
 // scrolled gives a drawing the lines that are in view, from start unless the user has scrolled.
 func (c canvas) scrolled(d drawing, lines []text.Line, start int) drawing {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/prose"
@@ -75,13 +74,13 @@ func (c canvas) sentences(list pane.Sentences) drawing {
 		if s.First != nil && list.Filter != "" {
 			span = s.First.Span
 		}
-		return []text.Line{text.Format(text.Dim, "%d", s.Number), f1, percent(s.OtherF1), wrong, text.Format(text.Dim, "%d", s.Length), excerpt(s.Tokens, span, text.Gold)}
+		return []text.Line{text.Format(text.Dim, "%d", s.Number), f1, percent(s.OtherF1), wrong, text.Format(text.Dim, "%d", s.Length), excerpt(s.Tokens, span)}
 	}
 	return c.listed("Sentences", aside, l)
 }
 
 // excerpt returns a sentence from a little before a span, which it puts in brackets.
-func excerpt(tokens []trees.Token, span trees.Span, style text.Style) text.Line {
+func excerpt(tokens []trees.Token, span trees.Span) text.Line {
 	const before, most = 3, 40
 	words := func(start, end int) string {
 		end = min(end, len(tokens))
@@ -90,36 +89,10 @@ func excerpt(tokens []trees.Token, span trees.Span, style text.Style) text.Line 
 	if span == (trees.Span{}) {
 		return text.Of(text.Plain, words(0, most))
 	}
-	lead, inside := words(max(0, span.Start-before), span.Start), "▏"
+	lead := words(max(0, span.Start-before), span.Start)
 	if span.Start > before {
 		lead = "… " + lead
 	}
-	if span.Len() > 0 {
-		inside = "[" + words(span.Start, span.End) + "]"
-	}
-	return text.Join(text.Space(1), text.Of(text.Plain, lead), text.Of(style, inside), text.Of(text.Plain, words(span.End, span.End+most)))
-}
-
-func (c canvas) evidence(evidence pane.Evidence) drawing {
-	d := drawing{title: "Evidence", aside: strings.TrimSuffix(evidence.Template+" = "+evidence.Value, " = "), lines: text.Wrap(text.Strong, evidence.Reading, c.width)}
-	if len(evidence.Firings) == 0 {
-		return d
-	}
-	var counts []string
-	for _, action := range evidence.Actions {
-		counts = append(counts, action.Action+" ×"+prose.Number(action.Count))
-	}
-	taken := text.Wrap(text.Plain, "Gold takes "+strings.Join(counts, ", ")+".", c.width)
-	d.lines = append(append(d.lines, taken[:min(len(taken), max(2, c.height/4))]...), nil)
-	l := listing{
-		columns: []text.Column{{Title: "sentence", Right: true}, {Title: "step", Right: true, Drop: 1}, {Title: "gold takes"}, {Least: 20, Fills: true}},
-		count:   len(evidence.Firings), selected: evidence.Selected,
-		row: func(i int) []text.Line {
-			f := evidence.Firings[i]
-			return []text.Line{text.Format(text.Dim, "%d", f.Sentence), text.Format(text.Dim, "%d", f.Step), text.Of(text.Gold, f.Action), excerpt(f.Tokens, trees.Span{Start: f.Next, End: f.Next}, text.Accent)}
-		},
-	}
-	d.aside = joinAsides(d.aside, l.position(c.height-len(d.lines)))
-	d.lines = append(d.lines, c.list(l, c.height-len(d.lines))...)
-	return d
+	inside := "[" + words(span.Start, span.End) + "]"
+	return text.Join(text.Space(1), text.Of(text.Plain, lead), text.Of(text.Gold, inside), text.Of(text.Plain, words(span.End, span.End+most)))
 }

@@ -188,7 +188,7 @@ func (m *model) progress(width int) text.Line {
 	}
 	label := text.Format(text.Dim, "%s %s/%s ", p.Task, prose.Number(p.Done), prose.Number(p.Total))
 	cells := min(width-label.Width(), 20)
-	return text.Concat(label, text.Repeat(text.Accent, "■", cells*p.Done/p.Total), text.Repeat(text.Dim, "·", cells-cells*p.Done/p.Total))
+	return text.Concat(label, text.Repeat(text.Accent, "■", cells*p.Done/p.Total), text.Repeat(text.Dim, "∙", cells-cells*p.Done/p.Total))
 }
 
 // remark returns the lines above the keys: whatever is most pressing to say.
@@ -246,6 +246,10 @@ func (m *model) meaning() string {
 		return cmp.Or(content.Meaning, status.Description)
 	case pane.Errors:
 		return content.Errors[content.Selected].Cause + "."
+	case pane.NBest:
+		if at := content.Selected; at > 0 {
+			return fmt.Sprintf("Parse %d scores %.2f less than the winner.", at+1, content.Parses[0].Score-content.Parses[at].Score)
+		}
 	case pane.Why:
 		if content.Cause != "" {
 			return content.Cause + "."

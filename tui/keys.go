@@ -46,7 +46,7 @@ func keyGroups() []keyGroup {
 	return []keyGroup{
 		{"Stepping", []binding{
 			runs("→ ←  l h", "step forward and back", arrows, "step", "back"),
-			runs("] [", "go to the next or last word; shifted arrows too", keys("]", "[", "shift+right", "shift+left"), "word +1", "word -1"),
+			runs("] [", "go to the next or previous word; shifted arrows too", keys("]", "[", "shift+right", "shift+left"), "word +1", "word -1"),
 			runs("g G", "go to the first or last step", keys("g", "G", "home", "end"), "goto 0", "goto end"),
 			acts("space", "play, or pause", keys(" "), (*model).togglePlay),
 			runs("c C", "continue to a breakpoint, forwards or backwards", keys("c", "C"), "continue", "reverse"),
@@ -58,14 +58,14 @@ func keyGroups() []keyGroup {
 			acts("m", "write a note on this step", keys("m"), func(m *model, _ int) tea.Cmd { return m.openPrompt(commandPrompt, "note "+m.screen.Status.Note) }),
 		}, []pane.View{pane.StepView, pane.SearchView}},
 		{"Everywhere", []binding{
-			runs(". ,", "open the next or last sentence", keys(".", ","), "sentence +1", "sentence -1"),
+			runs(". ,", "open the next or previous sentence", keys(".", ","), "sentence +1", "sentence -1"),
 			acts("i", "type a sentence, or a bracketed tree as gold", keys("i"), func(m *model, _ int) tea.Cmd { return m.openPrompt(sentencePrompt, "") }),
 			runs("e", "open the next sentence that the parser gets wrong", keys("e"), "wrong"),
 			runs("p", "switch between the shift-reduce and left-corner parsers", keys("p"), "parser"),
 			acts("w", "ask why a bracket is wrong", keys("w"), (*model).askWhy),
 			acts("s", "select words, to ask why about any bracket", keys("s"), (*model).startSelecting),
 			runs("u", "undo the last what-if", keys("u"), "undo"),
-			runs("v V", "go to the next or last view", keys("v", "V"), "view +1", "view -1"),
+			runs("v V", "go to the next or previous view", keys("v", "V"), "view +1", "view -1"),
 			acts("tab  1-6", "focus the next pane, or one by its number", keys("tab", "shift+tab", "1", "2", "3", "4", "5", "6"), (*model).moveFocus),
 			acts("↑ ↓  k j", "select a row, or scroll; Page Up and Page Down too", keys("down", "up", "j", "k", "pgdown", "pgup"), (*model).moveVertically),
 			acts("enter", "open the selected row", keys("enter"), (*model).openRow),
@@ -80,17 +80,17 @@ func keyGroups() []keyGroup {
 			acts("esc  q", "close what is on top; then q, or Ctrl-C, quits", keys("esc", "q"), (*model).closeOrQuit),
 		}, nil},
 		{"In Trees", []binding{
-			runs("→ ←", "open the next or last sentence", arrows, "sentence +1", "sentence -1"),
+			runs("→ ←", "open the next or previous sentence", arrows, "sentence +1", "sentence -1"),
 			runs("o", "put another tree beside the parse", keys("o"), "beside"),
 			runs("t", "show the trees as the parser builds them, binarized", keys("t"), "binarized"),
 			runs("r", "show what the reranker read of the selected n-best parse", keys("r"), "show reranker"),
 		}, []pane.View{pane.TreesView}},
 		{"In Why", []binding{
-			runs("→ ←", "explain the next or last wrong bracket", arrows, "why +1", "why -1"),
+			runs("→ ←", "explain the next or previous wrong bracket", arrows, "why +1", "why -1"),
 			acts("f", "make the rival's choice, as a branch", keys("f"), (*model).takeRival),
 		}, []pane.View{pane.WhyView}},
 		{"In Corpus", []binding{
-			runs("→ ←", "show the next or last summary", arrows, "summary +1", "summary -1"),
+			runs("→ ←", "show the next or previous summary", arrows, "summary +1", "summary -1"),
 			acts("f", "filter, as in label=NP len>=10", keys("f"), (*model).editFilter),
 			runs("o", "sort the sentences another way", keys("o"), "sort"),
 		}, []pane.View{pane.CorpusView}},

@@ -11,8 +11,8 @@ import (
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-// A column of the lattice is a link, which may turn, and then a cell.
-const latticeColumn = 4
+// A column of the lattice is a link, which may turn, and then a cell with a space on each side.
+const aroundCell = 3
 
 // A track is a path that is traced through the lattice.
 type track struct {
@@ -29,13 +29,18 @@ var tracks = []track{
 
 func (c canvas) lattice(l pane.Lattice) drawing {
 	const margin, otherLines = 4, 3
-	ranks := 0
+	ranks, longest := 0, 1
 	for _, column := range l.Columns {
 		ranks = max(ranks, len(column))
+		for _, cell := range column {
+			longest = max(longest, len(strings.Join(cell.Actions, " ")))
+		}
 	}
-	across := max(1, (c.width-margin)/latticeColumn)
+	room := min(max((c.width-margin)/len(l.Columns)-aroundCell, 1), longest)
+	across := max(1, (c.width-margin)/(room+aroundCell))
 	first := min(max(l.Round-across/2, 0), max(0, len(l.Columns)-across))
-	top, bottom := listing{count: ranks, selected: l.Rank - 1, untitled: true}.page(c.height - otherLines)
+	rows := listing{count: ranks, selected: l.Rank - 1, untitled: true}
+	top, bottom := rows.page(c.height - otherLines)
 
 	lines := []text.Line{text.Of(text.Dim, l.Unit).Fit(margin)}
 	for rank := top + 1; rank <= bottom; rank++ {
@@ -46,97 +51,156 @@ func (c canvas) lattice(l pane.Lattice) drawing {
 		if round == l.Round {
 			style = text.Accent
 		}
-		lines[0] = append(lines[0], text.Format(style, "%*d ", latticeColumn-1, round%1000)...)
+		lines[0] = append(lines[0], text.Format(style, "%*d", aroundCell, round%1000).Fit(room+aroundCell)...)
 		for rank := top + 1; rank <= bottom; rank++ {
-			lines[rank-top] = append(lines[rank-top], latticeCell(l, round, rank)...)
+			lines[rank-top] = append(lines[rank-top], latticeCell(l, round, rank, room)...)
 		}
 	}
-	d := drawing{title: "Search", aside: "rank by " + l.Unit + " · ● winner  ★ gold  ◆ both", lines: lines}
+	d := drawing{title: "Search", aside: joinAsides("rank by "+l.Unit, "● winner  ★ gold  ◆ both"), lines: lines}
+	if bottom < ranks {
+		d.aside = joinAsides(d.aside, "↓ more")
+	}
 	d = c.withLastLine(d, stackInBrief(l.Stack, c.status.Tokens, c.width))
 	if at := len(d.lines) - 2; at >= len(lines) {
-		d.lines[at] = latticeDetail(l, c.width)
+		d.lines[at] = text.Spread(latticeDetail(l), initials(l), c.width)
 	}
 	return d
 }
 
-func latticeCell(l pane.Lattice, round, rank int) text.Line {
+// latticeCell draws one place of the lattice, with room for its actions.
+func latticeCell(l pane.Lattice, round, rank, room int) text.Line {
 	column := l.Columns[round]
-	link := [2]text.Line{text.Space(1), text.Space(1)} // the turn, and the way in from it
-	cell, out := text.Space(1), text.Space(1)
+	link, in, cell, out := text.Space(1), text.Space(1), text.Space(room), text.Space(1)
 	if rank <= len(column) {
-		cell = text.Of(text.Dim, initial(column[rank-1].Action))
+		cell = text.Of(text.Dim, abbreviated(column[rank-1].Actions, room)).Fit(room)
 	}
+	var joined sides
 	for _, t := range tracks {
 		at := slices.IndexFunc(column, t.holds)
 		if at < 0 {
 			continue
 		}
-		if glyph := turn(column[at].From, at+1, rank); glyph != "" {
-			link[0] = text.Of(t.style, glyph)
+		if reaches := turn(column[at].From, at+1, rank); reaches != 0 {
+			joined |= reaches
+			link = text.Of(t.style, joints[joined])
 		}
 		if at+1 != rank {
 			continue
 		}
-		if cell = text.Of(t.style, pathGlyph(column[at])); round > 0 {
-			link[1] = text.Of(t.style, "─")
+		if round > 0 {
+			in = text.Of(t.style, "─")
 		}
+		onward := " "
 		if round+1 < len(l.Columns) && slices.ContainsFunc(l.Columns[round+1], t.holds) {
-			out = text.Of(t.style, "─")
+			onward, out = "─", text.Of(t.style, "─")
 		}
+		cell = text.Of(t.style, onPath(column[at], room)+strings.Repeat(onward, room)).Cut(0, room)
 	}
 	if round == l.Round && rank == l.Rank {
-		link[1], cell, out = text.Of(text.Cursor, "["), cell.Styled(text.Cursor), text.Of(text.Cursor, "]")
+		in, cell, out = text.Of(text.Cursor, "["), text.Of(text.Cursor, onPath(column[rank-1], room)).Fit(room).Styled(text.Cursor), text.Of(text.Cursor, "]")
 	}
-	line := text.Concat(link[0], link[1], cell, out)
+	line := text.Concat(link, in, cell, out)
 	if rank > len(column) {
 		return line
 	}
 	return line.OnClick(fmt.Sprintf("select %s %d\nselect %s %d", pane.TimelinePane, round+1, pane.BeamPane, rank))
 }
 
-// turn returns the piece, at one rank, of a line from one rank to another.
-func turn(from, to, rank int) string {
-	switch {
-	case from == 0 || rank < min(from, to) || rank > max(from, to):
-		return ""
-	case from == to:
-		return "─"
-	case rank == from && to > from:
-		return "╮"
-	case rank == from:
-		return "╯"
-	case rank == to && to > from:
-		return "╰"
-	case rank == to:
-		return "╭"
-	}
-	return "│"
+// sides are those of a cell that lines reach.
+type sides uint8
+
+const (
+	west sides = 1 << iota
+	east
+	north
+	south
+)
+
+var joints = map[sides]string{
+	west | east: "─", north | south: "│", west | south: "╮", west | north: "╯", east | north: "╰", east | south: "╭",
+	west | east | south: "┬", west | east | north: "┴", north | south | east: "├", north | south | west: "┤", west | east | north | south: "┼",
 }
 
-func pathGlyph(cell pane.Cell) string {
+// turn returns the piece, at one rank, of a line from one rank to another.
+func turn(from, to, rank int) (reaches sides) {
+	if from == 0 || rank < min(from, to) || rank > max(from, to) {
+		return 0
+	}
+	for side, reached := range map[sides]bool{west: rank == from, east: rank == to, north: rank > min(from, to), south: rank < max(from, to)} {
+		if reached {
+			reaches |= side
+		}
+	}
+	return reaches
+}
+
+// onPath returns a path's mark, and its actions if they fit after that.
+func onPath(cell pane.Cell, room int) string {
+	const leastForBoth = 4
+	var mark string
 	switch {
 	case cell.Gold && cell.Winning:
-		return "◆"
+		mark = "◆"
 	case cell.Gold:
-		return "★"
+		mark = "★"
 	case cell.Winning:
-		return "●"
+		mark = "●"
+	default:
+		return abbreviated(cell.Actions, room)
 	}
-	return initial(cell.Action)
+	if room < leastForBoth {
+		return mark
+	}
+	return mark + abbreviated(cell.Actions, room-1)
 }
 
-func initial(action string) string { return action[:min(len(action), 1)] }
+// abbreviated spells actions as fully as fits: whole, by initial and label, or by initial alone.
+func abbreviated(actions []string, room int) string {
+	var labelled []string
+	letters := ""
+	for _, action := range actions {
+		label := ""
+		if at := strings.LastIndex(action, "-"); at >= 0 {
+			label = action[at+1:]
+		}
+		labelled, letters = append(labelled, action[:1]+label), letters+action[:1]
+	}
+	switch whole, short := strings.Join(actions, " "), strings.Join(labelled, " "); {
+	case len(whole) <= room:
+		return whole
+	case len(short) <= room && strings.Contains(whole, "-"):
+		return short
+	}
+	return letters[:min(len(letters), room)]
+}
 
-func latticeDetail(l pane.Lattice, width int) text.Line {
+// initials says what the lattice's letters stand for.
+func initials(l pane.Lattice) text.Line {
+	var kinds []string
+	for _, cell := range slices.Concat(l.Columns...) {
+		for _, action := range cell.Actions {
+			if kind, _, _ := strings.Cut(action, "-"); !slices.Contains(kinds, kind) {
+				kinds = append(kinds, kind)
+			}
+		}
+	}
+	var line text.Line
+	for _, kind := range kinds {
+		line = text.Concat(line, text.Of(text.Strong, " "+kind[:1]), text.Of(text.Dim, kind[1:]))
+	}
+	return line
+}
+
+func latticeDetail(l pane.Lattice) text.Line {
 	where := text.Of(text.Bad, "off the beam")
 	if l.Rank > 0 {
 		cell := l.Columns[l.Round][l.Rank-1]
-		where = text.Concat(text.Format(text.Accent, "rank %d  ", l.Rank), text.Of(text.Strong, cell.Action), text.Of(text.Dim, "  score "), plainScore(cell.Score))
+		where = text.Concat(text.Format(text.Accent, "rank %d  ", l.Rank), text.Of(text.Strong, strings.Join(cell.Actions, " ")), text.Of(text.Dim, "  score "), plainScore(cell.Score))
 	}
 	if l.Behind > 0 {
 		where = text.Concat(where, text.Format(text.Dim, ", %.2f behind the best", l.Behind))
 	}
-	return text.Spread(where, text.Of(text.Dim, "a letter starts its action"), width)
+	return where
 }
 
 // stackInBrief returns the stack as labelled brackets in one line, with its top in view.

@@ -30,6 +30,8 @@ func focusOf(screen pane.Screen) pane.Name {
 		return screen.Layout.Focus
 	case screen.View == pane.StepView:
 		return pane.BeamPane
+	case screen.View == pane.TreesView && screen.Status.F1 == nil:
+		return pane.NBestPane
 	case screen.View == pane.TreesView:
 		return pane.ErrorsPane
 	default:
@@ -60,11 +62,7 @@ func arrange(screen pane.Screen, width, height int, closed bool) []band {
 	case pane.StepView:
 		return arrangeStep(width, height, closed)
 	case pane.TreesView:
-		lists, right := min(max(height/4, 4)+2, height/2), max(width/3, 26)
-		return []band{
-			{height - lists, halves(pane.TreePane, pane.ReferencePane, width)},
-			{lists, []slot{{name: pane.ErrorsPane, width: width - right}, {name: pane.NBestPane, width: right}}},
-		}
+		return arrangeTrees(screen, width, height)
 	case pane.WhyView:
 		return arrangeWhy(screen, width, height, border)
 	case pane.CorpusView:
@@ -104,6 +102,22 @@ func arrangeStep(width, height int, closed bool) []band {
 		{top, []slot{{name: pane.StackPane, width: width - queue - beam}, {name: pane.QueuePane, width: queue}, {name: pane.BeamPane, width: beam}}},
 		{height - readings - top, []slot{{name: pane.ActionsPane, width: actions}, {name: pane.FeaturesPane, width: width - actions}}},
 		{readings, []slot{{name: pane.ReadingsPane, width: width}}},
+	}
+}
+
+// arrangeTrees gives the parse and the n-best list the room that a sentence with no gold tree leaves.
+func arrangeTrees(screen pane.Screen, width, height int) []band {
+	lists, nbest := min(max(height/4, 4)+2, height/2), max(width/3, 26)
+	if screen.Status.F1 == nil {
+		nbest = width * 2 / 3
+	}
+	pictures := halves(pane.TreePane, pane.ReferencePane, width)
+	if _, none := screen.Panes[pane.ReferencePane].(pane.Text); none && focusOf(screen) != pane.ReferencePane {
+		pictures = []slot{{pane.TreePane, width, []pane.Name{pane.ReferencePane}}}
+	}
+	return []band{
+		{height - lists, pictures},
+		{lists, []slot{{name: pane.ErrorsPane, width: width - nbest}, {name: pane.NBestPane, width: nbest}}},
 	}
 }
 

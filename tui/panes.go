@@ -159,7 +159,7 @@ func (m *model) title(d drawing, s slot, focused bool) text.Line {
 	}
 	var others text.Line
 	for _, name := range s.behind {
-		others = text.Concat(others, text.Format(text.Dim, " ─ %d %s", number(name), name).OnClick(fmt.Sprint(focusClick, name)))
+		others = text.Concat(others, text.Format(text.Dim, " ─ %d %s", number(name), paneTitle(name)).OnClick(fmt.Sprint(focusClick, name)))
 	}
 	facts := []fact{{line: title}}
 	for part := range strings.SplitSeq(d.aside, " · ") {

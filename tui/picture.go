@@ -59,14 +59,8 @@ func (f folding) figure(n *pane.Node) *draw.Node {
 		return figure
 	}
 	if n.Word != "" || f.levels <= 2 || f.same && n.Same && !holds(n, func(n *pane.Node) bool { return n.Lit }) {
-		var tokens []trees.Token
-		visit(n, func(n *pane.Node) {
-			if n.Word != "" {
-				tokens = append(tokens, trees.Token{Word: n.Word})
-			}
-		})
 		const longest = 24
-		words := &draw.Node{Label: ansi.Truncate(text.Of(text.Plain, prose.Words(tokens, trees.Span{End: len(tokens)}, max(f.words, 2)))[0].Text, longest, "…")}
+		words := &draw.Node{Label: ansi.Truncate(text.Of(text.Plain, wordsUnder(n, f.words))[0].Text, longest, "…")}
 		if n.WordLit || slices.ContainsFunc(n.Children, func(c *pane.Node) bool { return holds(c, func(n *pane.Node) bool { return n.Lit }) }) {
 			words.Style = int(text.Lit)
 		}
@@ -82,11 +76,15 @@ func (f folding) figure(n *pane.Node) *draw.Node {
 	return figure
 }
 
-func visit(n *pane.Node, each func(*pane.Node)) {
-	each(n)
-	for _, child := range n.Children {
-		visit(child, each)
-	}
+// wordsUnder returns a subtree's words, with an ellipsis if there are more than most.
+func wordsUnder(n *pane.Node, most int) string {
+	var tokens []trees.Token
+	n.Walk(func(n *pane.Node) {
+		if n.Word != "" {
+			tokens = append(tokens, trees.Token{Word: n.Word})
+		}
+	})
+	return prose.Words(tokens, trees.Span{End: len(tokens)}, most)
 }
 
 func holds(n *pane.Node, wanted func(*pane.Node) bool) bool {

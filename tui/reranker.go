@@ -61,7 +61,7 @@ func attentionMap(readings pane.Readings, tokens []pane.Emission, width int) []t
 		}
 		var line text.Line
 		for _, share := range shares {
-			bar := text.Of(text.Dim, "·")
+			bar := text.Of(text.Dim, "∙")
 			if share >= 0.05 {
 				bar = text.Repeat(text.Gold, heatBar(share), max(cell-1, 1))
 			}

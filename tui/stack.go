@@ -79,12 +79,28 @@ func (c canvas) stack(stack pane.Stack) drawing {
 		if picture.Width > c.width && plan.shrink() {
 			continue
 		}
+		d.lines = stackLines(figures, picture, c.width)
 		if hidden := len(stack.Items) - len(plan.items); hidden > 0 {
 			d.aside = fmt.Sprintf("%d deeper", hidden)
+			d.lines = append(d.lines, c.deeperItems(stack.Items, len(plan.items), c.height-len(d.lines))...)
 		}
-		d.lines = stackLines(figures, picture, c.width)
 		return d
 	}
+}
+
+// deeperItems lists, in the rows that are spare, the items under those that are drawn.
+func (c canvas) deeperItems(items []*pane.Node, drawn, spare int) []text.Line {
+	const leastRows, words = 3, 6
+	if spare < leastRows {
+		return nil
+	}
+	var rows [][]text.Line
+	for slot := drawn; slot < min(len(items), drawn+spare-1); slot++ {
+		item := items[len(items)-1-slot]
+		label, style := nodeLabel(item)
+		rows = append(rows, []text.Line{text.Format(text.Dim, "s%d", slot), text.Of(style, label), text.Of(text.Plain, wordsUnder(item, words))})
+	}
+	return text.Table([]text.Column{{}, {}, {Least: 4}}, rows, c.width) // under a blank line of titles
 }
 
 // stackLines puts each item's slot over it, and the top of the stack at the right, next to the queue.

@@ -11,7 +11,7 @@ import (
 
 // timeline returns the rank at each round around the cursor, and the outcome, in one line.
 func timeline(t pane.Timeline, width int) text.Line {
-	label := text.Of(text.Dim, t.Of+" rank")
+	label := text.Of(text.Dim, t.Of+" rank ")
 	style := text.Dim
 	if t.Of == "gold" && t.Brief != "gold wins" {
 		style = text.Gold
@@ -34,7 +34,7 @@ func rankStrip(t pane.Timeline) (ranks text.Line, centre int) {
 		case rank == 0 && round == t.Pruned:
 			cell = text.Of(text.Bad, "×")
 		case rank == 0:
-			cell = text.Of(text.Dim, "·")
+			cell = text.Of(text.Dim, "∙")
 		}
 		switch round - t.Selected {
 		case 0:

@@ -89,7 +89,7 @@ func bracketLine(e pane.Error) text.Line {
 
 func (c canvas) errors(errors pane.Errors) drawing {
 	l := listing{
-		columns: []text.Column{{Least: 13}, {Drop: 2}, {}, {Drop: 1}, {Least: 12, Fills: true}},
+		columns: []text.Column{{Least: 17}, {Drop: 1}, {}, {Drop: 2}, {Least: 12, Fills: true}},
 		count:   len(errors.Errors), selected: errors.Selected, untitled: true,
 	}
 	top, _ := l.page(c.height)

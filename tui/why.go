@@ -23,7 +23,7 @@ func (c canvas) why(why pane.Why) drawing {
 }
 
 func whyLines(why pane.Why, width int) []text.Line {
-	const nameWidth = 8
+	const nameWidth = 9
 	lines := text.Wrap(text.Strong, why.Explanation, width)
 	for _, detail := range why.Details {
 		name := text.Of(text.Dim, detail.Name)
@@ -50,7 +50,7 @@ const marginAside = "+ favours the winner"
 
 func (c canvas) weights(weights pane.Weights) drawing {
 	most := largest(weights.Features, func(f pane.FeatureShare) float64 { return f.Delta })
-	return c.listed("By feature", marginAside, listing{
+	return c.listed(paneTitle(pane.WeightsPane), marginAside, listing{
 		columns: []text.Column{{Least: 24}, {Least: 10, Fills: true}, {Least: 12, Drop: 1}, {Drop: 2}, {Right: true}, {Drop: 3}},
 		count:   len(weights.Features), selected: weights.Selected, untitled: true,
 		row: func(i int) []text.Line {
@@ -61,7 +61,7 @@ func (c canvas) weights(weights pane.Weights) drawing {
 }
 
 func (c canvas) steps(steps pane.Steps) drawing {
-	return c.listed("By step", marginAside, listing{
+	return c.listed(paneTitle(pane.StepsPane), marginAside, listing{
 		columns: append([]text.Column{{Title: "#", Right: true}, {Title: "winner", Least: 12}, {Title: "rival", Least: 12, Fills: true}, {Title: "Δ", Right: true}}, c.partColumns(steps.Parts)...),
 		count:   len(steps.Steps), selected: steps.Selected,
 		row: func(i int) []text.Line {
@@ -75,7 +75,7 @@ func (c canvas) steps(steps pane.Steps) drawing {
 
 func (c canvas) tokens(tokens pane.Tokens) drawing {
 	most := largest(tokens.Tokens, func(t pane.TokenShare) float64 { return t.Delta })
-	return c.listed("By token", marginAside, listing{
+	return c.listed(paneTitle(pane.TokensPane), marginAside, listing{
 		columns: []text.Column{{}, {Least: 14, Fills: true}, {Least: 12, Drop: 2}, {Drop: 1}, {Right: true}, {Drop: 3}},
 		count:   len(tokens.Tokens), selected: tokens.Selected, untitled: true,
 		row: func(i int) []text.Line {

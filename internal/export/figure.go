@@ -39,14 +39,12 @@ func figures(sheet pane.Sheet) []figure {
 	return all
 }
 
-func marksIn(n *pane.Node) []pane.Mark {
-	var marks []pane.Mark
-	if n.Mark != "" {
-		marks = append(marks, n.Mark)
-	}
-	for _, child := range n.Children {
-		marks = append(marks, marksIn(child)...)
-	}
+func marksIn(root *pane.Node) (marks []pane.Mark) {
+	root.Walk(func(n *pane.Node) {
+		if n.Mark != "" {
+			marks = append(marks, n.Mark)
+		}
+	})
 	slices.Sort(marks)
 	return slices.Compact(marks)
 }

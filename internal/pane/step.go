@@ -18,6 +18,14 @@ type Node struct {
 	Same     bool    `json:"-"` // and so on, all the way down
 }
 
+// Walk visits n and the nodes under it, parents first, from left to right.
+func (n *Node) Walk(visit func(*Node)) {
+	visit(n)
+	for _, child := range n.Children {
+		child.Walk(visit)
+	}
+}
+
 // A Mark says how a node differs from the tree that it is compared with.
 type Mark string
 
@@ -163,10 +171,11 @@ type Lattice struct {
 
 // A Cell is one hypothesis of a Lattice.
 type Cell struct {
-	Action   string  `json:"action"`
-	Score    float64 `json:"score"`
-	From     int     `json:"from"`
-	Gold     bool    `json:"gold,omitempty"`
-	Winning  bool    `json:"winning,omitempty"`
-	Followed bool    `json:"-"`
+	Action   string   `json:"action"`
+	Score    float64  `json:"score"`
+	From     int      `json:"from"`
+	Gold     bool     `json:"gold,omitempty"`
+	Winning  bool     `json:"winning,omitempty"`
+	Followed bool     `json:"-"`
+	Actions  []string `json:"-"` // since the round before; the last is Action
 }

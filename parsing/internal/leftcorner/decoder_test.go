@@ -163,7 +163,7 @@ func TestTheStepAfterAModifier(t *testing.T) {
 	}
 	for _, pair := range [][2]string{
 		{draw(replay.State(step).Stack), "[ROOT  [S (NP John) [VP sees [NP (NP a dog) (PP with (NP a telescope))"},
-		{replay.Describe(step), `attached the PP "with a telescope" as a modifier of the NP "a dog".`},
+		{replay.Describe(step), `attached the PP “with a telescope” as a modifier of the NP “a dog”.`},
 		{strings.Join(inputs, "; "), "top node=NP, step 9@{2 7}; node beneath=VP, step 5@{1 2}; first child=DT, step 6@{2 3}; latest child=PP, step 16@{4 7}"},
 		{features[len(features)-4].Value, "telescope/NN"},
 		{fmt.Sprint(replay.Reach(step+1, dogWithTelescope).Built), "1"},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/internal/trace"
 )
 
@@ -91,17 +92,10 @@ func (d *derivation) Describe(step int) string {
 	return fmt.Sprintf("attached %s as a modifier of %s.", d.mention(s.recent), d.mention(s.earlier))
 }
 
-// mention names the top of s in a sentence: `"dog"`, or `the NP "a dog"`.
+// mention names the top of s in a sentence: “dog”, or the NP “a dog”.
 func (d *derivation) mention(s *state) string {
 	const longest = 4 // words
-	var words []string
-	for _, token := range d.tokens[s.start:s.next] {
-		words = append(words, token.Word)
-	}
-	if len(words) > longest {
-		words = []string{words[0], words[1], "…", words[len(words)-1]}
-	}
-	quoted := `"` + strings.Join(words, " ") + `"`
+	quoted := prose.Quote(d.tokens, s.span(), longest)
 	if s.label == wordLabel {
 		return quoted
 	}

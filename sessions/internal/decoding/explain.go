@@ -79,6 +79,8 @@ func (d *Decoding) chiefCause(c *pane.Contest, m match) string {
 	at := c.Parting
 	part, feature := c.Parts[slices.Index(at.Parts, slices.Max(at.Parts))], d.chiefFeature(m, at)
 	switch {
+	case d.Profile.Featured == "":
+		return "its " + part + " score"
 	case feature == "":
 		return part
 	case part != d.Profile.Featured:
@@ -133,12 +135,12 @@ func (d *Decoding) details(why pane.Why) []pane.Detail {
 func marginDetail(why pane.Why) string {
 	var shares, dissenters []string
 	for _, name := range why.Parts {
-		shares = append(shares, fmt.Sprintf("%s %+.2f", name, why.Scorers[name]))
-		if why.Scorers[name] < 0 {
+		share := math.Round(why.Scorers[name]*100)/100 + 0 // as it is shown; adding 0 makes -0 plain
+		if shares = append(shares, fmt.Sprintf("%s %+.2f", name, share)); share < 0 {
 			dissenters = append(dissenters, name)
 		}
 	}
-	text := strings.Join(shares, " ")
+	text := strings.Join(shares, ", ")
 	switch {
 	case why.Verdict != pane.Model || len(why.Parts) == 1:
 		return text

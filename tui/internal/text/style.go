@@ -36,7 +36,7 @@ type Painter struct {
 func NewPainter(renderer *lipgloss.Renderer, ascii bool) *Painter {
 	p := &Painter{glyphs: strings.NewReplacer()}
 	if ascii {
-		var pairs []string
+		pairs := []string{" ·", " -"} // elsewhere · joins the parts of a feature, for which commands take +
 		for pair := range strings.FieldsSeq(asciiGlyphs) {
 			pairs = append(pairs, pair[:len(pair)-1], pair[len(pair)-1:])
 		}
@@ -59,7 +59,7 @@ func NewPainter(renderer *lipgloss.Renderer, ascii bool) *Painter {
 }
 
 // asciiGlyphs pairs each glyph of the interface with a stand-in of the same width.
-const asciiGlyphs = `─- │| ╭+ ╮+ ╰+ ╯+ ┌+ ┐+ └+ ┘+ ├+ ┤+ ┬+ ┴+ ┼+ ▸> ◂< ★* ●o ◆@ ■# °^ △^ ·. …~ “" ”" λl →> ←< ↑^ ↓v ▏| ` +
+const asciiGlyphs = `─- │| ╭+ ╮+ ╰+ ╯+ ┌+ ┐+ └+ ┘+ ├+ ┤+ ┬+ ┴+ ┼+ ▸> ◂< ★* ●o ◆@ ■# °^ △^ ·+ ∙. …~ “" ”" λl →> ←< ↑^ ↓v ▏| ` +
 	`█# ▁_ ▂. ▃: ▄- ▅= ▆+ ▇% ×x ✎> ∅0 Δd ‹< ›> ⊕+ ⊖- ≠! Σ= ✓v ━= �?`
 
 // Paint returns lines as one string, with no spaces at their ends.
