@@ -88,6 +88,8 @@ func (r *run) split() error {
 		}
 		r.note("data", fmt.Sprintf("held out %s as dev", prose.Count(len(r.dev), "tree")))
 	}
+	note := func(text string) { r.note("data", text) }
+	r.train, r.dev = withinLimits(r.train, "training", defaultMaxWords, r.Beam, note), withinLimits(r.dev, "dev", defaultMaxWords, r.Beam, note)
 	if len(r.train) == 0 || len(r.dev) == 0 {
 		return errors.New("training needs at least one tree to learn from and one for dev")
 	}

@@ -34,6 +34,17 @@ func checkThreads(threads int) error {
 	return nil
 }
 
+// withinLimits returns the trees that are small enough to train or tune on, and
+// tells note how many are not.
+func withinLimits(bank []*trees.Tree, role string, maxWords, beam int, note func(string)) []*trees.Tree {
+	most := min(maxWords, maxWordsByBeam/beam)
+	kept := slices.DeleteFunc(slices.Clone(bank), func(tree *trees.Tree) bool { return tree.Len() > most })
+	if skipped := len(bank) - len(kept); skipped > 0 {
+		note(fmt.Sprintf("skipped %s over the limit of %s at beam %d", prose.Count(skipped, role+" tree"), prose.Count(most, "word"), beam))
+	}
+	return kept
+}
+
 func (p *Parser) checkSize(tokens []trees.Token, beam int) error {
 	words := len(tokens)
 	switch {

@@ -67,9 +67,6 @@ const defaultTuneSample = 1000
 // If the options name a reranker, Tune finds its λ, on all of dev, and tunes the
 // scorers first only if they are untuned.
 func (m *Model) Tune(ctx context.Context, dev []*trees.Tree, options Options, sample int, progress func(Progress)) (*Model, error) {
-	if len(dev) == 0 || sample < 0 {
-		return nil, errors.New("there are no trees to tune on")
-	}
 	options.Parser = ShiftReduce
 	parser, err := m.Parser(options)
 	if err != nil {
@@ -77,6 +74,10 @@ func (m *Model) Tune(ctx context.Context, dev []*trees.Tree, options Options, sa
 	}
 	if progress == nil {
 		progress = func(Progress) {}
+	}
+	dev = withinLimits(dev, "dev", parser.options.MaxWords, parser.options.Beam, func(note string) { progress(Progress{Task: "data", Note: note}) })
+	if len(dev) == 0 || sample < 0 {
+		return nil, errors.New("there are no trees to tune on")
 	}
 	if options.Rerank == "" {
 		return m.tuneScorers(ctx, parser, dev, sample, progress)

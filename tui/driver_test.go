@@ -23,6 +23,20 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the snapshots and docs/keys.md")
 
+var (
+	eventCount = flag.Int("events", 3000, "how many random keys, clicks and resizes the screens share")
+	eventSeed  = flag.Uint64("seed", 1, "the seed of those events")
+)
+
+// events returns a screen's share of the random events.
+func events(percent int) int { return *eventCount * percent / 100 }
+
+// leavesFolder reports whether an event could type a path that leads out of the test's own folder.
+func (d *driver) leavesFolder(event tea.Msg) bool {
+	key, ok := event.(tea.KeyMsg)
+	return ok && d.prompt != nil && key.String() == "/"
+}
+
 // train learns from the examples but for the one with the telescope, which the model then gets wrong.
 func train(scorers ...string) func() (*parsing.Model, error) {
 	return sync.OnceValues(func() (*parsing.Model, error) {

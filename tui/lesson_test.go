@@ -192,9 +192,9 @@ func TestALessonOpensWhereItWasLeft(t *testing.T) {
 func TestRandomInputNeverBreaksALesson(t *testing.T) {
 	t.Chdir(t.TempDir())
 	names := strings.Fields("> > > < < < right right left up down enter enter esc tab pgdown backspace ! R 1 2 z v V e w s p t r ? : . 漢字")
-	random := rand.New(rand.NewPCG(3, 4))
+	random := rand.New(rand.NewPCG(*eventSeed, 4))
 	d := take(t, sampleCourse(t), 0)
-	for range 800 {
+	for range events(28) {
 		var event tea.Msg = keyMsg(names[random.IntN(len(names))])
 		switch random.IntN(10) {
 		case 0:

@@ -94,7 +94,7 @@ func TestALateOpinionIsNotShownForALaterAction(t *testing.T) {
 }
 
 func TestPracticeAndWatchKeepToTheScreen(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
+	random := rand.New(rand.NewPCG(*eventSeed, 4))
 	typing := strings.Split("s\n,s\n,s\n,h\n,reduce NP 2\n,reduce-R-S*\n,unary-NP\n,project-VP\n,attach\n,sentence 24\n,tree\n,score\n,re,left,tab,esc,?,down,pgdown,enter", ",")
 	for screen, keys := range map[tea.Model][]string{
 		practiseExamples(t, exactModel, practice.Textbook, true):  typing,
@@ -102,13 +102,14 @@ func TestPracticeAndWatchKeepToTheScreen(t *testing.T) {
 		practiseExamples(t, fullModel, practice.LeftCorner, true): typing,
 		watchExamples(t, true): strings.Fields("right right right left ] [ g G down up"),
 	} {
-		for range 150 {
+		for range events(5) {
 			size, key := tea.WindowSizeMsg{Width: 1 + random.IntN(130), Height: 1 + random.IntN(40)}, keys[random.IntN(len(keys))]
 			if screen.Update(size); strings.HasSuffix(key, "\n") {
 				pasteInto(screen, key)
 			} else {
 				screen.Update(keyMsg(key))
 			}
+			screen.Update(tea.MouseMsg{X: random.IntN(size.Width), Y: random.IntN(size.Height), Button: tea.MouseButton(random.IntN(6))})
 			view := screen.View()
 			lines := strings.Split(view, "\n")
 			for _, line := range lines {

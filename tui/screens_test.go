@@ -100,10 +100,13 @@ func checkFrame(t *testing.T, d *driver, after string) {
 func TestRandomInputNeverBreaksTheFrame(t *testing.T) {
 	t.Chdir(t.TempDir()) // for whatever the keys happen to save
 	names := strings.Fields("right right right left up down down enter enter esc esc tab tab pgdown backspace shift+right " +
-		"] [ g G c b f o a x m . , i e p w w s u v v V 1 2 3 4 5 6 z / n : ? t r 漢字 NP")
-	random := rand.New(rand.NewPCG(1, 2))
-	d := drive(t, fullModel, 80, 24)
-	for range 1500 {
+		"] [ g G c b f o a x m . , i e p w w s u v v V 1 2 3 4 5 6 z / n : ? t r C F S M > < 漢字 NP")
+	random, seen := rand.New(rand.NewPCG(*eventSeed, 2)), map[pane.View]bool{}
+	var d *driver
+	for i := range events(52) {
+		if i%2000 == 0 { // a session that only grows gets slow
+			d = drive(t, fullModel, 80, 24)
+		}
 		var event tea.Msg
 		switch n := random.IntN(20); {
 		case n == 0:
@@ -116,8 +119,15 @@ func TestRandomInputNeverBreaksTheFrame(t *testing.T) {
 		default:
 			event = keyMsg(names[random.IntN(len(names))])
 		}
+		if d.leavesFolder(event) {
+			event = keyMsg("esc")
+		}
 		d.deliver(event)
 		checkFrame(t, d.settle(), fmt.Sprint(event))
+		seen[d.screen.View] = true
+	}
+	if len(seen) < len(pane.Views) {
+		t.Errorf("the events reached only the views %v", seen)
 	}
 }
 

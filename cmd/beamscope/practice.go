@@ -225,5 +225,5 @@ func (c *practiceCommand) watch(cmd *cobra.Command, args []string) error {
 }
 
 func canDraw(cmd *cobra.Command) bool {
-	return isTerminal(cmd.OutOrStdout()) && os.Getenv("TERM") != "dumb"
+	return canRedraw(cmd.OutOrStdout())
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"github.com/moby/sys/atomicwriter"
+
+	"github.com/beamscope/beamscope/internal/textfile"
 )
 
 // recordVersion is the version of the records that this program writes.
@@ -55,7 +57,11 @@ func readRecord(path string) (*Record, error) {
 		return nil, fmt.Errorf("%s: %w", path, cause(err))
 	}
 	r := &Record{path: path, onDisk: data}
-	data = bytes.TrimPrefix(data, []byte("\ufeff")) // which some editors add
+	text, err := textfile.DecodeAll(data, "")
+	if err != nil {
+		return nil, fmt.Errorf("%s: it is not a record of practice, or is no longer UTF-8", path)
+	}
+	data = []byte(text)
 	err = json.Unmarshal(data, &r.content)
 	syntax, malformed := errors.AsType[*json.SyntaxError](err)
 	switch version := r.content.Version; {

@@ -33,9 +33,9 @@ func ReadScript(path, encoding string) (string, error) {
 	} else if len(data) > largest {
 		return "", fmt.Errorf("%s: the file is over the limit of 64 MB", Name(path))
 	}
-	text, err := decodeAll(data, "")
+	text, err := DecodeAll(data, "")
 	if err != nil && encoding != "" {
-		text, err = decodeAll(data, encoding)
+		text, err = DecodeAll(data, encoding)
 	}
 	if err != nil {
 		return text, fmt.Errorf("%s:%d: %w", Name(path), 1+strings.Count(text, "\n"), err)
@@ -45,7 +45,8 @@ func ReadScript(path, encoding string) (string, error) {
 
 var leftovers = strings.NewReplacer(string(zeroWidthSpace), "", string(byteOrderMark), "", string(endOfDOSFile), "")
 
-func decodeAll(data []byte, encoding string) (string, error) {
+// DecodeAll is Decode for a whole file. With an error, it returns the text before it.
+func DecodeAll(data []byte, encoding string) (string, error) {
 	decoded, err := Decode(bytes.NewReader(data), encoding)
 	if err != nil {
 		return "", err

@@ -4,11 +4,15 @@ import (
 	"fmt"
 
 	"github.com/beamscope/beamscope/internal/limit"
+	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/trees"
 )
 
 // mostChunks bounds the memory that one sentence takes. No beam could parse more.
-const mostChunks = 250_000
+const (
+	mostChunks = 250_000
+	tooMany    = "this sentence is longer than the limit of 250,000 words"
+)
 
 // A draft is a sentence's text between spaces, before it becomes tokens.
 type draft struct {
@@ -20,12 +24,13 @@ type draft struct {
 // An excess is the first thing that put a sentence past a limit.
 type excess struct {
 	position
-	cause string // empty if there is none
+	cause   string // empty if there is none
+	dropped int    // chunks
 }
 
 func (e *excess) check(f field) {
 	if f.tooLong && e.cause == "" {
-		*e = excess{f.position, limit.TooLong}
+		e.position, e.cause = f.position, limit.TooLong
 	}
 }
 
@@ -37,7 +42,7 @@ func (d *draft) add(f field) {
 	}
 	d.excess.check(f)
 	if last := len(d.chunks) - 1; last == mostChunks-1 {
-		d.chunks[last], d.excess = f.text, excess{d.places[0], "this sentence is longer than the limit of 250,000 words that can be held"}
+		d.chunks[last], d.excess = f.text, excess{d.places[0], tooMany, d.excess.dropped + 1}
 		return
 	}
 	d.chunks, d.places = append(d.chunks, f.text), append(d.places, f.position)
@@ -58,6 +63,8 @@ func (r *reader) admit(s *Sentence, e excess) error {
 	case e.cause == "":
 	case !r.CutLarge:
 		return e.errorf("%s", e.cause)
+	case e.dropped > 0:
+		s.Cut = fmt.Errorf("%s, and has lost %s more", e.cause, prose.Number(e.dropped))
 	default:
 		s.Cut = fmt.Errorf("%s (line %d, column %d)", e.cause, e.line, e.column)
 	}
