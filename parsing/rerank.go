@@ -79,14 +79,7 @@ func (r *reranker) candidates(ctx context.Context, parser engine, tokens []trees
 	if err != nil {
 		return nil, err
 	}
-	derivations := make([][]transition.Action, len(parses))
-	for i, parse := range parses {
-		for _, name := range parse.Actions {
-			action, _ := r.system.Named(name) // the same system named it
-			derivations[i] = append(derivations[i], action)
-		}
-	}
-	logProbs, err := r.model.Totals(ctx, tokens, derivations)
+	logProbs, err := r.model.Totals(ctx, tokens, derivationsOf(r.system, parses))
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +88,17 @@ func (r *reranker) candidates(ctx context.Context, parser engine, tokens []trees
 		list[i] = candidate{parse, logProbs[i]}
 	}
 	return list, nil
+}
+
+func derivationsOf(system *transition.System, parses []trace.Parse) [][]transition.Action {
+	derivations := make([][]transition.Action, len(parses))
+	for i, parse := range parses {
+		for _, name := range parse.Actions {
+			action, _ := system.Named(name) // the same system named it
+			derivations[i] = append(derivations[i], action)
+		}
+	}
+	return derivations
 }
 
 // rerank is NBest for a parser with a reranker. Equal totals keep the engine's order.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/trace"
-	"github.com/beamscope/beamscope/parsing/internal/transition"
 )
 
 // Rerankings is how package sessions shows what td and bo1 make of an n-best
@@ -15,13 +14,7 @@ func (p *Parser) Rerankings(ctx context.Context, parses []trace.Parse) ([]trace.
 	if p.options.Parser != ShiftReduce {
 		return nil, nil
 	}
-	tokens, derivations := parses[0].Tree.Tokens(), make([][]transition.Action, len(parses))
-	for i, parse := range parses {
-		for _, name := range parse.Actions {
-			action, _ := p.model.system.Named(name) // the same system named it
-			derivations[i] = append(derivations[i], action)
-		}
-	}
+	tokens, derivations := parses[0].Tree.Tokens(), derivationsOf(p.model.system, parses)
 	var rerankings []trace.Reranking
 	for _, name := range []Linearization{TD, BO1} {
 		model := p.model.rnn(name)

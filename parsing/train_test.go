@@ -106,3 +106,14 @@ func TestBadTrainingIsRefused(t *testing.T) {
 		wantError(t, err, want)
 	}
 }
+
+func TestTuningIsNeverWorseThanThePerceptronAlone(t *testing.T) {
+	dev := toybank.Trees(12, 3)
+	f1 := func(scorers ...string) float64 {
+		tunings := must(toyModel().Tune(t.Context(), dev, parsing.Options{Scorers: scorers, Beam: 4}, 0, nil)).Info().Tunings
+		return tunings[len(tunings)-1].DevF1
+	}
+	if alone, joint := f1("perceptron"), f1("perceptron", "bo1", "bo2"); joint < alone {
+		t.Errorf("F1 fell from %.2f to %.2f", alone, joint)
+	}
+}
