@@ -3,6 +3,7 @@ package export_test
 import (
 	"bytes"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -111,7 +112,7 @@ func wordsIn(t *testing.T, form export.Form, file []byte) (words []string) {
 	case export.SVG:
 		for decoder := xml.NewDecoder(bytes.NewReader(file)); ; {
 			token, err := decoder.Token()
-			if err == io.EOF {
+			if errors.Is(err, io.EOF) {
 				return words
 			}
 			if text, ok := must(token, err).(xml.CharData); ok {
