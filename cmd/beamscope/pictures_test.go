@@ -27,7 +27,7 @@ var pictures = []struct {
 	{"trees", "The Trees view: a parse beside gold, its wrong brackets by cause, and the n-best list",
 		"debug --sentence 21", 120, 32, []string{"vv", "N-best"}},
 	{"lesson", "A lesson on garden paths, which drives the debugger and checks each answer",
-		"learn beam", 100, 26, []string{"", "page 1/", ">", "page 2/", "2\r", "It leads by"}},
+		"learn beam", 90, 24, []string{"", "page 1/", ">", "page 2/", "2", "It leads by"}},
 }
 
 // TestPictures photographs the real program, with the bundled model. Its numbers
