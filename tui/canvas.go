@@ -177,10 +177,14 @@ func score(style text.Style, value float64) text.Line {
 
 // figure writes a score in a table. A narrow one gives a large score's decimals up first.
 func (c canvas) figure(style text.Style, value float64) text.Line {
-	const narrow, cells = 50, 5
+	const narrow, wide = 50, 70
+	cells := 5
+	if c.width >= narrow {
+		cells++
+	}
 	line := score(style, value)
-	if c.width < narrow && line.Width() > cells {
-		return text.Format(style, "%.1f", value)
+	for decimals := 1; c.width < wide && line.Width() > cells && decimals >= 0; decimals-- {
+		line = text.Format(style, "%.*f", decimals, value)
 	}
 	return line
 }

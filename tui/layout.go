@@ -107,7 +107,7 @@ func arrangeStep(width, height int, closed bool) []band {
 
 // arrangeTrees gives the parse and the n-best list the room that a sentence with no gold tree leaves.
 func arrangeTrees(screen pane.Screen, width, height int) []band {
-	lists, nbest := min(max(height/4, 4)+2, height/2), max(width/3, 26)
+	lists, nbest := min(max(height/4, 4)+2, height/2), max(width/3, 29)
 	if screen.Status.F1 == nil {
 		nbest = width * 2 / 3
 	}

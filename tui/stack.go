@@ -90,17 +90,15 @@ func (c canvas) stack(stack pane.Stack) drawing {
 
 // deeperItems lists, in the rows that are spare, the items under those that are drawn.
 func (c canvas) deeperItems(items []*pane.Node, drawn, spare int) []text.Line {
-	const leastRows, words = 3, 6
-	if spare < leastRows {
-		return nil
-	}
+	const words, leastForGap = 6, 4
+	gap := min(max(spare, 0)/leastForGap, 1)
 	var rows [][]text.Line
-	for slot := drawn; slot < min(len(items), drawn+spare-1); slot++ {
+	for slot := drawn; slot < min(len(items), drawn+spare-gap); slot++ {
 		item := items[len(items)-1-slot]
 		label, style := nodeLabel(item)
 		rows = append(rows, []text.Line{text.Format(text.Dim, "s%d", slot), text.Of(style, label), text.Of(text.Plain, wordsUnder(item, words))})
 	}
-	return text.Table([]text.Column{{}, {}, {Least: 4}}, rows, c.width) // under a blank line of titles
+	return text.Table([]text.Column{{}, {}, {Least: 4}}, rows, c.width)[1-gap:] // the line of titles is blank
 }
 
 // stackLines puts each item's slot over it, and the top of the stack at the right, next to the queue.

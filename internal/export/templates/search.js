@@ -196,7 +196,7 @@ const links = (some) => some.filter((state) => state.rank && state.parent).map((
 }).join(" ");
 
 function showLattice() {
-  columnWidth = Math.max(22, (byId("lattice").offsetWidth - 62) / (rounds.length - 1));
+  columnWidth = Math.max(rounds.length > 100 ? 28 : 22, (byId("lattice").offsetWidth - 62) / (rounds.length - 1));
   const kept = states.filter((state) => state.rank && !state.cut);
   const lost = gold.find((state) => state.cut);
   const height = yOf({ cut: true }) + (lost ? 12 : 0);
