@@ -21,13 +21,13 @@ var pictures = []struct {
 	keysAndTexts      []string
 }{
 	{"step", "The Step view: the stack, the queue, the beam, the next action's scores, its features, and the RNNs",
-		"debug --sentence 21", 120, 32, []string{":goto 8\r", "step 8/"}},
+		"debug --sentence 10", 120, 32, []string{":goto 6\r", "step 6/"}},
 	{"why", "The Why view: the verdict on a missing bracket, the winner beside its rival, and the margin by feature and by step",
 		"debug --sentence 10", 120, 32, []string{"w", "tagger"}},
 	{"trees", "The Trees view: a parse beside gold, its wrong brackets by cause, and the n-best list",
-		"debug --sentence 21", 120, 32, []string{"vv", "N-best"}},
+		"debug --sentence 22", 120, 32, []string{"vv", "same cause"}},
 	{"lesson", "A lesson on garden paths, which drives the debugger and checks each answer",
-		"learn beam", 90, 24, []string{"", "page 1/", ">", "page 2/", "2", "It leads by"}},
+		"learn beam", 100, 30, []string{"", "page 1/", ">", "page 2/", "2", "It leads by"}},
 }
 
 // TestPictures photographs the real program, with the bundled model. Its numbers
