@@ -85,17 +85,17 @@ type courseList struct {
 
 	at     int // among the lessons, and then the exercises
 	chosen bool
-	news   text.Line
+	news   []text.Line
 }
 
 // complete records that a lesson is done, and moves on to the next.
 func (c *courseList) complete(l *lesson) {
-	c.news = text.Format(text.Good, "You finished “%s”.", l.Title)
+	c.news = []text.Line{text.Format(text.Good, "You finished “%s”.", l.Title)}
 	if right, tried := l.player.Score(); tried > 0 {
-		c.news = text.Concat(c.news, text.Format(text.Plain, " %d of %s right at the first try.", right, prose.Count(tried, "answer")))
+		c.news = append(c.news, text.Format(text.Plain, "You got %d of %s right at the first try.", right, prose.Count(tried, "question")))
 	}
 	if err := c.Progress.Reach(l.Lesson, l.Pages()+1); err != nil {
-		c.news = text.Of(text.Bad, err.Error())
+		c.news = []text.Line{text.Of(text.Bad, err.Error())}
 	}
 	c.at = min(c.at+1, c.count()-1)
 }
@@ -143,8 +143,8 @@ func (c *courseList) View() string {
 		columns: []text.Column{{Right: true}, {Least: 20}, {Right: true, Drop: 1}, {Least: 4, Fills: true}},
 		count:   len(rows), selected: c.at, untitled: true, row: func(i int) []text.Line { return rows[i] },
 	}
-	list := canvas{width: min(width, 68), focused: true}.list(l, c.height-len(intro)-9)
-	lines := slices.Concat([]text.Line{banner("Learn", []fact{{}}, width), nil}, intro, []text.Line{nil}, list, []text.Line{nil}, about, []text.Line{nil, c.news})
+	list := canvas{width: min(width, 68), focused: true}.list(l, c.height-len(intro)-10)
+	lines := slices.Concat([]text.Line{banner("Learn", []fact{{}}, width), nil}, intro, []text.Line{nil}, list, []text.Line{nil}, about, []text.Line{nil}, c.news)
 	return paintWithin(c.painter, inMargin(append(toHeight(lines, c.height-1), keyLine(width, "enter start", "↑↓ select", "q quit"))...), c.width, c.height)
 }
 

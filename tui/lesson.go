@@ -193,7 +193,7 @@ func (m *model) lessonHints() []string {
 	add(steps(l.page.Layout.View), "←→ step")
 	_, selects := m.screen.Panes[m.focus()].(interface{ Selection() int })
 	add(selects && l.page.Layout.View != "", "↑↓ select")
-	add(l.page.Training != nil, "↑↓ scroll")
+	add(l.page.Layout.Update > 0, "↑↓ scroll")
 	add(l.page.Number > 1, "< page back")
 	add(!l.page.Settled(), "> skip")
 	add(len(m.focusOrder()) > 1, "tab pane")
