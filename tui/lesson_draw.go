@@ -20,6 +20,9 @@ func (m *model) lessonLines() []text.Line {
 	measure, room := min(width, widestProse), m.height-3 // less the banner, the heading and the keys
 	above := figureHeight(l.page, measure, room)
 	lines, from := pageText(l.page, l.typed, measure)
+	if from > 0 && len(lines) == room-above+1 { // better to lose the gap than the prose
+		lines = slices.Delete(lines, from-1, from)
+	}
 	if l.page.Reply.Explanation != nil { // a reply must show, even if its question cannot
 		from = max(from, len(lines)-room+above)
 	}
