@@ -42,6 +42,8 @@ func (m *model) remarkText() (text.Style, string) {
 		return text.Bad, m.message
 	case m.message != "":
 		return text.Gold, m.message
+	case !m.helping && m.screen.Overlay == pane.RerankerPane:
+		return text.Plain, "A row is one token of the parse, and shows the words that were read for it."
 	case m.helping || m.screen.Overlay != "":
 		return text.Plain, ""
 	case m.teaching():

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/pane"
@@ -16,7 +15,7 @@ func (c canvas) rerankerReadings(readings pane.Readings) drawing {
 		for i, e := range r.Tokens {
 			rows[i] = []text.Line{text.Of(text.Plain, e.Token), logProb(e.LogProb), focusOfToken(readings, e)}
 		}
-		table := text.Table([]text.Column{{Title: "token", Least: 8}, {Title: "log P", Right: true}, {Title: "reads", Least: 8}}, rows, min(c.width, 40))
+		table := text.Table([]text.Column{{Title: "token", Least: 8}, {Title: "log P", Right: true}, {Title: "reads most", Least: 8}}, rows, min(c.width, 40))
 		left := 2 + slices.MaxFunc(table, func(a, b text.Line) int { return a.Width() - b.Width() }).Width()
 		for i, heat := range attentionMap(readings, r.Tokens, c.width-left) {
 			table[i] = text.Concat(table[i].Fit(left), heat)
@@ -24,7 +23,14 @@ func (c canvas) rerankerReadings(readings pane.Readings) drawing {
 		sum := text.Concat(text.Of(text.Strong, r.Name), text.Of(text.Dim, "  sum "), plainScore(r.Sum), text.Format(text.Dim, " × λ %.3g = ", r.Lambda), score(text.Strong, r.Sum*r.Lambda))
 		lines = slices.Concat(lines, []text.Line{sum}, table, []text.Line{nil})
 	}
-	return c.scrolled(drawing{title: readings.Heading}, lines[:len(lines)-1], 0)
+	pinned := 0
+	if len(readings.Readings) == 1 && c.height > 4 {
+		pinned = 2 // the sum, and the words that head the columns
+	}
+	c.height -= pinned
+	d := c.scrolled(drawing{title: readings.Heading}, lines[pinned:len(lines)-1], 0)
+	d.lines = slices.Concat(lines[:pinned], d.lines)
+	return d
 }
 
 // focusOfToken names the word that has most of a token's attention, or else the front of its queue.
@@ -47,11 +53,14 @@ func attentionMap(readings pane.Readings, tokens []pane.Emission, width int) []t
 		return nil
 	}
 	columns, cell := min(words, width), min(max(width/words, 1), 9)
-	lines := []text.Line{text.Of(text.Dim, fmt.Sprintf("attention, words 0 to %d", words-1)).Clip(width)}
-	if cell > 2 {
-		lines[0] = nil
-		for _, word := range readings.Words {
+	lines := []text.Line{nil}
+	for i, word := range readings.Words {
+		if cell > 2 {
 			lines[0] = text.Concat(lines[0], text.Of(text.Dim, word.Word).Cut(0, cell-1).Fit(cell))
+		} else if i == 0 {
+			lines[0] = text.Of(text.Dim, "word 0")
+		} else if gap := i*columns/words*cell - lines[0].Width(); i%10 == 0 && gap > 0 {
+			lines[0] = text.Concat(lines[0], text.Space(gap), text.Format(text.Dim, "%d", i)).Cut(0, width)
 		}
 	}
 	for _, e := range tokens {
@@ -70,4 +79,10 @@ func attentionMap(readings pane.Readings, tokens []pane.Emission, width int) []t
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// reranked reports whether the screen has an n-best list with a reranker's columns.
+func reranked(screen pane.Screen) bool {
+	nbest, ok := screen.Panes[pane.NBestPane].(pane.NBest)
+	return ok && len(nbest.Parses[0].Reranked) > 0
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/parsing/english"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions"
 	"github.com/beamscope/beamscope/trees"
@@ -59,6 +60,12 @@ func TestOneKeyShowsTheOtherParserInTheSamePanes(t *testing.T) {
 	d := drive(t, fullModel, 80, 24).keys("]", "]", "p")
 	d.shows("left-corner", "John has ▏a dog", "Stack", "type", "Inputs", "surprisal")
 	d.keys("p").shows("Features", "bo1")
+}
+
+func TestOneKeyShowsWhatTheRerankerRead(t *testing.T) {
+	d := drive(t, english.Model, 80, 24).command("sentence 18; view trees").shows("+td", "→#")
+	d.keys("r").shows("parse 1 of", "(S ", "% The").keys("pgdown", "pgdown").shows("td  sum", "log P", ")S ")
+	d.keys("esc", "4", "down", "r").shows("parse 2 of")
 }
 
 func TestASCIIScreensHaveNothingElse(t *testing.T) {

@@ -74,7 +74,7 @@ func play(t *testing.T, lesson *Lesson, model *parsing.Model) error {
 
 func TestTheBundledModelBearsOutEveryLesson(t *testing.T) {
 	course := must(Course())
-	if len(course) < 7 {
+	if len(course) < 8 {
 		t.Errorf("there are only %d lessons", len(course))
 	}
 	for _, lesson := range course {
