@@ -80,8 +80,10 @@ func (m *model) lessonKey(key tea.KeyMsg) (cmd tea.Cmd, answered bool) {
 	switch layout := l.page.Layout; {
 	case name == "enter":
 		return m.goOn(), true
-	case name == "<" || name == ">":
-		return m.turnTo(max(1, l.page.Number+strings.Index("< >", name)-1)), true
+	case name == "<":
+		return m.turnTo(max(1, l.page.Number-1)), true
+	case name == ">":
+		return m.turnTo(l.page.Number + 1), true
 	case name == "R":
 		return m.turnTo(l.page.Number), true
 	case name == "!" && !l.page.Settled():
@@ -115,7 +117,7 @@ func (l *lesson) edit(key tea.KeyMsg) bool {
 	switch typed := []rune(l.typed); {
 	case key.Type == tea.KeyBackspace:
 		l.typed = string(typed[:max(0, len(typed)-1)])
-	case key.Type != tea.KeyRunes && key.Type != tea.KeySpace, l.typed == "" && strings.Contains("<>!?:", string(key.Runes)):
+	case key.Type != tea.KeyRunes && key.Type != tea.KeySpace, l.typed == "" && strings.ContainsAny(string(key.Runes), "<>!?:"):
 		return false
 	default:
 		l.typed += string(key.Runes)

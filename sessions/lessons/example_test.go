@@ -30,7 +30,6 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer player.Session().Close()
 	if err := player.Open(ctx, 1); err != nil {
 		log.Fatal(err)
 	}
@@ -40,6 +39,7 @@ func Example() {
 		}
 		fmt.Println(player.Page().Reply.Right, player.Page().Reply.Explanation)
 	}
+	player.Session().Close()
 	// Output:
 	// false Look at q0.
 	// true The last step moved “John” to the stack.
