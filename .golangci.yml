@@ -28,8 +28,8 @@ linters:
             - pkg: github.com/beamscope/beamscope/sessions
             - pkg: github.com/beamscope/beamscope/tui
             - pkg: github.com/charmbracelet
-        sessions:
-          files: ["**/sessions/**"]
+        no-terminal:
+          files: ["**/sessions/**", "**/internal/{export,lessons,pane,practice,watch}/**"]
           deny:
             - pkg: github.com/beamscope/beamscope/tui
             - pkg: github.com/charmbracelet/bubbletea

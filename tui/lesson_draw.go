@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/lessons"
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/parsing"
-	"github.com/beamscope/beamscope/sessions/lessons"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 

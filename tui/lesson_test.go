@@ -10,10 +10,10 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/beamscope/beamscope/internal/lessons"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/english"
 	"github.com/beamscope/beamscope/sessions"
-	"github.com/beamscope/beamscope/sessions/lessons"
 )
 
 const sampleLesson = `# A sample

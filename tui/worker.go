@@ -10,9 +10,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/beamscope/beamscope/internal/lessons"
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/sessions"
-	"github.com/beamscope/beamscope/sessions/lessons"
 )
 
 // A worker lends the session to one job at a time, off the goroutine that draws.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/beamscope/beamscope/internal/lessons"
 	"github.com/beamscope/beamscope/sessions"
-	"github.com/beamscope/beamscope/sessions/lessons"
 	"github.com/beamscope/beamscope/tui"
 )
 

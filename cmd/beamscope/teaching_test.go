@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/beamscope/beamscope/sessions/lessons"
+	"github.com/beamscope/beamscope/internal/lessons"
 )
 
 func teachingPage(t *testing.T) string {

@@ -28,18 +28,6 @@ func AddAB(c, a, b Matrix) {
 	s.right.MulAdd(c, a)
 }
 
-// AddABt adds a·bᵀ to c: the gradient of a layer's input.
-func AddABt(c, a, b Matrix) {
-	if !useAVX2 {
-		gemm(blas.NoTrans, blas.Trans, c, a, b)
-		return
-	}
-	s := scratches.Get().(*scratch)
-	defer scratches.Put(s)
-	s.right.PackTransposed(b)
-	s.right.MulAdd(c, a)
-}
-
 // AddAtB adds aᵀ·b to c: the gradient of a layer's weights.
 func AddAtB(c, a, b Matrix) {
 	mustFit(a.Rows == b.Rows)

@@ -44,7 +44,6 @@ func TestProductsAgreeWithGonum(t *testing.T) {
 				checkClose(t, fmt.Sprint(name, shape), got.Data, want.Data, 1e-4)
 			}
 			check("AddAB", c, func(c Matrix) { AddAB(c, a, b) })
-			check("AddABt", c, func(c Matrix) { AddABt(c, a, transposed(b)) })
 			check("AddAtB", c, func(c Matrix) { AddAtB(c, transposed(a), b) })
 			packed.PackTransposed(transposed(b))
 			for _, bias := range [][]float32{nil, random(rng, n)} {
@@ -102,7 +101,7 @@ func BenchmarkProduct(b *testing.B) {
 		m, k, n := shape[0], shape[1], shape[2]
 		rng := rand.New(rand.NewPCG(6, 0))
 		x, w, y := Shape(random(rng, m*k), m, k), Shape(random(rng, k*n), k, n), Shape(random(rng, m*n), m, n)
-		out, dx, dw := NewMatrix(m, n), NewMatrix(m, k), NewMatrix(k, n)
+		out, dw := NewMatrix(m, n), NewMatrix(k, n)
 		var packed Packed
 		packed.Pack(w)
 		run := func(name string, product func()) {
@@ -117,7 +116,6 @@ func BenchmarkProduct(b *testing.B) {
 		run("packed", func() { packed.MulAdd(out, x) })
 		if m > 16 {
 			run("AB", func() { AddAB(out, x, w) })
-			run("ABt", func() { AddABt(dx, y, w) })
 			run("AtB", func() { AddAtB(dw, x, y) })
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/beamscope/beamscope/internal/lessons"
 	"github.com/beamscope/beamscope/parsing/english"
 	"github.com/beamscope/beamscope/sessions"
-	"github.com/beamscope/beamscope/sessions/lessons"
 )
 
 func Example() {
