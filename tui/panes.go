@@ -128,6 +128,9 @@ func (m *model) boxed(c canvas, s slot, bottom bool) []text.Line {
 		return text.Concat(text.Of(style, left), label, text.Repeat(style, "─", s.width-2-label.Width()), text.Of(style, right))
 	}
 	side, margin := text.Of(style, "│"), text.Space(m.inset()-1)
+	if s.width <= 2*m.inset() { // too narrow for a margin
+		margin, c.width = nil, s.width-2
+	}
 	lines := []text.Line{edge("╭", m.title(d, s, c.focused), "╮")}
 	for row := range c.height {
 		var line text.Line

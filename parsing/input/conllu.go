@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/beamscope/beamscope/internal/prose"
 )
 
 // The columns of CoNLL-U, which CoNLL-X shares.
@@ -19,9 +21,13 @@ const (
 // notAWord matches the ID of a range of words, 1-2, or of an empty node, 8.1.
 var notAWord = regexp.MustCompile(`^\d+[-.]\d+$`)
 
+// numbered matches what was meant as an ID, even if other marks have replaced the tabs.
+var numbered = regexp.MustCompile(`^"?\d{1,3}\b`)
+
 func (r *reader) readCoNLLU() error {
 	var s Sentence
 	bad := false // the rest of this sentence is being skipped
+	titles, started := 0, false
 	finish := func() error {
 		done, skipped := s, bad
 		s, bad = Sentence{}, false
@@ -38,6 +44,11 @@ func (r *reader) readCoNLLU() error {
 			}
 		})
 		if errors.Is(err, io.EOF) {
+			if titles > 0 && !started {
+				return position{1, 1}.errorf("no line begins with a word's ID, so this is not CoNLL-U; --input names the format")
+			} else if titles > 0 {
+				r.note("skipped " + prose.Count(titles, "title line"))
+			}
 			return finish()
 		} else if err != nil {
 			return err
@@ -47,7 +58,10 @@ func (r *reader) readCoNLLU() error {
 		case isBlank(row):
 			err = finish()
 		case bad || strings.HasPrefix(id, "#") || notAWord.MatchString(id):
+		case !started && !numbered.MatchString(id):
+			titles++
 		default:
+			started = true
 			if fault := r.addWord(&s, row); fault != nil {
 				bad, err = true, r.skip(fault)
 			}

@@ -81,6 +81,7 @@ func TestFormats(t *testing.T) {
 		{Tagged, "fern_NN\non/off_JJ\nthe/at", "fern·NN | on/off·JJ | the·at"},
 		{Tagged, "the_at on/off_jj\nOwls/NNS\u00a0rose/VBD\u00a07\u00a03/8/CD", "the·at on/off·jj | Owls·NNS rose·VBD 7\u00a03/8·CD"},
 		{Tokens, "Go .\n\ufeffStop\u200b .\x1a", "Go . | Stop ."},
+		{Auto, "2024 report\n\nID\tFORM\n" + row("1", "Go", "VB"), "Go·VB"},
 		{Tagged, "Zib/QQ ran/VBD", "Zib·QQ ran·VBD"},
 		{Tokens, "Hi\n? !\n", "Hi | ? !"},
 		{Tokens, "\x1b[31m <script> & $ % \\ |", "\x1b[31m <script> & $ % \\ |"},
@@ -238,6 +239,7 @@ func TestPaths(t *testing.T) {
 		o    Options
 	}{
 		"name a file":          {folder, Options{Format: Text}},
+		"this is not CoNLL-U":  {write(t, "in.txt", "Owls hoot."), Options{Format: CoNLLU}},
 		"absent.txt":           {filepath.Join(folder, "absent.txt"), Options{}},
 		"unknown input format": {folder, Options{Format: "prose"}},
 		"--encoding utf-16le":  {write(t, "in.txt", "G\x00o\x00"), Options{}},
