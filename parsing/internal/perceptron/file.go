@@ -15,14 +15,18 @@ import (
 // from the last key, the row's length, and each action with its weight in units.
 func (m *Model) Encode() []byte {
 	t := m.weights
-	slots := slices.SortedFunc(t.slots, func(a, b *slot) int { return cmp.Compare(a.Key, b.Key) })
+	slots := make([]slot, 0, t.size())
+	for s := range t.slots {
+		slots = append(slots, *s)
+	}
+	slices.SortFunc(slots, func(a, b slot) int { return cmp.Compare(a.Key, b.Key) })
 	var data []byte
 	for _, count := range []int{len(slots), len(t.sparse), len(t.dense) / t.width} {
 		data = binary.AppendUvarint(data, uint64(count))
 	}
 	var last feature.Key
 	var row []cell
-	for _, s := range slots {
+	for s := range each(slots) {
 		row = t.appendRow(row[:0], s)
 		data = binary.AppendUvarint(binary.AppendUvarint(data, uint64(s.Key-last)), uint64(len(row)))
 		for _, c := range row {

@@ -94,8 +94,15 @@ func (t *Trainer) apply(u update) {
 	// A feature sits out its first few updates. That halves the table at no cost
 	// in F1, unless the treebank is so small that every update counts.
 	patience := min(4, len(t.examples)/1000)
-	for _, c := range u {
-		t.learner.change(c, patience)
+	var keys [64]feature.Key
+	for changes := range slices.Chunk(u, len(keys)) {
+		for i, c := range changes {
+			keys[i] = c.key
+		}
+		t.learner.expect(keys[:len(changes)])
+		for _, c := range changes {
+			t.learner.change(c, patience)
+		}
 	}
 	t.learner.ticks++
 }
@@ -112,6 +119,7 @@ type worker struct {
 	search beam.Search
 	keys   []feature.Key
 	best   []*beam.Item // at each step
+	gold   []*beam.Item // at each step until it left the beam
 }
 
 func newWorker(t *Trainer) *worker {

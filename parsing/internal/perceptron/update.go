@@ -34,11 +34,11 @@ func (w *worker) learnFrom(example Example, u update) update {
 	return w.appendChanges(w.appendChanges(u, gold[wrong.Step], shared, 1), &wrong.State, shared, -1)
 }
 
-// decode fills w.best, and reports whether gold won. With early update it stops
+// decode fills w.best and w.gold, and reports whether gold won. With early update it stops
 // as soon as gold has left the beam.
 func (w *worker) decode(example Example) bool {
 	w.search.Start(example.Tokens)
-	w.best = w.best[:0]
+	w.best, w.gold = w.best[:0], w.gold[:0]
 	gold := w.search.Beam()[0]
 	for step := 0; !w.search.Beam()[0].Finished && (gold != nil || !w.Early); step++ {
 		action := transition.Idle
@@ -47,7 +47,9 @@ func (w *worker) decode(example Example) bool {
 		}
 		w.search.Step()
 		w.best = append(w.best, w.search.Beam()[0])
-		gold = successor(w.search.Beam(), gold, action)
+		if gold = successor(w.search.Beam(), gold, action); gold != nil {
+			w.gold = append(w.gold, gold)
+		}
 	}
 	return gold == w.search.Beam()[0]
 }
@@ -65,20 +67,27 @@ func successor(items []*beam.Item, from *beam.Item, action transition.Action) *b
 func (w *worker) worstViolation(gold []*transition.State) *beam.Item {
 	var worst *beam.Item
 	goldScore, lead := 0.0, 0.0
-	onGold := w.best[0].From // the last best item that was gold, if it is the latest
 	for i, best := range w.best {
-		action := gold[i+1].Action
-		w.keys = w.scorer.extractor.Append(w.keys[:0], gold[i])
-		for _, key := range w.keys {
-			goldScore += float64(w.current.weights.weight(key, action))
+		if i < len(w.gold) {
+			goldScore = w.gold[i].Score
+		} else {
+			goldScore += w.score(gold[i], gold[i+1].Action)
 		}
-		if best.From == onGold && best.Action == action {
-			onGold = best
-		} else if worst == nil || best.Score-goldScore >= lead {
+		if (i >= len(w.gold) || best != w.gold[i]) && (worst == nil || best.Score-goldScore >= lead) {
 			worst, lead = best, best.Score-goldScore
 		}
 	}
 	return worst
+}
+
+// score returns what an action adds in a state that is not in the beam.
+func (w *worker) score(state *transition.State, action transition.Action) (sum float64) {
+	w.keys = w.scorer.extractor.Append(w.keys[:0], state)
+	w.current.weights.expect(w.keys)
+	for _, key := range w.keys {
+		sum += float64(w.current.weights.weight(key, action))
+	}
+	return sum
 }
 
 // appendChanges adds delta for each feature of each action that leads to state, but for the first few.
