@@ -15,7 +15,7 @@ builds:
     env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=true]
     # The go command takes the version from the tag, so none is linked in.
     ldflags: [-s -w]
     mod_timestamp: "{{ .CommitTimestamp }}"
