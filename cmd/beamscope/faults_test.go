@@ -29,7 +29,7 @@ func fails(t *testing.T, cmd *exec.Cmd, want string) {
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	succeed(t, cmd.Start())
-	wantStatus(t, cmd, exitFailure)
+	wantFailure(t, cmd)
 	lines := strings.Split(strings.TrimSpace(stderr.String()), "\n")
 	if !strings.Contains(lines[len(lines)-1], want) {
 		t.Errorf("%s said\n%swant %q", cmd, &stderr, want)
@@ -111,7 +111,7 @@ func TestTheDebuggerNeedsARealTerminal(t *testing.T) {
 	cmd.Env = []string{"TERM=dumb"}
 	_, screen := startOnTerminal(t, cmd)
 	await(t, screen, "needs a terminal")
-	wantStatus(t, cmd, exitFailure)
+	wantFailure(t, cmd)
 }
 
 func TestNoEscapeSequenceReachesATerminalUnasked(t *testing.T) {

@@ -60,10 +60,10 @@ func startOnTerminal(t *testing.T, cmd *exec.Cmd) (keys io.Writer, screen *bufio
 	return terminal, bufio.NewReader(terminal)
 }
 
-func wantStatus(t *testing.T, cmd *exec.Cmd, want int) {
+func wantFailure(t *testing.T, cmd *exec.Cmd) {
 	t.Helper()
-	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != want {
-		t.Errorf("got %v, want the exit status %d", err, want)
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitFailure {
+		t.Errorf("got %v, want the exit status %d", err, exitFailure)
 	}
 }
 
@@ -75,7 +75,7 @@ func TestALineTypedAtATerminalIsAnsweredAtOnce(t *testing.T) {
 		succeed(t, err)
 		await(t, screen, step.want)
 	}
-	wantStatus(t, cmd, exitFailure)
+	wantFailure(t, cmd)
 }
 
 func TestAClosedPipeIsSilent(t *testing.T) {
@@ -100,5 +100,5 @@ func TestTrainingShowsTimeLeftAndSaysHowToResume(t *testing.T) {
 	await(t, screen, "perceptron: pass")
 	succeed(t, cmd.Process.Signal(syscall.SIGTERM))
 	await(t, screen, "run: beamscope "+args+" --resume")
-	wantStatus(t, cmd, exitFailure)
+	wantFailure(t, cmd)
 }
