@@ -104,7 +104,7 @@ func (p *Packed) MulAdd(c, a Matrix) {
 		p.multiply(c, a, c)
 		return
 	}
-	gemm(blas.NoTrans, blas.NoTrans, c, a, p.plain())
+	gemm(blas.NoTrans, c, a, p.plain())
 }
 
 // multiply sets c to start + a·B, a block of B at a time.

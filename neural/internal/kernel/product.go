@@ -19,7 +19,7 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 // AddAB adds a·b to c. Where b is used again, [Packed] is faster.
 func AddAB(c, a, b Matrix) {
 	if !useAVX2 {
-		gemm(blas.NoTrans, blas.NoTrans, c, a, b)
+		gemm(blas.NoTrans, c, a, b)
 		return
 	}
 	s := scratches.Get().(*scratch)
@@ -32,7 +32,7 @@ func AddAB(c, a, b Matrix) {
 func AddAtB(c, a, b Matrix) {
 	mustFit(a.Rows == b.Rows)
 	if !useAVX2 {
-		gemm(blas.Trans, blas.NoTrans, c, a, b)
+		gemm(blas.Trans, c, a, b)
 		return
 	}
 	s := scratches.Get().(*scratch)
@@ -49,8 +49,8 @@ func AddAtB(c, a, b Matrix) {
 }
 
 // gemm adds a product to c with gonum.
-func gemm(transA, transB blas.Transpose, c, a, b Matrix) {
+func gemm(transA blas.Transpose, c, a, b Matrix) {
 	if c.Rows > 0 && c.Cols > 0 && a.Rows > 0 && a.Cols > 0 {
-		blas32.Gemm(transA, transB, 1, blas32.General(a), blas32.General(b), 1, blas32.General(c))
+		blas32.Gemm(transA, blas.NoTrans, 1, blas32.General(a), blas32.General(b), 1, blas32.General(c))
 	}
 }

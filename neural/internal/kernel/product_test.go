@@ -40,7 +40,7 @@ func TestProductsAgreeWithGonum(t *testing.T) {
 				t.Helper()
 				got, want := clone(c), clone(start)
 				product(got)
-				gemm(blas.NoTrans, blas.NoTrans, want, a, b)
+				gemm(blas.NoTrans, want, a, b)
 				checkClose(t, fmt.Sprint(name, shape), got.Data, want.Data, 1e-4)
 			}
 			check("AddAB", c, func(c Matrix) { AddAB(c, a, b) })
@@ -112,7 +112,7 @@ func BenchmarkProduct(b *testing.B) {
 				b.ReportMetric(2*float64(m*k*n)*float64(b.N)/float64(b.Elapsed().Nanoseconds()), "GFLOP/s")
 			})
 		}
-		run("gonum", func() { gemm(blas.NoTrans, blas.NoTrans, out, x, w) })
+		run("gonum", func() { gemm(blas.NoTrans, out, x, w) })
 		run("packed", func() { packed.MulAdd(out, x) })
 		if m > 16 {
 			run("AB", func() { AddAB(out, x, w) })

@@ -162,7 +162,10 @@ func (t *table) index(slots iter.Seq[*slot]) {
 // each yields the slots of a list.
 func each(list []slot) iter.Seq[*slot] {
 	return func(yield func(*slot) bool) {
-		for i := 0; i < len(list) && yield(&list[i]); i++ {
+		for i := range list {
+			if !yield(&list[i]) {
+				return
+			}
 		}
 	}
 }
