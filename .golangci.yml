@@ -34,6 +34,11 @@ linters:
             - pkg: github.com/beamscope/beamscope/tui
             - pkg: github.com/charmbracelet/bubbletea
             - pkg: github.com/charmbracelet/lipgloss
+  exclusions:
+    rules:
+      # avo is meant to be dot-imported, so that a generator reads like assembly.
+      - path: neural/internal/kernel/gen/
+        text: dot-imports
 formatters:
   enable: [gofmt]
 issues:
