@@ -29,6 +29,9 @@ func (g *gridSearch) run(ctx context.Context) (map[string]float64, error) {
 	if err := g.climbAll(ctx); err != nil {
 		return nil, err
 	}
+	if err := g.leap(ctx); err != nil {
+		return nil, err
+	}
 	// Poor RNNs can hold a climb on a peak that is lower than the first scorer alone.
 	off := make([]int, len(g.names))
 	moved, err := g.moveIfBetter(ctx, off)
@@ -53,6 +56,24 @@ func (g *gridSearch) climbAll(ctx context.Context) error {
 			if err := g.climb(ctx, step); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+// leap tries each λ at about three times its value. F1 rises so slowly with a λ
+// that noise can stop a climb far below the peak.
+func (g *gridSearch) leap(ctx context.Context) error {
+	const length = 3
+	for i := range g.names {
+		far, up := slices.Clone(g.best), make([]int, len(g.names))
+		far[i], up[i] = min(far[i]+length, len(grid)-1), 1
+		moved, err := g.moveIfBetter(ctx, far)
+		if moved {
+			err = g.climb(ctx, up)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
