@@ -18,6 +18,7 @@ const (
 	batchSize     = 32
 	defaultEpochs = 12
 	leastUpdates  = 2000
+	mostEpochs    = 60
 	warmUpdates   = 100
 	maxNorm       = 1
 	// A worker takes about so many words at a time, which bounds its memory
@@ -29,7 +30,7 @@ const (
 // train the same model.
 type Training struct {
 	// Epochs is the number of passes over the examples. 0 means 12, or as
-	// many more as make 2,000 updates.
+	// many more, up to 60, as make 2,000 updates.
 	Epochs int
 	Seed   uint64
 	// Threads is the number of goroutines that share each batch. 0 means 1.
@@ -58,7 +59,7 @@ type Trainer struct {
 func NewTrainer(m *Seq2Seq, examples []Example, training Training) *Trainer {
 	t := &Trainer{model: m, examples: examples, training: training}
 	if t.training.Epochs <= 0 {
-		t.training.Epochs = max(defaultEpochs, divideUp(leastUpdates, max(t.batches(), 1)))
+		t.training.Epochs = min(max(defaultEpochs, divideUp(leastUpdates, max(t.batches(), 1))), mostEpochs)
 	}
 	for i, e := range examples {
 		if err := m.config.checkExample(e); err != nil {

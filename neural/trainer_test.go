@@ -140,7 +140,7 @@ func TestExamplesThatDoNotFitAreReported(t *testing.T) {
 
 func TestASmallTreebankGetsMorePasses(t *testing.T) {
 	m := newModel(t, tiny(Pointer))
-	for examples, want := range map[int]int{320: 200, 6400: 12} {
+	for examples, want := range map[int]int{320: 60, 3200: 20, 6400: 12} {
 		if got := NewTrainer(m, copyTask(m.config, 1, examples), Training{}).Epochs(); got != want {
 			t.Errorf("%d examples get %d passes, want %d", examples, got, want)
 		}

@@ -22,8 +22,8 @@ const (
 	ssnTrains        = 30_000
 
 	perceptronParses = 11_000
-	rnnParses        = 3_300
-	ssnParses        = 1_500
+	rnnParses        = 5_000
+	ssnParses        = 3_000
 )
 
 // Plan says what Run will train and parse, and about how long that takes.
@@ -50,14 +50,14 @@ func (e *Experiment) training() (parts []string, seconds float64) {
 	trainWords := float64(words(e.Train.Trees))
 	cost := func(passes int, speed float64) float64 { return float64(cmp.Or(e.Epochs, passes)) * trainWords / speed }
 	// The networks make more passes over a small treebank.
-	rnnPasses := max(12, 2000*32/len(e.Train.Trees))
+	rnnPasses := min(max(12, 2000*32/len(e.Train.Trees)), 60)
 	pending := e.unmodelled()
 	for _, r := range pending {
 		switch r.kind {
 		case baseline:
 			parts, seconds = append(parts, "a tagger", "the perceptron"), seconds+10*trainWords/taggerTrains+cost(10, perceptronTrains)
 		case leftCorner:
-			parts, seconds = append(parts, r.name), seconds+cost(min(rnnPasses, 60), ssnTrains)+float64(words(e.Dev.Trees))/ssnParses
+			parts, seconds = append(parts, r.name), seconds+cost(rnnPasses, ssnTrains)+float64(words(e.Dev.Trees))/ssnParses
 		}
 	}
 	needed, trained := networksByContext(pending), networksByContext(e.folder.finishedRows())
