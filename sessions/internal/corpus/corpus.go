@@ -150,7 +150,10 @@ func (c *Corpus) Parse(ctx context.Context, other Source, wanted func(index int)
 			f.result = &paired
 		}
 		return err
-	}, report)
+	}, func(done, left int, whys []pane.Why) error {
+		// Counting what earlier calls parsed keeps a bar from going back to 0.
+		return report(len(c.sentences)-left+done, len(c.sentences), whys)
+	})
 }
 
 // Score returns a source's tree for a sentence, scored, or nil if it has none.
