@@ -30,16 +30,22 @@ func setModel(t *testing.T, further ...testmodel.Weight) *parsing.Model {
 	return must(parsing.Load(path))
 }
 
-func start(t *testing.T, lesson *Lesson, model *parsing.Model) *Player {
-	player := must(Start(t.Context(), lesson, sessions.Config{Model: model}))
-	t.Cleanup(player.Session().Close)
-	return player
+func start(t *testing.T, lesson *Lesson, model *parsing.Model) (*Player, error) {
+	player, err := Start(t.Context(), lesson, sessions.Config{Model: model})
+	if err == nil {
+		t.Cleanup(player.Session().Close)
+	}
+	return player, err
 }
 
 // play goes through a lesson, with every wrong answer that it foresees, one that it does not,
 // and the right one. It returns the pages' faults, and every answer that was misjudged.
 func play(t *testing.T, lesson *Lesson, model *parsing.Model) error {
-	ctx, p := t.Context(), start(t, lesson, model)
+	ctx := t.Context()
+	p, err := start(t, lesson, model)
+	if err != nil {
+		return err
+	}
 	var faults []error
 	try := func(answer string, right bool) {
 		faults = append(faults, p.Answer(ctx, answer))

@@ -39,6 +39,7 @@ var directives = []directive{
 	}},
 	{"scorers", inHeader, func(r *reader, text string) error {
 		r.lesson.options.Scorers = strings.Fields(strings.ReplaceAll(text, ",", " "))
+		r.lesson.scorersLine = r.line
 		return nil
 	}},
 	{"tags", inHeader, func(r *reader, text string) error {

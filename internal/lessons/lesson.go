@@ -20,9 +20,10 @@ type Lesson struct {
 	Minutes int    // 0 if it does not say
 	File    string // its whole text
 
-	source  string // what errors call the file
-	options parsing.Options
-	pages   []*script
+	source      string // what errors call the file
+	options     parsing.Options
+	scorersLine int // 0 if the lesson takes the model's own
+	pages       []*script
 }
 
 // Pages returns the number of pages.

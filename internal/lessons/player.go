@@ -40,7 +40,7 @@ func Start(ctx context.Context, lesson *Lesson, config sessions.Config) (*Player
 	config.Options.Scorers, config.Options.Tags = lesson.options.Scorers, lesson.options.Tags
 	session, err := sessions.New(ctx, config)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", lesson.source, err)
+		return nil, lineError{lesson.source, max(1, lesson.scorersLine), err}
 	}
 	return &Player{lesson: lesson, session: session, start: session.Bookmark()}, nil
 }

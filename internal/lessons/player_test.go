@@ -26,6 +26,13 @@ func TestFaultsInPlayNameTheirLine(t *testing.T) {
 	}
 }
 
+func TestAScorerThatTheModelLacksIsRefusedAtItsLine(t *testing.T) {
+	_, err := start(t, must(Read("f", "# Title\n@scorers bo7\n## Page\nProse")), setModel(t))
+	if err == nil || !strings.HasPrefix(err.Error(), "f:2: ") || !strings.Contains(err.Error(), "bo7") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestTypedAnswersAreJudgedKindly(t *testing.T) {
 	for _, c := range []struct {
 		wanted, given string
@@ -43,7 +50,7 @@ func TestTypedAnswersAreJudgedKindly(t *testing.T) {
 
 func TestAPageIsTheSameWhateverTheStudentDidBefore(t *testing.T) {
 	ctx := t.Context()
-	p := start(t, must(Read("f", opening+":step 2\nOne\n## Two\n:step\n{status.step} {join(words, \" \")} {status.beam}")), setModel(t))
+	p := must(start(t, must(Read("f", opening+":step 2\nOne\n## Two\n:step\n{status.step} {join(words, \" \")} {status.beam}")), setModel(t)))
 	must(0, p.Open(ctx, 1))
 	for _, command := range []string{"beam 7", "replace John Mary", "goto end"} {
 		must(p.Session().Run(ctx, command))
