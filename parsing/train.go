@@ -94,7 +94,12 @@ func (r *run) trainScorers(ctx context.Context, requests []request) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(r.Threads)
 	for _, job := range jobs {
-		group.Go(func() error { return job.train(ctx, max(1, r.Threads/len(jobs))) })
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err // errgroup starts the waiting jobs even so
+			}
+			return job.train(ctx, max(1, r.Threads/len(jobs)))
+		})
 	}
 	return group.Wait()
 }

@@ -33,6 +33,9 @@ func TestAnInterruptedRunResumesToTheSameBytes(t *testing.T) {
 	for _, stopAfter := range []string{"perceptron: pass 1", "nb: pass 1", "ssn: pass 1", "never"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		training.Progress = func(p parsing.Progress) {
+			if ctx.Err() != nil && p.Note != "" {
+				t.Errorf("%s went on after the stop at %s: %s", p.Task, stopAfter, p.Note)
+			}
 			if strings.HasPrefix(p.Task+": "+p.Note, stopAfter) {
 				cancel()
 			}
