@@ -29,13 +29,22 @@ type Scorer struct {
 	batch     batch
 	// Scores that hypotheses share are worked out once, and kept in shared.
 	shared  []float32
-	known   map[uint64]int32 // by a group's fingerprint
-	offsets []int32          // into shared, by item and group
+	known   [1 << knownBits]note // by a fingerprint's top bits; a clash only costs working one out again
+	era     int32                // of the notes that still hold
+	offsets []int32              // into shared, by item and group
+}
+
+const knownBits = 12
+
+// A note says where in shared the scores are of the group with a fingerprint.
+type note struct {
+	fingerprint uint64
+	offset, era int32
 }
 
 // NewScorer returns a Scorer that leaves out the templates with the muted indexes.
 func (m *Model) NewScorer(muted ...int) *Scorer {
-	return &Scorer{model: m, muted: muted, extractor: m.Set.NewExtractor(), known: map[uint64]int32{}}
+	return &Scorer{model: m, muted: muted, extractor: m.Set.NewExtractor()}
 }
 
 // Begin starts a sentence.
@@ -46,7 +55,7 @@ func (s *Scorer) Begin(tokens []trees.Token) {
 
 func (s *Scorer) forget() {
 	s.shared = s.shared[:0]
-	clear(s.known)
+	s.era++
 }
 
 // Score implements beam.Scorer.
@@ -63,13 +72,13 @@ func (s *Scorer) Score(items []*beam.Item, rows [][]float32) {
 		s.extractor.Read(&item.State)
 		for group := range feature.Groups {
 			fingerprint := s.extractor.Fingerprint(group)
-			offset, ok := s.known[fingerprint]
-			if !ok {
-				offset = int32(len(s.shared))
-				s.known[fingerprint], s.shared = offset, s.shared[:int(offset)+width]
-				s.request(s.shared[offset:], group)
+			known := &s.known[fingerprint>>(64-knownBits)]
+			if known.fingerprint != fingerprint || known.era != s.era {
+				*known = note{fingerprint, int32(len(s.shared)), s.era}
+				s.shared = s.shared[:len(s.shared)+width]
+				s.request(s.shared[known.offset:], group)
 			}
-			s.offsets = append(s.offsets, offset)
+			s.offsets = append(s.offsets, known.offset)
 		}
 	}
 	s.batch.sum(s.model.weights)
