@@ -29,7 +29,7 @@ linters:
             - pkg: github.com/beamscope/beamscope/tui
             - pkg: github.com/charmbracelet
         no-terminal:
-          files: ["**/sessions/**", "**/internal/{export,lessons,pane,practice,watch}/**"]
+          files: ["**/sessions/**", "**/internal/{export,pane,scored,study,teach}/**"]
           deny:
             - pkg: github.com/beamscope/beamscope/tui
             - pkg: github.com/charmbracelet/bubbletea

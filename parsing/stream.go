@@ -7,7 +7,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/inorder"
+	"github.com/beamscope/beamscope/internal/parallel"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -33,7 +33,7 @@ func (p *Parser) ParseAll(ctx context.Context, sentences iter.Seq2[input.Sentenc
 	parse := func(ctx context.Context, s input.Sentence) (Parsed, error) { return p.parseSentence(ctx, s, n) }
 	return func(yield func(Parsed, error) bool) {
 		number, fit := 0, fit{parser: p, warn: warn}
-		for parsed, err := range inorder.Map(ctx, sentences, p.options.Threads, parse) {
+		for parsed, err := range parallel.Map(ctx, sentences, p.options.Threads, parse) {
 			if err != nil {
 				yield(Parsed{}, err)
 				return

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/beamscope/beamscope/internal/inorder"
+	"github.com/beamscope/beamscope/internal/parallel"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"
@@ -16,7 +16,7 @@ import (
 
 func parseAll(t *testing.T, options parsing.Options, format input.Format, text string, n int) (all []parsing.Parsed, warnings []string) {
 	t.Helper()
-	sentences := inorder.Slice(must(input.FromText(text, input.Options{Format: format})))
+	sentences := parallel.Slice(must(input.FromText(text, input.Options{Format: format})))
 	for parsed, err := range toyParser(options).ParseAll(t.Context(), sentences, n, func(w string) { warnings = append(warnings, w) }) {
 		all = append(all, must(parsed, err))
 	}

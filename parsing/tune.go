@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/inorder"
+	"github.com/beamscope/beamscope/internal/parallel"
 	"github.com/beamscope/beamscope/parsing/internal/shiftreduce"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
@@ -27,7 +27,7 @@ func (d devSet) f1(ctx context.Context, parser engine) (float64, error) {
 		indexes[i] = i
 	}
 	var totals parseval.Totals
-	for comparison, err := range inorder.Map(ctx, inorder.Slice(indexes), d.threads, func(ctx context.Context, i int) (parseval.Comparison, error) {
+	for comparison, err := range parallel.Map(ctx, parallel.Slice(indexes), d.threads, func(ctx context.Context, i int) (parseval.Comparison, error) {
 		parses, err := parser.Parse(ctx, d.tokens[i], 1)
 		if err != nil {
 			return parseval.Comparison{}, err

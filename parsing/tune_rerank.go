@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/inorder"
+	"github.com/beamscope/beamscope/internal/parallel"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
@@ -15,7 +15,7 @@ import (
 // That λ cannot change the lists, so each sentence is parsed once for the whole grid.
 func (p *Parser) tuneReranker(ctx context.Context, dev []*trees.Tree, progress func(Progress)) (*Model, error) {
 	task, totals := tuneTask+" "+string(p.options.Rerank), make([]parseval.Totals, len(grid))
-	for winners, err := range inorder.Map(ctx, inorder.Slice(dev), p.options.Threads, p.scoreWinners) {
+	for winners, err := range parallel.Map(ctx, parallel.Slice(dev), p.options.Threads, p.scoreWinners) {
 		if err != nil {
 			return nil, err
 		}

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/testmodel"
+	"github.com/beamscope/beamscope/internal/testkit/testmodel"
 	"github.com/beamscope/beamscope/trees"
 )
 

@@ -8,8 +8,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/inorder"
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/parallel"
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -35,7 +35,7 @@ func (s *Session) loadTraining(ctx context.Context) error {
 	retag := func(_ context.Context, tree *trees.Tree) (*trees.Tree, error) {
 		return tree.WithTokens(s.parser.TagSentence(fromTree(tree))), nil
 	}
-	for tree, err := range inorder.Map(ctx, inorder.Slice(bank.Trees), s.parser.Options().Threads, retag) {
+	for tree, err := range parallel.Map(ctx, parallel.Slice(bank.Trees), s.parser.Options().Threads, retag) {
 		if err != nil {
 			return err
 		}

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/testmodel"
+	"github.com/beamscope/beamscope/internal/testkit/testmodel"
 	"github.com/beamscope/beamscope/parsing"
 )
 

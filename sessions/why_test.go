@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/testmodel"
+	"github.com/beamscope/beamscope/internal/testkit/testmodel"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/examples"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"

@@ -9,8 +9,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
-	"github.com/beamscope/beamscope/internal/lessons"
 	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/teach/lessons"
 	"github.com/beamscope/beamscope/sessions"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )

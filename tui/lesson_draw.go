@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/lessons"
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/teach/lessons"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/lessons"
+	"github.com/beamscope/beamscope/internal/teach/lessons"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 

@@ -8,7 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
-	"github.com/beamscope/beamscope/internal/practice"
+	"github.com/beamscope/beamscope/internal/teach/practice"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 

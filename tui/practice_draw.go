@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/practice"
+	"github.com/beamscope/beamscope/internal/teach/practice"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 

@@ -9,7 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
-	"github.com/beamscope/beamscope/internal/watch"
+	"github.com/beamscope/beamscope/internal/teach/watch"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 

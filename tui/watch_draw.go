@@ -7,8 +7,8 @@ import (
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/teach/watch"
 	"github.com/beamscope/beamscope/internal/trace"
-	"github.com/beamscope/beamscope/internal/watch"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 

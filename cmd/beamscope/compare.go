@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/contrast"
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/internal/scored"
+	"github.com/beamscope/beamscope/internal/study/contrast"
 	"github.com/beamscope/beamscope/internal/textfile"
 	"github.com/beamscope/beamscope/internal/wholefile"
 	"github.com/beamscope/beamscope/trees"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/starter"
+	"github.com/beamscope/beamscope/internal/teach/starter"
 )
 
 func newExamples() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/lessons"
+	"github.com/beamscope/beamscope/internal/teach/lessons"
 	"github.com/beamscope/beamscope/sessions"
 	"github.com/beamscope/beamscope/tui"
 )

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/lessons"
+	"github.com/beamscope/beamscope/internal/teach/lessons"
 )
 
 func teachingPage(t *testing.T) string {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/corpora"
-	"github.com/beamscope/beamscope/internal/inorder"
+	"github.com/beamscope/beamscope/internal/parallel"
+	"github.com/beamscope/beamscope/internal/testkit/corpora"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/english"
 	"github.com/beamscope/beamscope/parsing/input"
@@ -36,7 +36,7 @@ func TestAllOfPUDParsesFromItsTokensAndFromItsText(t *testing.T) {
 		sentences, err := input.FromText(string(text), input.Options{Format: format, Tokenizer: model.Tokenizer()})
 		check(err)
 		whole := 0
-		for parsed, err := range parser.ParseAll(t.Context(), inorder.Slice(sentences), 1, nil) {
+		for parsed, err := range parser.ParseAll(t.Context(), parallel.Slice(sentences), 1, nil) {
 			check(err)
 			tree, err := trees.Parse(parsed.Results[0].Tree.String())
 			if check(err); parsed.Refused == nil && slices.EqualFunc(tree.Tokens(), parsed.Tokens, sameWord) {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/beamscope/beamscope/internal/corpora"
+	"github.com/beamscope/beamscope/internal/testkit/corpora"
 	"github.com/beamscope/beamscope/trees"
 )
 

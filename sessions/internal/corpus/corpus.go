@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/beamscope/beamscope/internal/inorder"
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/parallel"
 	"github.com/beamscope/beamscope/internal/scored"
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing"
@@ -111,7 +111,7 @@ func (c *Corpus) update(ctx context.Context, needs func(int, *scored.Sentence) b
 		}
 	}
 	done := 0
-	for found, err := range inorder.Map(ctx, inorder.Slice(todo), c.Threads, func(ctx context.Context, f finding) (finding, error) {
+	for found, err := range parallel.Map(ctx, parallel.Slice(todo), c.Threads, func(ctx context.Context, f finding) (finding, error) {
 		if err := work(ctx, sentences[f.index], &f); err != nil {
 			return f, fmt.Errorf("sentence %d: %w", f.index+1, err)
 		}

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/testmodel"
+	"github.com/beamscope/beamscope/internal/testkit/testmodel"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/trees"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/watch"
+	"github.com/beamscope/beamscope/internal/teach/watch"
 	"github.com/beamscope/beamscope/parsing"
 )
 

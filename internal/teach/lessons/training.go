@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/beamscope/beamscope/internal/teach/watch"
 	"github.com/beamscope/beamscope/internal/trace"
-	"github.com/beamscope/beamscope/internal/watch"
 )
 
 // This file lets a page show a fresh perceptron at work, in place of the session's panes.

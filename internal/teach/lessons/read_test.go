@@ -62,7 +62,7 @@ func TestADamagedLessonIsReadOrRefusedByLine(t *testing.T) {
 }
 
 func TestTheManualIsTrue(t *testing.T) {
-	manual := string(must(os.ReadFile("../../docs/lessons.md")))
+	manual := string(must(os.ReadFile("../../../docs/lessons.md")))
 	_, example, _ := strings.Cut(manual, "```lesson\n")
 	example, _, _ = strings.Cut(example, "\n```")
 	if err := play(t, must(Read("the example", example)), must(english.Model())); err != nil {

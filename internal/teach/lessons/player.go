@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/watch"
+	"github.com/beamscope/beamscope/internal/teach/watch"
 	"github.com/beamscope/beamscope/sessions"
 )
 

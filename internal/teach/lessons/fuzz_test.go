@@ -11,7 +11,7 @@ import (
 var placed = regexp.MustCompile(`^f:\d+: [^\n]+$`)
 
 func FuzzLesson(f *testing.F) {
-	model := must(parsing.Load("../../parsing/testdata/version1.model"))
+	model := must(parsing.Load("../../../parsing/testdata/version1.model"))
 	for _, lesson := range must(Course()) {
 		pages := strings.SplitAfterN(lesson.File, "\n## ", 4)
 		f.Add(strings.Join(pages[:3], "") + "Last\nProse")

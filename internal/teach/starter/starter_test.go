@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/corpora"
 	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/testkit/corpora"
 	"github.com/beamscope/beamscope/trees"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/contrast"
 	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/study/contrast"
 )
 
 // A page is Markdown in the making.

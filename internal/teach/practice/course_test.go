@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/beamscope/beamscope/internal/testmodel"
+	"github.com/beamscope/beamscope/internal/testkit/testmodel"
 )
 
 const (

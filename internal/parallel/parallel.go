@@ -1,5 +1,5 @@
-// Package inorder spreads work over goroutines and keeps its results in order.
-package inorder
+// Package parallel spreads work over goroutines and keeps its results in order.
+package parallel
 
 import (
 	"context"

@@ -16,7 +16,7 @@ import (
 func Path(tb testing.TB, name string) string {
 	tb.Helper()
 	_, source, _, _ := runtime.Caller(0)
-	beside := filepath.Join(filepath.Dir(source), "..", "..", "..", "shared")
+	beside := filepath.Join(filepath.Dir(source), "..", "..", "..", "..", "shared")
 	path := filepath.Join(cmp.Or(os.Getenv("BEAMSCOPE_DATA"), beside), name)
 	if _, err := os.Stat(path); err != nil {
 		tb.Skipf("%s is absent; set BEAMSCOPE_DATA to run this test", name)

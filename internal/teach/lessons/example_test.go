@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/beamscope/beamscope/internal/lessons"
+	"github.com/beamscope/beamscope/internal/teach/lessons"
 	"github.com/beamscope/beamscope/parsing/english"
 	"github.com/beamscope/beamscope/sessions"
 )
