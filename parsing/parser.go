@@ -68,6 +68,9 @@ type Result struct {
 	Surprisal []float64
 }
 
+// Systems returns every parser that a model can hold. The first is the usual default.
+func Systems() []System { return []System{ShiftReduce, LeftCorner} }
+
 // Systems returns the parsers that the model can run, its default first.
 func (m *Model) Systems() []System {
 	var systems []System

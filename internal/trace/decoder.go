@@ -53,6 +53,8 @@ type Profile struct {
 	// Constrained is true if Rival searches under its limit, so that to find
 	// nothing is proof that nothing exists.
 	Constrained bool
+	// Generative is true if a score is the log-probability of a tree and its words.
+	Generative bool
 }
 
 // Settings are the ways in which a decoding may depart from the model's own.

@@ -86,6 +86,8 @@ func (d *decoder) Profile() trace.Profile {
 		Readings: "Decisions",
 		Legend:   "S+VP one label for S over VP",
 		Actions:  d.actions(d.decisions()),
+
+		Generative: true,
 	}
 }
 
