@@ -36,16 +36,16 @@ type attentionTrace struct {
 	dWords, dKeys kernel.Matrix
 }
 
-func newAttentionReader(s *layer.Stack, c Config) *attentionReader {
-	word := 2 * c.Encoder
+func newAttentionReader(s *layer.Stack, prefix string, c HeadConfig, encoder int) *attentionReader {
+	word := 2 * encoder
 	return &attentionReader{
-		start: s.Affine("attention.start", c.Encoder, c.Decoder, c.Encoder),
-		key:   s.Affine("attention.key", word, c.ContextWidth, word),
-		query: s.Linear("attention.query", c.Decoder, c.ContextWidth, c.Decoder),
-		v:     s.Params.Dense("attention.v", 1, c.ContextWidth, param.Uniform(1/math.Sqrt(float64(c.ContextWidth)))),
-		gates: s.Linear("attention.gates", word, 3*c.Decoder, c.Decoder),
-		gru:   s.GRU("attention.gru", c.Decoder),
-		mix:   s.Linear("attention.mix", c.Decoder+word, 2*c.Maxout, c.Decoder+word),
+		start: s.Affine(prefix+"attention.start", encoder, c.Decoder, encoder),
+		key:   s.Affine(prefix+"attention.key", word, c.ContextWidth, word),
+		query: s.Linear(prefix+"attention.query", c.Decoder, c.ContextWidth, c.Decoder),
+		v:     s.Params.Dense(prefix+"attention.v", 1, c.ContextWidth, param.Uniform(1/math.Sqrt(float64(c.ContextWidth)))),
+		gates: s.Linear(prefix+"attention.gates", word, 3*c.Decoder, c.Decoder),
+		gru:   s.GRU(prefix+"attention.gru", c.Decoder),
+		mix:   s.Linear(prefix+"attention.mix", c.Decoder+word, 2*c.Maxout, c.Decoder+word),
 	}
 }
 
@@ -72,23 +72,24 @@ func (t *attentionTrace) sentence(m kernel.Matrix, example int) kernel.Matrix {
 }
 
 // eachRead pairs each row of words and of firsts with the state that it is.
-func eachRead(p *pass, words, firsts, states kernel.Matrix, visit func(read, state []float32)) {
+func eachRead(p *headPass, words, firsts, states kernel.Matrix, visit func(read, state []float32)) {
 	_, backward := layer.Halves(states)
-	for i, e := range p.examples {
-		visit(firsts.Row(i), backward.Row(p.words.Row(i, 1)))
-		for j := range e.Words {
-			visit(words.Row(p.attention.firstWord[i]+j), states.Row(p.words.Row(i, j+1)))
+	for i, length := range p.encoding.lengths {
+		visit(firsts.Row(i), backward.Row(p.encoding.words.Row(i, 1)))
+		for j := range length {
+			visit(words.Row(p.attention.firstWord[i]+j), states.Row(p.encoding.words.Row(i, j+1)))
 		}
 	}
 }
 
-func (r *attentionReader) prepare(p *pass, states kernel.Matrix) {
-	t, a := &p.attention, &p.arena
+func (r *attentionReader) prepare(p *headPass) {
+	t, a, states := &p.attention, &p.arena, p.encoding.states
 	t.firstWord = append(t.firstWord[:0], 0)
-	for i, e := range p.examples {
-		t.firstWord = append(t.firstWord, t.firstWord[i]+len(e.Words))
+	for i, words := range p.encoding.lengths {
+		t.firstWord = append(t.firstWord, t.firstWord[i]+words)
 	}
-	t.words, t.firsts = a.Matrix(t.firstWord[len(p.examples)], states.Cols), a.Matrix(len(p.examples), states.Cols/2)
+	sentences := len(p.encoding.lengths)
+	t.words, t.firsts = a.Matrix(t.firstWord[sentences], states.Cols), a.Matrix(sentences, states.Cols/2)
 	eachRead(p, t.words, t.firsts, states, func(read, state []float32) { copy(read, state) })
 	t.keys, t.starts = r.key.Apply(a, t.words), r.start.Apply(a, t.firsts)
 	kernel.Factor(t.keys.Data)
@@ -119,7 +120,7 @@ func (r *attentionReader) attend(t *attentionTrace, example int, query, weights,
 }
 
 // attendBackward takes the gradient of c to the words, the keys, v and the query.
-func (r *attentionReader) attendBackward(p *pass, example, row int, dc, dQuery []float32) {
+func (r *attentionReader) attendBackward(p *headPass, example, row int, dc, dQuery []float32) {
 	t := &p.attention
 	words, keys := t.sentence(t.words, example), t.sentence(t.keys, example)
 	dWords, dKeys := t.sentence(t.dWords, example), t.sentence(t.dKeys, example)
@@ -154,14 +155,14 @@ func (r *attentionReader) newSteps(a *layer.Arena, recalled kernel.Matrix) (befo
 	return before, steps
 }
 
-func (r *attentionReader) forward(p *pass, states, recalled kernel.Matrix) kernel.Matrix {
+func (r *attentionReader) forward(p *headPass, recalled kernel.Matrix) kernel.Matrix {
 	t, a, line := &p.attention, &p.arena, &p.tokens
-	r.prepare(p, states)
+	r.prepare(p)
 	t.recalled = recalled
 	t.before, t.steps = r.newSteps(a, recalled)
 	t.hidden = a.Matrix(recalled.Rows, t.before.Cols)
 	t.queries = a.Matrix(recalled.Rows, r.v.Cols)
-	t.weights = a.Matrix(recalled.Rows, p.words.Steps())
+	t.weights = a.Matrix(recalled.Rows, p.encoding.words.Steps())
 	for step := range line.Steps() {
 		s, c := r.parts(line.At(t.hidden, step))
 		if step == 0 {
@@ -182,7 +183,7 @@ func (r *attentionReader) forward(p *pass, states, recalled kernel.Matrix) kerne
 	return r.features(a, t.hidden, recalled)
 }
 
-func (r *attentionReader) backward(p *pass, dFeatures kernel.Matrix) (dStates, dRecalled kernel.Matrix) {
+func (r *attentionReader) backward(p *headPass, dFeatures kernel.Matrix) (dStates, dRecalled kernel.Matrix) {
 	t, a, g, line := &p.attention, &p.arena, p.gradient, &p.tokens
 	dGates, dSums := r.shares(t.recalled)
 	for i := range dSums.Rows {
@@ -209,14 +210,14 @@ func (r *attentionReader) backward(p *pass, dFeatures kernel.Matrix) (dStates, d
 	r.key.Learn(g, t.words, t.dKeys)
 	r.key.Propagate(t.dWords, t.dKeys)
 	dFirsts := r.start.Backward(a, g, t.firsts, dStarts)
-	dStates = a.Zeros(p.words.Rows(), t.words.Cols)
+	dStates = a.Zeros(p.encoding.words.Rows(), t.words.Cols)
 	eachRead(p, t.dWords, dFirsts, dStates, func(read, state []float32) { kernel.Add(state, read) })
 	return dStates, t.recalled
 }
 
 // backThroughTime walks from the last tokens to the first, through the
 // attention and the GRU of each step.
-func (r *attentionReader) backThroughTime(p *pass, dHidden kernel.Matrix) {
+func (r *attentionReader) backThroughTime(p *headPass, dHidden kernel.Matrix) {
 	t, a, line := &p.attention, &p.arena, &p.tokens
 	t.dWords, t.dKeys = a.Zeros(t.words.Rows, t.words.Cols), a.Zeros(t.keys.Rows, t.keys.Cols)
 	dQueries := a.Zeros(t.queries.Rows, t.queries.Cols)
@@ -242,7 +243,7 @@ func (r *attentionReader) backThroughTime(p *pass, dHidden kernel.Matrix) {
 	r.query.Learn(p.gradient, s, dQueries)
 }
 
-func (r *attentionReader) step(p *pass, a *layer.Arena, queries []Query, recalled kernel.Matrix) kernel.Matrix {
+func (r *attentionReader) step(p *headPass, a *layer.Arena, queries []Query, recalled kernel.Matrix) kernel.Matrix {
 	t := &p.attention
 	before, steps := r.newSteps(a, recalled)
 	for i, q := range queries {

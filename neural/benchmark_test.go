@@ -29,7 +29,7 @@ func BenchmarkTraining(b *testing.B) {
 		words := 0
 		for range 8 * batchSize {
 			n := 1 + rng.IntN(26) + rng.IntN(26)
-			examples, words = append(examples, randomExample(rng, m.config, n, 2*n+rng.IntN(2*n/5+2))), words+n
+			examples, words = append(examples, randomExample(rng, m.Config(), n, 2*n+rng.IntN(2*n/5+2))), words+n
 		}
 		trainer := NewTrainer(m, examples, Training{Epochs: 1000, Threads: runtime.GOMAXPROCS(0)})
 		train(b, trainer, 1) // grows the scratch memory
@@ -53,7 +53,7 @@ func BenchmarkStep(b *testing.B) {
 // BenchmarkEncode times a sentence of 30 words.
 func BenchmarkEncode(b *testing.B) {
 	forEachSize(b, func(b *testing.B, m *Seq2Seq) {
-		d, e := m.NewDecoder(), randomExample(rand.New(rand.NewPCG(1, 0)), m.config, 30, 0)
+		d, e := m.NewDecoder(), randomExample(rand.New(rand.NewPCG(1, 0)), m.Config(), 30, 0)
 		for b.Loop() {
 			d.Encode(e.Words)
 		}

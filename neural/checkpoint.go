@@ -58,16 +58,22 @@ func (t *Trainer) restore(data []byte) error {
 	}
 	t.done, t.loss = done, 0
 	t.optimizer.Resume(done * t.batches())
-	t.model.refresh()
+	t.network.refresh()
 	return nil
 }
 
-func (t *Trainer) state() param.Set { return slices.Concat(t.model.layers.Params, t.optimizer.State()) }
+func (t *Trainer) state() param.Set {
+	return slices.Concat(t.network.layers.Params, t.optimizer.State())
+}
 
 // fingerprint identifies all that decides the run, other than the threads.
 func (t *Trainer) fingerprint() string {
 	hash := sha256.New()
-	fmt.Fprintln(hash, t.model.config, t.training.Epochs, t.training.Seed, t.training.Forget)
+	a := t.network.architecture
+	fmt.Fprintln(hash, a.config(a.Heads[0]), t.training.Epochs, t.training.Seed, t.training.Forget)
+	if !a.fitsConfig() || t.training.Withhold != nil {
+		fmt.Fprintln(hash, a.Heads, a.Tags, a.Encoder.Letters, a.Encoder.Vectors, t.training.Withhold)
+	}
 	var buffer []byte
 	put := func(ids ...int32) {
 		for _, id := range ids {
@@ -76,15 +82,26 @@ func (t *Trainer) fingerprint() string {
 	}
 	for _, e := range t.examples {
 		buffer = buffer[:0]
-		put(int32(len(e.Words)), int32(len(e.Tokens)))
-		put(e.Tokens...)
+		put(int32(len(e.Words)))
+		for _, sequence := range e.Sequences {
+			put(int32(len(sequence.Tokens)))
+			put(sequence.Tokens...)
+		}
 		for _, ids := range e.Words {
 			put(ids...)
 		}
-		for _, pointers := range e.Pointers {
-			put(pointers[:]...)
+		for _, sequence := range e.Sequences {
+			for _, pointers := range sequence.Pointers {
+				put(pointers[:]...)
+			}
 		}
+		for _, letters := range e.Letters {
+			put(int32(len(letters)))
+			put(letters...)
+		}
+		put(e.Tags...)
 		hash.Write(buffer)
+		hash.Write(e.Vectors)
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }

@@ -1,9 +1,6 @@
 package neural
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // Context is the way in which the decoder reads the encoder.
 type Context string
@@ -33,7 +30,8 @@ type Input struct {
 	Width      int `json:"width"`
 }
 
-// Config gives the sizes of a [Seq2Seq], and how it is to be trained.
+// Config gives the sizes of a [Seq2Seq] with an encoder of its own, and how it
+// is to be trained.
 type Config struct {
 	Context Context `json:"context"`
 	// Inputs are joined to make a word's vector.
@@ -89,48 +87,31 @@ func Paper(inputs []Input, tokens int) Config {
 	return c
 }
 
-// These limits are far above any useful size, and keep sizes from overflowing.
-const (
-	maxCount      = 32
-	maxWidth      = 1 << 14
-	maxVocabulary = 1 << 24
-	maxWeights    = 1 << 29
-)
+// architecture describes the same network as an encoder and one head.
+func (c Config) architecture() Architecture {
+	return Architecture{
+		Encoder: EncoderConfig{
+			Inputs: c.Inputs, Width: c.Encoder, Layers: c.Layers, InputDropout: c.InputDropout, Dropout: c.EncoderDropout,
+		},
+		Heads: []HeadConfig{{
+			Context: c.Context, Tokens: c.Tokens, ContextWidth: c.ContextWidth,
+			Decoder: c.Decoder, TokenWidth: c.TokenWidth, Maxout: c.Maxout, Dropout: c.OutputDropout,
+		}},
+		Optimizer: c.Optimizer,
+	}
+}
 
-func (c Config) check() error {
-	type size struct {
-		name       string
-		value, max int
+// config describes the encoder and one head, as far as a Config can.
+func (a Architecture) config(head HeadConfig) Config {
+	e := a.Encoder
+	return Config{
+		Context: head.Context, Inputs: slices.Clone(e.Inputs), Tokens: head.Tokens, Encoder: e.Width, Layers: e.Layers,
+		ContextWidth: head.ContextWidth, Decoder: head.Decoder, TokenWidth: head.TokenWidth, Maxout: head.Maxout,
+		InputDropout: e.InputDropout, EncoderDropout: e.Dropout, OutputDropout: head.Dropout, Optimizer: a.Optimizer,
 	}
-	sizes := []size{
-		{"number of inputs", len(c.Inputs), maxCount},
-		{"number of layers", c.Layers, maxCount},
-		{"number of tokens", c.Tokens, maxVocabulary},
-		{"encoder width", c.Encoder, maxWidth},
-		{"context width", c.ContextWidth, maxWidth},
-		{"decoder width", c.Decoder, maxWidth},
-		{"token width", c.TokenWidth, maxWidth},
-	}
-	for _, in := range c.Inputs {
-		sizes = append(sizes, size{"vocabulary of an input", in.Vocabulary, maxVocabulary}, size{"width of an input", in.Width, maxWidth})
-	}
-	if c.Context == Attention {
-		sizes = append(sizes, size{"number of maxout units", c.Maxout, maxWidth})
-	} else if c.Context != Pointer {
-		return fmt.Errorf("the context is %q, but must be %q or %q", c.Context, Pointer, Attention)
-	}
-	for _, s := range sizes {
-		if s.value < 1 || s.value > s.max {
-			return fmt.Errorf("the %s is %d, but must be from 1 to %d", s.name, s.value, s.max)
-		}
-	}
-	for _, rate := range []float32{c.InputDropout, c.EncoderDropout, c.OutputDropout} {
-		if valid := rate >= 0 && rate < 1; !valid {
-			return fmt.Errorf("a dropout is %v, but must be at least 0 and under 1", rate)
-		}
-	}
-	if c.Optimizer != Adam && c.Optimizer != Adadelta {
-		return fmt.Errorf("the optimizer is %q, but must be %q or %q", c.Optimizer, Adam, Adadelta)
-	}
-	return nil
+}
+
+// fitsConfig reports whether a [Config] can say all that a says.
+func (a Architecture) fitsConfig() bool {
+	return len(a.Heads) == 1 && a.Tags == 0 && a.Encoder.Letters == nil && a.Encoder.Vectors == nil
 }

@@ -8,8 +8,9 @@ import (
 // Decoder runs a [Seq2Seq] one token at a time. It belongs to one goroutine,
 // and reuses its memory from step to step and from sentence to sentence.
 type Decoder struct {
-	sentence [1]Example
-	pass     pass        // holds the encoded sentence
+	sentence [1]Sentence
+	encoder  encoderPass // for Encode
+	pass     headPass    // holds what the head has worked out about the sentence
 	scratch  layer.Arena // lasts for one step
 }
 
@@ -34,26 +35,32 @@ type Query struct {
 }
 
 // NewDecoder returns a decoder for m.
-func (m *Seq2Seq) NewDecoder() *Decoder { return &Decoder{pass: pass{model: m}} }
+func (m *Seq2Seq) NewDecoder() *Decoder { return &Decoder{pass: headPass{head: m}} }
 
 // Width is the length of a hidden state.
-func (d *Decoder) Width() int { return d.pass.model.reader.width() }
+func (d *Decoder) Width() int { return d.pass.head.reader.width() }
 
 // Encode starts a sentence, given as in [Example].
 func (d *Decoder) Encode(words [][]int32) {
-	p := &d.pass
-	must(p.model.config.checkWords(words))
-	d.sentence[0].Words = words
-	p.model.reader.prepare(p, p.encode(d.sentence[:]))
+	n := d.pass.head.network
+	d.sentence[0] = Sentence{Words: words}
+	must(n.architecture.Encoder.checkSentence(d.sentence[0]))
+	d.Begin(n.encode(&d.encoder, d.sentence[:]))
+}
+
+// Begin starts a sentence that the head's network has encoded already.
+func (d *Decoder) Begin(encoding *Encoding) {
+	d.pass.begin(encoding)
+	d.pass.head.reader.prepare(&d.pass)
 }
 
 // Step answers queries about the encoded sentence, with one matrix product a
 // layer for all of them. An answer is the same, to the bit, whatever other
 // queries come with it.
 func (d *Decoder) Step(queries []Query) {
-	m, a := d.pass.model, &d.scratch
-	if d.pass.examples == nil {
-		panic("neural: Step before Encode")
+	m, a := d.pass.head, &d.scratch
+	if d.pass.encoding == nil {
+		panic("neural: Step before Encode or Begin")
 	}
 	a.Reset()
 	recalled := a.Matrix(len(queries), m.recalled.Cols)

@@ -10,7 +10,7 @@ import (
 func newQuery(d *Decoder, words int) Query {
 	return Query{
 		Previous: -1, Next: make([]float32, d.Width()),
-		LogProbs: make([]float32, d.pass.model.config.Tokens), Attention: make([]float32, words),
+		LogProbs: make([]float32, d.pass.head.config.Tokens), Attention: make([]float32, words),
 	}
 }
 
@@ -42,7 +42,7 @@ func TestStepAgreesWithScore(t *testing.T) {
 // randomBeam encodes a sentence and returns queries about it, some with the same pointers.
 func randomBeam(m *Seq2Seq, words, width int) (*Decoder, []Query) {
 	rng := rand.New(rand.NewPCG(5, 0))
-	e, d := randomExample(rng, m.config, words, width), m.NewDecoder()
+	e, d := randomExample(rng, m.Config(), words, width), m.NewDecoder()
 	d.Encode(e.Words)
 	beam := make([]Query, width)
 	for i := range beam {

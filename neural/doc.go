@@ -2,7 +2,11 @@
 // Integer ids go in and log-probabilities come out: it knows nothing of words,
 // trees or actions.
 //
-// [Seq2Seq] is a GRU encoder-decoder. A [Trainer] fits it to examples, a
-// [Decoder] runs it one token at a time for a whole beam, and [Seq2Seq.Score]
-// runs it over a finished sequence.
+// A [Network] is an encoder, and heads that read it. [Network.Encode] turns a
+// sentence into an [Encoding], which all the heads share. One head may tag the
+// words, and each of the others is a [Seq2Seq], which predicts a sequence of
+// tokens. [NewSeq2Seq] makes the simplest network, with one such head.
+//
+// A [Trainer] fits a network to examples, a [Decoder] runs a head one token at
+// a time for a whole beam, and [Seq2Seq.Score] runs it over a finished sequence.
 package neural

@@ -16,33 +16,99 @@ const embeddingScale = 0.3
 // encoder turns sentences into a state for each word. Position 0 of a
 // sentence is its start mark, word i is at i+1, and the end mark follows.
 type encoder struct {
+	config EncoderConfig
 	tables []*param.Param // the last two rows of each are the marks
-	width  int            // of a word's vector
+	views  []view
+	width  int // of a word's vector
 	layers []layer.BiGRU
 }
 
-type encoderTrace struct {
+// A view is a part of each word's vector that is worked out, and not looked up.
+// Its matrices have the rows of the encoding's words.
+type view interface {
+	width() int
+	// forward fills x. What the view cannot see, such as a mark, is all zeros.
+	forward(p *encoderPass, x kernel.Matrix)
+	backward(p *encoderPass, dx kernel.Matrix)
+}
+
+// encoderPass is the encoder's pass: see [workspace].
+type encoderPass struct {
+	workspace
+	forget, withhold []float32 // from Training
+
+	sentences []Sentence
+	encoding  Encoding
+
 	ids      []int // the row of each table that each row of the batch read
+	letters  lettersTrace
+	vectors  kernel.Matrix // the given vectors, as the projection read them
 	steps    []layer.BiSteps
 	dropouts []dropout // before each layer, and after the last
 }
 
-func newEncoder(s *layer.Stack, c Config) encoder {
-	var e encoder
+func newEncoder(s *layer.Stack, c EncoderConfig) encoder {
+	e := encoder{config: c}
 	for i, in := range c.Inputs {
-		e.tables = append(e.tables, s.Params.Table(fmt.Sprint("encoder.input", i), in.Vocabulary+2, in.Width, param.Normal(embeddingScale)))
+		table := s.Params.Table(fmt.Sprint("encoder.input", i), in.Vocabulary+2, in.Width, param.Normal(embeddingScale))
+		e.tables = append(e.tables, table)
 		e.width += in.Width
+	}
+	if c.Letters != nil {
+		e.views = append(e.views, newLettersView(s, *c.Letters))
+	}
+	if c.Vectors != nil {
+		e.views = append(e.views, newVectorsView(s, *c.Vectors, c.InputDropout))
+	}
+	for _, v := range e.views {
+		e.width += v.width()
 	}
 	in := e.width
 	for i := range c.Layers {
-		e.layers = append(e.layers, s.BiGRU(fmt.Sprint("encoder.layer", i), in, c.Encoder))
-		in = 2 * c.Encoder
+		e.layers = append(e.layers, s.BiGRU(fmt.Sprint("encoder.layer", i), in, c.Width))
+		in = 2 * c.Width
 	}
 	return e
 }
 
+// forward returns the last layer's states, with the rows of the encoding's words.
+func (e encoder) forward(p *encoderPass) kernel.Matrix {
+	words := &p.encoding.words
+	x := p.arena.Matrix(words.Rows(), e.width)
+	e.embed(p, x)
+	e.eachView(x, func(v view, part kernel.Matrix) { v.forward(p, part) })
+	p.steps, p.dropouts = p.steps[:0], append(p.dropouts[:0], p.drop(x, e.config.InputDropout))
+	for _, l := range e.layers {
+		states, steps := l.Run(&p.arena, words, x)
+		p.steps, p.dropouts = append(p.steps, steps), append(p.dropouts, p.drop(states, e.config.Dropout))
+		x = states
+	}
+	return x
+}
+
+// embed fills the first columns of x from the tables.
+func (e encoder) embed(p *encoderPass, x kernel.Matrix) {
+	inputs := len(e.tables)
+	p.ids = slices.Grow(p.ids[:0], x.Rows*inputs)[:x.Rows*inputs]
+	for i, sentence := range p.sentences {
+		var withheld [maxCount]bool
+		for k, chance := range p.withhold[:min(inputs, len(p.withhold))] {
+			withheld[k] = p.noise.Float32() < chance
+		}
+		for position := range len(sentence.Words) + 2 {
+			row := p.encoding.words.Row(i, position)
+			vector := x.Row(row)
+			for k, table := range e.tables {
+				id := e.id(p, sentence.Words, position, k, withheld[k])
+				p.ids[row*inputs+k] = id
+				vector = vector[copy(vector, table.Row(id)):]
+			}
+		}
+	}
+}
+
 // id is the row of table k for one position of a sentence.
-func (e encoder) id(p *pass, words [][]int32, position, k int) int {
+func (e encoder) id(p *encoderPass, words [][]int32, position, k int, withheld bool) int {
 	switch position {
 	case 0:
 		return e.tables[k].Rows - 2
@@ -50,49 +116,33 @@ func (e encoder) id(p *pass, words [][]int32, position, k int) int {
 		return e.tables[k].Rows - 1
 	}
 	id := int(words[position-1][k])
-	if k == 0 && id < len(p.forget) && p.noise.Float32() < p.forget[id] {
+	if withheld || k == 0 && id < len(p.forget) && p.noise.Float32() < p.forget[id] {
 		return 0
 	}
 	return id
 }
 
-// forward returns the last layer's states, with the rows of p.words.
-func (e encoder) forward(p *pass) kernel.Matrix {
-	t, c, inputs := &p.encoder, p.model.config, len(e.tables)
-	x := p.arena.Matrix(p.words.Rows(), e.width)
-	t.ids = slices.Grow(t.ids[:0], x.Rows*inputs)[:x.Rows*inputs]
-	for i, example := range p.examples {
-		for position := range len(example.Words) + 2 {
-			row := p.words.Row(i, position)
-			vector := x.Row(row)
-			for k, table := range e.tables {
-				id := e.id(p, example.Words, position, k)
-				t.ids[row*inputs+k] = id
-				vector = vector[copy(vector, table.Row(id)):]
-			}
-		}
+// eachView visits each view with its columns of x, which come after the embeddings.
+func (e encoder) eachView(x kernel.Matrix, visit func(v view, part kernel.Matrix)) {
+	end := x.Cols
+	for _, v := range slices.Backward(e.views) {
+		end -= v.width()
+		visit(v, x.ColRange(end, v.width()))
 	}
-	t.steps, t.dropouts = t.steps[:0], append(t.dropouts[:0], p.drop(x, c.InputDropout))
-	for _, l := range e.layers {
-		states, steps := l.Run(&p.arena, &p.words, x)
-		t.steps, t.dropouts = append(t.steps, steps), append(t.dropouts, p.drop(states, c.EncoderDropout))
-		x = states
-	}
-	return x
 }
 
-// backward takes the gradient of the states down to the embeddings.
-func (e encoder) backward(p *pass, grad kernel.Matrix) {
-	t := &p.encoder
+// backward takes the gradient of the states down to the embeddings and the views.
+func (e encoder) backward(p *encoderPass, grad kernel.Matrix) {
 	for i, l := range slices.Backward(e.layers) {
-		t.dropouts[i+1].apply(grad)
-		grad = l.Backward(&p.arena, p.gradient, &p.words, t.steps[i], grad)
+		p.dropouts[i+1].apply(grad)
+		grad = l.Backward(&p.arena, p.gradient, &p.encoding.words, p.steps[i], grad)
 	}
-	t.dropouts[0].apply(grad)
+	p.dropouts[0].apply(grad)
+	e.eachView(grad, func(v view, part kernel.Matrix) { v.backward(p, part) })
 	for row := range grad.Rows {
 		vector := grad.Row(row)
 		for k, table := range e.tables {
-			kernel.Add(p.gradient.Row(table, t.ids[row*len(e.tables)+k]), vector[:table.Cols])
+			kernel.Add(p.gradient.Row(table, p.ids[row*len(e.tables)+k]), vector[:table.Cols])
 			vector = vector[table.Cols:]
 		}
 	}

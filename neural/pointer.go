@@ -30,12 +30,12 @@ type pointerTrace struct {
 	distinct       []Pointers // among the queries of one step
 }
 
-func newPointerReader(s *layer.Stack, c Config) *pointerReader {
+func newPointerReader(s *layer.Stack, prefix string, c HeadConfig, encoder int) *pointerReader {
 	return &pointerReader{
-		maps:  s.Affine("pointer.maps", 2*c.Encoder, len(Pointers{})*c.ContextWidth, 2*c.Encoder),
-		gates: s.Linear("pointer.gates", c.ContextWidth, 3*c.Decoder, c.Decoder),
-		gru:   s.GRU("pointer.gru", c.Decoder),
-		mix:   s.Affine("pointer.mix", c.Decoder, c.ContextWidth, c.Decoder),
+		maps:  s.Affine(prefix+"pointer.maps", 2*encoder, len(Pointers{})*c.ContextWidth, 2*encoder),
+		gates: s.Linear(prefix+"pointer.gates", c.ContextWidth, 3*c.Decoder, c.Decoder),
+		gru:   s.GRU(prefix+"pointer.gru", c.Decoder),
+		mix:   s.Affine(prefix+"pointer.mix", c.Decoder, c.ContextWidth, c.Decoder),
 	}
 }
 
@@ -43,20 +43,20 @@ func (r *pointerReader) width() int { return r.gru.Width }
 
 // eachGapHalf pairs each half of each row of gaps with the half of a state
 // that it is: the forward state on the gap's left, and the backward state on its right.
-func eachGapHalf(p *pass, gaps, states kernel.Matrix, visit func(gap, state []float32)) {
+func eachGapHalf(p *headPass, gaps, states kernel.Matrix, visit func(gap, state []float32)) {
 	left, right := layer.Halves(gaps)
 	forward, backward := layer.Halves(states)
-	for i, e := range p.examples {
-		for gap := range len(e.Words) + 1 {
+	for i, words := range p.encoding.lengths {
+		for gap := range words + 1 {
 			row := p.pointer.firstGap[i] + gap
-			visit(left.Row(row), forward.Row(p.words.Row(i, gap)))
-			visit(right.Row(row), backward.Row(p.words.Row(i, gap+1)))
+			visit(left.Row(row), forward.Row(p.encoding.words.Row(i, gap)))
+			visit(right.Row(row), backward.Row(p.encoding.words.Row(i, gap+1)))
 		}
 	}
 }
 
 // eachPointed visits the part of mapped that each present pointer selects.
-func eachPointed(p *pass, mapped kernel.Matrix, example int, pointers Pointers, visit func(part []float32)) {
+func eachPointed(p *headPass, mapped kernel.Matrix, example int, pointers Pointers, visit func(part []float32)) {
 	width := mapped.Cols / len(pointers)
 	for k, gap := range pointers {
 		if gap != -1 {
@@ -65,12 +65,12 @@ func eachPointed(p *pass, mapped kernel.Matrix, example int, pointers Pointers, 
 	}
 }
 
-func (r *pointerReader) prepare(p *pass, states kernel.Matrix) {
-	t, rows := &p.pointer, 0
+func (r *pointerReader) prepare(p *headPass) {
+	t, states, rows := &p.pointer, p.encoding.states, 0
 	t.firstGap = t.firstGap[:0]
-	for _, e := range p.examples {
+	for _, words := range p.encoding.lengths {
 		t.firstGap = append(t.firstGap, rows)
-		rows += len(e.Words) + 1
+		rows += words + 1
 	}
 	t.gaps = p.arena.Matrix(rows, states.Cols)
 	eachGapHalf(p, t.gaps, states, func(gap, state []float32) { copy(gap, state) })
@@ -78,7 +78,7 @@ func (r *pointerReader) prepare(p *pass, states kernel.Matrix) {
 }
 
 // context sets c for one token of one example.
-func (r *pointerReader) context(p *pass, c []float32, example int, pointers Pointers) {
+func (r *pointerReader) context(p *headPass, c []float32, example int, pointers Pointers) {
 	clear(c)
 	eachPointed(p, p.pointer.mapped, example, pointers, func(part []float32) { kernel.Add(c, part) })
 }
@@ -90,11 +90,11 @@ func (r *pointerReader) features(contexts, states kernel.Matrix) kernel.Matrix {
 	return contexts
 }
 
-func (r *pointerReader) forward(p *pass, states, recalled kernel.Matrix) kernel.Matrix {
+func (r *pointerReader) forward(p *headPass, recalled kernel.Matrix) kernel.Matrix {
 	t, a := &p.pointer, &p.arena
-	r.prepare(p, states)
+	r.prepare(p)
 	contexts := a.Matrix(recalled.Rows, r.mix.Weights.Cols)
-	p.eachToken(func(i, step, row int) { r.context(p, contexts.Row(row), i, p.examples[i].Pointers[step]) })
+	p.eachToken(func(i, step, row int) { r.context(p, contexts.Row(row), i, p.sequences[i].Pointers[step]) })
 	t.active = a.Matrix(contexts.Rows, contexts.Cols)
 	kernel.Relu(t.active.Data, contexts.Data)
 	r.gates.Add(recalled, t.active)
@@ -104,7 +104,7 @@ func (r *pointerReader) forward(p *pass, states, recalled kernel.Matrix) kernel.
 	return t.result
 }
 
-func (r *pointerReader) backward(p *pass, dFeatures kernel.Matrix) (dStates, dRecalled kernel.Matrix) {
+func (r *pointerReader) backward(p *headPass, dFeatures kernel.Matrix) (dStates, dRecalled kernel.Matrix) {
 	t, a, g := &p.pointer, &p.arena, p.gradient
 	kernel.ReluBackward(dFeatures.Data, t.result.Data)
 	dGates := r.gru.Backward(g, &p.tokens, t.steps, r.mix.Backward(a, g, t.states, dFeatures))
@@ -115,15 +115,15 @@ func (r *pointerReader) backward(p *pass, dFeatures kernel.Matrix) (dStates, dRe
 	dMapped := t.mapped
 	clear(dMapped.Data)
 	p.eachToken(func(i, step, row int) {
-		eachPointed(p, dMapped, i, p.examples[i].Pointers[step], func(part []float32) { kernel.Add(part, dContexts.Row(row)) })
+		eachPointed(p, dMapped, i, p.sequences[i].Pointers[step], func(part []float32) { kernel.Add(part, dContexts.Row(row)) })
 	})
 	dGaps := r.maps.Backward(a, g, t.gaps, dMapped)
-	dStates = a.Zeros(p.words.Rows(), dGaps.Cols)
+	dStates = a.Zeros(p.encoding.words.Rows(), dGaps.Cols)
 	eachGapHalf(p, dGaps, dStates, func(gap, state []float32) { copy(state, gap) })
 	return dStates, dGates
 }
 
-func (r *pointerReader) step(p *pass, a *layer.Arena, queries []Query, recalled kernel.Matrix) kernel.Matrix {
+func (r *pointerReader) step(p *headPass, a *layer.Arena, queries []Query, recalled kernel.Matrix) kernel.Matrix {
 	// Hypotheses in a beam often differ only in their labels. Those with the
 	// same pointers share a row of the largest product.
 	t, width := &p.pointer, r.mix.Weights.Cols

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
+
+	"github.com/beamscope/beamscope/neural/internal/param"
 )
 
 var contexts = []Context{Pointer, Attention}
@@ -59,51 +61,64 @@ func raggedBatch(c Config) []Example {
 	}
 }
 
+// checkGradients compares the gradient of every weight with finite differences.
+func checkGradients(t *testing.T, n *Network, batch []JointExample, training Training) {
+	w := newWorker(n, training)
+	n.layers.PackBackward()
+	loss := func() float64 {
+		w.source.Seed(3, 0) // the same dropout every time
+		n.layers.PackForward()
+		return w.learn(batch)
+	}
+	loss()
+	gradients := map[*param.Param][]float32{}
+	for _, p := range n.layers.Params {
+		gradients[p] = slices.Clone(w.gradient.Of(p).Data)
+	}
+	for _, p := range n.layers.Params {
+		grad := gradients[p]
+		if slices.Max(grad) < 1e-3 && slices.Min(grad) > -1e-3 {
+			t.Errorf("the gradient of %s is too small to check", p.Name)
+		}
+		for i, weight := range p.Data {
+			lossAt := func(x float64) float64 {
+				p.Data[i] = float32(x)
+				return loss()
+			}
+			// A long step may cross a kink of relu or maxout, and a short one
+			// drowns in float32's rounding. One of them must agree.
+			var want float64
+			agrees := func(step float64) bool {
+				want = fd.Derivative(lossAt, float64(weight), &fd.Settings{Formula: fd.Central, Step: step})
+				return math.Abs(float64(grad[i])-want) < 1e-4+5e-3*math.Abs(want)
+			}
+			if !slices.ContainsFunc([]float64{3e-2, 1e-2, 5e-3, 2e-3, 1e-3, 5e-4}, agrees) {
+				t.Errorf("%s[%d]: backpropagation gives %g, finite differences %g", p.Name, i, grad[i], want)
+			}
+			p.Data[i] = weight
+		}
+	}
+}
+
 func TestEveryGradientAgreesWithFiniteDifferences(t *testing.T) {
 	forEachContext(t, func(t *testing.T, context Context) {
 		m := newModel(t, tiny(context))
-		batch := raggedBatch(m.config)
-		w := newWorker(m, []float32{0, 0.5, 0.5, 0.5})
-		loss := func() float64 {
-			w.source.Seed(3, 0) // the same dropout every time
-			m.layers.PackForward()
-			return w.forward(batch)
-		}
-		loss()
-		m.layers.PackBackward()
-		w.backward()
-		for _, p := range m.layers.Params {
-			grad := w.gradient.Of(p).Data
-			if slices.Max(grad) < 1e-3 && slices.Min(grad) > -1e-3 {
-				t.Errorf("the gradient of %s is too small to check", p.Name)
-			}
-			for i, weight := range p.Data {
-				lossAt := func(x float64) float64 {
-					p.Data[i] = float32(x)
-					return loss()
-				}
-				// A long step may cross a kink of relu or maxout, and a short one
-				// drowns in float32's rounding. One of them must agree.
-				var want float64
-				agrees := func(step float64) bool {
-					want = fd.Derivative(lossAt, float64(weight), &fd.Settings{Formula: fd.Central, Step: step})
-					return math.Abs(float64(grad[i])-want) < 1e-4+5e-3*math.Abs(want)
-				}
-				if !slices.ContainsFunc([]float64{3e-2, 1e-2, 5e-3, 2e-3, 1e-3, 5e-4}, agrees) {
-					t.Errorf("%s[%d]: backpropagation gives %g, finite differences %g", p.Name, i, grad[i], want)
-				}
-				p.Data[i] = weight
-			}
-		}
+		batch := NewTrainer(m, raggedBatch(m.Config()), Training{}).examples
+		checkGradients(t, m.network, batch, Training{Forget: []float32{0, 0.5, 0.5, 0.5}})
 	})
 }
 
 func TestABatchScoresAsItsExamplesDoAlone(t *testing.T) {
 	forEachContext(t, func(t *testing.T, context Context) {
 		m := newModel(t, tiny(context))
-		batch := raggedBatch(m.config)
-		p := pass{model: m}
-		p.forward(batch)
+		batch := raggedBatch(m.Config())
+		var sentences []Sentence
+		var sequences []Sequence
+		for _, e := range batch {
+			sentences, sequences = append(sentences, Sentence{Words: e.Words}), append(sequences, Sequence{e.Tokens, e.Pointers})
+		}
+		p := headPass{head: m}
+		p.forward(m.network.encode(new(encoderPass), sentences), sequences)
 		p.eachToken(func(i, step, row int) {
 			if got, want := p.logProbs.Row(row)[batch[i].Tokens[step]], m.Score(batch[i])[step]; got != want {
 				t.Errorf("example %d, token %d: %v in the batch, %v alone", i, step, got, want)

@@ -8,10 +8,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"github.com/beamscope/beamscope/neural/internal/optimize"
-	"github.com/beamscope/beamscope/neural/internal/param"
 )
 
 const (
@@ -21,9 +19,6 @@ const (
 	mostEpochs    = 60
 	warmUpdates   = 100
 	maxNorm       = 1
-	// A worker takes about so many words at a time, which bounds its memory
-	// however long the sentences of a batch are.
-	wordsAtOnce = 1024
 )
 
 // Training holds the settings of one run. The same examples and settings
@@ -38,14 +33,18 @@ type Training struct {
 	// Forget gives, for each id of the first input, the probability that it
 	// is replaced by id 0, the unknown word. It may be nil.
 	Forget []float32
+	// Withhold gives, for each input, the probability that all its ids in a
+	// sentence are replaced by 0. A network that reads tags learns to tag from
+	// the sentences in which they are withheld. It may be nil.
+	Withhold []float32
 }
 
-// Trainer fits a [Seq2Seq] to examples, one pass at a time. Between calls to
+// Trainer fits a [Network] to examples, one pass at a time. Between calls to
 // Epoch the model is ready for use.
 type Trainer struct {
-	model     *Seq2Seq
-	examples  []Example
-	tokens    int // in all the examples
+	network   *Network
+	examples  []JointExample
+	tokens    int // in all the examples, for all the heads
 	training  Training
 	optimizer *optimize.Optimizer
 	workers   []*worker
@@ -57,28 +56,41 @@ type Trainer struct {
 // NewTrainer returns a trainer that changes m in place. If the examples do
 // not fit the model, Epoch says so.
 func NewTrainer(m *Seq2Seq, examples []Example, training Training) *Trainer {
-	t := &Trainer{model: m, examples: examples, training: training}
+	joint := make([]JointExample, len(examples))
+	for i, e := range examples {
+		joint[i] = JointExample{Sentence: Sentence{Words: e.Words}, Sequences: []Sequence{{e.Tokens, e.Pointers}}}
+	}
+	return NewJointTrainer(m.network, joint, training)
+}
+
+// NewJointTrainer is [NewTrainer] for an encoder and all its heads together.
+// The loss is the sum of the heads' losses.
+func NewJointTrainer(n *Network, examples []JointExample, training Training) *Trainer {
+	t := &Trainer{network: n, examples: examples, training: training}
 	if t.training.Epochs <= 0 {
 		t.training.Epochs = min(max(defaultEpochs, divideUp(leastUpdates, max(t.batches(), 1))), mostEpochs)
 	}
 	for i, e := range examples {
-		if err := m.config.checkExample(e); err != nil {
+		if err := n.architecture.checkExample(e); err != nil {
 			t.err = fmt.Errorf("training example %d: %w", i, err)
 			return t
 		}
-		t.tokens += len(e.Tokens)
+		t.tokens += len(e.Tags)
+		for _, sequence := range e.Sequences {
+			t.tokens += len(sequence.Tokens)
+		}
 	}
 	if t.tokens == 0 {
 		t.err = errors.New("there are no tokens to train on")
 		return t
 	}
-	if m.config.Optimizer == Adadelta {
-		t.optimizer = optimize.NewAdadelta(m.layers.Params, 0.95, 1e-6)
+	if n.architecture.Optimizer == Adadelta {
+		t.optimizer = optimize.NewAdadelta(n.layers.Params, 0.95, 1e-6)
 	} else {
-		t.optimizer = optimize.NewAdam(m.layers.Params, 0.9, 0.98, t.rate)
+		t.optimizer = optimize.NewAdam(n.layers.Params, 0.9, 0.98, t.rate)
 	}
 	for range min(max(training.Threads, 1), batchSize) {
-		t.workers = append(t.workers, newWorker(m, training.Forget))
+		t.workers = append(t.workers, newWorker(n, training))
 	}
 	return t
 }
@@ -119,7 +131,7 @@ func (t *Trainer) Epoch(ctx context.Context, progress func(examplesDone int)) (m
 	if t.done == t.Epochs() {
 		return 0, fmt.Errorf("all %d passes are done", t.done)
 	}
-	defer t.model.refresh()
+	defer t.network.refresh()
 	examplesDone := 0
 	for i, batch := range t.plan() {
 		examplesDone += len(batch)
@@ -143,11 +155,11 @@ func (t *Trainer) Epoch(ctx context.Context, progress func(examplesDone int)) (m
 }
 
 // plan deals the examples into this pass's batches, each of like lengths.
-func (t *Trainer) plan() [][]Example {
+func (t *Trainer) plan() [][]JointExample {
 	rng := rand.New(rand.NewPCG(t.training.Seed, ^uint64(t.done)))
 	examples := slices.Clone(t.examples)
 	shuffle(rng, examples)
-	slices.SortStableFunc(examples, func(a, b Example) int { return cmp.Compare(len(a.Words), len(b.Words)) })
+	slices.SortStableFunc(examples, func(a, b JointExample) int { return cmp.Compare(len(a.Words), len(b.Words)) })
 	batches := slices.Collect(slices.Chunk(examples, batchSize))
 	shuffle(rng, batches)
 	return batches
@@ -158,10 +170,10 @@ func shuffle[T any](rng *rand.Rand, s []T) {
 }
 
 // update takes one step down the gradient of one batch.
-func (t *Trainer) update(batch []Example) error {
+func (t *Trainer) update(batch []JointExample) error {
 	t.catchUp(batch)
-	t.model.layers.PackForward()
-	t.model.layers.PackBackward()
+	t.network.layers.PackForward()
+	t.network.layers.PackBackward()
 	for i, w := range t.workers {
 		w.source.Seed(t.training.Seed, uint64(1+t.optimizer.Updates())<<8|uint64(i))
 		w.share = w.share[:0]
@@ -195,48 +207,23 @@ func (t *Trainer) update(batch []Example) error {
 
 // catchUp brings up to date the embeddings that a batch will read. The marks
 // are read by every batch, so they are never behind.
-func (t *Trainer) catchUp(batch []Example) {
-	tables := t.model.encoder.tables
-	t.optimizer.CatchUp(tables[0], 0)
+func (t *Trainer) catchUp(batch []JointExample) {
+	tables := t.network.encoder.tables
+	for k, table := range tables {
+		if k == 0 || k < len(t.training.Withhold) {
+			t.optimizer.CatchUp(table, 0)
+		}
+	}
 	for _, e := range batch {
 		for _, ids := range e.Words {
 			for k, id := range ids {
 				t.optimizer.CatchUp(tables[k], int(id))
 			}
 		}
-		for _, token := range e.Tokens {
-			t.optimizer.CatchUp(t.model.tokens, int(token))
+		for h, sequence := range e.Sequences {
+			for _, token := range sequence.Tokens {
+				t.optimizer.CatchUp(t.network.heads[h].tokens, int(token))
+			}
 		}
-	}
-}
-
-// worker finds the loss and gradient of its share of a batch.
-type worker struct {
-	pass
-	source  rand.PCG
-	share   []Example
-	loss    float64
-	running sync.WaitGroup
-}
-
-func newWorker(m *Seq2Seq, forget []float32) *worker {
-	w := new(worker)
-	w.pass = pass{model: m, noise: rand.New(&w.source), forget: forget, gradient: param.NewGradient(m.layers.Params)}
-	return w
-}
-
-func (w *worker) run() {
-	w.loss = 0
-	if len(w.share) == 0 {
-		return
-	}
-	words := 1
-	for _, e := range w.share {
-		words += len(e.Words)
-	}
-	size := divideUp(len(w.share), divideUp(words, wordsAtOnce))
-	for piece := range slices.Chunk(w.share, size) {
-		w.loss += w.forward(piece)
-		w.backward()
 	}
 }

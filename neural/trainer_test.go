@@ -79,7 +79,7 @@ func TestAResumedRunEndsOnTheSameBits(t *testing.T) {
 			if err := resumed.Restore(written(t, unbroken)); err != nil || resumed.Done() != 1 {
 				t.Fatalf("Restore: %v, at pass %d", err, resumed.Done())
 			}
-			checkStepAgainstScore(t, resumed.model, resumed.examples[:3])
+			checkStepAgainstScore(t, resumed.network.heads[0], raggedBatch(c))
 			train(t, unbroken, 3)
 			train(t, resumed, 3)
 			if !bytes.Equal(written(t, unbroken), written(t, resumed)) {
@@ -141,7 +141,7 @@ func TestExamplesThatDoNotFitAreReported(t *testing.T) {
 func TestASmallTreebankGetsMorePasses(t *testing.T) {
 	m := newModel(t, tiny(Pointer))
 	for examples, want := range map[int]int{320: 60, 3200: 20, 6400: 12} {
-		if got := NewTrainer(m, copyTask(m.config, 1, examples), Training{}).Epochs(); got != want {
+		if got := NewTrainer(m, copyTask(m.Config(), 1, examples), Training{}).Epochs(); got != want {
 			t.Errorf("%d examples get %d passes, want %d", examples, got, want)
 		}
 	}

@@ -22,7 +22,7 @@ func TestWeightsSurviveAFile(t *testing.T) {
 		if !reflect.DeepEqual(read.Config(), m.Config()) || !bytes.Equal(written(t, read), data) {
 			t.Error("the network that was read differs from the one written")
 		}
-		batch := raggedBatch(m.config)
+		batch := raggedBatch(m.Config())
 		for i, want := range m.Score(batch[0]) {
 			if got := read.Score(batch[0])[i]; math.Abs(float64(got-want)) > 0.01 {
 				t.Errorf("token %d scores %v, and %v before rounding", i, got, want)
@@ -57,7 +57,7 @@ func TestSoundFilesOfTheWrongKindAreRefused(t *testing.T) {
 		"has shape [9 5]":          {"format": weightsFormat, "config": string(config)},
 	} {
 		var file bytes.Buffer
-		if _, err := safetensors.Write(&file, m.layers.Params.Tensors(), safetensors.Half, metadata); err != nil {
+		if _, err := safetensors.Write(&file, m.network.layers.Params.Tensors(), safetensors.Half, metadata); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := ReadSeq2Seq(file.Bytes()); err == nil || !strings.Contains(err.Error(), want) {

@@ -1,0 +1,46 @@
+package neural
+
+import (
+	"github.com/beamscope/beamscope/neural/internal/kernel"
+)
+
+// TagLogProbs returns, for each word, the log-probability of each tag. The
+// network must have a tagger head.
+func (e *Encoding) TagLogProbs() [][]float32 {
+	tagger := e.network.tagger
+	if tagger == nil {
+		panic("neural: the network has no tagger head")
+	}
+	scores := kernel.NewMatrix(e.states.Rows, tagger.Weights.Cols)
+	tagger.Set(scores, e.states)
+	logProbs := make([][]float32, e.lengths[0])
+	e.eachWord(func(_, word, row int) {
+		logProbs[word] = scores.Row(row)
+		kernel.LogSoftmax(logProbs[word])
+	})
+	return logProbs
+}
+
+// learnTags returns the tagger head's loss on an encoded batch. It adds to the
+// gradient of the head's weights, and to dStates.
+//
+// A sentence has several times more tokens than tags, and more with each head.
+// The tags' loss is multiplied by the number of heads, so that they keep their
+// say in the encoder.
+func learnTags(p *workspace, e *Encoding, examples []JointExample, dStates kernel.Matrix) (loss float64) {
+	tagger, weight := e.network.tagger, len(e.network.heads)
+	p.arena.Reset()
+	scores := tagger.Apply(&p.arena, e.states)
+	dScores := p.arena.Zeros(scores.Rows, scores.Cols) // the marks have no tags
+	e.eachWord(func(i, word, row int) {
+		logProbs, grad, tag := scores.Row(row), dScores.Row(row), examples[i].Tags[word]
+		kernel.LogSoftmax(logProbs)
+		loss -= float64(logProbs[tag])
+		kernel.Exp(grad, logProbs)
+		grad[tag]--
+	})
+	kernel.Scale(dScores.Data, float32(weight))
+	tagger.Learn(p.gradient, e.states, dScores)
+	tagger.Propagate(dStates, dScores)
+	return float64(weight) * loss
+}
