@@ -53,6 +53,8 @@ func TestAssemblyAgreesWithPlainGo(t *testing.T) {
 		"Tanh":         func(v [][]float32) { Tanh(v[0], v[1]) },
 		"Sigmoid":      func(v [][]float32) { Sigmoid(v[0], v[1]) },
 		"Exp":          func(v [][]float32) { Exp(v[0], v[1]) },
+		"Gelu":         func(v [][]float32) { Scale(v[1], 5); Gelu(v[0], v[1]) },
+		"LayerNorm":    func(v [][]float32) { LayerNorm(v[0], v[1], v[2], 0.1) },
 		"LogSoftmax":   func(v [][]float32) { Scale(v[1], 50); LogSoftmax(v[0]); LogSoftmax(v[1]) },
 		"GRU":          func(v [][]float32) { GRU(v[0], v[1], v[4], v[5]) },
 		"GRUBackward":  func(v [][]float32) { GRUBackward(v[0], v[1], v[4], v[5]) },
@@ -97,6 +99,8 @@ func TestActivationsAreAccurateEverywhere(t *testing.T) {
 		Tanh(tanhs, x)
 		Sigmoid(sigmoids, x)
 		Exp(exps, x)
+		gelus := slices.Clone(x)
+		Gelu(gelus, x)
 		for i, v := range x {
 			v := float64(v)
 			wantExp := math.Exp(min(v, 88))
@@ -105,8 +109,9 @@ func TestActivationsAreAccurateEverywhere(t *testing.T) {
 			}
 			if math.Abs(float64(tanhs[i])-math.Tanh(v)) > 1e-6 ||
 				math.Abs(float64(sigmoids[i])-1/(1+math.Exp(-v))) > 1e-6 ||
+				math.Abs(float64(gelus[i])-v*math.Erfc(-v/math.Sqrt2)/2) > 1e-6 ||
 				math.Abs(float64(exps[i])-wantExp) > 1e-6*wantExp {
-				t.Fatalf("at %v: tanh %v, sigmoid %v, exp %v", v, tanhs[i], sigmoids[i], exps[i])
+				t.Fatalf("at %v: tanh %v, sigmoid %v, exp %v, gelu %v", v, tanhs[i], sigmoids[i], exps[i], gelus[i])
 			}
 		}
 	})

@@ -147,3 +147,15 @@ func maxoutAVX2(dst, a, b []float32) {
 func maxoutBackwardAVX2(grad, a, b []float32) {
 	panic("kernel: no assembly in this build")
 }
+
+func geluAVX2(dst, x []float32) {
+	panic("kernel: no assembly in this build")
+}
+
+func sumAVX2(x []float32) float32 {
+	panic("kernel: no assembly in this build")
+}
+
+func rescaleAVX2(x []float32, a float32, gain, bias []float32) {
+	panic("kernel: no assembly in this build")
+}

@@ -111,3 +111,12 @@ func maxoutAVX2(dst []float32, a []float32, b []float32)
 
 //go:noescape
 func maxoutBackwardAVX2(grad []float32, a []float32, b []float32)
+
+//go:noescape
+func geluAVX2(dst []float32, x []float32)
+
+//go:noescape
+func sumAVX2(x []float32) float32
+
+//go:noescape
+func rescaleAVX2(x []float32, a float32, gain []float32, bias []float32)

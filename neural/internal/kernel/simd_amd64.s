@@ -4293,3 +4293,228 @@ tail:
 done:
 	VZEROUPPER
 	RET
+
+// func geluAVX2(dst []float32, x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·geluAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	XORQ AX, AX
+	SUBQ $0x08, BX
+	JL   tail
+
+loop:
+	VMOVUPS      (DX)(AX*4), Y0
+	VANDPS       x7fffffff<>+0(SB), Y0, Y1
+	VMINPS       x41100000<>+0(SB), Y1, Y1
+	VMOVUPS      x3f800000<>+0(SB), Y2
+	VMOVUPS      x3e6d3388<>+0(SB), Y3
+	VFMADD213PS  Y2, Y1, Y3
+	VDIVPS       Y3, Y2, Y2
+	VMOVUPS      x3f07dc22<>+0(SB), Y3
+	VFMADD213PS  xbf3a00e3<>+0(SB), Y2, Y3
+	VFMADD213PS  x3f35f0e3<>+0(SB), Y2, Y3
+	VFMADD213PS  xbe11a98e<>+0(SB), Y2, Y3
+	VFMADD213PS  x3e027906<>+0(SB), Y2, Y3
+	VMULPS       Y3, Y2, Y2
+	VMULPS       Y1, Y1, Y3
+	VMULPS       xbf000000<>+0(SB), Y3, Y3
+	VMINPS       x00000000<>+0(SB), Y3, Y3
+	VMAXPS       xc2380000<>+0(SB), Y3, Y3
+	VMULPS       x3fb8aa3b<>+0(SB), Y3, Y4
+	VCVTPS2DQ    Y4, Y4
+	VCVTDQ2PS    Y4, Y5
+	VFNMADD231PS x3f318000<>+0(SB), Y5, Y3
+	VFNMADD231PS xb95e8083<>+0(SB), Y5, Y3
+	VMOVUPS      x3ab60b61<>+0(SB), Y5
+	VFMADD213PS  x3c088889<>+0(SB), Y3, Y5
+	VFMADD213PS  x3d2aaaab<>+0(SB), Y3, Y5
+	VFMADD213PS  x3e2aaaab<>+0(SB), Y3, Y5
+	VFMADD213PS  x3f000000<>+0(SB), Y3, Y5
+	VFMADD213PS  x3f800000<>+0(SB), Y3, Y5
+	VFMADD213PS  x3f800000<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y3
+	VPADDD       Y3, Y5, Y3
+	VMAXPS       x00000000<>+0(SB), Y0, Y0
+	VMULPS       Y1, Y2, Y1
+	VMULPS       Y3, Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x08, AX
+	SUBQ         $0x08, BX
+	JGE          loop
+
+tail:
+	ADDQ         $0x08, BX
+	JZ           done
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	VMASKMOVPS   (DX)(AX*4), Y0, Y1
+	VANDPS       x7fffffff<>+0(SB), Y1, Y2
+	VMINPS       x41100000<>+0(SB), Y2, Y2
+	VMOVUPS      x3f800000<>+0(SB), Y3
+	VMOVUPS      x3e6d3388<>+0(SB), Y4
+	VFMADD213PS  Y3, Y2, Y4
+	VDIVPS       Y4, Y3, Y3
+	VMOVUPS      x3f07dc22<>+0(SB), Y4
+	VFMADD213PS  xbf3a00e3<>+0(SB), Y3, Y4
+	VFMADD213PS  x3f35f0e3<>+0(SB), Y3, Y4
+	VFMADD213PS  xbe11a98e<>+0(SB), Y3, Y4
+	VFMADD213PS  x3e027906<>+0(SB), Y3, Y4
+	VMULPS       Y4, Y3, Y3
+	VMULPS       Y2, Y2, Y4
+	VMULPS       xbf000000<>+0(SB), Y4, Y4
+	VMINPS       x00000000<>+0(SB), Y4, Y4
+	VMAXPS       xc2380000<>+0(SB), Y4, Y4
+	VMULPS       x3fb8aa3b<>+0(SB), Y4, Y5
+	VCVTPS2DQ    Y5, Y5
+	VCVTDQ2PS    Y5, Y6
+	VFNMADD231PS x3f318000<>+0(SB), Y6, Y4
+	VFNMADD231PS xb95e8083<>+0(SB), Y6, Y4
+	VMOVUPS      x3ab60b61<>+0(SB), Y6
+	VFMADD213PS  x3c088889<>+0(SB), Y4, Y6
+	VFMADD213PS  x3d2aaaab<>+0(SB), Y4, Y6
+	VFMADD213PS  x3e2aaaab<>+0(SB), Y4, Y6
+	VFMADD213PS  x3f000000<>+0(SB), Y4, Y6
+	VFMADD213PS  x3f800000<>+0(SB), Y4, Y6
+	VFMADD213PS  x3f800000<>+0(SB), Y4, Y6
+	VPSLLD       $0x17, Y5, Y4
+	VPADDD       Y4, Y6, Y4
+	VMAXPS       x00000000<>+0(SB), Y1, Y1
+	VMULPS       Y2, Y3, Y2
+	VMULPS       Y4, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
+
+done:
+	VZEROUPPER
+	RET
+
+DATA x41100000<>+0(SB)/8, $0x4110000041100000
+DATA x41100000<>+8(SB)/8, $0x4110000041100000
+DATA x41100000<>+16(SB)/8, $0x4110000041100000
+DATA x41100000<>+24(SB)/8, $0x4110000041100000
+GLOBL x41100000<>(SB), RODATA|NOPTR, $32
+
+DATA x3e6d3388<>+0(SB)/8, $0x3e6d33883e6d3388
+DATA x3e6d3388<>+8(SB)/8, $0x3e6d33883e6d3388
+DATA x3e6d3388<>+16(SB)/8, $0x3e6d33883e6d3388
+DATA x3e6d3388<>+24(SB)/8, $0x3e6d33883e6d3388
+GLOBL x3e6d3388<>(SB), RODATA|NOPTR, $32
+
+DATA x3f07dc22<>+0(SB)/8, $0x3f07dc223f07dc22
+DATA x3f07dc22<>+8(SB)/8, $0x3f07dc223f07dc22
+DATA x3f07dc22<>+16(SB)/8, $0x3f07dc223f07dc22
+DATA x3f07dc22<>+24(SB)/8, $0x3f07dc223f07dc22
+GLOBL x3f07dc22<>(SB), RODATA|NOPTR, $32
+
+DATA xbf3a00e3<>+0(SB)/8, $0xbf3a00e3bf3a00e3
+DATA xbf3a00e3<>+8(SB)/8, $0xbf3a00e3bf3a00e3
+DATA xbf3a00e3<>+16(SB)/8, $0xbf3a00e3bf3a00e3
+DATA xbf3a00e3<>+24(SB)/8, $0xbf3a00e3bf3a00e3
+GLOBL xbf3a00e3<>(SB), RODATA|NOPTR, $32
+
+DATA x3f35f0e3<>+0(SB)/8, $0x3f35f0e33f35f0e3
+DATA x3f35f0e3<>+8(SB)/8, $0x3f35f0e33f35f0e3
+DATA x3f35f0e3<>+16(SB)/8, $0x3f35f0e33f35f0e3
+DATA x3f35f0e3<>+24(SB)/8, $0x3f35f0e33f35f0e3
+GLOBL x3f35f0e3<>(SB), RODATA|NOPTR, $32
+
+DATA xbe11a98e<>+0(SB)/8, $0xbe11a98ebe11a98e
+DATA xbe11a98e<>+8(SB)/8, $0xbe11a98ebe11a98e
+DATA xbe11a98e<>+16(SB)/8, $0xbe11a98ebe11a98e
+DATA xbe11a98e<>+24(SB)/8, $0xbe11a98ebe11a98e
+GLOBL xbe11a98e<>(SB), RODATA|NOPTR, $32
+
+DATA x3e027906<>+0(SB)/8, $0x3e0279063e027906
+DATA x3e027906<>+8(SB)/8, $0x3e0279063e027906
+DATA x3e027906<>+16(SB)/8, $0x3e0279063e027906
+DATA x3e027906<>+24(SB)/8, $0x3e0279063e027906
+GLOBL x3e027906<>(SB), RODATA|NOPTR, $32
+
+DATA xbf000000<>+0(SB)/8, $0xbf000000bf000000
+DATA xbf000000<>+8(SB)/8, $0xbf000000bf000000
+DATA xbf000000<>+16(SB)/8, $0xbf000000bf000000
+DATA xbf000000<>+24(SB)/8, $0xbf000000bf000000
+GLOBL xbf000000<>(SB), RODATA|NOPTR, $32
+
+// func sumAVX2(x []float32) float32
+// Requires: AVX, AVX2, SSE
+TEXT ·sumAVX2(SB), NOSPLIT, $0-28
+	VXORPS Y0, Y0, Y0
+	MOVQ   x_base+0(FP), CX
+	MOVQ   x_len+8(FP), DX
+	XORQ   AX, AX
+	SUBQ   $0x08, DX
+	JL     tail
+
+loop:
+	VMOVUPS (CX)(AX*4), Y1
+	VADDPS  Y1, Y0, Y0
+	ADDQ    $0x08, AX
+	SUBQ    $0x08, DX
+	JGE     loop
+
+tail:
+	ADDQ         $0x08, DX
+	JZ           done
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lanes<>+0(SB), Y1, Y1
+	VMASKMOVPS   (CX)(AX*4), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+
+done:
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	VMOVHLPS     X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDPS       X1, X0, X0
+	VZEROUPPER
+	MOVSS        X0, ret+24(FP)
+	RET
+
+// func rescaleAVX2(x []float32, a float32, gain []float32, bias []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·rescaleAVX2(SB), NOSPLIT, $0-80
+	VBROADCASTSS a+24(FP), Y0
+	MOVQ         x_base+0(FP), CX
+	MOVQ         gain_base+32(FP), DX
+	MOVQ         bias_base+56(FP), BX
+	MOVQ         x_len+8(FP), SI
+	XORQ         AX, AX
+	SUBQ         $0x08, SI
+	JL           tail
+
+loop:
+	VMOVUPS     (CX)(AX*4), Y1
+	VMULPS      Y0, Y1, Y1
+	VMOVUPS     (DX)(AX*4), Y2
+	VMOVUPS     (BX)(AX*4), Y3
+	VMOVUPS     Y1, Y1
+	VFMADD213PS Y3, Y2, Y1
+	VMOVUPS     Y1, (CX)(AX*4)
+	ADDQ        $0x08, AX
+	SUBQ        $0x08, SI
+	JGE         loop
+
+tail:
+	ADDQ         $0x08, SI
+	JZ           done
+	VMOVQ        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     lanes<>+0(SB), Y1, Y1
+	VMASKMOVPS   (CX)(AX*4), Y1, Y2
+	VMULPS       Y0, Y2, Y0
+	VMASKMOVPS   (DX)(AX*4), Y1, Y2
+	VMASKMOVPS   (BX)(AX*4), Y1, Y3
+	VMOVUPS      Y0, Y0
+	VFMADD213PS  Y3, Y2, Y0
+	VMASKMOVPS   Y0, Y1, (CX)(AX*4)
+
+done:
+	VZEROUPPER
+	RET
