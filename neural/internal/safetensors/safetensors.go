@@ -2,7 +2,7 @@
 // format: the header's length in 8 bytes, a JSON header, then raw numbers.
 //
 // The format has no checksum, so Write adds one to the metadata, and Parse
-// insists on it.
+// insists on it. A [Reader] is for the large files of other programs.
 package safetensors
 
 import (
@@ -100,33 +100,16 @@ func finite(v float32) bool { return v-v == 0 }
 
 // Parse reads the header of a file, and checks its sizes and checksum.
 func Parse(data []byte) (*File, error) {
-	if len(data) < 8 || binary.LittleEndian.Uint64(data) > uint64(len(data)-8) {
-		return nil, errors.New("the data is cut off, or is not in the safetensors format")
+	h, err := readHeader(bytes.NewReader(data), len(data))
+	if err != nil {
+		return nil, err
 	}
-	end := 8 + int(binary.LittleEndian.Uint64(data))
-	var header map[string]json.RawMessage
-	if err := json.Unmarshal(data[8:end], &header); err != nil {
-		return nil, fmt.Errorf("the safetensors header is damaged: %w", err)
-	}
-	f := &File{entries: map[string]entry{}, body: data[end:]}
-	if err := json.Unmarshal(header[metadataKey], &f.Metadata); err != nil {
+	f := &File{entries: h.entries, body: data[h.size:]}
+	if err := json.Unmarshal(h.metadata, &f.Metadata); err != nil {
 		return nil, fmt.Errorf("the safetensors metadata is missing or damaged: %w", err)
 	}
-	delete(header, metadataKey)
-	free := len(f.body)
-	for _, name := range slices.Sorted(maps.Keys(header)) {
-		var e entry
-		if err := json.Unmarshal(header[name], &e); err != nil {
-			return nil, fmt.Errorf("the header of tensor %q is damaged: %w", name, err)
-		}
-		if err := e.check(len(f.body)); err != nil {
-			return nil, fmt.Errorf("tensor %q %w", name, err)
-		}
-		// Tensors that shared bytes could unpack to far more than the file holds.
-		if free -= e.Offsets[1] - e.Offsets[0]; free < 0 {
-			return nil, fmt.Errorf("tensor %q overlaps another", name)
-		}
-		f.entries[name] = e
+	if err := h.checkAll(len(f.body)); err != nil {
+		return nil, err
 	}
 	stored := f.Metadata[checksumKey]
 	delete(f.Metadata, checksumKey)
@@ -136,37 +119,12 @@ func Parse(data []byte) (*File, error) {
 	return f, nil
 }
 
-func (e entry) check(bodySize int) error {
-	size, ok := bytesPerNumber[e.Precision]
-	if !ok {
-		return fmt.Errorf("has type %q, not %s or %s", e.Precision, Half, Single)
-	}
-	start, end := e.Offsets[0], e.Offsets[1]
-	if start < 0 || end < start || end > bodySize {
-		return fmt.Errorf("is cut off: it lies at bytes %d to %d of %d", start, end, bodySize)
-	}
-	for _, n := range e.Shape {
-		if n < 0 || n > 0 && size > bodySize/n {
-			return fmt.Errorf("has the impossible shape %v", e.Shape)
-		}
-		size *= n
-	}
-	if size != end-start {
-		return fmt.Errorf("has shape %v but %d bytes", e.Shape, end-start)
-	}
-	return nil
-}
-
 // Load gives each tensor new Data from the file. It allocates nothing until
 // it has found that the file holds exactly these names and shapes.
 func (f *File) Load(tensors []Tensor) error {
 	for _, t := range tensors {
-		e, ok := f.entries[t.Name]
-		if !ok {
-			return fmt.Errorf("tensor %q is missing", t.Name)
-		}
-		if !slices.Equal(e.Shape, t.Shape) {
-			return fmt.Errorf("tensor %q has shape %v, not %v", t.Name, e.Shape, t.Shape)
+		if _, err := find(f.entries, t.Name, t.Shape); err != nil {
+			return err
 		}
 	}
 	if len(f.entries) != len(tensors) {
@@ -174,24 +132,34 @@ func (f *File) Load(tensors []Tensor) error {
 	}
 	for i, t := range tensors {
 		e := f.entries[t.Name]
-		tensors[i].Data = decode(f.body[e.Offsets[0]:e.Offsets[1]], e.Precision)
-		if slices.ContainsFunc(tensors[i].Data, func(v float32) bool { return !finite(v) }) {
-			return fmt.Errorf("tensor %q holds a number that is not finite", t.Name)
+		raw := f.body[e.Offsets[0]:e.Offsets[1]]
+		tensors[i].Data = make([]float32, len(raw)/bytesPerNumber[e.Precision])
+		if !decode(tensors[i].Data, raw, e.Precision) {
+			return notFinite(t.Name)
 		}
 	}
 	return nil
 }
 
-func decode(raw []byte, precision Precision) []float32 {
-	data := make([]float32, len(raw)/bytesPerNumber[precision])
+func notFinite(name string) error {
+	return fmt.Errorf("tensor %q holds a number that is not finite", name)
+}
+
+// decode fills dst from raw, and reports whether every number is finite.
+func decode(dst []float32, raw []byte, precision Precision) bool {
 	if precision == Half {
-		for i := range data {
-			data[i] = float16.Frombits(binary.LittleEndian.Uint16(raw[2*i:])).Float32()
+		for i := range dst {
+			dst[i] = float16.Frombits(binary.LittleEndian.Uint16(raw[2*i:])).Float32()
 		}
-		return data
+		return !slices.ContainsFunc(dst, func(v float32) bool { return !finite(v) })
 	}
-	for i := range data {
-		data[i] = math.Float32frombits(binary.LittleEndian.Uint32(raw[4*i:]))
+	const exponent = 0x7f800000 // all set in an infinity or a NaN
+	for i := range dst {
+		bits := binary.LittleEndian.Uint32(raw[4*i : 4*i+4])
+		if bits&exponent == exponent {
+			return false
+		}
+		dst[i] = math.Float32frombits(bits)
 	}
-	return data
+	return true
 }
