@@ -1,0 +1,158 @@
+package pretrained
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/beamscope/beamscope/neural/pretrained/internal/hub"
+	"github.com/beamscope/beamscope/neural/pretrained/internal/subword"
+)
+
+const (
+	configFile    = "config.json"
+	tokenizerFile = "tokenizer.json"
+	weightsFile   = "model.safetensors"
+)
+
+var files = []string{configFile, tokenizerFile, weightsFile}
+
+// A Source says which encoder is meant. Only Name is needed.
+type Source struct {
+	Name     string `json:"name"`               // a folder, or else a model on the Hugging Face hub
+	Revision string `json:"revision,omitempty"` // a commit on the hub; empty for the main branch, or a folder
+	Checksum string `json:"checksum,omitempty"` // SHA-256 of config.json, tokenizer.json and model.safetensors, joined
+}
+
+// Options are the choices of [Open].
+type Options struct {
+	// Layers are those whose states are wanted: 0 is the embeddings, 1 the first
+	// layer, and −1 the last, which is the default. Higher layers than these are
+	// neither loaded nor run.
+	Layers []int
+	// Progress, unless nil, is called before a download starts, with Done at 0,
+	// and often while it runs. It is not called if the cache has the files.
+	Progress func(Download)
+}
+
+// A Download is the state of fetching an encoder's files.
+type Download struct {
+	Name        string // of the encoder
+	Folder      string // in the cache
+	Done, Total int64  // bytes
+}
+
+// Open loads an encoder, and downloads it first if it is neither a folder nor in
+// the Hugging Face cache. It heeds HF_HOME, HF_HUB_CACHE, HF_ENDPOINT and
+// HF_HUB_OFFLINE. If source has a checksum, the files must match it.
+func Open(ctx context.Context, source Source, options Options) (*Encoder, error) {
+	e, err := open(ctx, source, options)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("pretrained encoder %s: %w", source.Name, err)
+	}
+	return e, nil
+}
+
+func open(ctx context.Context, source Source, options Options) (*Encoder, error) {
+	folder, found, err := locate(ctx, source, options.Progress)
+	if err != nil {
+		return nil, err
+	}
+	// Summing takes as long as loading, so the two run side by side.
+	summed := make(chan error)
+	go func() {
+		var err error
+		found.Checksum, err = checksum(ctx, folder)
+		summed <- err
+	}()
+	e, loadErr := load(ctx, folder, options.Layers)
+	if err := <-summed; err != nil {
+		return nil, fmt.Errorf("%w; the folder must hold %s, %s and %s", err, configFile, tokenizerFile, weightsFile)
+	}
+	if source.Checksum != "" && source.Checksum != found.Checksum {
+		advice := "put the original files back"
+		if found.Revision != "" {
+			advice = "delete " + filepath.Dir(filepath.Dir(folder)) + " to download them again"
+		}
+		return nil, fmt.Errorf("the files in %s are not those that the model was trained with (checksum %.12s, not %.12s); %s",
+			folder, found.Checksum, source.Checksum, advice)
+	}
+	if loadErr != nil {
+		return nil, loadErr
+	}
+	e.source = found
+	return e, nil
+}
+
+// locate returns the folder of the files, and their source without its checksum.
+func locate(ctx context.Context, source Source, progress func(Download)) (string, Source, error) {
+	if info, err := os.Stat(source.Name); err == nil && info.IsDir() {
+		folder, err := filepath.Abs(source.Name)
+		return folder, Source{Name: folder}, err
+	}
+	if !hub.IsName(source.Name) {
+		return "", Source{}, errors.New("there is no such folder; give a folder, or a name such as FacebookAI/roberta-base")
+	}
+	snapshot, err := hub.Fetch(ctx, source.Name, source.Revision, files, func(folder string, done, total int64) {
+		if progress != nil {
+			progress(Download{source.Name, folder, done, total})
+		}
+	})
+	return snapshot.Folder, Source{Name: source.Name, Revision: snapshot.Commit}, err
+}
+
+func checksum(ctx context.Context, folder string) (string, error) {
+	sum := sha256.New()
+	for _, name := range files {
+		file, err := os.Open(filepath.Join(folder, name))
+		if err != nil {
+			return "", err
+		}
+		stop := context.AfterFunc(ctx, func() { _ = file.Close() }) // which ends the copy
+		_, err = io.Copy(sum, file)
+		stop()
+		if err := errors.Join(err, file.Close()); err != nil {
+			return "", err
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil)), nil
+}
+
+func load(ctx context.Context, folder string, layers []int) (*Encoder, error) {
+	c, err := parseFile(filepath.Join(folder, configFile), parseConfig)
+	if err != nil {
+		return nil, err
+	}
+	e := new(Encoder)
+	if e.layers, err = c.resolve(layers); err != nil {
+		return nil, err
+	}
+	if e.tokenizer, err = parseFile(filepath.Join(folder, tokenizerFile), subword.Parse); err != nil {
+		return nil, err
+	}
+	path := filepath.Join(folder, weightsFile)
+	if e.network, err = loadNetwork(ctx, path, c, e.layers); err != nil {
+		return nil, fmt.Errorf("%s: %w; get that file again", path, err)
+	}
+	return e, nil
+}
+
+func parseFile[T any](path string, parse func([]byte) (*T, error)) (*T, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return parsed, nil
+}
