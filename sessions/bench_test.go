@@ -26,7 +26,7 @@ func BenchmarkWhy(b *testing.B) {
 func BenchmarkStepAndScreen(b *testing.B) {
 	u := startLong(b)
 	for b.Loop() {
-		u.do("goto %d", (u.cursor.step+1)%u.Winner.Len())
+		u.do("goto %d", (u.cursor.Step()+1)%u.Winner.Len())
 		u.screen()
 	}
 }

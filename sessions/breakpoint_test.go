@@ -20,7 +20,7 @@ func stops(u user, condition string) []int {
 		return steps
 	}
 	u.do("delete all; goto 0; break %s", condition)
-	forward, last := run("continue"), u.cursor.step
+	forward, last := run("continue"), u.cursor.Step()
 	backward := run("reverse")
 	slices.Reverse(backward)
 	inner := func(steps []int) []int { // neither run can stop where it starts

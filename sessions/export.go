@@ -10,6 +10,10 @@ import (
 
 	"github.com/beamscope/beamscope/internal/export"
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/sessions/internal/arguments"
+	"github.com/beamscope/beamscope/sessions/internal/content"
+	"github.com/beamscope/beamscope/sessions/internal/cursor"
 )
 
 const exportHelp = "write the tree as brackets, text, svg or latex; its derivation as markdown, latex-table, " +
@@ -17,16 +21,15 @@ const exportHelp = "write the tree as brackets, text, svg or latex; its derivati
 
 const treebankForm = "treebank"
 
-func exportForms() []string {
-	return append(each(export.Forms(), func(form export.Form) string { return string(form) }), treebankForm)
-}
+func exportForms() []string { return append(asStrings(export.Forms()), treebankForm) }
 
-func (s *Session) export(ctx context.Context, args arguments) (result, error) {
-	name, rest := args.first()
-	form, path := export.Form(name), rest.file()
+func (s *Session) export(ctx context.Context, args arguments.Text) (result, error) {
+	name, rest := args.First()
+	form, path := export.Form(name), rest.File()
 	switch {
 	case !slices.Contains(exportForms(), name):
-		return result{}, fmt.Errorf("give a form and a file, as in `export svg tree.svg`; the forms are %s", strings.Join(exportForms(), ", "))
+		forms := strings.Join(exportForms(), ", ")
+		return result{}, fmt.Errorf("give a form and a file, as in `export svg tree.svg`; the forms are %s", forms)
 	case path == "":
 		return result{}, fmt.Errorf("give a file after the form, as in `export %s FILE`", name)
 	case name == treebankForm:
@@ -40,16 +43,17 @@ func (s *Session) export(ctx context.Context, args arguments) (result, error) {
 	if err := (export.Writer{Out: &data, Form: form}).Write(sheet); err != nil {
 		return result{}, err
 	}
-	if hasContent(path) && !slices.Contains(s.written, path) {
-		if old, err := readStart(path, largestFile); err != nil || !export.IsSigned(old) && !bytes.Equal(old, data.Bytes()) {
-			return result{}, fmt.Errorf("%s is there already, and what it holds would be lost; choose another name", path)
-		}
+	return said("Wrote the %s to %s.", form.Subject(), path), s.files.Export(path, data.Bytes())
+}
+
+// exportTreebank writes the gold trees that were adopted or typed.
+func (s *Session) exportTreebank(path string) (result, error) {
+	lines := s.sentences.UserTrees()
+	if len(lines) == 0 {
+		return result{}, errors.New("no tree has been adopted yet; `gold` adopts the tree on screen")
 	}
-	if err := writeFile(path, data.Bytes()); err != nil {
-		return result{}, err
-	}
-	s.written = slices.Concat(s.written, []string{path})
-	return said("Wrote the %s to %s.", form.Subject(), path), nil
+	outcome := said("Wrote %s to %s, for `beamscope train --train`.", prose.Count(len(lines), "tree"), path)
+	return outcome, s.files.ExportTreebank(path, lines)
 }
 
 // Sheet returns what the command export would write in a form.
@@ -59,104 +63,45 @@ func (s *Session) Sheet(ctx context.Context, form export.Form) (sheet pane.Sheet
 	case export.OfTree:
 		sheet.Trees, err = s.treesOnScreen()
 	case export.OfDerivation:
-		sheet.Derivation, err = s.derivationOnScreen()
+		path, err := s.views()[s.view].path(s.layout.Focus)
+		if err != nil {
+			return sheet, err
+		}
+		sheet.Derivation = content.Derivation(s.Decoding, path)
 	case export.OfSearch:
-		sheet.Trees = s.marker().Against("Parsed", s.Scored.Tree)
-		sheet.Search, err = s.wholeSearch(ctx)
+		sheet.Trees = content.AgainstGold(s.Decoding, s.Scored.Tree)
+		sheet.Search, err = s.stepContent().WholeSearch(ctx, s.status(), s.sentence().NotesOf(s.system()))
 	}
 	return sheet, err
 }
 
-// treesOnScreen returns the view's two trees, the focused one first, or else the one that the derivation ends in, and gold.
+// treesOnScreen returns the view's two trees, the focused one first,
+// or else the one that the derivation ends in, and gold.
 func (s *Session) treesOnScreen() ([]pane.Tree, error) {
 	var shown []pane.Tree
 	for _, name := range pane.Panes[s.view] {
-		if tree, ok := s.pane(name).(pane.Tree); ok && name == s.layout.Focus {
-			shown = slices.Insert(shown, 0, tree)
-		} else if ok {
-			shown = append(shown, tree)
+		tree, ok := s.pane(name).content().(pane.Tree)
+		if !ok {
+			continue
 		}
-	}
-	for _, tree := range shown {
 		if s.view == pane.WhyView {
-			tree.Root.Walk(s.markInQuestion)
+			s.whyContent().MarkQuestion(tree)
+		}
+		if name == s.layout.Focus {
+			shown = slices.Insert(shown, 0, tree)
+		} else {
+			shown = append(shown, tree)
 		}
 	}
 	if len(shown) > 0 {
 		return shown, nil
 	}
-	tree := s.treeOnScreen()
+	tree := s.views()[s.view].tree(s.layout.Focus)
 	switch {
 	case tree == nil:
 		return nil, errors.New("this derivation does not finish, so it has no tree; `follow winner` does")
-	case s.view != pane.WhyView && s.following() == "gold":
-		return []pane.Tree{s.marked("Gold", s.Gold, nil, nil)}, nil
+	case s.view != pane.WhyView && s.cursor.Following() == cursor.Gold:
+		return content.GoldAlone(s.Decoding), nil
 	}
-	return s.marker().Against("Parsed", tree), nil
-}
-
-// markInQuestion marks the bracket that Why lights, since a file has no selection.
-func (s *Session) markInQuestion(n *pane.Node) {
-	switch {
-	case !n.Lit || n.Mark != "" || n.Shared:
-	case s.inquiry.why().Kind == pane.KindMissing:
-		n.Mark = pane.Missing
-	default:
-		n.Mark = pane.Differs
-	}
-}
-
-// derivationOnScreen returns the derivation of the view's focused tree, or the one that the cursor follows.
-func (s *Session) derivationOnScreen() (derivation pane.Derivation, err error) {
-	path := s.cursor.path
-	switch {
-	case s.view == pane.TreesView && s.layout.Focus == pane.ReferencePane:
-		if _, _, path = s.referenceTree(); path == nil {
-			return derivation, errors.New("the tree in focus has no derivation")
-		}
-	case s.view == pane.TreesView:
-		_, _, actions := s.shownParse()
-		path, err = s.Trace(actions)
-	case s.view == pane.WhyView && s.layout.Focus == pane.RivalPane:
-		path, err = s.rivalPath()
-	case s.view == pane.WhyView:
-		path = s.Winner
-	}
-	if err != nil {
-		return derivation, err
-	}
-	derivation.Title = fmt.Sprintf("A %s derivation", s.parser.Options().Parser)
-	if tree := path.Tree(); tree != nil {
-		derivation.Tree = tree.String()
-	}
-	for step, action := range slices.Concat([]string{""}, path.Actions) {
-		state := path.State(step)
-		derivation.Steps = append(derivation.Steps, pane.DerivationStep{Action: action, Stack: drawn(state.Stack, nil), Next: state.Next})
-		if state.Finished { // the rest is padding
-			break
-		}
-	}
-	return derivation, nil
-}
-
-func (s *Session) wholeSearch(ctx context.Context) (pane.WholeSearch, error) {
-	whole, err := s.Whole(ctx)
-	for round := range whole.Rounds {
-		whole.Rounds[round].Name = s.roundName(round)
-	}
-	status := s.status()
-	whole.Facts = []string{status.Model, status.Parser, fmt.Sprint("beam ", status.Beam), status.Tags + " tags"}
-	if status.F1 != nil {
-		whole.Facts = append(whole.Facts, fmt.Sprintf("F1 %.1f", *status.F1))
-	}
-	if len(status.Branch) > 0 {
-		whole.Facts = append(whole.Facts, "branch: "+strings.Join(status.Branch, "; "))
-	}
-	whole.Outcome, whole.Legend, whole.Notes = s.timeline().Outcome, status.Legend, map[int]string{}
-	for _, note := range s.sentence().notes {
-		if note.Parser == s.parser.Options().Parser {
-			whole.Notes[note.Step] = note.Text
-		}
-	}
-	return whole, err
+	return content.AgainstGold(s.Decoding, tree), nil
 }

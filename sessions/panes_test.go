@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -25,12 +26,12 @@ func TestPanesAddUpToTheParsersScore(t *testing.T) {
 				u.do("step")
 			}
 			near(t, "the last step's score", u.status().Score, parse.Score)
-			beam := u.beam()
+			beam := u.stepContent().Beam()
 			for i, name := range beam.Parts {
 				near(t, name+" over the actions", totals[i], parse.Scores[name])
 				near(t, name+" in the beam", beam.Hypotheses[beam.Selected].Parts[i], parse.Scores[name])
 			}
-			for _, reading := range u.readings().Readings {
+			for _, reading := range u.stepContent().Readings().Readings {
 				want, isPart := parse.Scores[reading.Name]
 				if !isPart {
 					want = parse.Score
@@ -43,16 +44,16 @@ func TestPanesAddUpToTheParsersScore(t *testing.T) {
 
 // checkStep checks the sums within one step, and returns the parts of the next action.
 func checkStep(u user) []float64 {
-	for _, h := range u.beam().Hypotheses {
+	for _, h := range u.stepContent().Beam().Hypotheses {
 		near(u.t, "a hypothesis's parts", sum(h.Parts), h.Score)
 	}
-	actions := u.actions()
+	actions := u.stepContent().Actions()
 	for _, c := range actions.Candidates {
 		near(u.t, "an action's parts", sum(c.Parts), c.Adds)
 	}
 	taken := actions.Candidates[actions.Selected]
 	equal(u.t, "the selected action wins", taken.Winning, true)
-	if features, _ := u.features(); features.Sum != nil {
+	if features := u.stepContent().Features(); features.Sum != nil {
 		want := taken.Parts[0]
 		if at := slices.IndexFunc(actions.Candidates, func(c pane.Candidate) bool { return c.Action == features.Versus }); at >= 0 {
 			want -= actions.Candidates[at].Parts[0]
@@ -90,16 +91,16 @@ func TestEveryTemplateCanBeNamed(t *testing.T) {
 func TestLeftCornerKeepsItsBeamRowBetweenShifts(t *testing.T) {
 	u := start(t, trained(parsing.LeftCorner))
 	u.do("word 1")
-	want, wentOn := u.beam(), 0
-	for i, c := range u.actions().Candidates {
+	want, wentOn := u.stepContent().Beam(), 0
+	for i, c := range u.stepContent().Actions().Candidates {
 		u.do("follow winner; word 1; select actions %d; open actions", i+1)
 		if c.Action != "shift" {
-			equal(t, "the beam after "+c.Action, u.beam(), want)
+			equal(t, "the beam after "+c.Action, u.stepContent().Beam(), want)
 		}
-		child := u.cursor.path.Nodes[2]
+		child := u.cursor.Path().Nodes[2]
 		if slices.ContainsFunc(u.Search.Rounds[2].Kept, func(h *trace.Hypothesis) bool { return h.Actions()[1] == c.Action }) {
 			wentOn++
-			equal(t, c.Action+" leads on in the beam", child.Rank > 0 || u.cursor.path.Len() > 2, true)
+			equal(t, c.Action+" leads on in the beam", child.Rank > 0 || u.cursor.Path().Len() > 2, true)
 		}
 	}
 	equal(t, "some action was kept", wentOn > 0, true)
@@ -111,7 +112,7 @@ func TestAScriptSelectsInPanesOfOtherViews(t *testing.T) {
 	has(t, u.do("select errors 2").Message, errorText(second))
 	equal(t, "the question", u.do("open errors").Content.(pane.Why).Error, second)
 	u.do("view step; select steps 1; open steps")
-	equal(t, "the step before the parting", u.cursor.step, 4)
+	equal(t, "the step before the parting", u.cursor.Step(), 4)
 	u.do("open summary")
 	equal(t, "the view", u.view, pane.CorpusView)
 	u.fails("select stack 1", "no rows")
@@ -142,4 +143,23 @@ func TestComplete(t *testing.T) {
 	} {
 		equal(t, line, slices.Sorted(slices.Values(u.Complete(line))), slices.Sorted(slices.Values(want)))
 	}
+}
+
+func TestEveryPaneAndViewHasOneRecord(t *testing.T) {
+	var s Session
+	var names []pane.Name
+	for _, record := range s.panes() {
+		names = append(names, record.name)
+	}
+	equal(t, "panes", slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(pane.Names())))
+	equal(t, "views", slices.Sorted(maps.Keys(s.views())), slices.Sorted(slices.Values(pane.Views)))
+}
+
+func TestParserGoesRoundTheModelsParsers(t *testing.T) {
+	config := trained("")
+	u, all := start(t, config), config.Model.Systems()
+	for i := range len(all) + 1 {
+		equal(t, "the next parser", u.do("parser").Status.Parser, string(all[(i+1)%len(all)]))
+	}
+	start(t, weighted(t, 0)).fails("parser", "beamscope train")
 }

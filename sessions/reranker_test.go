@@ -19,7 +19,7 @@ func TestTheNBestListIsRerankedAsParseReranksIt(t *testing.T) {
 	for i, name := range []parsing.Linearization{parsing.TD, parsing.BO1} {
 		options := config.Options
 		options.Rerank = name
-		want := must(must(config.Model.Parser(options)).NBest(t.Context(), u.Tokens, nbestLength))
+		want := must(must(config.Model.Parser(options)).NBest(t.Context(), u.Tokens, 16))
 		for _, parse := range list {
 			r := parse.Reranked[i]
 			if got := want[r.Rank-1]; got.Tree.String() != parse.Tree || math.Abs(got.Score-parse.Score-r.Adds) > 1e-3 {

@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/sessions/internal/arguments"
+	"github.com/beamscope/beamscope/sessions/internal/breakpoint"
+	"github.com/beamscope/beamscope/sessions/internal/complete"
 )
 
 // A result is what a command has to say besides the status.
@@ -20,6 +23,9 @@ type result struct {
 func said(format string, values ...any) result {
 	return result{message: fmt.Sprintf(format, values...)}
 }
+
+// told makes a result of what a part has to tell the user.
+func told(message string, err error) (result, error) { return result{message: message}, err }
 
 func (s *Session) commands() []command {
 	var all []command
@@ -63,8 +69,9 @@ func oneSlipApart(a, b string) bool {
 }
 
 // commandIn cuts a line, which may start with the prompt's colon, into a name and its arguments.
-func commandIn(line string) (string, arguments) {
-	return arguments{strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(line), ":"))}.first()
+func commandIn(line string) (string, arguments.Text) {
+	line = strings.TrimPrefix(strings.TrimSpace(line), ":")
+	return arguments.Text(strings.TrimSpace(line)).First()
 }
 
 // Run carries out one command. After an error the session goes on as it was.
@@ -77,16 +84,26 @@ func (s *Session) Run(ctx context.Context, line string) (pane.Output, error) {
 	if err != nil {
 		return pane.Output{}, err
 	}
-	if c.usage == "" && args.text != "" {
+	if c.usage == "" && args != "" {
 		return pane.Output{}, fmt.Errorf("%s takes nothing after it", name)
 	}
-	before := s.state
+	before := s.Bookmark()
 	r, err := c.run(ctx, args)
 	if err != nil {
-		s.rollBack(ctx, before)
+		s.Return(ctx, before)
 		return pane.Output{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return pane.Output{Command: strings.TrimSpace(name + " " + args.text), Message: r.message, Content: r.content, Status: s.status(), Quit: r.quit}, nil
+	typed := strings.TrimSpace(name + " " + string(args))
+	return pane.Output{Command: typed, Message: r.message, Content: r.content, Status: s.status(), Quit: r.quit}, nil
+}
+
+// RunScripted is [Session.Run] as a script has it, even in an interactive
+// session: it waits for long work, and show leaves the view uncovered.
+func (s *Session) RunScripted(ctx context.Context, line string) (pane.Output, error) {
+	setInteractive := func(on bool) { s.config.Interactive, s.background.Interactive = on, on }
+	defer setInteractive(s.config.Interactive)
+	setInteractive(false)
+	return s.Run(ctx, line)
 }
 
 // Script runs commands, which end at a line's end or at a semicolon that has a
@@ -120,31 +137,62 @@ func (s *Session) Split(line string) []string {
 		if _, err := s.lookUp(name); inProse && err != nil && name != "" {
 			commands[len(commands)-1] += ";" + part
 		} else if name != "" {
-			commands, inProse = append(commands, part), name == "note" || name == "input"
+			commands = append(commands, part)
+			inProse = name == "note" || name == "input"
 		}
 	}
 	return commands
 }
 
+// Complete returns the words that can take the place of a line's last, unfinished one.
+func (s *Session) Complete(line string) []string {
+	typed, last := strings.Fields(line), ""
+	if len(typed) > 0 && !strings.HasSuffix(line, " ") {
+		typed, last = typed[:len(typed)-1], typed[len(typed)-1]
+	}
+	offer := s.offerCommand
+	if len(typed) > 0 {
+		c, err := s.lookUp(typed[0])
+		if err != nil || c.offer == nil {
+			return nil
+		}
+		offer, typed = c.offer, typed[1:]
+	}
+	misfits := func(word string) bool { return !strings.HasPrefix(strings.ToLower(word), strings.ToLower(last)) }
+	return slices.DeleteFunc(slices.Clone(offer(typed)), misfits)
+}
+
+func (s *Session) offerCommand(typed []string) []string {
+	var names []string
+	for _, c := range s.commands() {
+		names = append(names, c.name)
+	}
+	return complete.First(names...)(typed)
+}
+
 // Commands lists the debugger's commands, and the conditions that break takes.
 func Commands() pane.Commands {
 	var list pane.Commands
+	add := func(group, name, usage, help string) {
+		usage = strings.TrimSpace(name + " " + usage)
+		list.Commands = append(list.Commands, pane.Command{Group: group, Usage: usage, Help: help})
+	}
 	for _, group := range (*Session)(nil).table() {
 		for _, c := range group.commands {
-			list.Commands = append(list.Commands, pane.Command{Group: group.name, Usage: strings.TrimSpace(c.name + " " + c.usage), Help: c.help})
+			add(group.name, c.name, c.usage, c.help)
 		}
 	}
-	for _, c := range conditions {
-		list.Commands = append(list.Commands, pane.Command{Group: "Breakpoints stop when", Usage: strings.TrimSpace("break " + c.name + " " + c.usage), Help: c.help})
+	for _, c := range breakpoint.Conditions {
+		add("Breakpoints stop when", "break "+c.Name, c.Usage, c.Help)
 	}
 	return list
 }
 
-func (s *Session) help(_ context.Context, args arguments) (result, error) {
-	if args.text == "" {
+func (s *Session) help(_ context.Context, args arguments.Text) (result, error) {
+	if args == "" {
 		return s.inOverlay(pane.CommandsPane), nil
 	}
-	c, err := s.lookUp(args.text)
+	c, err := s.lookUp(string(args))
 	if err != nil {
 		return result{}, err
 	}

@@ -3,155 +3,200 @@ package sessions
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"path/filepath"
-
-	"golang.org/x/text/unicode/norm"
+	"slices"
 
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/parsing"
-	"github.com/beamscope/beamscope/parsing/input"
-	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/sessions/internal/arguments"
+	"github.com/beamscope/beamscope/sessions/internal/content"
+	"github.com/beamscope/beamscope/sessions/internal/corpus"
+	"github.com/beamscope/beamscope/sessions/internal/diagnosis"
+	"github.com/beamscope/beamscope/sessions/internal/saved"
+	"github.com/beamscope/beamscope/sessions/internal/sentence"
 )
 
-// fileVersion is the version of the session files that this program writes.
-const fileVersion = 1
-
-// An envelope is a session's file: its kind, its version and a checksum come first.
-type envelope struct {
-	Version int             `json:"beamscope_session"`
-	SHA256  string          `json:"sha256"` // of Session, whatever its layout
-	Session json.RawMessage `json:"session"`
-}
-
-// saved is a session as version 1 stores it. It holds no search: opening decodes again.
-// Its paths start from its own folder, so that it can travel with those files.
-type saved struct {
-	ModelHash string          `json:"model_sha256"`
-	ModelPath string          `json:"model_path,omitempty"`
-	Options   parsing.Options `json:"options"`
-	Parser    parsing.System  `json:"parser"`
-	Against   string          `json:"against,omitempty"`
-	Train     string          `json:"train,omitempty"`
-
-	Sentence  int         `json:"sentence"`
-	View      pane.View   `json:"view"`
-	Overlay   pane.Name   `json:"overlay,omitempty"`
-	Layout    pane.Layout `json:"layout"`
-	Pruned    bool        `json:"pruned,omitempty"`
-	Binarized bool        `json:"binarized,omitempty"`
-	Cursor    savedCursor `json:"cursor"`
-	Trees     treesChoice `json:"trees"`
-	Why       *savedWhy   `json:"why,omitempty"`
-	Corpus    savedCorpus `json:"corpus"`
-	Evidence  *savedProof `json:"evidence,omitempty"`
-
-	Breakpoints []breakpoint    `json:"breakpoints,omitempty"`
-	Sentences   []savedSentence `json:"sentences"`
-}
-
-type savedCursor struct {
-	Actions []string `json:"actions,omitempty"` // of the path, unless it is the winner's
-	Step    int      `json:"step"`
-	Pinned  string   `json:"pinned,omitempty"`
-	choice
-}
-
-type savedWhy struct {
-	Question pane.Error `json:"question"`
-	sharesChoice
-}
-
-type savedCorpus struct {
-	Filter   string `json:"filter,omitempty"`
-	Selected int    `json:"selected,omitempty"`
-	Applied  *trial `json:"applied,omitempty"`
-	surveyChoice
-}
-
-type savedProof struct {
-	Template string `json:"template"`
-	Value    string `json:"value"`
-	Selected int    `json:"selected,omitempty"`
-}
-
-type savedSentence struct {
-	Tokens   []trees.Token `json:"tokens,omitempty"` // unless Gold has them
-	Format   input.Format  `json:"format,omitempty"`
-	Gold     string        `json:"gold,omitempty"`
-	Adopted  string        `json:"adopted,omitempty"` // the tree that stands in for Gold
-	Title    string        `json:"title,omitempty"`
-	About    string        `json:"about,omitempty"`
-	Edits    []edit        `json:"branch,omitempty"`
-	Notes    []note        `json:"notes,omitempty"`
-	Typed    bool          `json:"typed,omitempty"`
-	Visiting bool          `json:"visiting,omitempty"`
-}
-
-func (s *Session) snapshot(folder string) saved {
-	file := saved{
-		ModelHash: s.config.Model.Hash(), ModelPath: pathFrom(folder, s.config.ModelPath), Options: s.config.Options, Parser: s.parser.Options().Parser,
-		Against: pathFrom(folder, s.config.Against), Train: pathFrom(folder, s.config.Train),
-		Sentence: s.index + 1, View: s.view, Overlay: s.overlay, Layout: s.layout,
-		Pruned: s.showPruned, Binarized: s.binarized, Trees: s.trees.treesChoice, Breakpoints: s.breakpoints,
-		Cursor: savedCursor{Step: s.cursor.step, Pinned: s.cursor.pinned, choice: s.cursor.choice},
-		Corpus: savedCorpus{Filter: s.survey.filter.String(), Selected: s.survey.selected, Applied: s.survey.applied, surveyChoice: s.survey.surveyChoice},
+func (s *Session) save(_ context.Context, args arguments.Text) (result, error) {
+	if err := s.files.Save(args.File(), s.snapshot()); err != nil {
+		return result{}, err
 	}
-	if s.cursor.path != s.Winner {
-		file.Cursor.Actions = s.cursor.path.Actions
+	return said("Saved. `beamscope debug %s` opens it here.", s.files.Session), nil
+}
+
+// snapshot gathers what is stored of each part.
+func (s *Session) snapshot() saved.Session {
+	c := s.config
+	file := saved.Session{
+		ModelHash: c.Model.Hash(), ModelPath: c.ModelPath, Options: c.Options, Against: c.Against, Train: c.Train,
+		Parser: s.system(), Sentence: s.index + 1,
+		View: s.view, Overlay: s.overlay, Layout: s.layout, Pruned: s.showPruned, Binarized: s.binarized,
+
+		Cursor:      saved.StoreCursor(&s.cursor),
+		Trees:       s.trees.Selected,
+		Why:         saved.StoreWhy(&s.diagnosis),
+		Corpus:      saved.StoreCorpus(&s.corpus),
+		Breakpoints: s.breakpoints,
+		Sentences:   saved.StoreSentences(s.sentences),
 	}
-	if s.inquiry != nil {
-		file.Why = &savedWhy{s.inquiry.why().Error, s.shares}
-	}
-	if shown := s.evidence; s.overlay == pane.EvidencePane && shown.Template != "" {
-		file.Evidence = &savedProof{shown.Template, shown.Value, shown.Selected}
-	}
-	for _, x := range s.sentences {
-		one := savedSentence{Tokens: x.given.Tokens, Format: x.given.Format, Title: x.title, About: x.about, Edits: x.edits, Notes: x.notes, Typed: x.typed, Visiting: x.visiting}
-		if x.given.Gold != nil {
-			one.Tokens, one.Gold = nil, x.given.Gold.String()
-		}
-		if x.adopted() {
-			one.Adopted = x.Gold.String()
-		}
-		file.Sentences = append(file.Sentences, one)
+	if e := s.evidence; s.overlay == pane.EvidencePane && e.Template != "" {
+		file.Evidence = &saved.Evidence{Template: e.Template, Value: e.Value, Selected: e.Selected}
 	}
 	return file
 }
 
-// checksum does not change with what an editor, or the reader, may change: spaces,
-// the order of keys, escapes and Unicode's normal forms.
-func checksum(session json.RawMessage) string {
-	var content any
-	_ = json.Unmarshal(session, &content) // it has been through the JSON encoder or decoder already
-	canonical, _ := json.Marshal(content)
-	sum := sha256.Sum256(norm.NFC.Bytes(canonical))
-	return hex.EncodeToString(sum[:])
+// restore is the inverse of snapshot. It warns of what it has to leave out.
+func restore(ctx context.Context, file saved.Session, config Config, sameModel bool) (*Session, error) {
+	s, err := restoreUnopened(ctx, file, config)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.openFirst(ctx, file.Sentence-1); err != nil {
+		return nil, err
+	}
+	if err := file.Corpus.Restore(&s.corpus, s.Decoding); err != nil {
+		config.warn("dropped the branch that was applied to the corpus: %v", err)
+	}
+	if config.Sentence != 0 {
+		return s, nil
+	}
+	if slices.Contains(pane.Views, file.View) {
+		s.view = file.View
+	}
+	if sameModel {
+		err = s.restorePlace(ctx, file)
+	} else {
+		config.warn("decoded again with another model: the cursor is on its winner, and notes keep their step numbers")
+		s.cursor.GoToStep(file.Cursor.Step)
+		err = s.askAgain(ctx, file.Why)
+	}
+	if err == nil {
+		err = s.enterView(ctx)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
 }
 
-func (s *Session) save(_ context.Context, args arguments) (result, error) {
-	path := cmp.Or(args.file(), s.path)
-	if path == "" {
-		return result{}, errors.New("give a file to save to, as in `save pp-errors.json`")
-	}
-	if hasContent(path) && !IsSaved(path) {
-		return result{}, fmt.Errorf("%s is there already and is no session; choose another name", path)
-	}
-	session, err := json.Marshal(s.snapshot(filepath.Dir(path)))
+// restoreUnopened restores all that does not depend on which sentence is open.
+func restoreUnopened(ctx context.Context, file saved.Session, config Config) (*Session, error) {
+	sentences, err := saved.RestoreSentences(file.Sentences)
 	if err != nil {
-		return result{}, err
+		return nil, err
 	}
-	data, err := json.MarshalIndent(envelope{fileVersion, checksum(session), session}, "", " ")
-	if err == nil {
-		err = writeFile(path, append(data, '\n'))
-	}
+	config.Options = restoreOptions(file.Options, config)
+	config.Where = cmp.Or(config.Where, file.Corpus.Filter)
+	config.Train = cmp.Or(config.Train, file.Train)
+	s, err := newSession(config, sentences)
 	if err != nil {
-		return result{}, err
+		return nil, err
 	}
-	s.path, s.unsaved = path, false
-	return said("Saved. `beamscope debug %s` opens it here.", path), nil
+	against := cmp.Or(config.Against, file.Against)
+	switch err := s.loadAgainst(against); {
+	case err == nil:
+		s.config.Against = against
+	case config.Against != "":
+		return nil, err
+	default: // a colleague may not have been sent it
+		config.warn("dropped the comparison: %v", err)
+	}
+	if parser, err := config.parser(file.Parser); err != nil {
+		config.warn("this is the %s parser, since %v", s.system(), err)
+	} else {
+		s.parser = parser
+		s.resetCorpus()
+	}
+	s.breakpoints, s.layout = file.Breakpoints, file.Layout
+	s.showPruned, s.binarized = file.Pruned, file.Binarized
+	for i, stored := range sentences { // no state has been copied yet, so the list can be written to
+		if sentences[i], err = withoutUnfitEdits(ctx, config, i+1, stored); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func restoreOptions(stored parsing.Options, config Config) parsing.Options {
+	asked := config.Options
+	if asked.Parser != "" || asked.Scorers != nil || asked.Beam != 0 || asked.Tags != "" {
+		config.warn("a saved session keeps its own parser, scorers, beam and tags; change them with its commands")
+	}
+	stored.Threads, stored.MaxWords = asked.Threads, cmp.Or(asked.MaxWords, stored.MaxWords)
+	options := corpus.FitOptions(config.Model, stored)
+	if len(options.Scorers) < len(stored.Scorers) {
+		config.warn("dropped the choice of %s, since this model lacks one of them", prose.List(stored.Scorers))
+	}
+	return options
+}
+
+// withoutUnfitEdits takes out of a sentence's branches the edits with which it no longer decodes.
+func withoutUnfitEdits(ctx context.Context, c Config, number int, s *sentence.Sentence) (*sentence.Sentence, error) {
+	checked := s.WithEdits(nil)
+	for _, e := range s.Edits {
+		tried := s.WithEdits(checked.Edits.With(e))
+		parser, err := c.parser(e.Parser)
+		if err == nil {
+			err = tried.CheckBranch(ctx, c.Model, parser)
+		}
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case err != nil:
+			c.warn("sentence %d: dropped `%s` from its branch: %v", number, e, err)
+		default:
+			checked = tried
+		}
+	}
+	return checked, nil
+}
+
+// restorePlace puts back the cursor and the selections, which hold only for the same search.
+func (s *Session) restorePlace(ctx context.Context, file saved.Session) error {
+	at, err := file.Cursor.Restore(s.Decoding)
+	if err != nil {
+		return err
+	}
+	if stored := file.Trees; stored != (content.TreesSelection{}) {
+		if err := s.prepareTrees(ctx); err != nil {
+			return err
+		}
+		stored.Error = saved.Within(stored.Error, len(s.Scored.Errors))
+		stored.Parse = saved.Within(stored.Parse, len(s.trees.Parses()))
+		s.trees.Selected = stored
+	}
+	if err := s.askAgain(ctx, file.Why); err != nil {
+		return err
+	}
+	file.Why.RestoreSelection(&s.diagnosis)
+	s.cursor = at
+	if stored := file.Evidence; stored != nil {
+		lookup := diagnosis.Lookup{Template: stored.Template, Value: stored.Value, Versus: s.stepContent().Features().Versus}
+		// Without the training data, the evidence pane says how to get it.
+		if found, err := s.training.Evidence(ctx, s.Decoding, lookup); err == nil {
+			found.Selected = min(saved.Within(stored.Selected, len(found.Firings)), len(found.Firings)-1)
+			s.evidence = found
+		}
+	}
+	if file.Overlay != "" {
+		s.overlay, err = s.readPane(ctx, string(file.Overlay))
+	}
+	return err
+}
+
+// askAgain asks a saved question, if there is one.
+func (s *Session) askAgain(ctx context.Context, stored *saved.Why) error {
+	if stored == nil {
+		return nil
+	}
+	was := stored.Question
+	if e := s.trees.SelectedError(); e != nil && e.Bracket == was.Bracket && e.Kind == was.Kind {
+		return s.ask(ctx, *e)
+	}
+	question, err := s.Question(was.Bracket, was.Kind == pane.KindAbsent)
+	if err != nil {
+		s.config.warn("dropped the question about %s %d %d: %v", was.Label, was.Start, was.End, err)
+		return nil
+	}
+	return s.ask(ctx, question)
 }

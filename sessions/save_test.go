@@ -17,13 +17,13 @@ import (
 // saveAndScreen saves a session, and returns the screen that it should reopen on.
 func saveAndScreen(u user) pane.Screen {
 	u.t.Helper()
-	u.do("save %s", cmp.Or(u.path, filepath.Join(u.t.TempDir(), "session.json")))
+	u.do("save %s", cmp.Or(u.files.Session, filepath.Join(u.t.TempDir(), "session.json")))
 	return u.screen()
 }
 
 func reopen(u user, config Config) user {
 	u.t.Helper()
-	s, err := Open(u.t.Context(), u.path, Config{Model: config.Model, ModelPath: config.ModelPath}, false)
+	s, err := Open(u.t.Context(), u.files.Session, Config{Model: config.Model, ModelPath: config.ModelPath}, false)
 	if err != nil {
 		u.t.Fatal(err)
 	}
@@ -56,7 +56,7 @@ func TestDamagedSessionFiles(t *testing.T) {
 	u.do("note cafe\u0301 first")
 	saveAndScreen(u)
 	has(t, reopen(u, config).status().Note, "first")
-	text := string(must(os.ReadFile(u.path)))
+	text := string(must(os.ReadFile(u.files.Session)))
 	for reason, damaged := range map[string]string{
 		"cut off":         text[:len(text)/2],
 		"or damaged":      "// from a colleague\n" + text,
@@ -80,15 +80,15 @@ func TestAnotherModelDropsOnlyWhatDoesNotFit(t *testing.T) {
 	saveAndScreen(u)
 	other, warnings := weighted(t, 0), ""
 	other.Warn = func(text string) { warnings += text + "\n" }
-	if _, err := Open(t.Context(), u.path, other, false); !errors.Is(err, ErrOtherModel) {
+	if _, err := Open(t.Context(), u.files.Session, other, false); !errors.Is(err, ErrOtherModel) {
 		t.Errorf("got %v", err)
 	}
-	again := user{must(Open(t.Context(), u.path, other, true)), t}
+	again := user{must(Open(t.Context(), u.files.Session, other, true)), t}
 	for _, dropped := range []string{"sentence 1: dropped `lambda bo1 2`", "sentence 3: dropped `require PP 3 6`", "`beam 2`", "no left-corner parser"} {
 		has(t, warnings, dropped)
 	}
 	equal(t, "the branch", again.status().Branch, []string{"retag 0 NN"})
-	equal(t, "notes", len(again.sentence().notes), 1)
+	equal(t, "notes", len(again.sentence().Notes), 1)
 	again.do("sentence 3; view corpus")
 }
 
@@ -102,10 +102,10 @@ func TestVersion1Opens(t *testing.T) {
 	u := user{must(Open(t.Context(), "testdata/version1.json", weighted(t, 0, testmodel.Hasty), true)), t}
 	status := u.status()
 	equal(t, "view", u.view, pane.WhyView)
-	equal(t, "question", u.inquiry.why().Words, "a dog")
+	equal(t, "question", u.diagnosis.Answer().Words, "a dog")
 	equal(t, "place", []int{status.Sentence, status.Sentences, status.Step, status.Beam}, []int{1, 2, 5, 1})
 	equal(t, "note", status.Note, "the VP closes too soon")
 	equal(t, "branch", status.Branch, []string{"require NP 0 1"})
-	equal(t, "breakpoints", u.breakpoints, []string{"gold"})
-	equal(t, "the second's gold is adopted", u.sentences[1].adopted(), true)
+	equal(t, "breakpoints", []string(u.breakpoints), []string{"gold"})
+	equal(t, "the second's gold is adopted", u.sentences[1].Adopted(), true)
 }

@@ -4,77 +4,61 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing"
-	"github.com/beamscope/beamscope/parsing/input"
-	"github.com/beamscope/beamscope/sessions/examples"
-	"github.com/beamscope/beamscope/sessions/internal/corpus"
-	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/sessions/internal/arguments"
+	"github.com/beamscope/beamscope/sessions/internal/sentence"
 )
 
-// A sentence is an input, and what the user has added to it.
-type sentence struct {
-	input.Sentence
-	title, about string
-	edits        []edit
-	notes        []note
-	given        input.Sentence // as it came, before any gold tree was adopted
-	visiting     bool           // it comes from the training data, and is no part of the corpus
-	typed        bool           // it was added in the session
+// open moves to step 0 of a sentence. If that fails, the session is as it was.
+func (s *Session) open(ctx context.Context, index int) error {
+	if index < 0 || index >= len(s.sentences) {
+		return fmt.Errorf("there is no sentence %d; they run from 1 to %d", index+1, len(s.sentences))
+	}
+	return s.decode(ctx, index, s.sentences[index], s.parser)
 }
 
-// A note is the user's remark on one step of one parser.
-type note struct {
-	Parser parsing.System `json:"parser"`
-	Step   int            `json:"step"`
-	Text   string         `json:"text"`
+// openFirst opens the sentence that the Config names, or else the first from an index on that is within the limits.
+func (s *Session) openFirst(ctx context.Context, index int) error {
+	if s.config.Sentence != 0 {
+		return s.open(ctx, s.config.Sentence-1)
+	}
+	skipped, err := s.openNear(ctx, index, 1)
+	if skipped != "" {
+		s.config.warn("%s", skipped)
+	}
+	return err
 }
 
-func newSentence(in input.Sentence) *sentence { return &sentence{Sentence: in, given: in} }
-
-// adopted reports whether the gold tree is the user's choice.
-func (s *sentence) adopted() bool { return s.Gold != s.given.Gold }
-
-func sentencesOf(inputs []input.Sentence) []*sentence {
-	var sentences []*sentence
-	for _, in := range inputs {
-		if len(in.Tokens) > 0 {
-			sentences = append(sentences, newSentence(in))
+// openNear opens a sentence or, if that is too large, the next one in a
+// direction that is not. It then says what it skipped.
+func (s *Session) openNear(ctx context.Context, index, direction int) (skipped string, err error) {
+	refusal := s.open(ctx, index)
+	if !errors.Is(refusal, parsing.ErrTooLarge) {
+		return "", refusal
+	}
+	refusal = fmt.Errorf("sentence %d is %w", index+1, refusal)
+	for next := index + direction; next >= 0 && next < len(s.sentences); next += direction {
+		switch err := s.open(ctx, next); {
+		case err == nil:
+			return fmt.Sprintf("this is sentence %d, since %v", next+1, refusal), nil
+		case !errors.Is(err, parsing.ErrTooLarge):
+			return "", err
 		}
 	}
-	if len(inputs) > 0 {
-		return sentences
-	}
-	for _, example := range examples.All() {
-		x := newSentence(fromTree(example.Tree))
-		x.title, x.about = example.Title, example.Note
-		sentences = append(sentences, x)
-	}
-	return sentences
+	return "", refusal
 }
 
-func fromTree(gold *trees.Tree) input.Sentence {
-	return input.Sentence{Tokens: gold.Tokens(), Gold: gold}
-}
-
-// inCorpus returns the sentence as the corpus holds it.
-func (s *sentence) inCorpus() input.Sentence {
-	if s.visiting {
-		return input.Sentence{}
-	}
-	return s.Sentence
-}
-
-func (s *Session) goToSentence(ctx context.Context, args arguments) (result, error) {
-	number, err := args.relative(s.index+1, "a sentence's number, +1 or -1")
+func (s *Session) goToSentence(ctx context.Context, args arguments.Text) (result, error) {
+	number, err := args.Relative(s.index+1, "a sentence's number, +1 or -1")
 	direction, skipped := cmp.Compare(number, s.index+1), ""
 	switch {
 	case err != nil:
-	case !args.isRelative() || direction == 0:
+	case !args.IsRelative() || direction == 0:
 		err = s.open(ctx, number-1)
 	case s.index+direction == len(s.sentences):
 		return said("That was the last sentence."), nil
@@ -86,116 +70,89 @@ func (s *Session) goToSentence(ctx context.Context, args arguments) (result, err
 	if err != nil {
 		return result{}, err
 	}
-	if s.survey.selected = s.index + 1; skipped != "" {
+	s.corpus.Sentence = s.index + 1
+	if skipped != "" {
 		return said("Note: %s.", skipped), s.enterView(ctx)
 	}
 	return result{}, s.enterView(ctx)
 }
 
 // nextWrong opens the next sentence that the parser gets wrong, going round to the start.
-func (s *Session) nextWrong(ctx context.Context, _ arguments) (result, error) {
-	for offset := 1; offset <= len(s.sentences); offset++ {
-		index := (s.index + offset) % len(s.sentences)
-		if s.sentences[index].Gold == nil {
-			continue
-		}
-		parse, err := s.survey.corpus.Score(ctx, corpus.FromParser(s.parser, trace.Settings{}), index, s.sentences[index].Sentence)
-		if err != nil {
-			return result{}, err
-		}
-		if len(parse.Errors) == 0 || parse.Comparison.Failed {
-			continue
-		}
-		if err := s.open(ctx, index); err != nil {
-			return result{}, err
-		}
-		if s.view == pane.CorpusView {
-			s.view = pane.TreesView
-		}
-		if s.original != nil {
-			return said("The parser gets this sentence wrong. You are on a branch of it, which `undo` takes back."), s.enterView(ctx)
-		}
-		return said("Sentence %d has %s: %s. Press w to see why.", index+1, prose.Count(len(parse.Errors), "wrong bracket"), parse.Errors[0].Cause), s.enterView(ctx)
-	}
-	return said("The parser gets no sentence with a gold tree wrong."), nil
-}
-
-func (s *Session) addSentences(ctx context.Context, args arguments) (result, error) {
-	inputs, err := input.FromText(args.text, input.Options{Tokenizer: s.config.Model.Tokenizer()})
+func (s *Session) nextWrong(ctx context.Context, _ arguments.Text) (result, error) {
+	index, wrong, err := s.corpus.NextWrong(ctx, s.sentences, s.index)
 	if err != nil {
 		return result{}, err
 	}
-	inputs = slices.DeleteFunc(inputs, func(in input.Sentence) bool { return len(in.Tokens) == 0 })
-	if len(inputs) == 0 {
-		return result{}, errors.New("type a sentence, word/TAG pairs or a bracketed tree")
+	if len(wrong) == 0 {
+		return said("The parser gets no sentence with a gold tree wrong."), nil
 	}
-	added := sentencesOf(inputs)
-	for _, sentence := range added {
-		sentence.typed = true
-	}
-	if err := s.show(ctx, len(s.sentences), added[0], s.parser); err != nil {
+	if err := s.open(ctx, index); err != nil {
 		return result{}, err
 	}
-	s.sentences, s.view, s.overlay = slices.Concat(s.sentences, added[1:]), pane.StepView, ""
-	s.syncCorpus()
+	if s.view == pane.CorpusView {
+		s.view = pane.TreesView
+	}
+	count := prose.Count(len(wrong), "wrong bracket")
+	outcome := said("Sentence %d has %s: %s. Press w to see why.", index+1, count, wrong[0].Cause)
+	if s.original != nil {
+		outcome = said("The parser gets this sentence wrong. You are on a branch of it, which `undo` takes back.")
+	}
+	return outcome, s.enterView(ctx)
+}
+
+func (s *Session) addSentences(ctx context.Context, args arguments.Text) (result, error) {
+	added, err := sentence.Read(string(args), s.config.Model)
+	if err != nil {
+		return result{}, err
+	}
+	if err := s.decode(ctx, len(s.sentences), added[0], s.parser); err != nil {
+		return result{}, err
+	}
+	s.sentences = slices.Concat(s.sentences, added[1:])
+	s.corpus.Sync(s.sentences)
+	s.uncover(pane.StepView)
 	if len(added) > 1 {
 		return said("That is %s, and this is the first. Press . for the next.", prose.Count(len(added), "sentence")), nil
 	}
 	return result{}, nil
 }
 
-// switchParser decodes the same sentence with the named parser, or with the other one.
-func (s *Session) switchParser(ctx context.Context, args arguments) (result, error) {
-	options, was := s.config.Options, s.parser.Options().Parser
-	wanted := parsing.System(args.text)
-	if wanted == "" {
-		wanted = parsing.LeftCorner
-		if was == wanted {
-			wanted = parsing.ShiftReduce
-		}
+// switchParser decodes the same sentence with the named parser, or with the model's next one.
+func (s *Session) switchParser(ctx context.Context, args arguments.Text) (result, error) {
+	wanted := cmp.Or(parsing.System(args), nextSystem(s.config.Model, s.system()))
+	if wanted == s.system() {
+		return said("This is the %s parser already.", wanted), nil
 	}
-	if wanted == was {
-		return said("This is the %s parser already.", was), nil
-	}
-	parser, err := s.config.Model.Parser(optionsFor(s.config.Model, options, wanted))
+	parser, err := s.config.parser(wanted)
 	if err != nil {
 		return result{}, err
 	}
-	word := s.cursor.path.State(s.cursor.step).Next
-	if err := s.show(ctx, s.index, s.sentence(), parser); err != nil {
+	read := s.cursor.State().Next
+	if err := s.decode(ctx, s.index, s.sentence(), parser); err != nil {
 		return result{}, err
 	}
-	s.moveTo(s.Winner, s.stepAtWord(word))
+	s.cursor.GoToStep(s.cursor.StepAtWord(read))
 	s.resetCorpus()
 	return said("Now with the %s parser.", wanted), s.enterView(ctx)
 }
 
-// optionsFor returns the options for one parser. The beam and scorers that were
+// nextSystem returns the model's parser after the current one, going round. If it has
+// no other, that is one that it lacks, so that the user is told how to train it.
+func nextSystem(model *parsing.Model, current parsing.System) parsing.System {
+	systems := model.Systems()
+	if len(systems) < 2 {
+		systems = parsing.Systems()
+	}
+	return systems[(slices.Index(systems, current)+1)%len(systems)]
+}
+
+// parser returns one of the model's parsers. The beam and scorers that were
 // asked for belong to the parser that they were asked for with.
-func optionsFor(model *parsing.Model, asked parsing.Options, system parsing.System) parsing.Options {
-	if first, err := model.Parser(asked); err == nil && first.Options().Parser != system {
-		asked.Beam, asked.Scorers = 0, nil
+func (c Config) parser(system parsing.System) (*parsing.Parser, error) {
+	options := c.Options
+	if first, err := c.Model.Parser(options); err == nil && first.Options().Parser != system {
+		options.Beam, options.Scorers = 0, nil
 	}
-	asked.Parser = system
-	return asked
-}
-
-func (s *Session) noteIndex() int {
-	return slices.IndexFunc(s.sentence().notes, func(n note) bool { return n.Step == s.cursor.step && n.Parser == s.parser.Options().Parser })
-}
-
-func (s *Session) setNote(_ context.Context, args arguments) (result, error) {
-	changed, at := *s.sentence(), s.noteIndex()
-	if at < 0 && args.text == "" {
-		return said("This step has no note to remove. `note TEXT` writes one."), nil
-	}
-	if changed.notes = slices.Clone(changed.notes); at >= 0 {
-		changed.notes = slices.Delete(changed.notes, at, at+1)
-	}
-	if args.text != "" {
-		changed.notes = append(changed.notes, note{s.parser.Options().Parser, s.cursor.step, args.text})
-	}
-	s.put(s.index, &changed)
-	s.unsaved = true
-	return result{}, nil
+	options.Parser = system
+	return c.Model.Parser(options)
 }

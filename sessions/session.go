@@ -10,12 +10,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/sessions/internal/background"
+	"github.com/beamscope/beamscope/sessions/internal/breakpoint"
+	"github.com/beamscope/beamscope/sessions/internal/content"
+	"github.com/beamscope/beamscope/sessions/internal/corpus"
+	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/sessions/internal/diagnosis"
+	"github.com/beamscope/beamscope/sessions/internal/saved"
+	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -49,54 +56,54 @@ func (c Config) warn(format string, values ...any) {
 // A Session belongs to one goroutine at a time.
 type Session struct {
 	config     Config
-	background *background
-	training   training
+	background *background.Runner
+	checks     *background.Task // of the diagnosis
+	training   *diagnosis.Training
 	state
 }
 
-// state is all that a command can change. A command replaces what it points to
+// state is all that a command can change. Each part replaces what it points to
 // and never writes there, so a copy is enough to take a failed command back.
+// The parts are named fields, since the methods of an embedded one would become the Session's.
 type state struct {
 	parser    *parsing.Parser
-	sentences []*sentence
+	sentences sentence.List
 	index     int
 	opened    // the sentence at index
 
-	view        pane.View
-	overlay     pane.Name
-	layout      pane.Layout
-	showPruned  bool
-	binarized   bool
-	breakpoints []breakpoint
-	searched    string // by find
-	survey      survey
+	breakpoints breakpoint.List
+	corpus      corpus.Browser
+	files       saved.Files
 	evidence    pane.Evidence // of the last feature looked up
-	path        string        // where it was saved
-	exported    string        // the treebank that it last wrote
-	written     []string      // the other files that it has exported
-	unsaved     bool
+
+	view       pane.View
+	overlay    pane.Name
+	layout     pane.Layout
+	showPruned bool
+	binarized  bool
+	searched   string // by find
 }
 
 // opened is all that belongs to one decoding of one sentence.
 type opened struct {
 	*decoding.Decoding
-	original *decoding.Decoding // with no edits; nil if there are none
-	cursor   cursor
-	trees    treesState
-	inquiry  *inquiry
-	shares   sharesChoice
+	original  *decoding.Decoding // with no edits; nil if there are none
+	cursor    cursor.Cursor
+	trees     content.Trees
+	diagnosis diagnosis.Diagnosis
 }
 
 // New opens a session at step 0 of its first sentence.
 func New(ctx context.Context, config Config) (*Session, error) {
-	s, err := newSession(config, sentencesOf(config.Sentences))
+	s, err := newSession(config, sentence.NewList(config.Sentences))
 	if err != nil {
 		return nil, err
 	}
 	if err := s.loadAgainst(config.Against); err != nil {
 		return nil, err
 	}
-	if config.Sentence == 0 && len(config.Sentences) > 1 && config.Sentences[0].Gold != nil && config.Interactive {
+	isTreebank := len(config.Sentences) > 1 && config.Sentences[0].Gold != nil
+	if isTreebank && config.Sentence == 0 && config.Interactive {
 		s.view = pane.CorpusView
 	}
 	if err := s.openFirst(ctx, 0); err != nil {
@@ -105,115 +112,90 @@ func New(ctx context.Context, config Config) (*Session, error) {
 	return s, s.enterView(ctx)
 }
 
-// openFirst opens the sentence that the Config names, or else the first from an index on that is within the limits.
-func (s *Session) openFirst(ctx context.Context, index int) error {
-	if s.config.Sentence != 0 {
-		return s.open(ctx, s.config.Sentence-1)
-	}
-	skipped, err := s.openNear(ctx, index, 1)
-	if skipped != "" {
-		s.config.warn("%s", skipped)
-	}
-	return err
-}
-
-func newSession(config Config, sentences []*sentence) (s *Session, err error) {
+// newSession returns a session that has yet to open a sentence.
+func newSession(config Config, sentences sentence.List) (s *Session, err error) {
 	if len(sentences) == 0 {
 		return nil, errors.New("there is no sentence to debug")
 	}
-	s = &Session{config: config, background: newBackground(config), state: state{sentences: sentences, view: pane.StepView}}
+	runner := background.New(config.Interactive, config.Progress)
+	s = &Session{
+		config:     config,
+		background: runner,
+		checks:     runner.NewTask(),
+		training:   diagnosis.NewTraining(config.Train, config.Read),
+		state:      state{sentences: sentences, view: pane.StepView},
+	}
 	if s.parser, err = config.Model.Parser(config.Options); err != nil {
 		return nil, err
 	}
-	return s, s.startSurvey()
+	if s.corpus, err = corpus.NewBrowser(config.Where, runner.NewTask()); err != nil {
+		return nil, err
+	}
+	s.resetCorpus()
+	return s, nil
 }
 
 // Close stops the work in the background.
-func (s *Session) Close() { s.background.close() }
+func (s *Session) Close() { s.background.Close() }
 
 // Changed gets a value when work in the background has changed the Screen.
-func (s *Session) Changed() <-chan struct{} { return s.background.changed }
+func (s *Session) Changed() <-chan struct{} { return s.background.Changed() }
 
 // SetLayout records the terminal's focus and zoom, which are saved with the session.
 func (s *Session) SetLayout(layout pane.Layout) { s.layout = layout }
 
-func (s *Session) sentence() *sentence { return s.sentences[s.index] }
+func (s *Session) sentence() *sentence.Sentence { return s.sentences[s.index] }
 
-// open moves to step 0 of a sentence. If that fails, the session is as it was.
-func (s *Session) open(ctx context.Context, index int) error {
-	if index < 0 || index >= len(s.sentences) {
-		return fmt.Errorf("there is no sentence %d; they run from 1 to %d", index+1, len(s.sentences))
-	}
-	return s.show(ctx, index, s.sentences[index], s.parser)
-}
+func (s *Session) system() parsing.System { return s.parser.Options().Parser }
 
-// openNear opens a sentence or, if that is too large, the next one in a
-// direction that is not. It then says what it skipped.
-func (s *Session) openNear(ctx context.Context, index, direction int) (skipped string, err error) {
-	refusal := s.open(ctx, index)
-	if !errors.Is(refusal, parsing.ErrTooLarge) {
-		return "", refusal
-	}
-	refusal = fmt.Errorf("sentence %d is %w", index+1, refusal)
-	for next := index + direction; next >= 0 && next < len(s.sentences); next += direction {
-		switch err := s.open(ctx, next); {
-		case err == nil:
-			return fmt.Sprintf("this is sentence %d, since %v", next+1, refusal), nil
-		case !errors.Is(err, parsing.ErrTooLarge):
-			return "", err
-		}
-	}
-	return "", refusal
-}
-
-// input returns what the search for a sentence depends on, with no branch.
-func (s *Session) input(sentence *sentence, parser *parsing.Parser) decoding.Input {
-	return decoding.Input{Model: s.config.Model, Parser: parser, Tokens: parser.TagSentence(sentence.Sentence), Gold: sentence.Gold}
-}
-
-// show decodes a sentence, and only then puts it, and the parser, in place.
+// decode decodes a sentence, and only then puts it, and the parser, in place.
 // The index may be one past the last.
-func (s *Session) show(ctx context.Context, index int, sentence *sentence, parser *parsing.Parser) error {
-	in := s.input(sentence, parser)
-	var next opened
-	var err error
-	if plain := cmp.Or(s.original, s.Decoding); plain != nil && index == s.index && parser == s.parser && plain.Gold == sentence.Gold {
-		next.Decoding = plain
-	} else if next.Decoding, err = decoding.New(ctx, in); err != nil {
-		return err
-	}
-	if edits := sentence.editsFor(parser); len(edits) > 0 {
-		if in, err = branched(in, sentence.Sentence, edits); err != nil {
-			return err
-		}
-		next.original = next.Decoding
-		if next.Decoding, err = decoding.New(ctx, in); err != nil {
+func (s *Session) decode(ctx context.Context, index int, next *sentence.Sentence, parser *parsing.Parser) (err error) {
+	in := next.Input(s.config.Model, parser)
+	d := cmp.Or(s.original, s.Decoding)
+	if d == nil || index != s.index || parser != s.parser || d.Gold != next.Gold {
+		if d, err = decoding.New(ctx, in); err != nil {
 			return err
 		}
 	}
-	s.background.stop(remediesTask)
-	s.put(index, sentence)
-	s.index, s.parser, s.opened = index, parser, next
-	s.moveTo(s.Winner, 0)
+	var original *decoding.Decoding
+	if edits := next.Edits.Of(parser.Options().Parser); len(edits) > 0 {
+		if in, err = edits.Apply(in, next.Sentence); err != nil {
+			return err
+		}
+		original = d
+		if d, err = decoding.New(ctx, in); err != nil {
+			return err
+		}
+	}
+	s.checks.Stop()
+	s.sentences, s.index, s.parser = s.sentences.With(index, next), index, parser
+	s.opened = opened{
+		Decoding:  d,
+		original:  original,
+		cursor:    cursor.New(d),
+		trees:     content.NewTrees(d, original),
+		diagnosis: diagnosis.New(d, index+1, s.checks),
+	}
 	return nil
 }
 
-// put replaces the sentence at an index, or adds one after the last.
-func (s *Session) put(index int, sentence *sentence) {
-	s.sentences = slices.Replace(slices.Clone(s.sentences), index, min(index+1, len(s.sentences)), sentence)
-}
+// A Bookmark is all that commands can change in a session, as it was at one moment.
+type Bookmark struct{ state state }
 
-// rollBack returns to an earlier state, and takes up the work that it had in the background.
-func (s *Session) rollBack(ctx context.Context, earlier state) {
-	left := s.state
-	if s.state = earlier; !s.config.Interactive {
+// Bookmark marks where the session is.
+func (s *Session) Bookmark() Bookmark { return Bookmark{s.state} }
+
+// Return takes back every command since one of the session's own bookmarks.
+func (s *Session) Return(ctx context.Context, to Bookmark) {
+	replaced := s.state
+	s.state = to.state
+	if !s.config.Interactive {
 		return
 	}
 	// In the background, these only start their work, which cannot fail.
-	if s.inquiry != nil && s.inquiry != left.inquiry {
-		_ = s.tryRemedies(ctx)
-	}
-	if s.view == pane.CorpusView && s.survey.corpus != left.survey.corpus {
-		_ = s.fillCorpus(ctx)
+	_ = s.diagnosis.Resume(ctx, replaced.diagnosis)
+	if s.view == pane.CorpusView {
+		_ = s.corpus.Resume(ctx, replaced.corpus)
 	}
 }

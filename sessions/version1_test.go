@@ -11,6 +11,8 @@ import (
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/testkit/testmodel"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/sessions/internal/saved"
+	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -30,12 +32,12 @@ func TestAVersion1SessionOpensWholeWithItsOwnModel(t *testing.T) {
 	equal(t, "note", status.Note, "café; <here>")
 	equal(t, "the branch's length", len(status.Branch), 9)
 	equal(t, "overlay", u.screen().Overlay, pane.EvidencePane)
-	equal(t, "what it would save", string(must(json.Marshal(u.snapshot("testdata")))), string(must(json.Marshal(storedIn(wholeSession)))))
+	equal(t, "what it would save", string(must(json.Marshal(u.snapshot().From("testdata")))), string(must(json.Marshal(storedIn(wholeSession)))))
 }
 
 // storedIn returns a session as its file has it, with the paths unresolved.
-func storedIn(path string) saved {
-	var file struct{ Session saved }
+func storedIn(path string) saved.Session {
+	var file struct{ Session saved.Session }
 	must(0, json.Unmarshal(must(os.ReadFile(path)), &file))
 	return file.Session
 }
@@ -74,7 +76,7 @@ func FuzzSessionFile(f *testing.F) {
 
 func FuzzCommands(f *testing.F) {
 	config := Config{Model: must(parsing.Load(wholeModel)), Options: parsing.Options{Beam: 2}, Train: must(filepath.Abs("testdata/version1.mrg"))}
-	config.Sentences = append(config.Sentences, fromTree(must(trees.Parse(testmodel.Gold))))
+	config.Sentences = append(config.Sentences, sentence.FromTree(must(trees.Parse(testmodel.Gold))))
 	for _, script := range []string{
 		"step 3; force shift; ban unary-NP; undo; back; goto end; word +1; follow gold; versus none; legal finish",
 		"break margin 2; break built NP 2 4; break reduce-*-VP; break feature s0.word=dog; continue; reverse; delete all",

@@ -5,82 +5,118 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/sessions/internal/arguments"
 )
 
-func (s *Session) switchView(ctx context.Context, args arguments) (result, error) {
-	view := pane.View(args.text)
-	if args.isRelative() {
-		at, err := args.relative(slices.Index(pane.Views, s.view), "a view")
+// Screen returns what is on view. The error, if any, is that of work that has
+// failed in the background since the last call.
+func (s *Session) Screen() (pane.Screen, error) {
+	screen := pane.Screen{
+		View: s.view, Status: s.status(), Panes: map[pane.Name]pane.Content{}, Overlay: s.overlay, Layout: s.layout,
+	}
+	for _, record := range s.panes() {
+		if record.name == s.overlay || slices.Contains(pane.Panes[s.view], record.name) {
+			screen.Panes[record.name] = record.content()
+		}
+	}
+	var failure error
+	screen.Status.Progress, failure = s.background.Status()
+	return screen, failure
+}
+
+func (s *Session) status() pane.Status {
+	status, current := s.stepContent().Status(), s.sentence()
+	status.Sentence, status.Sentences = s.index+1, len(s.sentences)
+	status.Title, status.About = current.Title, current.About
+	status.Note, status.Unsaved = current.NotesOf(s.system())[status.Step], s.files.Unsaved
+	status.Model, status.Tags = "english", current.TagSource(s.parser)
+	if path := s.config.ModelPath; path != "" {
+		status.Model = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	}
+	if s.original == nil {
+		return status
+	}
+	status.WasF1 = s.original.Scored.F1()
+	for _, e := range current.Edits.Of(s.system()) {
+		status.Branch = append(status.Branch, e.String())
+	}
+	if !slices.Equal(s.original.Tokens, s.Tokens) {
+		status.Tags = "edited"
+	}
+	return status
+}
+
+// pane returns the record of one of pane.Names.
+func (s *Session) pane(name pane.Name) paneRecord {
+	all := s.panes()
+	return all[slices.IndexFunc(all, func(record paneRecord) bool { return record.name == name })]
+}
+
+// uncover changes to a view, with no pane over it.
+func (s *Session) uncover(view pane.View) { s.view, s.overlay = view, "" }
+
+func (s *Session) switchView(ctx context.Context, args arguments.Text) (result, error) {
+	view := pane.View(args)
+	if args.IsRelative() {
+		at, err := args.Relative(slices.Index(pane.Views, s.view), "a view")
 		if err != nil {
 			return result{}, err
 		}
-		view = pane.Views[wrap(at, len(pane.Views))]
+		view = pane.Views[arguments.Wrap(at, len(pane.Views))]
 	}
 	if !slices.Contains(pane.Views, view) {
 		return result{}, errors.New("the views are step, search, trees, why and corpus")
 	}
-	s.view, s.overlay = view, ""
+	s.uncover(view)
 	return result{}, s.enterView(ctx)
 }
 
 // enterView starts whatever work the view, and any pane over it, show the result of.
 func (s *Session) enterView(ctx context.Context) error {
-	if err := s.prepare(ctx, s.view); err != nil {
-		return err
+	if prepare := s.views()[s.view].prepare; prepare != nil {
+		if err := prepare(ctx); err != nil {
+			return err
+		}
 	}
 	return s.prepareFor(ctx, s.overlay)
 }
 
-// prepareFor does the same for a pane of another view.
+// prepareFor does the same for a pane, if it belongs to another view.
 func (s *Session) prepareFor(ctx context.Context, name pane.Name) error {
-	if name == pane.RerankerPane {
-		return s.prepareTrees(ctx)
-	}
-	for _, view := range pane.Views {
-		if view != s.view && slices.Contains(pane.Panes[view], name) {
-			return s.prepare(ctx, view)
-		}
+	view := pane.ViewOf(name)
+	if prepare := s.views()[view].prepare; prepare != nil && view != s.view {
+		return prepare(ctx)
 	}
 	return nil
 }
 
-func (s *Session) prepare(ctx context.Context, view pane.View) error {
-	switch {
-	case view == pane.CorpusView:
-		return s.fillCorpus(ctx)
-	case view == pane.WhyView && s.inquiry == nil && len(s.Scored.Errors) > 0:
-		return s.ask(ctx, *s.selectedError())
-	case view == pane.TreesView:
-		return s.prepareTrees(ctx)
+func (s *Session) prepareTrees(ctx context.Context) error {
+	if s.trees.Loaded() {
+		return nil
 	}
-	return nil
+	other, err := s.corpus.ParseAgainst(ctx, s.index, s.sentence())
+	if err != nil {
+		return err
+	}
+	return s.trees.Load(ctx, s.corpus.Against.Name, other)
 }
 
-func paneNames() []string {
-	var names []string
-	for _, view := range pane.Views {
-		for _, name := range pane.Panes[view] {
-			if !slices.Contains(names, string(name)) {
-				names = append(names, string(name))
-			}
-		}
+func (s *Session) chooseReference(ctx context.Context, args arguments.Text) (result, error) {
+	if err := s.prepareTrees(ctx); err != nil {
+		return result{}, err
 	}
-	return append(names, string(pane.RerankerPane), string(pane.EvidencePane), string(pane.BreakpointsPane), string(pane.CommandsPane))
-}
-
-// paneAliases are other names that users may well try.
-var paneAliases = map[string]pane.Name{
-	"rnns": pane.ReadingsPane, "next": pane.ActionsPane, "gold": pane.ReferencePane, "trees": pane.TreePane, "corpus": pane.SentencesPane,
+	return told(s.trees.ChooseReference(args))
 }
 
 // readPane reads a pane's name, and does the work that its view needs done first.
 func (s *Session) readPane(ctx context.Context, text string) (pane.Name, error) {
 	name := cmp.Or(paneAliases[text], pane.Name(text))
-	if !slices.Contains(paneNames(), string(name)) {
+	if !slices.Contains(pane.Names(), name) {
 		return "", fmt.Errorf("the panes are %s", strings.Join(paneNames(), ", "))
 	}
 	if name == s.overlay {
@@ -89,8 +125,18 @@ func (s *Session) readPane(ctx context.Context, text string) (pane.Name, error) 
 	return name, s.prepareFor(ctx, name)
 }
 
-func (s *Session) showPane(ctx context.Context, args arguments) (result, error) {
-	name, err := s.readPane(ctx, args.text)
+func paneNames() []string { return asStrings(pane.Names()) }
+
+func asStrings[Name ~string](names []Name) []string {
+	all := make([]string, len(names))
+	for i, name := range names {
+		all[i] = string(name)
+	}
+	return all
+}
+
+func (s *Session) showPane(ctx context.Context, args arguments.Text) (result, error) {
+	name, err := s.readPane(ctx, string(args))
 	if err != nil {
 		return result{}, err
 	}
@@ -102,23 +148,13 @@ func (s *Session) inOverlay(name pane.Name) result {
 	if s.config.Interactive {
 		s.overlay = name
 	}
-	return result{content: s.pane(name)}
+	return result{content: s.pane(name).content()}
 }
 
-func (s *Session) closeTop(context.Context, arguments) (result, error) {
-	if s.overlay == "" && s.view == pane.CorpusView && s.survey.Drill != "" {
-		s.survey.Drill, s.layout.Focus = "", pane.SummaryPane
+func (s *Session) closeTop(context.Context, arguments.Text) (result, error) {
+	if s.overlay == "" && s.view == pane.CorpusView && s.corpus.Selected.RowFilter != "" {
+		s.corpus.Selected.RowFilter, s.layout.Focus = "", pane.SummaryPane
 	}
 	s.overlay = ""
-	return result{}, nil
-}
-
-func (s *Session) togglePruned(context.Context, arguments) (result, error) {
-	s.showPruned = !s.showPruned
-	return result{}, nil
-}
-
-func (s *Session) toggleBinarized(context.Context, arguments) (result, error) {
-	s.binarized = !s.binarized
 	return result{}, nil
 }

@@ -5,61 +5,6 @@ package pane
 
 import "github.com/beamscope/beamscope/trees"
 
-// A View is a set of panes that are on screen together.
-type View string
-
-// The views.
-const (
-	StepView   View = "step"
-	SearchView View = "search"
-	TreesView  View = "trees"
-	WhyView    View = "why"
-	CorpusView View = "corpus"
-)
-
-// Views lists the views in the order of their tabs.
-var Views = []View{StepView, SearchView, TreesView, WhyView, CorpusView}
-
-// A Name names a pane, on screen and in commands such as show.
-type Name string
-
-// The panes.
-const (
-	StackPane       Name = "stack"
-	QueuePane       Name = "queue"
-	BeamPane        Name = "beam"
-	ActionsPane     Name = "actions"
-	FeaturesPane    Name = "features"
-	ReadingsPane    Name = "linearizations"
-	TimelinePane    Name = "timeline"
-	LatticePane     Name = "search"
-	TreePane        Name = "tree"
-	ReferencePane   Name = "reference"
-	ErrorsPane      Name = "errors"
-	NBestPane       Name = "nbest"
-	RerankerPane    Name = "reranker"
-	VerdictPane     Name = "why"
-	WinnerPane      Name = "winner"
-	RivalPane       Name = "rival"
-	WeightsPane     Name = "weights"
-	StepsPane       Name = "steps"
-	TokensPane      Name = "tokens"
-	SummaryPane     Name = "summary"
-	SentencesPane   Name = "sentences"
-	EvidencePane    Name = "evidence"
-	BreakpointsPane Name = "breakpoints"
-	CommandsPane    Name = "commands"
-)
-
-// Panes lists each view's panes.
-var Panes = map[View][]Name{
-	StepView:   {StackPane, QueuePane, BeamPane, ActionsPane, FeaturesPane, ReadingsPane, TimelinePane},
-	SearchView: {LatticePane, TimelinePane},
-	TreesView:  {ErrorsPane, TreePane, ReferencePane, NBestPane},
-	WhyView:    {VerdictPane, WinnerPane, RivalPane, WeightsPane, StepsPane, TokensPane},
-	CorpusView: {SummaryPane, SentencesPane},
-}
-
 // Content is what one pane shows.
 type Content interface{ content() }
 

@@ -135,7 +135,7 @@ func (r *reader) readPanes(text string) error {
 		var names []pane.Name
 		for _, word := range strings.Fields(row) {
 			switch name := pane.Name(word); {
-			case viewOf(name) == "":
+			case pane.ViewOf(name) == "":
 				return fmt.Errorf("no pane is called %.40q; there are %s", word, prose.List(paneNames()))
 			case slices.Contains(append(layout.Panes(), names...), name):
 				return fmt.Errorf("%s comes twice", name)
@@ -147,35 +147,23 @@ func (r *reader) readPanes(text string) error {
 			return errors.New("a row has no panes")
 		}
 	}
-	layout.View = viewOf(layout.Rows[0][0])
+	layout.View = pane.ViewOf(layout.Rows[0][0])
 	if focusable := layout.Focusable(); len(focusable) > 0 {
 		r.page.focus = focusable[len(focusable)-1]
 	}
 	return nil
 }
 
-// viewOf returns the first view that has a pane, or nothing if there is no such pane.
-func viewOf(name pane.Name) pane.View {
-	for _, view := range pane.Views {
-		if slices.Contains(pane.Panes[view], name) {
-			return view
-		}
-	}
-	if name == pane.RerankerPane {
-		return pane.TreesView
-	}
-	return ""
-}
-
+// paneNames lists the panes that a lesson can show, which are those of the views.
 func paneNames() []string {
-	names := []string{string(pane.RerankerPane)}
-	for _, panes := range pane.Panes {
-		for _, name := range panes {
+	var names []string
+	for _, name := range pane.Names() {
+		if pane.ViewOf(name) != "" {
 			names = append(names, string(name))
 		}
 	}
 	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }
 
 // A lesson that a student is given must not write files, or end the program.

@@ -4,6 +4,8 @@ package decoding
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -101,4 +103,17 @@ func (d *Decoding) Heir(h *trace.Hypothesis) *trace.Hypothesis {
 		heir, alive = next[0], next
 	}
 	return heir
+}
+
+// NeedGold says why a decoding has no gold derivation, if it has none.
+// It is no method, since a Session would gain that as well.
+func NeedGold(d *Decoding) error {
+	switch {
+	case d.GoldErr != nil:
+		return fmt.Errorf("gold has no derivation: %w", d.GoldErr)
+	case d.Gold == nil:
+		return errors.New("this sentence has no gold tree; " +
+			"`input` takes one in brackets, and `gold` adopts the tree on screen")
+	}
+	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/scored"
 	"github.com/beamscope/beamscope/internal/trace"
-	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -149,7 +148,7 @@ func (d *Decoding) contest(m match, limit trace.Limit) (*pane.Contest, error) {
 
 // secondOpinion asks the model's SSN, if it has one and is not the parser in question.
 func (d *Decoding) secondOpinion(rival *trees.Tree) *float64 {
-	if d.Parser.Options().Parser == parsing.LeftCorner {
+	if d.Profile.Generative {
 		return nil
 	}
 	ofWinner, winnerErr := d.Model.LogProb(d.Scored.Tree)

@@ -1,0 +1,241 @@
+package corpus
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/scored"
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/sessions/internal/arguments"
+	"github.com/beamscope/beamscope/sessions/internal/background"
+	"github.com/beamscope/beamscope/sessions/internal/sentence"
+)
+
+// A Browser is the state of the Corpus view: the corpus, how it is filtered, sorted and summed up, and what
+// it is compared with. When the sentences or the parser change it takes a new Corpus, so a copy keeps its own.
+type Browser struct {
+	Selected Selection
+	Sentence int        // the selected sentence's number, which holds still while rows come in
+	Against  Comparison // with another model or another parser's trees
+	Trial    *Trial     // stands in for Against, if not nil
+
+	corpus  *Corpus
+	hasGold bool
+	filter  scored.Filter // the user's own
+	task    *background.Task
+}
+
+// A Selection is what the user has chosen to see of the corpus.
+type Selection struct {
+	Order     string `json:"order"`
+	Summary   string `json:"summary"`
+	Row       string `json:"row,omitempty"`   // the summary's selected row, by name
+	RowFilter string `json:"drill,omitempty"` // the filter of the row that was opened
+}
+
+// NewBrowser returns a Browser with a filter, whose long work will run as the given task. Reset gives it sentences.
+func NewBrowser(where string, task *background.Task) (Browser, error) {
+	filter, err := scored.ParseFilter(where)
+	return Browser{Selected: Selection{Order: Orders[0], Summary: Summaries()[0]}, filter: filter, task: task}, err
+}
+
+// Reset forgets every result, as when the parser changes.
+func (b *Browser) Reset(model *parsing.Model, parser *parsing.Parser, threads int, sentences sentence.List) {
+	b.Trial = nil
+	b.corpus = &Corpus{Model: model, Parser: parser, Source: FromParser(parser, trace.Settings{}), Threads: threads}
+	b.Sync(sentences)
+}
+
+// Sync takes in the sentences that are new, or have another gold tree.
+func (b *Browser) Sync(sentences sentence.List) {
+	b.task.Stop()
+	inputs := make([]input.Sentence, len(sentences))
+	for i, s := range sentences {
+		if !s.FromTraining {
+			inputs[i] = s.Sentence
+		}
+	}
+	b.corpus, b.hasGold = b.corpus.With(inputs), sentences.HasGold()
+}
+
+// NextWrong finds the first sentence after an index that the parser gets wrong, going round to the start.
+// It returns that sentence's index and errors, or no errors if there is none.
+func (b *Browser) NextWrong(ctx context.Context, sentences sentence.List, after int) (int, []scored.Error, error) {
+	for offset := 1; offset <= len(sentences); offset++ {
+		index := (after + offset) % len(sentences)
+		if sentences[index].Gold == nil {
+			continue
+		}
+		parse, err := b.corpus.Score(ctx, b.corpus.Source, index, sentences[index].Sentence)
+		if err != nil {
+			return 0, nil, err
+		}
+		if len(parse.Errors) > 0 && !parse.Comparison.Failed {
+			return index, parse.Errors, nil
+		}
+	}
+	return 0, nil, nil
+}
+
+// ParseAgainst returns the scored tree that Against has for a sentence, or nil if it has none.
+func (b *Browser) ParseAgainst(ctx context.Context, index int, s *sentence.Sentence) (*scored.Sentence, error) {
+	if b.Against.source == nil || s.FromTraining {
+		return nil, nil
+	}
+	return b.corpus.Score(ctx, b.Against.source, index, s.Sentence)
+}
+
+// Filter returns the user's filter.
+func (b *Browser) Filter() string { return b.filter.String() }
+
+// listFilter is the user's filter, narrowed by the summary row that was opened.
+func (b *Browser) listFilter() scored.Filter {
+	filter, err := scored.ParseFilter(b.filter.String() + " " + b.Selected.RowFilter)
+	if err != nil {
+		return b.filter
+	}
+	return filter
+}
+
+// comparison returns what the corpus is compared with at present.
+func (b *Browser) comparison() Comparison {
+	if b.Trial == nil {
+		return b.Against
+	}
+	return Comparison{Name: "the branch", source: FromParser(b.corpus.Parser, b.Trial.Settings()), only: b.Trial.Only}
+}
+
+// Fill parses what is left to parse, and then diagnoses errors if the view asks about verdicts.
+func (b *Browser) Fill(ctx context.Context) error {
+	c, other, filter := b.corpus, b.comparison(), b.filter
+	verdicts := NeedsVerdicts(b.Selected.Summary) || b.listFilter().Scope() == scored.OfDiagnosis
+	return b.task.Start(ctx, func(ctx context.Context, report func(pane.Progress)) error {
+		reportAs := func(task string) Report {
+			return func(done, total int, _ []pane.Why) error {
+				report(pane.Progress{Task: task, Done: done, Total: total})
+				return nil
+			}
+		}
+		if err := c.Parse(ctx, other.source, other.covers, reportAs("parsing")); err != nil || !verdicts {
+			return err
+		}
+		return c.Diagnose(ctx, filter, Remedies{}, reportAs("diagnosing"))
+	})
+}
+
+// Resume goes on filling a Browser that has been put back in place of another.
+func (b *Browser) Resume(ctx context.Context, replaced Browser) error {
+	if b.corpus == replaced.corpus {
+		return nil
+	}
+	return b.Fill(ctx)
+}
+
+// SetFilter is the command filter.
+func (b *Browser) SetFilter(args arguments.Text) error {
+	filter, err := scored.ParseFilter(string(args))
+	if err == nil {
+		b.filter, b.Selected.RowFilter, b.Sentence = filter, "", 0
+	}
+	return err
+}
+
+// SetOrder is the command sort.
+func (b *Browser) SetOrder(args arguments.Text) error {
+	orders := Orders
+	if b.comparison().source == nil {
+		orders = orders[:len(orders)-1]
+	}
+	order, err := args.Among(orders, b.Selected.Order)
+	if err == nil {
+		b.Selected.Order, b.Sentence = order, 0
+	}
+	return err
+}
+
+// SetSummary is the command summary.
+func (b *Browser) SetSummary(args arguments.Text) error {
+	name, err := args.Among(Summaries(), b.Selected.Summary)
+	if err == nil {
+		b.Selected.Summary, b.Selected.Row, b.Selected.RowFilter = name, "", ""
+	}
+	return err
+}
+
+// OpenRow narrows the list to the sentences behind a row of the summary.
+func (b *Browser) OpenRow(row pane.SummaryRow) {
+	b.Selected.Row, b.Selected.RowFilter, b.Sentence = row.Name, row.Filter, 0
+}
+
+// Apply is the command apply: it tries a branch's beam, λs and muted templates on the listed sentences.
+func (b *Browser) Apply(args arguments.Text, branch trace.Settings) error {
+	var trial *Trial
+	switch {
+	case args == "none":
+	case args != "corpus":
+		return errors.New("`apply corpus` tries the branch on the corpus, and `apply none` drops the result")
+	case branch.Beam == 0 && len(branch.Lambdas)+len(branch.Muted) == 0:
+		return errors.New("the branch has nothing that applies to other sentences; " +
+			"first try `beam`, `lambda` or `mute`")
+	default:
+		trial = &Trial{Beam: branch.Beam, Lambdas: branch.Lambdas, Muted: branch.Muted, Only: b.listed()}
+		b.Selected.Summary, b.Selected.Row = "against", ""
+	}
+	b.task.Stop()
+	b.corpus, b.Trial = b.corpus.WithoutOthers(), trial
+	return nil
+}
+
+// listed returns the indexes of the sentences that pass the filter, in order, or nil if there is no filter.
+func (b *Browser) listed() []int {
+	if b.listFilter().String() == "" {
+		return nil
+	}
+	indexes := []int{}
+	for _, row := range b.Sentences().Sentences {
+		indexes = append(indexes, row.Number-1)
+	}
+	slices.Sort(indexes)
+	return indexes
+}
+
+// Sentences returns the content of the Sentences pane.
+func (b *Browser) Sentences() pane.Sentences {
+	sentences, results := b.corpus.Results()
+	filter, order := b.listFilter(), b.Selected.Order
+	rows := List(sentences, results, filter, order)
+	return pane.Sentences{
+		Cursor: selectRow(rows, func(row pane.Sentence) bool { return row.Number == b.Sentence }),
+		Filter: filter.String(), Sort: order, Against: b.comparison().Name, Sentences: rows,
+	}
+}
+
+// Summary returns the content of the Summary pane.
+func (b *Browser) Summary() pane.Summary { return b.summarize(b.Selected.Summary) }
+
+func (b *Browser) summarize(name string) pane.Summary {
+	_, results := b.corpus.Results()
+	summary := Summarize(name, results, b.filter, b.corpus.Model.Params())
+	summary.Cursor = selectRow(summary.Rows, func(row pane.SummaryRow) bool { return row.Name == b.Selected.Row })
+	if other := b.comparison().Name; other != "" {
+		summary.Total = strings.Replace(summary.Total, "the other", other, 1)
+	}
+	if !b.hasGold {
+		summary.Empty = "These sentences have no gold trees, so there is nothing to score. " +
+			"Debug a treebank to see its errors here."
+	}
+	return summary
+}
+
+// selectRow selects the wanted row, or else the first if there is one.
+func selectRow[Row any](rows []Row, wanted func(Row) bool) pane.Cursor {
+	if len(rows) == 0 {
+		return pane.At(-1)
+	}
+	return pane.At(max(0, slices.IndexFunc(rows, wanted)))
+}

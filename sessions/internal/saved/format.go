@@ -1,0 +1,174 @@
+// Package saved holds the format of a saved session, and keeps track of the files that a session has written.
+package saved
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/sessions/internal/branch"
+	"github.com/beamscope/beamscope/sessions/internal/content"
+	"github.com/beamscope/beamscope/sessions/internal/corpus"
+	"github.com/beamscope/beamscope/sessions/internal/cursor"
+	"github.com/beamscope/beamscope/sessions/internal/diagnosis"
+	"github.com/beamscope/beamscope/sessions/internal/files"
+	"github.com/beamscope/beamscope/sessions/internal/sentence"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// Version is the version of the session files that this program writes.
+const Version = 1
+
+// An Envelope is a session's file: its kind, its version and a checksum come first.
+type Envelope struct {
+	Version int             `json:"beamscope_session"`
+	SHA256  string          `json:"sha256"` // of Session, whatever its layout
+	Session json.RawMessage `json:"session"`
+}
+
+// Session is a session as version 1 stores it. It holds no search: opening decodes again.
+// In the file its paths start from its own folder, so that it can travel with those files.
+type Session struct {
+	ModelHash string          `json:"model_sha256"`
+	ModelPath string          `json:"model_path,omitempty"`
+	Options   parsing.Options `json:"options"`
+	Parser    parsing.System  `json:"parser"`
+	Against   string          `json:"against,omitempty"`
+	Train     string          `json:"train,omitempty"`
+
+	Sentence  int                    `json:"sentence"`
+	View      pane.View              `json:"view"`
+	Overlay   pane.Name              `json:"overlay,omitempty"`
+	Layout    pane.Layout            `json:"layout"`
+	Pruned    bool                   `json:"pruned,omitempty"`
+	Binarized bool                   `json:"binarized,omitempty"`
+	Cursor    Cursor                 `json:"cursor"`
+	Trees     content.TreesSelection `json:"trees"`
+	Why       *Why                   `json:"why,omitempty"`
+	Corpus    Corpus                 `json:"corpus"`
+	Evidence  *Evidence              `json:"evidence,omitempty"`
+
+	Breakpoints []string   `json:"breakpoints,omitempty"`
+	Sentences   []Sentence `json:"sentences"`
+}
+
+// Cursor is a stored cursor.
+type Cursor struct {
+	Actions []string `json:"actions,omitempty"` // of the path, unless it is the winner's
+	Step    int      `json:"step"`
+	Pinned  string   `json:"pinned,omitempty"`
+	cursor.Selection
+}
+
+// Why is a stored question.
+type Why struct {
+	Question pane.Error `json:"question"`
+	diagnosis.Selection
+}
+
+// Corpus is the stored state of the Corpus view.
+type Corpus struct {
+	Filter   string        `json:"filter,omitempty"`
+	Selected int           `json:"selected,omitempty"`
+	Applied  *corpus.Trial `json:"applied,omitempty"`
+	corpus.Selection
+}
+
+// Evidence is the feature whose evidence was on screen.
+type Evidence struct {
+	Template string `json:"template"`
+	Value    string `json:"value"`
+	Selected int    `json:"selected,omitempty"`
+}
+
+// Sentence is a stored sentence.
+type Sentence struct {
+	Tokens       []trees.Token   `json:"tokens,omitempty"` // unless Gold has them
+	Format       input.Format    `json:"format,omitempty"`
+	Gold         string          `json:"gold,omitempty"`
+	Adopted      string          `json:"adopted,omitempty"` // the tree that stands in for Gold
+	Title        string          `json:"title,omitempty"`
+	About        string          `json:"about,omitempty"`
+	Edits        branch.Edits    `json:"branch,omitempty"`
+	Notes        []sentence.Note `json:"notes,omitempty"`
+	Typed        bool            `json:"typed,omitempty"`
+	FromTraining bool            `json:"visiting,omitempty"`
+}
+
+// Is reports whether a file looks like a saved session, whole or not.
+func Is(path string) bool {
+	if !files.HasContent(path) {
+		return false
+	}
+	text, _ := files.ReadStart(path, 512)
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) { // an editor may have moved the key
+		text, _ = files.ReadStart(path, files.Largest)
+	}
+	return bytes.Contains(text, []byte(`"beamscope_session":`))
+}
+
+// Read reads a session's file, of any version.
+func Read(path string) (Envelope, error) {
+	var outer Envelope
+	data, err := files.ReadStart(path, files.Largest)
+	if err != nil {
+		return outer, err
+	}
+	if err := json.Unmarshal(data, &outer); err != nil {
+		return outer, fmt.Errorf("the session is cut off or damaged: %w", err)
+	}
+	return outer, nil
+}
+
+// Open checks and returns the session that was read from a file in a folder.
+func (e Envelope) Open(folder string) (Session, error) {
+	var s Session
+	if e.SHA256 != "" && e.SHA256 != checksum(e.Session) {
+		return s, errors.New("the session has been altered since it was saved; " +
+			`if you meant that, delete its "sha256" line`)
+	}
+	if err := json.Unmarshal(e.Session, &s); err != nil {
+		return s, fmt.Errorf("the session is damaged: %w", err)
+	}
+	for _, path := range s.paths() {
+		*path = files.PathIn(folder, *path)
+	}
+	return s, nil
+}
+
+// From returns the session as it is stored in a folder.
+func (s Session) From(folder string) Session {
+	for _, path := range s.paths() {
+		*path = files.PathFrom(folder, *path)
+	}
+	return s
+}
+
+func (s *Session) paths() []*string { return []*string{&s.ModelPath, &s.Against, &s.Train} }
+
+func (s *Session) encode() ([]byte, error) {
+	session, err := json.Marshal(s)
+	if err != nil {
+		return nil, err
+	}
+	data, err := json.MarshalIndent(Envelope{Version, checksum(session), session}, "", " ")
+	return append(data, '\n'), err
+}
+
+// checksum does not change with what an editor, or the reader, may change: spaces,
+// the order of keys, escapes and Unicode's normal forms.
+func checksum(session json.RawMessage) string {
+	var decoded any
+	_ = json.Unmarshal(session, &decoded) // it has been through the JSON encoder or decoder already
+	canonical, _ := json.Marshal(decoded)
+	sum := sha256.Sum256(norm.NFC.Bytes(canonical))
+	return hex.EncodeToString(sum[:])
+}

@@ -1,0 +1,103 @@
+// Package sentence holds a session's sentences, with the branches, notes and gold trees that the user has given them.
+package sentence
+
+import (
+	"context"
+	"slices"
+
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/sessions/internal/branch"
+	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// A Sentence is an input, and what the user has added to it. Once in a List it is never changed, only replaced.
+type Sentence struct {
+	input.Sentence
+	Given        input.Sentence // as it came, before any gold tree was adopted
+	Title, About string
+	Edits        branch.Edits
+	Notes        []Note
+	FromTraining bool // it was opened from the training data, and is no part of the corpus
+	Typed        bool // it was added in the session
+}
+
+// A Note is the user's remark on one step of one parser.
+type Note struct {
+	Parser parsing.System `json:"parser"`
+	Step   int            `json:"step"`
+	Text   string         `json:"text"`
+}
+
+// New returns a sentence to which nothing has been added.
+func New(in input.Sentence) *Sentence { return &Sentence{Sentence: in, Given: in} }
+
+// FromTree returns the input that has a tree's words, and that tree as gold.
+func FromTree(gold *trees.Tree) input.Sentence {
+	return input.Sentence{Tokens: gold.Tokens(), Gold: gold}
+}
+
+// Adopted reports whether the gold tree is the user's choice.
+func (s *Sentence) Adopted() bool { return s.Gold != s.Given.Gold }
+
+// WithInput returns the sentence with other tags and another gold tree.
+func (s *Sentence) WithInput(in input.Sentence) *Sentence {
+	changed := *s
+	changed.Sentence = in
+	return &changed
+}
+
+// WithEdits returns the sentence with other branches.
+func (s *Sentence) WithEdits(edits branch.Edits) *Sentence {
+	changed := *s
+	changed.Edits = edits
+	return &changed
+}
+
+// WithNote returns the sentence with a note in place of any on the same step. An empty note only removes that.
+func (s *Sentence) WithNote(note Note) *Sentence {
+	changed := *s
+	sameStep := func(n Note) bool { return n.Parser == note.Parser && n.Step == note.Step }
+	changed.Notes = slices.DeleteFunc(slices.Clone(s.Notes), sameStep)
+	if note.Text != "" {
+		changed.Notes = append(changed.Notes, note)
+	}
+	return &changed
+}
+
+// NotesOf returns the text of one parser's notes, by step.
+func (s *Sentence) NotesOf(parser parsing.System) map[int]string {
+	notes := map[int]string{}
+	for _, note := range s.Notes {
+		if note.Parser == parser {
+			notes[note.Step] = note.Text
+		}
+	}
+	return notes
+}
+
+// TagSource says where the tags that a parser reads come from.
+func (s *Sentence) TagSource(parser *parsing.Parser) string {
+	switch {
+	case s.Gold != nil:
+		return string(parser.TreebankTags())
+	case s.Tokens[0].Tag != "" && parser.Options().Tags != parsing.PredictedTags:
+		return "given"
+	}
+	return string(parsing.PredictedTags)
+}
+
+// Input returns what a parser's search for the sentence depends on, with no branch.
+func (s *Sentence) Input(model *parsing.Model, parser *parsing.Parser) decoding.Input {
+	return decoding.Input{Model: model, Parser: parser, Tokens: parser.TagSentence(s.Sentence), Gold: s.Gold}
+}
+
+// CheckBranch returns the error, if any, that a parser meets in decoding the sentence with its edits.
+func (s *Sentence) CheckBranch(ctx context.Context, model *parsing.Model, parser *parsing.Parser) error {
+	in, err := s.Edits.Of(parser.Options().Parser).Apply(s.Input(model, parser), s.Sentence)
+	if err == nil {
+		_, err = decoding.Parses(ctx, parser, in.Tokens, in.Settings, 1)
+	}
+	return err
+}

@@ -1,0 +1,41 @@
+package sessions
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/sessions/internal/arguments"
+)
+
+func (s *Session) follow(_ context.Context, args arguments.Text) (result, error) {
+	return result{}, s.cursor.Follow(string(args), s.diagnosis.Rival)
+}
+
+func (s *Session) addBreakpoint(_ context.Context, args arguments.Text) (result, error) {
+	if args == "" {
+		return s.inOverlay(pane.BreakpointsPane), nil
+	}
+	return told(s.breakpoints.Add(s.Decoding, args))
+}
+
+// runTo makes the command that steps until a breakpoint stops it.
+func (s *Session) runTo(direction int) handler {
+	return func(ctx context.Context, _ arguments.Text) (result, error) {
+		return told(s.breakpoints.Run(ctx, &s.cursor, direction))
+	}
+}
+
+// whyNotLegal says which rule bars an action at the cursor, or else selects it.
+func (s *Session) whyNotLegal(_ context.Context, args arguments.Text) (result, error) {
+	action := args.Action(s.Decoding)
+	if !slices.Contains(s.Profile.Actions, action) {
+		return result{}, fmt.Errorf("give an action, such as %s", arguments.ExampleAction(s.Decoding))
+	}
+	if barred := s.cursor.CheckLegal(action); barred != nil {
+		return said("%v.", barred), nil
+	}
+	s.cursor.Selected.Action, s.layout.Focus = action, pane.ActionsPane
+	return said("%s is legal here.", action), nil
+}

@@ -1,0 +1,206 @@
+package sessions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/sessions/internal/cursor"
+	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// Each function here says how the rows of one pane read, and what it does to select or open one.
+
+// storeIn makes a choose that only notes the row.
+func storeIn(selected *int) func(int) error {
+	return func(row int) error {
+		*selected = row
+		return nil
+	}
+}
+
+func allWords(tokens []trees.Token) string {
+	return prose.Words(tokens, trees.Span{End: len(tokens)}, len(tokens))
+}
+
+func errorText(e pane.Error) string {
+	return fmt.Sprintf("%s %s %d-%d “%s”, %s", e.Kind, e.Label, e.Start, e.End, e.Words, e.Class)
+}
+
+// pathRows returns the steps of the cursor's path, which are no pane's.
+func pathRows(at *cursor.Cursor) list {
+	path := at.Path()
+	return list{
+		length: path.Len() + 1, selected: at.Step(),
+		text: func(step int) string {
+			return strings.Join(path.Actions[max(step-1, 0):step], "") + " " + path.Describe(step)
+		},
+		choose: func(step int) error {
+			at.MoveTo(path, step)
+			return nil
+		},
+	}
+}
+
+func (s *Session) beamRows(c pane.Beam) list {
+	return list{
+		length: len(c.Hypotheses), selected: c.Selected,
+		text: func(i int) string { return strings.Join(c.Hypotheses[i].Actions, " ") },
+		choose: func(i int) error {
+			if listed := s.stepContent().Hypotheses(); i < len(listed) {
+				return s.cursor.Visit(listed[i])
+			}
+			return nil // the cursor's own row, off the beam
+		},
+		open: func(context.Context, int) (result, error) {
+			s.uncover(pane.StepView)
+			return result{}, nil
+		},
+	}
+}
+
+func (s *Session) actionRows(c pane.Actions) list {
+	action := func(i int) string { return c.Candidates[i].Action }
+	return list{
+		length: len(c.Candidates), selected: c.Selected,
+		text: action,
+		choose: func(i int) error {
+			s.cursor.Selected.Action, s.cursor.Selected.Feature = action(i), 0
+			return nil
+		},
+		open: func(_ context.Context, i int) (result, error) { return result{}, s.cursor.Take(action(i)) },
+	}
+}
+
+func (s *Session) featureRows(c pane.Features) list {
+	return list{
+		length: len(c.Features), selected: c.Selected,
+		text:   func(i int) string { return decoding.FeatureName(c.Features[i].Template, c.Features[i].Value) },
+		choose: storeIn(&s.cursor.Selected.Feature),
+		open:   func(ctx context.Context, _ int) (result, error) { return s.showEvidence(ctx, "") },
+	}
+}
+
+func (s *Session) timelineRows(c pane.Timeline) list {
+	return list{
+		length: len(c.Ranks), selected: c.Selected,
+		choose: func(round int) error {
+			s.cursor.GoToRound(round)
+			return nil
+		},
+	}
+}
+
+func (s *Session) errorRows(c pane.Errors) list {
+	return list{
+		length: len(c.Errors), selected: c.Selected,
+		text: func(i int) string { return errorText(c.Errors[i]) },
+		choose: func(i int) error {
+			s.trees.Selected.Error = i
+			s.forgetQuestion()
+			return nil
+		},
+		open: func(ctx context.Context, _ int) (result, error) { return s.askWhy(ctx, "") },
+	}
+}
+
+func (s *Session) nbestRows(c pane.NBest) list {
+	return list{
+		length: len(c.Parses), selected: c.Selected,
+		text:   func(i int) string { return c.Parses[i].Tree },
+		choose: storeIn(&s.trees.Selected.Parse),
+		open: func(_ context.Context, i int) (result, error) {
+			s.uncover(pane.StepView)
+			return told(s.cursor.FollowParse(i+1, s.trees.Parses()[i].Actions))
+		},
+	}
+}
+
+func (s *Session) verdictRows(c pane.Why) list {
+	return list{
+		length: 1,
+		choose: func(int) error { return nil },
+		open: func(context.Context, int) (result, error) {
+			if c.Contest == nil {
+				return result{}, errors.New("with no rival, there is no step to go to")
+			}
+			return s.goToDecision(c.Step, false)
+		},
+	}
+}
+
+func (s *Session) weightRows(c pane.Weights) list {
+	return list{
+		length: len(c.Features), selected: c.Selected,
+		text: func(i int) string {
+			f := c.Features[i]
+			return decoding.FeatureName(f.Template, f.Value) + " " + f.Action
+		},
+		choose: storeIn(&s.diagnosis.Selected.Weight),
+		open:   func(_ context.Context, i int) (result, error) { return s.goToWeight(c.Features[i]) },
+	}
+}
+
+func (s *Session) stepRows(c pane.Steps) list {
+	return list{
+		length: len(c.Steps), selected: c.Selected,
+		text:   func(i int) string { return c.Steps[i].Winner + " " + c.Steps[i].Rival },
+		choose: storeIn(&s.diagnosis.Selected.Step),
+		open: func(_ context.Context, i int) (result, error) {
+			return s.goToDecision(c.Steps[i].Step, c.Steps[i].Winner == "")
+		},
+	}
+}
+
+func (s *Session) tokenRows(c pane.Tokens) list {
+	return list{
+		length: len(c.Tokens), selected: c.Selected,
+		text:   func(i int) string { return c.Tokens[i].Scorer + " " + c.Tokens[i].Token + " " + c.Tokens[i].Before },
+		choose: storeIn(&s.diagnosis.Selected.Token),
+		open: func(_ context.Context, i int) (result, error) {
+			return s.goToDecision(c.Tokens[i].Step, c.Tokens[i].InRival)
+		},
+	}
+}
+
+func (s *Session) summaryRows(c pane.Summary) list {
+	return list{
+		length: len(c.Rows), selected: c.Selected,
+		text: func(i int) string { return c.Rows[i].Name },
+		choose: func(i int) error {
+			s.corpus.Selected.Row = c.Rows[i].Name
+			return nil
+		},
+		open: func(_ context.Context, i int) (result, error) {
+			s.corpus.OpenRow(c.Rows[i])
+			s.uncover(pane.CorpusView)
+			s.layout.Focus = pane.SentencesPane
+			return result{content: s.corpus.Sentences()}, nil
+		},
+	}
+}
+
+func (s *Session) sentenceRows(c pane.Sentences) list {
+	return list{
+		length: len(c.Sentences), selected: c.Selected,
+		text: func(i int) string { return allWords(c.Sentences[i].Tokens) },
+		choose: func(i int) error {
+			s.corpus.Sentence = c.Sentences[i].Number
+			return nil
+		},
+		open: func(ctx context.Context, i int) (result, error) { return s.openListed(ctx, c.Sentences[i]) },
+	}
+}
+
+func (s *Session) evidenceRows(c pane.Evidence) list {
+	return list{
+		length: len(c.Firings), selected: c.Selected,
+		text:   func(i int) string { return c.Firings[i].Action + " " + allWords(c.Firings[i].Tokens) },
+		choose: storeIn(&s.evidence.Selected),
+		open:   func(ctx context.Context, i int) (result, error) { return s.openFiring(ctx, c.Firings[i]) },
+	}
+}
