@@ -19,6 +19,8 @@ import (
 	"github.com/beamscope/beamscope/sessions"
 	"github.com/beamscope/beamscope/sessions/examples"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/tui/internal/autoplay"
+	"github.com/beamscope/beamscope/tui/internal/worker"
 )
 
 var update = flag.Bool("update", false, "rewrite the snapshots and docs/keys.md")
@@ -34,7 +36,7 @@ func events(percent int) int { return *eventCount * percent / 100 }
 // leavesFolder reports whether an event could type a path that leads out of the test's own folder.
 func (d *driver) leavesFolder(event tea.Msg) bool {
 	key, ok := event.(tea.KeyMsg)
-	return ok && d.prompt != nil && key.String() == "/"
+	return ok && d.model.command.isOpen() && key.String() == "/"
 }
 
 // train learns from the examples but for the one with the telescope, which the model then gets wrong.
@@ -78,14 +80,14 @@ func opener(t testing.TB, model func() (*parsing.Model, error), config sessions.
 
 // launch returns a driver whose session is still loading.
 func launch(t testing.TB, open Opener, width, height int) *driver {
-	return steer(t, newModel(t.Context(), open, Options{}, nil), width, height)
+	return steer(t, newModel(t.Context(), sourceOf(open), Options{}, nil), width, height)
 }
 
 func steer(t testing.TB, m *model, width, height int) *driver {
 	d := &driver{model: m, t: t, messages: make(chan tea.Msg)}
 	t.Cleanup(func() {
-		if d.session != nil {
-			d.session.Close()
+		if d.worker.Ready() {
+			d.worker.Session().Close()
 		}
 	})
 	d.start(d.Init())
@@ -107,7 +109,7 @@ func (d *driver) start(cmd tea.Cmd) {
 			for _, cmd := range msg {
 				d.start(cmd)
 			}
-		case lingering, beat, changed, nil: // these come by the clock, so tests send their own
+		case worker.Overdue, autoplay.Tick, worker.Changed, nil: // these come by the clock, so tests send their own
 		default:
 			select {
 			case d.messages <- msg:
@@ -124,7 +126,7 @@ func (d *driver) deliver(msg tea.Msg) {
 }
 
 func (d *driver) settle() *driver {
-	for d.busy {
+	for d.worker.Busy() {
 		d.receive()
 	}
 	return d
@@ -142,7 +144,7 @@ func (d *driver) receive() {
 func (d *driver) await(wanted func() bool) {
 	for !wanted() {
 		time.Sleep(5 * time.Millisecond)
-		d.deliver(changed{})
+		d.deliver(worker.Changed{})
 		d.settle()
 	}
 }

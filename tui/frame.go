@@ -5,186 +5,147 @@ import (
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/parsing"
-	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/tui/internal/keys"
+	"github.com/beamscope/beamscope/tui/internal/panes"
+	"github.com/beamscope/beamscope/tui/internal/teaching"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
 // View draws a frame, which is never larger than the terminal.
 func (m *model) View() string {
-	if m.width < 1 || m.height < 1 {
+	width, height := m.board.width, m.board.height
+	if width < 1 || height < 1 {
 		return ""
 	}
-	m.frame = m.lines()
-	if extra := len(m.frame) - m.height; extra > 0 {
-		m.frame = slices.Delete(m.frame, m.height-1, m.height-1+extra) // the keys stay
+	m.board.startFrame()
+	switch {
+	case !m.worker.Ready():
+		name := []text.Line{text.Of(text.Strong, "beamscope"), nil}
+		m.frame = text.Indent(append(name, m.statusLines(width-2)...)...)
+	case m.board.teaching():
+		m.frame = m.lesson.Draw(m.lessonFrame())
+	default:
+		m.frame = m.debuggerLines()
+	}
+	if extra := len(m.frame) - height; extra > 0 {
+		m.frame = slices.Delete(m.frame, height-1, height-1+extra) // the keys stay
 	}
 	for i, line := range m.frame {
-		m.frame[i] = line.Cut(0, m.width)
+		m.frame[i] = line.Cut(0, width)
 	}
 	return m.painter.Paint(m.frame...)
 }
 
-func (m *model) lines() []text.Line {
-	indent := func(lines ...text.Line) []text.Line {
-		for i, line := range lines {
-			lines[i] = text.Concat(text.Space(1), line)
-		}
-		return lines
+func (m *model) debuggerLines() []text.Line {
+	b := &m.board
+	width := b.width - 2
+	subject := corpusLine(b.screen.Status, width)
+	if !b.view().WholeCorpus {
+		subject = sentenceLine(b.screen, m.selection, scoreLine(b.screen.Status, width), width)
 	}
-	width := m.width - 2
-	if m.session == nil {
-		return indent(slices.Concat([]text.Line{text.Of(text.Strong, "beamscope"), nil}, m.remark(width))...)
+	top := text.Indent(tabLine(b.screen, width), subject)
+	var timeline []text.Line
+	if t, ok := b.screen.Panes[pane.TimelinePane].(pane.Timeline); ok && !b.covered() && b.height > panes.FullHeight/2 {
+		timeline = text.Indent(panes.Timeline(t, width))
 	}
-	if m.teaching() {
-		return m.lessonLines()
-	}
-	top := indent(m.tabs(width), m.sentence(width))
-	var bottom []text.Line
-	if t, ok := m.screen.Panes[pane.TimelinePane].(pane.Timeline); ok && !m.helping && m.screen.Overlay == "" && m.height > fullHeight/2 {
-		bottom = indent(timeline(t, width))
-	}
-	remark := indent(m.remark(width)...)
-	body := slices.Concat(m.panes(len(top), m.height-len(top)-len(bottom)-2), bottom)
-	// A long remark covers the lines above it, so that the panes hold still.
-	return slices.Concat(top, body[:max(0, len(body)+1-len(remark))], remark, indent(m.footer(width)))
+	body := slices.Concat(b.drawView(len(top), b.height-len(top)-len(timeline)-2), timeline)
+	status := text.Indent(m.statusLines(width)...)
+	// A long message covers the lines above it, so that the panes hold still.
+	body = body[:max(0, len(body)+1-len(status))]
+	return slices.Concat(top, body, status, text.Indent(m.footer(width)))
 }
 
-// A fact is part of a line that is left out, the highest drop first, when room is short.
-type fact struct {
-	line text.Line
-	drop int
-}
-
-func fitted(facts []fact, separator text.Line, width int) text.Line {
-	for {
-		var parts []text.Line
-		for _, f := range facts {
-			parts = append(parts, f.line)
-		}
-		if line := text.Join(separator, parts...); line.Width() <= width || len(facts) == 1 {
-			return line.Clip(width)
-		}
-		worst := 0
-		for i, f := range facts {
-			if f.drop >= facts[worst].drop {
-				worst = i
-			}
-		}
-		facts = slices.Delete(slices.Clone(facts), worst, worst+1)
+// lessonFrame returns the debugger's parts of a lesson's page.
+func (m *model) lessonFrame() teaching.Frame {
+	b := &m.board
+	f := teaching.Frame{
+		Width: b.width, Height: b.height, Screen: b.screen,
+		Sentence:  sentenceLine(b.screen, m.selection, nil, b.width-2),
+		Footer:    m.footer(b.width - 2),
+		DrawPanes: b.drawPage,
 	}
-}
-
-func (m *model) tabs(width int) text.Line {
-	status := m.screen.Status
-	var tabs text.Line
-	for _, view := range pane.Views {
-		name := paneTitle(pane.Name(view))
-		tab := text.Of(text.Dim, name)
-		if view == m.screen.View {
-			tab = text.Of(text.Accent, "["+name+"]")
-		} else if m.width < fullWidth {
-			continue
-		}
-		tabs = text.Concat(tabs, text.Space(1+min(width/roomyWidth, 1)), tab.OnClick("view "+string(view)))
+	if b.view().WholeCorpus {
+		f.Sentence = corpusLine(b.screen.Status, b.width-2)
 	}
-	tabs = text.Concat(text.Of(text.Strong, "beamscope"), tabs)
-	parser, branch := fact{text.Of(text.Dim, status.Parser), 4}, text.Line(nil)
-	if status.Parser != string(parsing.ShiftReduce) {
-		parser = fact{text.Of(text.Partial, status.Parser), 1}
+	if m.status.message != "" || m.worker.Slow() {
+		f.Message = m.statusLines(b.width - 2)[0]
 	}
-	if len(status.Branch) > 0 {
-		branch = text.Of(text.Gold, "branch")
-	}
-	facts := []fact{
-		{text.Of(text.Dim, status.Model), 5}, parser, {text.Format(text.Dim, "beam %d", status.Beam), 3}, {branch, 1},
-		{text.Format(text.Plain, "sentence %d/%d", status.Sentence, status.Sentences), 2},
-		{text.Format(text.Strong, "step %d/%d", status.Step, status.Steps), 0},
-	}
-	if m.screen.View == pane.CorpusView {
-		facts = append(facts[:3], fact{text.Of(text.Plain, prose.Count(status.Sentences, "sentence")), 0})
-	}
-	return text.Spread(tabs, fitted(facts, text.Of(text.Dim, " · "), width-tabs.Width()-2), width)
-}
-
-// sentence returns the words, with a bar before the queue, and the parse's score.
-func (m *model) sentence(width int) text.Line {
-	status := m.screen.Status
-	if m.screen.View == pane.CorpusView {
-		return text.Spread(m.progress(width/2), text.Of(text.Dim, "F1 is with "+status.Tags+" tags"), width)
-	}
-	var words text.Line
-	stepping, centre := m.screen.View == pane.StepView || m.screen.View == pane.SearchView, 0
-	selected := m.selectedSpan()
-	for i, token := range status.Tokens {
-		word := text.Of(text.Strong, token.Word)
-		if stepping && i == status.Next {
-			centre, words = words.Width(), append(words, text.Of(text.Accent, "▏")...)
-		}
-		if stepping && i >= status.Next {
-			word = word.Styled(text.Plain)
-		}
-		if i >= selected.Start && i < selected.End {
-			word = word.Styled(text.Lit)
-			if i == selected.Start {
-				centre, word = words.Width(), text.Concat(text.Of(text.Lit, "["), word)
-			}
-			if i == selected.End-1 {
-				word = text.Concat(word, text.Of(text.Lit, "]"))
-			}
-			if m.selecting != nil && i == m.selecting.moving {
-				centre = words.Width()
-			}
-		}
-		gap := text.Space(1)
-		if i >= selected.Start && i < selected.End-1 {
-			gap = gap.Styled(text.Lit)
-		}
-		words = append(append(words, word.OnClick(fmt.Sprint(wordClick, i))...), gap...)
-	}
-	if stepping && status.Next == len(status.Tokens) {
-		centre, words = words.Width(), append(words, text.Of(text.Accent, "▏")...)
-	}
-	var score text.Line
-	if status.F1 != nil && width >= fullWidth*2/3 && !m.teaching() {
-		score = text.Concat(percent(status.F1), text.Of(text.Dim, ", "+status.Tags+" tags"))
-		if status.WasF1 != nil {
-			score = text.Concat(percent(status.WasF1), text.Of(text.Dim, "→"), score)
-		}
-		score = text.Concat(text.Of(text.Dim, " F1 "), score)
-	}
-	return text.Spread(words.Around(centre, width-score.Width()-1), score, width)
-}
-
-// selectedSpan returns the words that the user is selecting, or those of the bracket in question.
-func (m *model) selectedSpan() trees.Span {
-	if m.selecting != nil {
-		return m.selecting.span()
-	}
-	return bracketOf(m.screen)
-}
-
-// bracketOf returns the span of the bracket that a screen is about, if any.
-func bracketOf(screen pane.Screen) trees.Span {
-	if why, ok := screen.Panes[pane.VerdictPane].(pane.Why); ok {
-		return why.Span
-	}
-	if errors, ok := screen.Panes[pane.ErrorsPane].(pane.Errors); ok {
-		return errors.Errors[errors.Selected].Span
-	}
-	return trees.Span{}
-}
-
-func (m *model) progress(width int) text.Line {
-	p := m.screen.Status.Progress
+	style, words := m.statusText()
 	switch {
-	case p.Task == "":
-		return nil
-	case p.Total == 0:
-		return text.Of(text.Dim, p.Task+"…")
+	case m.command.isOpen():
+		f.Caption = m.statusLines(b.width - 4)
+	case m.status.message != "":
+		f.Caption = text.Wrap(style, withoutKeys(words), b.width-4) // its advice would lead away from the page
+	default:
+		f.Caption = []text.Line{text.Of(style, words)}
 	}
-	label := text.Format(text.Dim, "%s %s/%s ", p.Task, prose.Number(p.Done), prose.Number(p.Total))
-	cells := min(width-label.Width(), 20)
-	return text.Concat(label, text.Repeat(text.Accent, "■", cells*p.Done/p.Total), text.Repeat(text.Dim, "∙", cells-cells*p.Done/p.Total))
+	return f
+}
+
+// statusLines returns the lines above the footer.
+func (m *model) statusLines(width int) []text.Line {
+	const mostLines = 4
+	if m.command.isOpen() && !m.status.asking() {
+		return []text.Line{m.command.hint(width)}
+	}
+	style, words := m.statusText()
+	lines := text.Wrap(style, words, width)
+	if len(lines) > 1 && m.status.message == "" && !m.status.asking() {
+		return []text.Line{text.Of(style, words).Clip(width)}
+	}
+	if len(lines) == 1 && !m.board.view().WholeCorpus {
+		lines[0] = text.Spread(lines[0], progressBar(m.board.screen.Status.Progress, width/3), width)
+	}
+	return lines[:min(len(lines), mostLines)]
+}
+
+// statusText returns whatever is most pressing to say.
+func (m *model) statusText() (text.Style, string) {
+	b := &m.board
+	switch {
+	case m.status.asking():
+		return text.Gold, m.status.question
+	case !m.worker.Ready():
+		return text.Dim, "Loading the model…"
+	case m.worker.Slow():
+		return text.Gold, "Working… Press Esc to stop."
+	case m.selection.active:
+		span := m.selection.span()
+		return text.Plain, fmt.Sprintf("Words %d to %d are selected, the end left out.", span.Start, span.End)
+	case m.status.failed:
+		return text.Bad, m.status.message
+	case m.status.message != "":
+		return text.Gold, m.status.message
+	case b.covered():
+	case b.teaching():
+		return text.Plain, describeInLesson(b.state())
+	case m.lesson != nil:
+		return text.Gold, "Press Esc to go back to the lesson."
+	case b.screen.Status.Note != "" && !b.view().WholeCorpus:
+		return text.Partial, "✎ " + b.screen.Status.Note
+	}
+	return text.Plain, describe(b.state(), m.options.Lessons != nil)
+}
+
+// footer returns the prompt, or the keys that matter most now.
+func (m *model) footer(width int) text.Line {
+	s := m.board.state()
+	var hints []keys.Binding
+	switch {
+	case m.status.asking():
+		hints = m.status.hints()
+	case m.command.isOpen():
+		return m.command.line(width)
+	case m.selection.active:
+		hints = selectionHints
+	case m.board.covered():
+		hints = panes.Hints(s)
+	case m.board.teaching():
+		hints = m.lesson.Hints(s)
+	case m.lesson != nil:
+		hints = append(panes.Hints(s), keys.Command, keys.Help, keys.Close.As("back to the lesson"))
+	default:
+		hints = append(panes.Hints(s), keys.Command, keys.Help, keys.Quit)
+	}
+	return keys.Footer(width, hints...)
 }

@@ -57,8 +57,8 @@ func TestPromptCompletesAndRecalls(t *testing.T) {
 
 func TestPlayStepsUntilAKey(t *testing.T) {
 	d := drive(t, exactModel, 80, 24).keys(" ").shows("step 1/")
-	d.deliver(beat(d.plays))
-	d.settle().shows("step 2/").keys(" ").deliver(beat(d.plays))
+	d.deliver(d.autoplay.Tick())
+	d.settle().shows("step 2/").keys(" ").deliver(d.autoplay.Tick())
 	d.settle().shows("step 2/")
 }
 
@@ -90,7 +90,7 @@ func TestQuittingAsksAboutNotesAndASavedSessionReopensAsItWas(t *testing.T) {
 func TestEscStopsLongWork(t *testing.T) {
 	d := drive(t, fullModel, 80, 24).command("sentence 24").keys(":beam 4000")
 	d.deliver(keyMsg("enter"))
-	d.deliver(lingering(d.jobs))
+	d.deliver(d.worker.Overdue())
 	d.shows("Working").deliver(keyMsg("esc"))
 	d.settle().shows("Stopped.", "beam 16")
 }

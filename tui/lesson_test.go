@@ -14,6 +14,7 @@ import (
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/english"
 	"github.com/beamscope/beamscope/sessions"
+	"github.com/beamscope/beamscope/tui/internal/teaching"
 )
 
 const sampleLesson = `# A sample
@@ -117,7 +118,7 @@ func TestEveryLessonFits80By24(t *testing.T) {
 				answerByKeys(d)
 				d.keys("enter")
 			}
-			if d.lesson.ending != completed {
+			if d.lesson.Ending != teaching.Completed {
 				t.Errorf("the lesson did not end:\n%s", d.View())
 			}
 		})
@@ -126,7 +127,7 @@ func TestEveryLessonFits80By24(t *testing.T) {
 
 func answerByKeys(d *driver) {
 	d.t.Helper()
-	q := d.lesson.page.Question
+	q := d.lesson.Page().Question
 	if q == nil {
 		return
 	}
@@ -139,7 +140,7 @@ func answerByKeys(d *driver) {
 	for _, right := range []bool{false, true} {
 		for i, option := range q.Options {
 			switch reply := map[bool]string{false: "× No", true: "✓ Yes"}[right]; {
-			case option.Right != right || d.lesson.page.Settled():
+			case option.Right != right || d.lesson.Page().Settled():
 			case q.Kind == lessons.Choice:
 				try(reply, fmt.Sprint(i+1))
 			default:
@@ -161,7 +162,7 @@ func TestAnOpenQuestionHoldsThePageUntilItIsAnsweredOrSkipped(t *testing.T) {
 	d := take(t, sampleCourse(t), 0).keys("enter").shows("Type your answer first", "page 1/")
 	d.keys("qx", "backspace").shows("answer: q▏").keys("enter", "!").shows("It is NP.").keys("enter", "enter").shows("number of a choice", "page 2/")
 	d.keys("7").shows("from 1 to 2").keys("<").shows("It is NP.").keys(">", ">").shows("page 3/")
-	if right, tried := d.lesson.player.Score(); right != 0 || tried != 1 {
+	if right, tried := d.lesson.Score(); right != 0 || tried != 1 {
 		t.Errorf("the score is %d of %d", right, tried)
 	}
 }
@@ -182,8 +183,9 @@ func TestALessonOpensWhereItWasLeft(t *testing.T) {
 	take(t, course, 0).keys(">", ">", "esc")
 	d := take(t, course, 0).shows("page 3/", "left off", "step 2/").keys(">", ">", ">", "enter")
 
-	list := &courseList{Course: course, painter: d.painter, width: 80, height: 24}
-	if list.complete(d.lesson); !strings.Contains(list.View(), "A sample") || !strings.Contains(list.View(), "✓ done") {
+	list := newList(course, d.painter)
+	list.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	if list.Complete(d.lesson); !strings.Contains(list.View(), "A sample") || !strings.Contains(list.View(), "✓ done") {
 		t.Errorf("the list is\n%s", list.View())
 	}
 	take(t, course, 0).shows("page 1/")
@@ -200,10 +202,10 @@ func TestRandomInputNeverBreaksALesson(t *testing.T) {
 		case 0:
 			event = tea.WindowSizeMsg{Width: 1 + random.IntN(130), Height: 1 + random.IntN(40)}
 		case 1:
-			event = tea.MouseMsg{X: random.IntN(d.width), Y: random.IntN(d.height), Button: []tea.MouseButton{tea.MouseButtonLeft, tea.MouseButtonWheelDown}[random.IntN(2)]}
+			event = tea.MouseMsg{X: random.IntN(d.board.width), Y: random.IntN(d.board.height), Button: []tea.MouseButton{tea.MouseButtonLeft, tea.MouseButtonWheelDown}[random.IntN(2)]}
 		}
 		d.deliver(event)
 		checkFrame(t, d.settle(), fmt.Sprint(event))
-		d.lesson.ending = quitted // so that it goes on taking keys
+		d.lesson.Ending = teaching.Quit // so that it goes on taking keys
 	}
 }

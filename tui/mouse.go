@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"image"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,71 +16,62 @@ const (
 )
 
 func (m *model) onMouse(event tea.MouseMsg) tea.Cmd {
-	if m.prompt != nil || m.question != nil || event.Action == tea.MouseActionRelease || event.Y < 0 || event.Y >= len(m.frame) {
+	typing := m.command.isOpen() || m.status.asking()
+	if !m.worker.Ready() || typing || event.Action == tea.MouseActionRelease || event.Y < 0 || event.Y >= len(m.frame) {
 		return nil
 	}
-	var under pane.Name
-	for name, place := range m.places {
-		if image.Pt(event.X, event.Y).In(place) {
-			under = name
-		}
-	}
 	click := m.frame[event.Y].ClickAt(event.X)
-	if word, ok := strings.CutPrefix(click, wordClick); ok && event.Button == tea.MouseButtonLeft {
-		m.clickWord(word, event.Action == tea.MouseActionMotion)
+	if position, ok := strings.CutPrefix(click, wordClick); ok && event.Button == tea.MouseButtonLeft {
+		word, err := strconv.Atoi(position)
+		if err == nil && word < len(m.board.screen.Status.Tokens) {
+			m.selection.click(word, event.Action == tea.MouseActionMotion)
+		}
 		return nil
 	}
 	if event.Action != tea.MouseActionPress {
 		return nil
 	}
-	m.selecting, m.playing = nil, false
+	m.selection.clear()
+	m.autoplay.Stop()
+	under := m.board.paneAt(event.X, event.Y)
 	if name, ok := strings.CutPrefix(click, focusClick); ok {
 		under, click = pane.Name(name), ""
 	}
-	wasFocused := under == m.focus()
-	if slices.Contains(m.focusOrder(), under) {
-		m.screen.Layout.Focus = under
-	}
+	wasFocused := under == m.board.focus()
+	m.board.setFocus(under)
 	switch event.Button {
-	case tea.MouseButtonWheelDown, tea.MouseButtonWheelUp:
-		return m.wheel(under, event.Button == tea.MouseButtonWheelDown)
+	case tea.MouseButtonWheelDown:
+		return m.onWheel(under, 1)
+	case tea.MouseButtonWheelUp:
+		return m.onWheel(under, -1)
 	case tea.MouseButtonLeft:
-		if strings.HasPrefix(click, "open ") {
-			if wasFocused {
-				return m.openRow(0)
-			}
-			click = ""
-		}
-		m.helping = m.helping && click == ""
-		return m.run(strings.Split(click, "\n")...)
+		return m.onClick(click, wasFocused)
 	}
 	return nil
 }
 
-// wheel scrolls the pane under the pointer. Over the sentence or the timeline, it steps.
-func (m *model) wheel(under pane.Name, down bool) tea.Cmd {
-	distance := -1
-	if down {
-		distance = 1
+// onClick runs a click's commands. One on a selected row opens it only if its pane had the focus already.
+func (m *model) onClick(commands string, wasFocused bool) tea.Cmd {
+	if strings.HasPrefix(commands, "open ") {
+		if wasFocused {
+			return m.request(m.board.open())
+		}
+		commands = ""
 	}
-	if under == "" && m.teaching() {
-		m.lesson.scroll += distance
-		return nil
+	if commands != "" {
+		m.board.closeHelp()
 	}
-	if _, stepping := m.screen.Panes[pane.TimelinePane]; under == "" && stepping {
-		return m.run("step " + strconv.Itoa(distance))
-	}
-	return m.scrollBy(under, distance)
+	return m.run(strings.Split(commands, "\n")...)
 }
 
-// clickWord starts a selection at a word. A drag, or a second click, stretches it to there.
-func (m *model) clickWord(position string, dragging bool) {
-	word, err := strconv.Atoi(position)
+// onWheel scrolls the pane under the pointer. Over the sentence or the timeline, it steps.
+func (m *model) onWheel(under pane.Name, distance int) tea.Cmd {
 	switch {
-	case err != nil || word >= len(m.screen.Status.Tokens):
-	case m.selecting != nil && (dragging || m.selecting.span().Len() == 1):
-		m.selecting.moving = word
-	default:
-		m.selecting = &selection{word, word}
+	case under == "" && m.board.teaching():
+		m.lesson.ScrollText(distance)
+		return nil
+	case under == "" && m.board.view().Steps:
+		return m.run("step " + strconv.Itoa(distance))
 	}
+	return m.request(m.board.move(under, distance))
 }

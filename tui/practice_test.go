@@ -14,10 +14,11 @@ import (
 	"github.com/beamscope/beamscope/internal/teach/watch"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/examples"
+	"github.com/beamscope/beamscope/tui/internal/teaching"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-func practiseExamples(t *testing.T, model func() (*parsing.Model, error), notation practice.Notation, ascii bool) *practiser {
+func practiseExamples(t *testing.T, model func() (*parsing.Model, error), notation practice.Notation, ascii bool) *teaching.Practice {
 	t.Helper()
 	config := practice.Config{Notation: notation}
 	for _, example := range examples.All() {
@@ -31,16 +32,16 @@ func practiseExamples(t *testing.T, model func() (*parsing.Model, error), notati
 	if err != nil {
 		t.Fatal(err)
 	}
-	return newPractiser(t.Context(), course, text.NewPainter(nil, ascii))
+	return teaching.NewPractice(t.Context(), course, text.NewPainter(nil, ascii))
 }
 
-func watchExamples(t *testing.T, ascii bool) *watcher {
+func watchExamples(t *testing.T, ascii bool) *teaching.Watch {
 	t.Helper()
 	run, err := watch.Train(t.Context(), watch.Examples(), watch.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &watcher{updateView: updateView{run: run}, painter: text.NewPainter(nil, ascii)}
+	return teaching.NewWatch(run, text.NewPainter(nil, ascii))
 }
 
 // send presses keys, and waits for what each one starts.
@@ -88,8 +89,10 @@ func TestALateOpinionIsNotShownForALaterAction(t *testing.T) {
 	p := practiseExamples(t, exactModel, practice.Textbook, false)
 	late := pasteInto(p, "shift\n")
 	send(p, "left")
-	if p.Update(late()); p.opinion != "" {
-		t.Errorf("got %q", p.opinion)
+	p.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	want := p.View()
+	if p.Update(late()); p.View() != want {
+		t.Errorf("the screen became\n%s", p.View())
 	}
 }
 

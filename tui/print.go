@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/tui/internal/panes"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
@@ -43,7 +44,8 @@ func (p Printer) Print(output pane.Output) error {
 	case output.Message != "":
 		lines = append(lines, text.Of(text.Plain, withoutKeys(output.Message)))
 	case !output.Quit:
-		lines = append(lines, text.Format(text.Plain, "Sentence %d, score %.2f. %s", status.Sentence, status.Score, status.Description))
+		const summary = "Sentence %d, score %.2f. %s"
+		lines = append(lines, text.Format(text.Plain, summary, status.Sentence, status.Score, status.Description))
 		if status.Note != "" {
 			lines = append(lines, text.Of(text.Plain, "Note: "+status.Note))
 		}
@@ -59,11 +61,10 @@ func withoutKeys(message string) string {
 }
 
 func printed(content pane.Content, status pane.Status) []text.Line {
-	c := canvas{name: "pane", width: printedWidth, height: unbounded, whole: true, status: status}
-	d := c.draw(content)
-	lines := d.lines
+	d := panes.Printed(printedWidth, status).Draw(content)
+	lines := d.Lines
 	if _, isText := content.(pane.Text); !isText {
-		lines = append([]text.Line{text.Of(text.Plain, joinAsides(d.title, d.aside))}, lines...)
+		lines = append([]text.Line{text.Of(text.Plain, panes.JoinAsides(d.Title, d.Aside))}, lines...)
 	}
 	why, ok := content.(pane.Why)
 	if !ok || why.Contest == nil {

@@ -15,6 +15,8 @@ import (
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/tui/internal/panes"
+	"github.com/beamscope/beamscope/tui/internal/teaching"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
@@ -34,9 +36,9 @@ func TestSnapshots(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, exactModel, 80, 24).keys(keys...)
 			d.await(func() bool {
-				why, asked := d.screen.Panes[pane.VerdictPane].(pane.Why)
-				list, listed := d.screen.Panes[pane.SentencesPane].(pane.Sentences)
-				return d.screen.Status.Progress.Task == "" && (!asked || why.Tags != nil) && (!listed || list.Sentences[len(list.Sentences)-1].Parsed)
+				why, asked := d.board.screen.Panes[pane.VerdictPane].(pane.Why)
+				list, listed := d.board.screen.Panes[pane.SentencesPane].(pane.Sentences)
+				return d.board.screen.Status.Progress.Task == "" && (!asked || why.Tags != nil) && (!listed || list.Sentences[len(list.Sentences)-1].Parsed)
 			})
 			var screens string
 			for _, size := range [][2]int{{80, 24}, {120, 36}, {50, 14}} {
@@ -51,8 +53,8 @@ func TestSnapshots(t *testing.T) {
 func TestEveryStepPaneIsOnAn80By24Screen(t *testing.T) {
 	d := drive(t, fullModel, 80, 24).command("step 4")
 	d.shows("Stack", "s0", "Queue", "q0", "Beam", "last action", "Next action", "Features", "sum ", "bo1  λ", "bo2  λ", "nb   λ", "gold rank")
-	for _, reading := range d.screen.Panes[pane.ReadingsPane].(pane.Readings).Readings {
-		d.shows(text.NewPainter(nil, false).Paint(plainScore(reading.Sum)))
+	for _, reading := range d.board.screen.Panes[pane.ReadingsPane].(pane.Readings).Readings {
+		d.shows(strings.Replace(fmt.Sprintf("%.2f", reading.Sum), "-0.00", "0.00", 1))
 	}
 }
 
@@ -93,13 +95,13 @@ func TestWordsStayText(t *testing.T) {
 func checkFrame(t *testing.T, d *driver, after string) {
 	t.Helper()
 	lines := strings.Split(d.View(), "\n")
-	if len(lines) > d.height {
-		t.Fatalf("after %s the frame has %d lines on a screen of %d:\n%s", after, len(lines), d.height, d.View())
+	if len(lines) > d.board.height {
+		t.Fatalf("after %s the frame has %d lines on a screen of %d:\n%s", after, len(lines), d.board.height, d.View())
 	}
 	for _, line := range lines {
-		width, boxed := ansi.StringWidth(line), strings.HasPrefix(line, "│") && d.width > 10
-		if width > d.width || boxed && width != d.width {
-			t.Fatalf("after %s a line is %d wide on a screen of %d: %q\n%s", after, width, d.width, line, d.View())
+		width, boxed := ansi.StringWidth(line), strings.HasPrefix(line, "│") && d.board.width > 10
+		if width > d.board.width || boxed && width != d.board.width {
+			t.Fatalf("after %s a line is %d wide on a screen of %d: %q\n%s", after, width, d.board.width, line, d.View())
 		}
 	}
 }
@@ -122,7 +124,7 @@ func TestRandomInputNeverBreaksTheFrame(t *testing.T) {
 			event = tea.WindowSizeMsg{Width: 80 + random.IntN(120), Height: 24 + random.IntN(40)}
 		case n < 6:
 			buttons := []tea.MouseButton{tea.MouseButtonLeft, tea.MouseButtonLeft, tea.MouseButtonWheelDown, tea.MouseButtonWheelUp}
-			event = tea.MouseMsg{X: random.IntN(d.width), Y: random.IntN(d.height), Button: buttons[random.IntN(len(buttons))]}
+			event = tea.MouseMsg{X: random.IntN(d.board.width), Y: random.IntN(d.board.height), Button: buttons[random.IntN(len(buttons))]}
 		default:
 			event = keyMsg(names[random.IntN(len(names))])
 		}
@@ -131,7 +133,7 @@ func TestRandomInputNeverBreaksTheFrame(t *testing.T) {
 		}
 		d.deliver(event)
 		checkFrame(t, d.settle(), fmt.Sprint(event))
-		seen[d.screen.View] = true
+		seen[d.board.screen.View] = true
 	}
 	if len(seen) < len(pane.Views) {
 		t.Errorf("the events reached only the views %v", seen)
@@ -145,8 +147,8 @@ func TestKeysPageIsCurrent(t *testing.T) {
 		"the end left out. A command's last argument is the rest of its text, so notes and paths need no quotes.\n"
 	for _, part := range []struct {
 		title, column string
-		entries       []entry
-	}{{"Keys", "Key", keyEntries()}, {"Commands", "Command", sessions.Commands().Commands}, {"Legend", "On screen", glossary}} {
+		entries       []pane.Command
+	}{{"Keys", "Key", append(keyHelp(), teaching.KeyHelp()...)}, {"Commands", "Command", sessions.Commands().Commands}, {"Legend", "On screen", panes.Glossary()}} {
 		page += "\n## " + part.title + "\n"
 		for i, e := range part.entries {
 			if i == 0 || part.entries[i-1].Group != e.Group {

@@ -1,64 +1,80 @@
 package tui
 
 import (
-	"fmt"
-
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/tui/internal/keys"
+	"github.com/beamscope/beamscope/tui/internal/panes"
 )
 
 // A selection is the words from one that is fixed to one that moves, on either side of it.
-type selection struct{ fixed, moving int }
+type selection struct {
+	active        bool
+	fixed, moving int
+}
 
-func (s selection) span() trees.Span {
+var (
+	slideKey   = keys.Right.WithHint("←→", "move")
+	longerKey  = keys.New("down", "j", "shift+right", "]").WithHint("↑↓", "shorter, longer")
+	shorterKey = keys.New("up", "k", "shift+left", "[")
+	whyKey     = keys.New("w", "enter").WithHint("w", "why")
+	requireKey = keys.New("r").WithHint("r", "require")
+	forbidKey  = keys.New("x").WithHint("x", "forbid")
+	cancelKey  = keys.New("esc", "q", "s").WithHint("esc", "cancel")
+
+	selectionHints = []keys.Binding{slideKey, longerKey, whyKey, requireKey, forbidKey, cancelKey}
+)
+
+func (s *selection) span() trees.Span {
 	return trees.Span{Start: min(s.fixed, s.moving), End: max(s.fixed, s.moving) + 1}
 }
 
-func (m *model) startSelecting(int) tea.Cmd {
-	if m.screen.View == pane.CorpusView {
-		return nil
+func (s *selection) clear() { s.active = false }
+
+// start selects the bracket that a screen is about, or else the last word that was read.
+func (s *selection) start(screen pane.Screen) {
+	word := max(screen.Status.Next-1, 0)
+	*s = selection{true, word, word}
+	if span := panes.Bracket(screen); span.Len() > 0 {
+		s.fixed, s.moving = span.Start, span.End-1
 	}
-	status := m.screen.Status
-	word := max(status.Next-1, 0)
-	m.selecting, m.helping = &selection{word, word}, false
-	if span := bracketOf(m.screen); span.Len() > 0 {
-		m.selecting = &selection{span.Start, span.End - 1}
-	}
-	return nil
 }
 
-func (m *model) selectKey(name string) tea.Cmd {
-	s, last := m.selecting, len(m.screen.Status.Tokens)-1
-	span := s.span()
-	switch name {
-	case "left", "h":
-		step := min(span.Start, 1)
-		s.fixed, s.moving = s.fixed-step, s.moving-step
-	case "right", "l":
-		step := min(last+1-span.End, 1)
-		s.fixed, s.moving = s.fixed+step, s.moving+step
-	case "down", "j", "shift+right", "]":
-		s.moving = min(s.moving+1, last)
-	case "up", "k", "shift+left", "[":
+// click starts a selection at a word. A drag, or a second click, stretches it to there.
+func (s *selection) click(word int, dragging bool) {
+	if s.active && (dragging || s.span().Len() == 1) {
+		s.moving = word
+		return
+	}
+	*s = selection{true, word, word}
+}
+
+// press answers a key, in a sentence of so many words. It returns the command, if any, to use the selection for.
+func (s *selection) press(pressed tea.KeyMsg, words int) (verb string) {
+	switch {
+	case keys.Left.Matches(pressed):
+		s.slide(-min(s.span().Start, 1))
+	case slideKey.Matches(pressed):
+		s.slide(min(words-s.span().End, 1))
+	case longerKey.Matches(pressed):
+		s.moving = min(s.moving+1, words-1)
+	case shorterKey.Matches(pressed):
 		s.moving = max(s.moving-1, 0)
-	case "w", "enter":
-		return m.askAbout("why", span)
-	case "r":
-		return m.askAbout("require", span)
-	case "x":
-		return m.askAbout("forbid", span)
-	case "esc", "q", "s":
-		m.selecting = nil
+	case whyKey.Matches(pressed):
+		return "why"
+	case requireKey.Matches(pressed):
+		return "require"
+	case forbidKey.Matches(pressed):
+		return "forbid"
+	case cancelKey.Matches(pressed):
+		s.clear()
 	}
-	return nil
+	return ""
 }
 
-// askAbout opens the prompt for the label of the selected words.
-func (m *model) askAbout(verb string, span trees.Span) tea.Cmd {
-	return m.openPrompt(promptKind{
-		label: "Label: ", before: verb + " ", after: fmt.Sprintf(" %d %d", span.Start, span.End), keepsSelection: true, mayBeEmpty: true,
-		help: "Type a label such as NP, or just Enter for the phrase that is there. Tab completes.",
-	}, "")
+func (s *selection) slide(distance int) {
+	s.fixed += distance
+	s.moving += distance
 }

@@ -1,0 +1,185 @@
+package tui
+
+import (
+	"fmt"
+	"image"
+	"maps"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/teach/lessons"
+	"github.com/beamscope/beamscope/tui/internal/panes"
+)
+
+// A board holds the screen that the session last sent, and how the user is looking at it:
+// the focus, the zoom, the scrolling and the help.
+type board struct {
+	width, height int // of the terminal
+
+	screen   pane.Screen
+	previous pane.View       // where Esc goes back to
+	help     pane.Content    // nil unless it is open
+	page     *lessons.Layout // nil outside a lesson
+
+	scrolls map[pane.Name]int
+	places  map[pane.Name]image.Rectangle // in the last frame
+}
+
+func newBoard() board {
+	return board{scrolls: map[pane.Name]int{}, places: map[pane.Name]image.Rectangle{}}
+}
+
+// show puts a new screen in place. Panes that show something else now start from their own place.
+func (b *board) show(screen pane.Screen) {
+	old := b.screen
+	newView := screen.View != old.View
+	if newView {
+		b.previous = old.View
+	}
+	if newView && old.View != "" {
+		screen.Layout.Zoom = false
+	}
+	moved := screen.Status.Sentence != old.Status.Sentence || screen.Status.Step != old.Status.Step
+	if newView || moved || screen.Overlay != old.Overlay || panes.Bracket(screen) != panes.Bracket(old) {
+		maps.DeleteFunc(b.scrolls, func(name pane.Name, _ int) bool { return name != panes.HelpPane })
+	}
+	b.screen = screen
+}
+
+func (b *board) view() panes.View { return panes.ViewNamed(b.screen.View) }
+
+// state returns the screen as the user sees it, with any help on top.
+func (b *board) state() panes.State {
+	s := panes.State{Screen: b.screen, Focus: b.focus()}
+	if b.help != nil {
+		s.Overlay = panes.HelpPane
+		s.Panes = map[pane.Name]pane.Content{panes.HelpPane: b.help}
+	}
+	return s
+}
+
+// covered reports whether help or another pane lies over the view.
+func (b *board) covered() bool { return b.help != nil || b.screen.Overlay != "" }
+
+// onPage reports whether the panes are those of a lesson's page. The student can
+// cover them with help or another view, and the debugger is then as ever.
+func (b *board) onPage() bool {
+	return b.page != nil && !b.covered() && (b.page.View == "" || b.page.View == b.screen.View)
+}
+
+// teaching reports whether the page's text is on screen too.
+func (b *board) teaching() bool { return b.onPage() && !b.screen.Layout.Zoom }
+
+// focusOrder returns the panes that can take the focus.
+func (b *board) focusOrder() []pane.Name {
+	if b.onPage() {
+		return b.page.Focusable()
+	}
+	return b.view().FocusOrder()
+}
+
+func (b *board) focus() pane.Name {
+	if b.help != nil {
+		return panes.HelpPane
+	}
+	if order := b.focusOrder(); b.onPage() && len(order) > 0 {
+		return order[max(0, slices.Index(order, b.screen.Layout.Focus))]
+	}
+	return panes.Focus(b.screen)
+}
+
+// setFocus gives a pane the focus, if it can take it.
+func (b *board) setFocus(name pane.Name) {
+	if slices.Contains(b.focusOrder(), name) {
+		b.screen.Layout.Focus = name
+	}
+}
+
+// moveFocus passes the focus on by some panes, and reports whether it could.
+func (b *board) moveFocus(distance int) bool {
+	order := b.focusOrder()
+	at := slices.Index(order, b.focus())
+	return b.focusNumber(1 + (at+distance+len(order))%max(len(order), 1))
+}
+
+// focusNumber gives the focus to a pane, counted from 1, and reports whether it could.
+func (b *board) focusNumber(number int) bool {
+	order := b.focusOrder()
+	if !slices.Contains(order, b.focus()) || number > len(order) {
+		return false
+	}
+	b.screen.Layout.Focus = order[number-1]
+	return true
+}
+
+// move scrolls a pane. For one that has a selection, it returns the request that moves that instead.
+func (b *board) move(name pane.Name, distance int) panes.Request {
+	record := panes.Named(name)
+	if record.Selects(b.screen) {
+		return panes.Run(fmt.Sprintf("select %s %+d", name, distance))
+	}
+	b.scrolls[record.ScrollName()] += distance
+	return panes.Request{}
+}
+
+// pageRows returns how far Page Up and Page Down move in the focused pane.
+func (b *board) pageRows() int { return max(1, b.places[b.focus()].Dy()-3) }
+
+func (b *board) resetScrolling() { clear(b.scrolls) }
+
+// open returns what Enter asks for in the focused pane.
+func (b *board) open() panes.Request { return panes.Named(b.focus()).Open(b.screen) }
+
+func (b *board) toggleZoom() {
+	if !b.covered() {
+		b.screen.Layout.Zoom = !b.screen.Layout.Zoom
+		b.resetScrolling()
+	}
+}
+
+func (b *board) toggleHelp() {
+	if b.help != nil {
+		b.closeHelp()
+		return
+	}
+	b.help = panes.Help{Commands: pane.Commands{Commands: keyHelp()}}
+	delete(b.scrolls, panes.HelpPane)
+}
+
+func (b *board) closeHelp() { b.help = nil }
+
+// closeTop closes the help, a pane over the view or a zoom, and reports whether there was one.
+func (b *board) closeTop() (request panes.Request, closed bool) {
+	switch {
+	case b.help != nil:
+		b.closeHelp()
+	case b.screen.Overlay != "":
+		request = panes.Run("close")
+	case b.screen.Layout.Zoom:
+		b.toggleZoom()
+	default:
+		return request, false
+	}
+	return request, true
+}
+
+// back returns what Esc asks for when nothing is on top.
+func (b *board) back() panes.Request {
+	switch {
+	case b.view().WholeCorpus:
+		return panes.Run("close")
+	case b.previous != "" && b.previous != b.screen.View:
+		return panes.Run("view " + string(b.previous))
+	}
+	return panes.Request{}
+}
+
+// paneAt returns the pane that a cell of the last frame is in, if any.
+func (b *board) paneAt(x, y int) pane.Name {
+	for name, place := range b.places {
+		if image.Pt(x, y).In(place) {
+			return name
+		}
+	}
+	return ""
+}

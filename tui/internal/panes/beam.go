@@ -1,0 +1,63 @@
+package panes
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/tui/internal/text"
+)
+
+var beamPane = Pane{Name: pane.BeamPane, Title: "Beam", content: shows[pane.Beam]{draw: Canvas.beam}}
+
+func (c Canvas) beam(beam pane.Beam) Drawing {
+	parts, partsOf := beam.Parts, func(h pane.Hypothesis) []float64 { return h.Parts }
+	const widthForAllParts = 58
+	if beam.Rest != "" && len(parts) > 2 && c.Width < widthForAllParts {
+		parts = []string{parts[0], beam.Rest}
+		partsOf = func(h pane.Hypothesis) []float64 { return []float64{h.Parts[0], h.Score - h.Parts[0]} }
+	}
+	last := text.Column{Title: "last action", Least: 11, Fills: true}
+	// A round that is not one step takes several actions, which matter more than the parts of a score.
+	if !strings.HasPrefix(beam.Round, "step") {
+		last.Title, last.Least = "last actions", 24
+	}
+	l := Listing{
+		Columns: slices.Concat(
+			[]text.Column{{Title: "#", Right: true}, {}, last, {Title: "score", Right: true}},
+			c.partColumns(parts), []text.Column{{Title: "from", Right: true, Drop: 2}}),
+		Count: len(beam.Hypotheses), Selected: beam.Selected,
+	}
+	l.Row = func(i int) []text.Line {
+		h := beam.Hypotheses[i]
+		action := text.Of(text.Plain, cmp.Or(strings.Join(h.Actions, " "), "(start)"))
+		if h.Cut {
+			action = text.Concat(text.Of(text.Bad, "cut "), action.Styled(text.Dim))
+		}
+		var from text.Line
+		if h.From > 0 {
+			from = text.Format(text.Dim, "%d", h.From)
+		}
+		return slices.Concat(
+			[]text.Line{
+				text.Format(text.Dim, "%d", h.Rank),
+				pathMarks(h.Gold, h.Winning),
+				action,
+				c.scoreCell(text.Strong, h.Score),
+			},
+			c.partCells(partsOf(h)),
+			[]text.Line{from},
+		)
+	}
+	aside := fmt.Sprintf("%d kept", beam.Kept)
+	if beam.Pruned > 0 {
+		aside += " · " + prose.Number(beam.Pruned) + " cut"
+	}
+	if !strings.HasPrefix(beam.Round, "step") {
+		aside = "at " + beam.Round + " · " + aside
+	}
+	return Drawing{Aside: aside, Lines: c.List(l, c.Height)}
+}

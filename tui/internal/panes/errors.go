@@ -1,0 +1,59 @@
+package panes
+
+import (
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/tui/internal/keys"
+	"github.com/beamscope/beamscope/tui/internal/text"
+)
+
+var errorsPane = Pane{
+	Name: pane.ErrorsPane, Title: "Errors",
+	content: shows[pane.Errors]{
+		draw:    Canvas.errors,
+		explain: func(list pane.Errors, _ pane.Status) string { return list.Errors[list.Selected].Cause + "." },
+		height:  func(list pane.Errors) int { return len(list.Errors) + 1 },
+	},
+	opens: true,
+	hints: fixedHints(keys.Enter.As("why")),
+}
+
+func errorMark(e pane.Error) pane.Mark {
+	switch {
+	case e.Kind == pane.KindMissing:
+		return pane.Missing
+	case e.Crossing:
+		return pane.Crossing
+	}
+	return pane.Extra
+}
+
+func bracketLine(e pane.Error) text.Line {
+	mark := errorMark(e)
+	return text.Of(markStyles[mark], markGlyphs[mark]+e.Label)
+}
+
+func (c Canvas) errors(list pane.Errors) Drawing {
+	l := Listing{
+		Columns: []text.Column{{Least: 17}, {Drop: 1}, {}, {Drop: 2}, {Least: 12, Fills: true}},
+		Count:   len(list.Errors), Selected: list.Selected, Untitled: true,
+	}
+	top, _ := l.page(c.Height)
+	l.Row = func(i int) []text.Line {
+		e := list.Errors[i]
+		class := text.Of(text.Strong, string(e.Class))
+		if i > top && list.Errors[i-1].CauseID == e.CauseID {
+			class = text.Of(text.Dim, " └ same cause")
+		}
+		mark := errorMark(e)
+		return []text.Line{
+			class,
+			text.Of(markStyles[mark], string(mark)),
+			bracketLine(e),
+			text.Format(text.Dim, "%d-%d", e.Start, e.End),
+			text.Of(text.Plain, e.Words),
+		}
+	}
+	causes := list.Errors[len(list.Errors)-1].CauseID + 1
+	return c.listed(prose.Count(len(list.Errors), "bracket")+", "+prose.Count(causes, "cause"), l)
+}

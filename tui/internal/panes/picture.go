@@ -1,0 +1,135 @@
+package panes
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/draw"
+	"github.com/beamscope/beamscope/tui/internal/text"
+)
+
+// A folding says how much of a subtree to draw.
+type folding struct {
+	levels int  // rows of labels, the words included
+	words  int  // the most to spell out under a folded phrase
+	same   bool // fold what the tree beside has too
+}
+
+var unfolded = folding{levels: unbounded}
+
+// foldedStyle is added to the style of a node that stands over its words alone.
+const foldedStyle = 1 << 8
+
+var markGlyphs = pane.Glyphs
+
+var markStyles = map[pane.Mark]text.Style{
+	pane.Missing:  text.Gold,
+	pane.Extra:    text.Bad,
+	pane.Crossing: text.Bad,
+	pane.WrongTag: text.Bad,
+	pane.Differs:  text.Gold,
+}
+
+// nodeLabel returns a node's label with its marks, and the style for it.
+func nodeLabel(n *pane.Node) (string, text.Style) {
+	label, style := markGlyphs[n.Mark]+n.Label, markStyles[n.Mark]
+	if n.Head {
+		label += "°"
+	}
+	switch {
+	case n.Lit && n.Mark != "":
+		style = text.Lit
+	case n.Lit:
+		label, style = "‹"+label+"›", text.Lit
+	case n.Mark != "":
+	case n.Fresh:
+		style = text.Fresh
+	case n.Partial:
+		style = text.Partial
+	case n.Word == "":
+		style = text.Strong
+	}
+	return label, style
+}
+
+// figure returns a subtree as package draw takes it.
+func (f folding) figure(n *pane.Node) *draw.Node {
+	label, style := nodeLabel(n)
+	figure := &draw.Node{Label: label, Style: int(style)}
+	if awaitsWords(n) && (len(n.Children) == 0 || f.levels <= 2) {
+		figure.Children = []*draw.Node{{Label: noWordsYet, Style: int(text.Dim)}}
+		return figure
+	}
+	if n.Word == "" && len(n.Children) == 0 {
+		return figure
+	}
+	if n.Word != "" || f.levels <= 2 || f.same && n.Same && !containsLit(n) {
+		const longest = 24
+		words := &draw.Node{Label: ansi.Truncate(text.Of(text.Plain, wordsUnder(n, f.words))[0].Text, longest, "…")}
+		if n.WordLit || slices.ContainsFunc(n.Children, containsLit) {
+			words.Style = int(text.Lit)
+		}
+		figure.Children = []*draw.Node{words}
+		if n.Word == "" {
+			figure.Style |= foldedStyle
+		}
+		return figure
+	}
+	f.levels--
+	for _, child := range n.Children {
+		figure.Children = append(figure.Children, f.figure(child))
+	}
+	return figure
+}
+
+// noWordsYet stands under a phrase that is open and still empty, so that it is not taken for a word.
+const noWordsYet = "…"
+
+// awaitsWords reports whether a node is a phrase that was opened before any of its words was read.
+func awaitsWords(n *pane.Node) bool {
+	const bottom = "ROOT" // only marks the bottom of a stack, and never gets words
+	isWord := func(n *pane.Node) bool { return n.Word != "" }
+	return n.Partial && n.Label != bottom && !containsNode(n, isWord)
+}
+
+func containsLit(n *pane.Node) bool { return containsNode(n, func(n *pane.Node) bool { return n.Lit }) }
+
+// wordsUnder returns a subtree's words, with an ellipsis if there are more than most.
+func wordsUnder(n *pane.Node, most int) string {
+	var tokens []trees.Token
+	n.Walk(func(n *pane.Node) {
+		if n.Word != "" {
+			tokens = append(tokens, trees.Token{Word: n.Word})
+		}
+	})
+	return prose.Words(tokens, trees.Span{End: len(tokens)}, most)
+}
+
+func containsNode(n *pane.Node, wanted func(*pane.Node) bool) bool {
+	return wanted(n) || slices.ContainsFunc(n.Children, func(child *pane.Node) bool {
+		return containsNode(child, wanted)
+	})
+}
+
+// topDown returns a picture's lines. A triangle stands for what is folded away, as in textbooks.
+func topDown(picture draw.Picture) []text.Line {
+	lines := make([]text.Line, len(picture.Rows))
+	for i, row := range picture.Rows {
+		for _, segment := range row {
+			glyphs, style := segment.Text, text.Style(segment.Style&^foldedStyle)
+			if segment.Line && segment.Style&foldedStyle != 0 {
+				glyphs = strings.ReplaceAll(glyphs, "│", "△")
+			}
+			if segment.Line && style != text.Fresh {
+				style = text.Dim
+			}
+			lines[i] = append(lines[i], text.Of(style, glyphs)...)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,204 @@
+package panes
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/tui/internal/text"
+)
+
+var readingsPane = Pane{
+	Name: pane.ReadingsPane, Title: "Linearizations",
+	content: shows[pane.Readings]{draw: Canvas.readings, height: readingsHeight},
+}
+
+func readingsHeight(readings pane.Readings) int {
+	if readings.Whole {
+		return 0
+	}
+	return len(readings.Readings) + 3
+}
+
+func (c Canvas) readings(readings pane.Readings) Drawing {
+	if readings.Whole {
+		return c.rerankerReadings(readings)
+	}
+	d := Drawing{Title: readings.Heading, Aside: "the networks' log-probabilities"}
+	if len(readings.Readings) == 0 {
+		d.Lines = text.Wrap(text.Dim, "This parser uses no network.", c.Width)
+		return d
+	}
+	if c.Whole {
+		lines := c.readingsInFull(readings)
+		return c.Scrolled(d, lines, len(lines))
+	}
+	var names [][]text.Line
+	for _, r := range readings.Readings {
+		name, lambda := text.Of(text.Strong, r.Name), text.Format(text.Dim, "λ %.3g", r.Lambda)
+		names = append(names, []text.Line{name, lambda, text.Of(text.Dim, "sum"), score(text.Strong, r.Sum)})
+	}
+	for i, lead := range text.Table([]text.Column{{}, {}, {}, {Right: true}}, names, 24)[1:] {
+		r, room := readings.Readings[i], c.Width-lead.Width()-3
+		next := likeliestNext(r.Next, room*2/5)
+		left := room - room*2/5
+		d.Lines = append(d.Lines, text.Concat(lead, text.Space(2), lastTokens(r.Tokens, left-1).Fit(left+1), next))
+	}
+	strip := c.wordStrip(readings, readings.Readings[0])
+	if len(d.Lines)+len(strip) <= c.Height {
+		d.Lines = append(d.Lines, strip...)
+	} else if len(strip) > 0 {
+		d.Footer = strip[0]
+	}
+	return d
+}
+
+func emission(e pane.Emission, style text.Style) text.Line {
+	if e.Token == "" {
+		return text.Of(text.Dim, "■")
+	}
+	return text.Concat(text.Of(style, e.Token+" "), logProb(e.LogProb))
+}
+
+// logProb marks a token to which the network gave under even odds.
+func logProb(value float64) text.Line {
+	if value < -math.Ln2 {
+		return score(text.Bad, value)
+	}
+	return score(text.Dim, value)
+}
+
+// lastTokens returns as many of the last tokens as fit.
+func lastTokens(tokens []pane.Emission, width int) text.Line {
+	if len(tokens) == 0 {
+		return text.Of(text.Dim, "no tokens yet")
+	}
+	last := tokens[len(tokens)-1]
+	line := emission(last, text.Fresh)
+	if over := line.Width() - width; over > 0 && last.Token != "" {
+		return text.Concat(
+			text.Of(text.Fresh, last.Token).Clip(len(last.Token)-over),
+			text.Space(1),
+			logProb(last.LogProb),
+		)
+	}
+	for _, token := range slices.Backward(tokens[:len(tokens)-1]) {
+		longer := text.Concat(emission(token, text.Plain), text.Space(2), line)
+		if longer.Width() > width-2 {
+			return text.Concat(text.Of(text.Dim, "… "), line).Cut(max(0, line.Width()+2-width), unbounded)
+		}
+		line = longer
+	}
+	return line
+}
+
+// likeliestNext returns as many of the next tokens as fit.
+func likeliestNext(next []pane.Emission, width int) text.Line {
+	var line text.Line
+	for i, e := range next {
+		chance := text.Format(text.Dim, " %.0f%%", 100*math.Exp(e.LogProb))
+		if i == 0 {
+			first := text.Concat(text.Of(text.Dim, "next "), text.Of(text.Plain, e.Token))
+			line = text.Concat(first.Clip(width-chance.Width()), chance)
+			continue
+		}
+		longer := text.Concat(line, text.Of(text.Plain, "  "+e.Token), chance)
+		if longer.Width() > width || math.Exp(e.LogProb) < 0.005 {
+			break
+		}
+		line = longer
+	}
+	return line
+}
+
+// wordStrip shows what a network reads: where its pointers stand, or a bar for each
+// word. A second line, for those who have room, gives the bars' values.
+func (c Canvas) wordStrip(readings pane.Readings, r pane.Reading) []text.Line {
+	if r.HeatName == "" && len(r.Pointers) == 0 {
+		return nil
+	}
+	var words, values text.Line
+	centre, hottest := 0, max(largest(r.Heat, math.Abs), 1e-9)
+	for i := range len(readings.Words) + 1 {
+		if i == readings.Next {
+			centre = words.Width()
+		}
+		for slot, name := range []string{"s1", "s0", "q0"} {
+			if slot < len(r.Pointers) && r.Pointers[slot] == i {
+				words = text.Concat(words, text.Of(text.Accent, name+"▸"))
+			}
+		}
+		if i == len(readings.Words) {
+			break
+		}
+		word, value := text.Of(text.Plain, readings.Words[i].Word), text.Line(nil)
+		if i < len(r.Heat) {
+			word = text.Concat(text.Of(text.Gold, heatBar(math.Abs(r.Heat[i])/hottest)), word)
+			value = text.Format(text.Dim, "%.1f", r.Heat[i])
+		} else if r.HeatName != "" {
+			word = word.Styled(text.Dim)
+		}
+		width := max(word.Width(), value.Width()) + 1
+		words, values = text.Concat(words, word.Fit(width)), text.Concat(values, value.Fit(width))
+	}
+	label := text.Of(text.Dim, cmp.Or(r.HeatName, "reads")+"  ")
+	room := c.Width - label.Width() - 2
+	lines := []text.Line{text.Concat(label, words.Around(centre, room))}
+	if r.HeatName != "" {
+		lines = append(lines, text.Concat(text.Space(label.Width()), values.Around(centre, room)))
+	}
+	return lines
+}
+
+// timesLambda follows a network's sum with what that adds to the score.
+func timesLambda(r pane.Reading) text.Line {
+	return text.Concat(text.Format(text.Dim, " × λ %.3g = ", r.Lambda), score(text.Strong, r.Sum*r.Lambda))
+}
+
+// heatBar draws a share from 0 to 1 in one cell.
+func heatBar(share float64) string {
+	bars := []rune("▁▂▃▄▅▆▇█")
+	return string(bars[int(min(share, 1)*float64(len(bars)-1))])
+}
+
+// readingsInFull has a row for each step, and then each network's next tokens and what it reads.
+func (c Canvas) readingsInFull(readings pane.Readings) []text.Line {
+	columns := []text.Column{{Title: "step", Right: true}}
+	rows := make([][]text.Line, len(readings.Readings[0].Tokens))
+	for step := range rows {
+		rows[step] = []text.Line{text.Format(text.Dim, "%d", step+1)}
+	}
+	var after []text.Line
+	for _, r := range readings.Readings {
+		columns = append(
+			columns,
+			text.Column{Title: r.Name, Least: 8},
+			text.Column{Title: "log P", Right: true},
+			text.Column{Title: "sum", Right: true, Drop: 1},
+		)
+		sum := 0.0
+		for step, e := range r.Tokens {
+			sum += e.LogProb
+			token := text.Of(text.Plain, cmp.Or(e.Token, "■"))
+			rows[step] = append(rows[step], token, logProb(e.LogProb), plainScore(sum))
+		}
+		for i, one := range append([]pane.Reading{r}, r.Members...) {
+			lead := text.Concat(
+				text.Format(text.Strong, "%-4s", one.Name),
+				text.Of(text.Dim, "sum "),
+				plainScore(one.Sum),
+			)
+			if i == 0 {
+				lead = text.Concat(lead, timesLambda(r))
+			}
+			after = append(after, text.Concat(lead, text.Space(3), likeliestNext(one.Next, c.Width-lead.Width()-3)))
+		}
+		indented := c
+		indented.Width -= 4
+		for _, line := range indented.wordStrip(readings, r) {
+			after = append(after, text.Concat(text.Space(4), line))
+		}
+	}
+	return slices.Concat(text.Table(columns, rows, c.Width), []text.Line{nil}, after)
+}

@@ -1,0 +1,95 @@
+package panes
+
+import (
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/tui/internal/keys"
+)
+
+var stepView = View{
+	Name: pane.StepView, Title: "Step", Steps: true, Crowded: true,
+	focus:   func(pane.Screen) pane.Name { return pane.BeamPane },
+	arrange: arrangeStep,
+	keys:    steppingKeys,
+	hints: func(s State) []keys.Binding {
+		return steppingHints(s, keys.TypeSentence, keys.NextPane, keys.NextView, keys.Zoom, keys.NextSentence)
+	},
+}
+
+var searchView = View{
+	Name: pane.SearchView, Title: "Search", Steps: true,
+	keys:  steppingKeys,
+	hints: func(s State) []keys.Binding { return steppingHints(s, keys.NextView) },
+}
+
+var (
+	stepKey     = keys.Right.WithHelp("→ ←  l h", "step forward and back").WithHint("→", "step")
+	backKey     = keys.Left.WithHint("←", "back")
+	nextWordKey = keys.JumpRight.WithHint("]", "word").
+			WithHelp("] [", "go to the next or previous word; shifted arrows too")
+	continueKey = keys.New("c").WithHint("c", "continue").
+			WithHelp("c C", "continue to a breakpoint, forwards or backwards")
+	followKey = keys.New("o").WithHelp("o", "follow gold, or the winner again").WithHint("o", "winner")
+	versusKey = keys.New("a").WithHelp("a", "show features alone, or against another action").WithHint("a", "alone")
+)
+
+var steppingKeys = keyGroup{"Stepping", []Key{
+	runs(stepKey, "step"),
+	runs(backKey, "back"),
+	runs(nextWordKey, "word +1"),
+	runs(keys.JumpLeft, "word -1"),
+	runs(keys.First.WithHelp("g G", "go to the first or last step"), "goto 0"),
+	runs(keys.Last, "goto end"),
+	asks(keys.Play, Request{Play: true}),
+	runs(continueKey, "continue"),
+	runs(keys.New("C"), "reverse"),
+	asks(keys.New("b").WithHelp("b", "set a breakpoint"), Request{Prompt: "break "}),
+	asks(forceKey.WithHelp("f", "force an action, and decode the rest again"), Request{Prompt: "force "}),
+	{followKey, followOther},
+	runs(versusKey, "versus"),
+	runs(keys.New("x").WithHelp("x", "list the candidates that the beam cut"), "pruned"),
+	{keys.New("m").WithHelp("m", "write a note on this step"), editNote},
+}}
+
+func followOther(s State) Request {
+	if s.Status.Following == "winner" {
+		return Run("follow gold")
+	}
+	return Run("follow winner")
+}
+
+func editNote(s State) Request { return Request{Prompt: "note " + s.Status.Note} }
+
+// steppingHints puts one view's own hints among those of both.
+func steppingHints(s State, own ...keys.Binding) []keys.Binding {
+	return slices.Concat(
+		[]keys.Binding{stepKey, backKey},
+		undoHints(s),
+		[]keys.Binding{followKey.If(s.Status.Following != "winner")},
+		paneHints(s),
+		[]keys.Binding{keys.Why.If(HasErrors(s.Status))},
+		own,
+		[]keys.Binding{parserHint(s), nextWordKey, continueKey, keys.SelectWords},
+	)
+}
+
+func arrangeStep(_ State, room Room) []Band {
+	width := room.Width
+	readings := 4 + room.borders()
+	rest := room.Height - readings
+	top := (rest + 1) / 2
+	if room.Closed {
+		top = rest * 3 / 5
+	}
+	queue, beam := min(width/5, 24), min(width*2/5+6, 72)
+	actions := min(width*11/20+4, 76)
+	if width >= RoomyWidth {
+		queue, actions = min(width/6, 24), min(width/2, 76)
+	}
+	return []Band{
+		band(top, slot(pane.StackPane, width-queue-beam), slot(pane.QueuePane, queue), slot(pane.BeamPane, beam)),
+		band(rest-top, slot(pane.ActionsPane, actions), slot(pane.FeaturesPane, width-actions)),
+		band(readings, slot(pane.ReadingsPane, width)),
+	}
+}

@@ -1,0 +1,155 @@
+package teaching
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/teach/lessons"
+	"github.com/beamscope/beamscope/tui/internal/panes"
+	"github.com/beamscope/beamscope/tui/internal/text"
+)
+
+// A Frame has the parts of a lesson's screen that the debugger draws.
+type Frame struct {
+	Width, Height int
+	Screen        pane.Screen
+	Sentence      text.Line
+	Caption       []text.Line // for the border under the panes; at least one line
+	Message       text.Line   // for a page that has no panes, or nil
+	Footer        text.Line
+	// DrawPanes draws bands with no bottom borders, from a row of the screen.
+	DrawPanes func(bands []panes.Band, top int) []text.Line
+}
+
+// Draw draws the page: its panes above, and its text below.
+func (l *Lesson) Draw(f Frame) []text.Line {
+	textWidth := min(f.Width-2, widestProse)
+	room := f.Height - 3 // less the banner, the heading and the keys
+	above := figureHeight(l.page, textWidth, room)
+	lines, more := l.textInView(textWidth, room-above)
+	below := text.ToHeight(text.Indent(lines...), room-above)
+	if above == 0 && f.Message != nil && len(below) > 0 {
+		below[len(below)-1] = text.Indent(f.Message)[0]
+	}
+	return slices.Concat(
+		text.Indent(l.banner(f.Screen.Status, f.Width-2)),
+		l.figure(f, above),
+		[]text.Line{l.heading(more, f.Width)},
+		below,
+		text.Indent(f.Footer),
+	)
+}
+
+// textInView returns the page's text from the first line in view, and the keys that bring more of it.
+func (l *Lesson) textInView(width, height int) (lines []text.Line, more []string) {
+	lines, from := pageText(l.page, l.typed, width)
+	if from > 0 && len(lines) == height+1 { // better to lose the gap than the prose
+		lines = slices.Delete(lines, from-1, from)
+	}
+	if l.page.Reply.Explanation != nil { // a reply must show, even if its question cannot
+		from = max(from, len(lines)-height)
+	}
+	if len(lines) <= height {
+		from = 0
+	}
+	l.scroll = min(max(l.scroll, -from), max(0, len(lines)-from-height))
+	from = min(from+l.scroll, len(lines))
+	if from > 0 {
+		more = append(more, "pgup")
+	}
+	if len(lines)-from > height {
+		more = append(more, "pgdn")
+	}
+	return lines[from:], more
+}
+
+// figureHeight returns the panes' share of the room. The text gets enough for
+// its longest reply from the start, so that the panes hold still.
+func figureHeight(page lessons.Page, textWidth, room int) int {
+	const least, enough, most = 10, 14, 22
+	if !hasFigure(page) {
+		return 0
+	}
+	needed, wanted := textHeights(page, textWidth)
+	return min(max(room-wanted-1, min(room-needed, enough), min(least, room/2)), most)
+}
+
+func hasFigure(page lessons.Page) bool { return page.Layout.View != "" || page.Training != nil }
+
+func (l *Lesson) banner(status pane.Status, width int) text.Line {
+	hasPanes := l.page.Layout.View != ""
+	facts := []text.Fact{text.Of(text.Plain, l.lesson.Title).Dropped(2)}
+	if hasPanes && !panes.UsualParser(status) {
+		facts = append(facts, text.Of(text.Partial, status.Parser).Dropped(3))
+	}
+	if l.shows(pane.BeamPane, pane.TimelinePane, pane.LatticePane) || hasPanes && len(status.Branch) > 0 {
+		facts = append(facts, text.Format(text.Dim, "beam %d", status.Beam).Dropped(1))
+	}
+	if l.steps() {
+		facts = append(facts, text.Format(text.Strong, "step %d/%d", status.Step, status.Steps).Dropped(0))
+	}
+	return banner("Lesson", width, facts...)
+}
+
+// shows reports whether the page has any of some panes.
+func (l *Lesson) shows(names ...pane.Name) bool {
+	return slices.ContainsFunc(l.page.Layout.Panes(), func(name pane.Name) bool { return slices.Contains(names, name) })
+}
+
+// heading is the rule over a page's text. It names the keys that bring any more of it.
+func (l *Lesson) heading(more []string, width int) text.Line {
+	right := text.Format(text.Dim, " page %d/%d ", l.page.Number, l.lesson.Pages())
+	if more != nil {
+		right = text.Concat(text.Of(text.Gold, " more: "+strings.Join(more, ", ")+" ·"), right)
+	}
+	room := width - right.Width() - 2
+	left := text.Of(text.Accent, "━━ "+l.page.Heading+" ").Clip(room)
+	return text.Concat(left, text.Repeat(text.Accent, "━", room-left.Width()), right, text.Of(text.Accent, "━━"))
+}
+
+// figure returns just height lines of what a page is about.
+func (l *Lesson) figure(f Frame, height int) []text.Line {
+	switch {
+	case height < 4:
+		return text.ToHeight(nil, height)
+	case l.page.Training == nil:
+		return l.debuggerFigure(f, height)
+	case l.update.number == 0:
+		return text.ToHeight(l.update.draw(f.Width, height), height)
+	}
+	sentence := text.Indent(l.update.sentence(f.Width - 2))
+	return text.ToHeight(append(sentence, l.update.draw(f.Width, height-1)...), height)
+}
+
+// debuggerFigure returns the sentence, the page's panes over one border, and any timeline.
+func (l *Lesson) debuggerFigure(f Frame, height int) []text.Line {
+	var timeline []text.Line
+	if t, ok := f.Screen.Panes[pane.TimelinePane].(pane.Timeline); ok && l.shows(pane.TimelinePane) {
+		timeline = text.Indent(panes.Timeline(t, f.Width-2))
+	}
+	const top = 2
+	boxes := height - len(timeline) - 2 // less the sentence and the border
+	room := panes.Room{Width: f.Width, Height: boxes}
+	lines := text.ToHeight(f.DrawPanes(arrangePage(l.page.Layout, f.Screen, room), top), boxes)
+
+	// The caption ends in the border. A long one covers the lines above that.
+	last := min(len(f.Caption)-1, boxes)
+	lines = append(lines[:boxes-last], text.Indent(text.Indent(f.Caption[:last]...)...)...)
+	border := text.Border(text.Dim, "╰", f.Caption[last], "╯", f.Width)
+	return slices.Concat(text.Indent(f.Sentence), lines, []text.Line{border}, timeline)
+}
+
+// Print returns the page for a handout, and the answer to its question if it has one.
+func (l *Lesson) Print(f Frame) (page, answer []text.Line) {
+	const height = 14
+	page = []text.Line{l.heading(nil, f.Width)}
+	if hasFigure(l.page) {
+		page = append(page, l.figure(f, height)...)
+	}
+	lines, _ := pageText(l.page, "", f.Width)
+	if l.page.Question != nil {
+		answer = answerText(l.page, f.Width)
+	}
+	return append(page, lines...), answer
+}

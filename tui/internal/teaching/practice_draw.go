@@ -1,0 +1,170 @@
+package teaching
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/teach/practice"
+	"github.com/beamscope/beamscope/tui/internal/keys"
+	"github.com/beamscope/beamscope/tui/internal/panes"
+	"github.com/beamscope/beamscope/tui/internal/text"
+)
+
+var verdictStyles = map[practice.Verdict]text.Style{
+	practice.Right: text.Good, practice.Wrong: text.Bad, practice.Astray: text.Bad, practice.Illegal: text.Bad,
+}
+
+// View draws a frame.
+func (p *Practice) View() string {
+	if p.unsized() {
+		return ""
+	}
+	v, width := p.view, p.width-2
+	top := text.Indent(banner("Practice", width,
+		text.Format(text.Dim, "%s actions", v.Notation).Dropped(2),
+		text.Format(text.Plain, "sentence %d/%d", v.Number, v.Count).Dropped(1),
+		text.Format(text.Strong, "points %d/%d", v.Total.Points, v.Total.Tried).Dropped(0),
+	))
+	typed, footer := p.prompt.Line(width), keys.Footer(width, p.hints()...)
+	if p.page != "" {
+		return p.paint(top, tiled(p.height-3, true, tile{p.width, p.drawPage}), text.Indent(typed, footer))
+	}
+	const usualLines = 3 // which the panes leave free, so as not to jump
+	feedback := p.feedbackLines(width)
+	feedback = text.ToHeight(feedback, max(len(feedback), usualLines))
+	top = append(top, text.Indent(readSoFar(v.Tokens, v.Next, width))...)
+	bottom := text.Indent(append(feedback, typed, p.prompt.Offers(width), footer)...)
+	return p.paint(top, p.drawPanes(p.height-len(top)-len(bottom)), bottom)
+}
+
+func (p *Practice) feedbackLines(width int) []text.Line {
+	var lines []text.Line
+	add := func(style text.Style, words string) {
+		if words != "" {
+			lines = append(lines, text.Wrap(style, words, width)...)
+		}
+	}
+	if err := p.course.Unsaved(); err != nil {
+		add(text.Bad, "The record "+err.Error()+".")
+	}
+	add(verdictStyles[p.feedback.Verdict], p.feedback.Text)
+	add(text.Plain, p.opinion)
+	add(text.Gold, p.view.Outcome)
+	return lines
+}
+
+// drawPanes puts the student's side at the left, and the gold tree at the right.
+func (p *Practice) drawPanes(height int) []text.Line {
+	const leastForGold, leastForLists = 60, 11
+	left, lists := p.width*11/20, min(max(height/3, 5), 9)
+	if p.width < leastForGold {
+		left = p.width
+	}
+	if height < leastForLists {
+		lists = 0
+	}
+	lines := slices.Concat(
+		tiled(height-lists, lists == 0 || p.height >= panes.RoomyHeight, tile{left, showing(p.view.Stack)}),
+		tiled(lists, true, tile{left - left/2, p.taken}, tile{left / 2, showing(p.view.Queue)}))
+	for row, line := range tiled(height, true, tile{p.width - left, p.gold}) {
+		lines[row] = text.Concat(lines[row], line)
+	}
+	return lines
+}
+
+func (p *Practice) gold(c panes.Canvas) panes.Drawing {
+	c.Scroll = p.scroll
+	d := c.Draw(p.view.Gold)
+	p.scroll = d.Scroll
+	built := text.Concat(text.Of(text.Fresh, "★"), text.Of(text.Dim, " built"))
+	lost := text.Concat(text.Of(text.Gold, "⊖"), text.Of(text.Dim, " lost"))
+	d.Footer = text.Concat(built, text.Space(2), lost)
+	return d
+}
+
+func (p *Practice) taken(c panes.Canvas) panes.Drawing {
+	d := panes.Drawing{Title: "Your actions"}
+	for step := max(0, len(p.view.Taken)-c.Height); step < len(p.view.Taken); step++ {
+		mark := text.Of(text.Good, "★")
+		if step == p.view.Good {
+			mark = text.Of(text.Bad, "×")
+		} else if step > p.view.Good {
+			mark = text.Space(1)
+		}
+		number := text.Format(text.Dim, "%2d ", step+1)
+		d.Lines = append(d.Lines, text.Concat(number, mark, text.Of(text.Plain, " "+p.view.Taken[step])))
+	}
+	return d
+}
+
+func (p *Practice) drawPage(c panes.Canvas) (d panes.Drawing) {
+	c.Scroll = p.scroll
+	switch p.page {
+	case practice.TreePage:
+		return p.gold(c)
+	case practice.HelpPage:
+		d = c.Scrolled(panes.Drawing{Title: "Help"}, p.help(c.Width), 0)
+	case practice.ScorePage:
+		d = p.scores(c)
+	}
+	p.scroll = d.Scroll
+	return d
+}
+
+func (p *Practice) help(width int) []text.Line {
+	actions, commands := p.course.Help()
+	var rows [][]text.Line
+	for i, entry := range slices.Concat(actions, commands) {
+		style := text.Accent
+		if i < len(actions) {
+			style = text.Strong
+		}
+		rows = append(rows, []text.Line{text.Of(style, entry.Usage), text.Of(text.Plain, entry.Meaning)})
+	}
+	table := text.Table([]text.Column{{}, {Least: 10}}, rows, width)
+	return slices.Concat(table[1:], text.Wrap(text.Dim, practice.Scoring, width))
+}
+
+func (p *Practice) scores(c panes.Canvas) panes.Drawing {
+	var rows [][]text.Line
+	for _, line := range p.course.Scores() {
+		mark := text.Space(1)
+		if line.Exact > 0 {
+			mark = text.Of(text.Good, "★")
+		} else if line.Finished > 0 {
+			mark = text.Of(text.Bad, "×")
+		}
+		row := []text.Line{
+			text.Format(text.Dim, "%d", line.Number),
+			mark,
+			text.Of(text.Plain, line.Text),
+			text.Format(text.Strong, "%d/%d", line.Points, line.Steps),
+		}
+		for _, count := range []int{line.Wrong, line.Illegal, line.Hints} {
+			row = append(row, text.Of(text.Plain, fmt.Sprint(count)))
+		}
+		if line.Tried == 0 {
+			row = append(row[:3], text.Format(text.Dim, "-/%d", line.Steps), nil, nil, nil)
+		}
+		rows = append(rows, row)
+	}
+	table := text.Table([]text.Column{
+		{Title: "#", Right: true},
+		{},
+		{Title: "sentence", Least: 12, Fills: true},
+		{Title: "points", Right: true},
+		{Title: "wrong", Right: true, Drop: 1},
+		{Title: "illegal", Right: true, Drop: 1},
+		{Title: "hints", Right: true, Drop: 1},
+	}, rows, c.Width)
+	head := text.Wrap(text.Gold, p.view.Total.String(), c.Width)
+	if p.view.Notation == practice.Textbook {
+		const advice = "When you are ready, type headed to go on to the parser's own actions."
+		head = append(head, text.Wrap(text.Plain, advice, c.Width)...)
+	}
+	head = append(head, nil, table[0])
+	c.Height = max(c.Height-len(head), 1)
+	d := c.Scrolled(panes.Drawing{Title: "Score"}, table[1:], p.view.Number-c.Height/2)
+	d.Lines = append(head, d.Lines...)
+	return d
+}

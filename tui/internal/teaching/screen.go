@@ -1,0 +1,63 @@
+// Package teaching has the screens for students: the list of lessons, a lesson's page, practice,
+// and watching a perceptron learn.
+package teaching
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/tui/internal/keys"
+	"github.com/beamscope/beamscope/tui/internal/text"
+)
+
+// widestProse keeps lines short enough to read on a wide screen.
+const widestProse = 88
+
+// A terminal is what a screen that runs by itself draws on.
+type terminal struct {
+	painter       *text.Painter
+	width, height int
+}
+
+func (t *terminal) resize(size tea.WindowSizeMsg) { t.width, t.height = size.Width, size.Height }
+
+func (t *terminal) unsized() bool { return t.width < 1 || t.height < 1 }
+
+// paint paints a frame no larger than the terminal. In one that is too low, the last lines stay.
+func (t *terminal) paint(parts ...[]text.Line) string {
+	lines := slices.Concat(parts...)
+	lines = lines[max(0, len(lines)-t.height):]
+	for i, line := range lines {
+		lines[i] = line.Cut(0, t.width)
+	}
+	return t.painter.Paint(lines...)
+}
+
+// KeyHelp lists the keys of the screens that run by themselves.
+func KeyHelp() []pane.Command {
+	return slices.Concat(
+		keys.Entries("In the list of lessons", listKeys...),
+		keys.Entries("In practice", practiceKeys...),
+		keys.Entries("Watching a perceptron learn", watchKeys...),
+	)
+}
+
+// digitKeys picks one of several things by its number.
+var digitKeys = keys.New("1", "2", "3", "4", "5", "6", "7", "8", "9")
+
+// banner returns a screen's first line: its name, and as many facts as fit.
+func banner(name string, width int, facts ...text.Fact) text.Line {
+	left := text.Concat(text.Of(text.Strong, "beamscope "), text.Of(text.Accent, "["+name+"]"))
+	return text.Spread(left, text.Dotted(facts, width-left.Width()-2), width)
+}
+
+// readSoFar returns a sentence with a bar before the front of the queue.
+func readSoFar(tokens []trees.Token, next, width int) text.Line {
+	read := text.Of(text.Strong, prose.Sentence(tokens[:next]))
+	rest := text.Concat(text.Of(text.Accent, "▏"), text.Of(text.Plain, prose.Sentence(tokens[next:])))
+	return text.Join(text.Space(1), read, rest).Around(read.Width(), width)
+}

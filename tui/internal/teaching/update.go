@@ -1,0 +1,185 @@
+package teaching
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/teach/watch"
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/tui/internal/panes"
+	"github.com/beamscope/beamscope/tui/internal/text"
+)
+
+// An updateView is one update of a training run, from 1, or with 0 its start.
+type updateView struct {
+	run    *watch.Run
+	number int
+	scroll int // of the weights
+}
+
+func (v *updateView) goTo(number int) {
+	v.number = min(max(number, 0), len(v.run.Updates))
+	v.scroll = 0
+}
+
+func (v *updateView) atEnd() bool { return v.number == len(v.run.Updates) }
+
+// passOf returns the pass that made an update, or 0 for the start.
+func (v *updateView) passOf(number int) int {
+	if number == 0 {
+		return 0
+	}
+	return v.run.Updates[number-1].Pass
+}
+
+func (v *updateView) startOfPass(pass int) int {
+	number := 0
+	for number < len(v.run.Updates) && v.passOf(number) < pass {
+		number++
+	}
+	return number
+}
+
+// sentence returns the update's sentence, as far as it was read.
+func (v *updateView) sentence(width int) text.Line {
+	u := v.run.Updates[v.number-1]
+	return readSoFar(v.run.Sentences[u.Sentence], u.Next, width)
+}
+
+// draw returns just height lines: gold against predicted, the weights that moved, and gold's rank.
+func (v *updateView) draw(width, height int) []text.Line {
+	if v.number == 0 {
+		return tiled(height, true, tile{width / 2, v.sentences}, tile{width - width/2, templatesDrawing})
+	}
+	u := v.run.Updates[v.number-1]
+	const leastForStacks = 7
+	upper, side := min((height-1)*11/20, 14), 0
+	if upper < leastForStacks {
+		upper = 3 // the actions and their scores alone
+	}
+	if width >= panes.FullWidth {
+		side = min(max(width*3/10, width-76), 48)
+	}
+	lines := slices.Concat(
+		tiled(upper, height >= panes.RoomyHeight-6,
+			tile{width / 2, prefixDrawing("★ Gold", text.Gold, u.Gold, u.Shared, u.GoldStack)},
+			tile{width - width/2, prefixDrawing("● Predicted", text.Accent, u.Predicted, u.Shared, u.PredictedStack)}),
+		tiled(height-1-upper, true, tile{width - side, v.changes}, tile{side, v.sentences}),
+		[]text.Line{text.Concat(text.Space(1), goldRanks(u, width-2))})
+	return lines[:min(len(lines), max(height, 0))]
+}
+
+const templatesLegend = "s0 is the top of the stack, and q0 the front of the queue. " +
+	"cat is a phrase's label or a word's tag, and word is its head word. " +
+	"A template's value has one weight for each action."
+
+func templatesDrawing(c panes.Canvas) panes.Drawing {
+	d := panes.Drawing{Title: "Feature templates"}
+	for _, template := range watch.Templates() {
+		d.Lines = append(d.Lines, text.Of(text.Plain, template))
+	}
+	d.Lines = slices.Concat(d.Lines, []text.Line{nil}, text.Wrap(text.Dim, templatesLegend, c.Width))
+	return d
+}
+
+// prefixDrawing shows the actions of a prefix since it parted from the other, over the stack that they lead to.
+func prefixDrawing(
+	title string,
+	style text.Style,
+	prefix trace.Prefix,
+	shared int,
+	stack pane.Stack,
+) func(panes.Canvas) panes.Drawing {
+	return func(c panes.Canvas) panes.Drawing {
+		d := panes.Drawing{Title: title, Aside: fmt.Sprintf("score %g → %g", prefix.Before, prefix.After)}
+		steps := fmt.Sprintf("step %d", shared+1)
+		if len(prefix.Actions) > shared+1 {
+			steps = fmt.Sprintf("steps %d-%d", shared+1, len(prefix.Actions))
+		}
+		d.Lines = text.Wrap(style, steps+": "+strings.Join(prefix.Actions[shared:], " "), c.Width)
+		const leastForStack = 4
+		room := min(max(c.Height/4, 1), 3)
+		if c.Height <= leastForStack {
+			room = c.Height
+		}
+		if len(d.Lines) > room {
+			d.Lines = append(d.Lines[:room-1], text.Join(text.Space(1), d.Lines[room-1:]...))
+		}
+		c.Height -= len(d.Lines)
+		if c.Height >= leastForStack {
+			picture := c.Draw(stack)
+			d.Lines, d.Aside = append(d.Lines, picture.Lines...), panes.JoinAsides(d.Aside, picture.Aside)
+		}
+		return d
+	}
+}
+
+func (v *updateView) changes(c panes.Canvas) panes.Drawing {
+	changes := v.run.Updates[v.number-1].Changes
+	var rows [][]text.Line
+	for _, change := range changes {
+		style := text.Good
+		if change.After < change.Before {
+			style = text.Bad
+		}
+		rows = append(rows, []text.Line{
+			text.Of(text.Plain, change.Template),
+			text.Of(text.Strong, change.Value),
+			text.Of(text.Plain, change.Action),
+			text.Format(text.Dim, "%g", change.Before),
+			text.Format(style, "%+g", change.After-change.Before),
+			text.Format(text.Plain, "%g", change.After),
+		})
+	}
+	columns := []text.Column{
+		{Title: "template", Least: 13}, {Title: "value", Least: 9}, {Title: "for action", Least: 12},
+		{Title: "was", Right: true, Drop: 1}, {Title: "by", Right: true}, {Title: "now", Right: true, Drop: 1},
+	}
+	table := text.Table(columns, rows, c.Width)
+	c.Height, c.Scroll = max(c.Height-1, 1), v.scroll
+	d := c.Scrolled(panes.Drawing{Title: "Weights that moved", Aside: prose.Number(len(changes))}, table[1:], 0)
+	d.Lines, v.scroll = append(table[:1:1], d.Lines...), d.Scroll
+	return d
+}
+
+// sentences says which sentences the perceptron gets right once the update is made.
+func (v *updateView) sentences(c panes.Canvas) panes.Drawing {
+	d := panes.Drawing{Title: fmt.Sprintf("%d of %d right", v.run.RightAfter(v.number), len(v.run.Sentences))}
+	current := -1
+	if v.number > 0 {
+		current = v.run.Updates[v.number-1].Sentence
+	}
+	var lines []text.Line
+	start := 0
+	for i, tokens := range v.run.Sentences {
+		marker, mark := text.Space(1), text.Of(text.Bad, "× ")
+		if i == current {
+			marker, start = text.Of(text.Accent, "▸"), len(lines)-c.Height/2+1
+		}
+		if v.run.Right[v.number][i] {
+			mark = text.Of(text.Good, "★ ")
+		}
+		lead := text.Concat(marker, mark)
+		for _, line := range text.Wrap(text.Plain, prose.Sentence(tokens), c.Width-lead.Width()) {
+			lines, lead = append(lines, text.Concat(lead, line)), text.Space(lead.Width())
+		}
+	}
+	return c.Scrolled(d, lines, start)
+}
+
+func goldRanks(u watch.Update, width int) text.Line {
+	var ranks text.Line
+	for _, rank := range u.Ranks {
+		ranks = text.Concat(ranks, text.Format(text.Plain, "%d ", rank))
+	}
+	outcome := text.Of(text.Dim, " it stayed in the beam, and lost")
+	if u.Left > 0 {
+		outcome = text.Concat(text.Of(text.Bad, "×"), text.Format(text.Dim, "  it left the beam at step %d", u.Left))
+	}
+	label := text.Of(text.Gold, "gold rank ")
+	room := max(width-label.Width()-outcome.Width(), 2)
+	return text.Concat(label, ranks.Around(ranks.Width(), room), outcome).Clip(width)
+}

@@ -1,0 +1,96 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+
+	"github.com/beamscope/beamscope/internal/teach/practice"
+	"github.com/beamscope/beamscope/internal/teach/watch"
+	"github.com/beamscope/beamscope/sessions"
+	"github.com/beamscope/beamscope/tui/internal/teaching"
+	"github.com/beamscope/beamscope/tui/internal/text"
+	"github.com/beamscope/beamscope/tui/internal/worker"
+)
+
+// Options adapt the debugger to a terminal.
+type Options struct {
+	ASCII   bool // for plain fonts, and terminals that draw box lines two cells wide
+	NoMouse bool
+	// Notes, if not nil, returns warnings to show once the session is open.
+	Notes func() []string
+	// Lessons, if not nil, is what the key L runs. The debugger gives it the terminal, and then goes on.
+	Lessons func() error
+}
+
+// An Opener opens the session to debug, behind the first frame. If it fails with
+// sessions.ErrOtherModel and the user wants to go on, it is called again with redecode.
+type Opener func(ctx context.Context, redecode bool) (*sessions.Session, error)
+
+// Run runs the debugger until the user quits or ctx ends, and restores the terminal.
+func Run(ctx context.Context, open Opener, options Options) error {
+	m := newModel(ctx, sourceOf(open), options, lipgloss.NewRenderer(os.Stdout))
+	defer m.worker.Close()
+	for {
+		if err := runDebugger(ctx, m); err != nil || !m.wantsLessons {
+			return err
+		}
+		if err := options.Lessons(); err != nil {
+			m.status.fail(err)
+		}
+		m.wantsLessons = false
+	}
+}
+
+// Practice lets a student work through a course. It serves the beamscope
+// command, and its types are internal to this module.
+func Practice(ctx context.Context, course *practice.Course, options Options) error {
+	return runScreen(ctx, teaching.NewPractice(ctx, course, terminalPainter(options)))
+}
+
+// Watch lets the user go through the updates of a training run. It serves the
+// beamscope command, and its types are internal to this module.
+func Watch(ctx context.Context, run *watch.Run, options Options) error {
+	return runScreen(ctx, teaching.NewWatch(run, terminalPainter(options)))
+}
+
+func sourceOf(open Opener) worker.Source {
+	return worker.Source{
+		Open: open,
+		Snapshot: func(_ context.Context, session *sessions.Session) (worker.Snapshot, error) {
+			screen, err := session.Screen()
+			return worker.Snapshot{Screen: screen}, err
+		},
+	}
+}
+
+func terminalPainter(options Options) *text.Painter {
+	return text.NewPainter(lipgloss.NewRenderer(os.Stdout), options.ASCII)
+}
+
+// runDebugger gives the model the terminal, until it quits.
+func runDebugger(ctx context.Context, m *model) error {
+	var cancel context.CancelFunc
+	m.ctx, cancel = context.WithCancel(ctx)
+	defer cancel()
+	settings := []tea.ProgramOption{tea.WithFPS(120)}
+	if !m.options.NoMouse {
+		settings = append(settings, tea.WithMouseCellMotion())
+	}
+	if err := runScreen(ctx, m, settings...); err != nil {
+		return err
+	}
+	return m.fatal
+}
+
+// runScreen runs a screen until the user quits or ctx ends, and restores the terminal.
+func runScreen(ctx context.Context, screen tea.Model, settings ...tea.ProgramOption) error {
+	settings = append(settings, tea.WithAltScreen(), tea.WithContext(ctx), tea.WithoutSignalHandler())
+	if _, err := tea.NewProgram(screen, settings...).Run(); err != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	return nil
+}
