@@ -21,14 +21,20 @@ type reference struct {
 	replies  *json.Decoder
 }
 
-// openBoth opens a published encoder here and in transformers. Either may download it.
-func openBoth(tb testing.TB, name string, layers []int) (*Encoder, reference) {
-	python := os.Getenv("BEAMSCOPE_TRANSFORMERS")
-	if python == "" {
-		tb.Skip("set BEAMSCOPE_TRANSFORMERS to a Python that has torch and transformers; this downloads 2 GB")
+// python skips the test unless it was asked for.
+func python(tb testing.TB) string {
+	path := os.Getenv("BEAMSCOPE_TRANSFORMERS")
+	if path == "" {
+		tb.Skip("set BEAMSCOPE_TRANSFORMERS to a Python that has torch and transformers; this downloads up to 2 GB")
 	}
-	e := mustOpen(tb, name, layers...)
-	command := exec.CommandContext(tb.Context(), python, "testdata/reference.py", name, e.Source().Revision)
+	return path
+}
+
+// openBoth opens a published encoder here and in transformers.
+func openBoth(tb testing.TB, name string) (*Encoder, reference) {
+	command := exec.CommandContext(tb.Context(), python(tb), "testdata/reference.py", name)
+	e := mustOpen(tb, name)
+	command.Args = append(command.Args, e.Source().Revision)
 	command.Env = append(os.Environ(), "OMP_NUM_THREADS=1", "TOKENIZERS_PARALLELISM=false",
 		"TRANSFORMERS_VERBOSITY=error", "HF_HUB_DISABLE_PROGRESS_BARS=1")
 	command.Stderr = os.Stderr
@@ -77,7 +83,7 @@ func TestAgainstTransformers(t *testing.T) {
 		"FacebookAI/xlm-roberta-base": {"masc", "german"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			e, r := openBoth(t, name, nil)
+			e, r := openBoth(t, name)
 			compareIDs(t, e, r, slices.Collect(slices.Chunk(oddWords, 1)))
 			for _, treebank := range treebanks {
 				sentences := devSentences(t, treebank)
