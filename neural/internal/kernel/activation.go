@@ -8,8 +8,8 @@ import (
 // Relu sets dst to max(x, 0). Here and in the other activations, dst may be x.
 func Relu(dst, x []float32) {
 	mustFit(len(x) == len(dst))
-	if useAVX2 {
-		reluAVX2(dst, x)
+	if useSIMD {
+		reluSIMD(dst, x)
 		return
 	}
 	for i, v := range x {
@@ -20,8 +20,8 @@ func Relu(dst, x []float32) {
 // ReluBackward zeroes grad wherever y, the output of [Relu], is not positive.
 func ReluBackward(grad, y []float32) {
 	mustFit(len(y) == len(grad))
-	if useAVX2 {
-		reluBackwardAVX2(grad, y)
+	if useSIMD {
+		reluBackwardSIMD(grad, y)
 		return
 	}
 	for i, v := range y {
@@ -34,8 +34,8 @@ func ReluBackward(grad, y []float32) {
 // Tanh sets dst to tanh x, to within 1e-6.
 func Tanh(dst, x []float32) {
 	mustFit(len(x) == len(dst))
-	if useAVX2 {
-		tanhAVX2(dst, x)
+	if useSIMD {
+		tanhSIMD(dst, x)
 		return
 	}
 	for i, v := range x {
@@ -46,8 +46,8 @@ func Tanh(dst, x []float32) {
 // Sigmoid sets dst to 1/(1 + exp −x), to within 1e-6.
 func Sigmoid(dst, x []float32) {
 	mustFit(len(x) == len(dst))
-	if useAVX2 {
-		sigmoidAVX2(dst, x)
+	if useSIMD {
+		sigmoidSIMD(dst, x)
 		return
 	}
 	for i, v := range x {
@@ -60,8 +60,8 @@ func Sigmoid(dst, x []float32) {
 // into the denormal numbers, on which many processors are very slow.
 func Exp(dst, x []float32) {
 	mustFit(len(x) == len(dst))
-	if useAVX2 {
-		expAVX2(dst, x)
+	if useSIMD {
+		expSIMD(dst, x)
 		return
 	}
 	for i, v := range x {
@@ -74,9 +74,9 @@ func LogSoftmax(x []float32) {
 	if len(x) == 0 {
 		return
 	}
-	if useAVX2 {
-		top := maxAVX2(x)
-		subtractAVX2(x, top, float32(math.Log(float64(sumExpAVX2(x, top)))))
+	if useSIMD {
+		top := maxSIMD(x)
+		subtractSIMD(x, top, float32(math.Log(float64(sumExpSIMD(x, top)))))
 		return
 	}
 	top, sum := slices.Max(x), 0.0

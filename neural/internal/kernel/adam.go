@@ -15,8 +15,8 @@ type AdamStep struct {
 // numbers become 0.
 func Adam(w, grad, mean, square []float32, s AdamStep) {
 	mustFit(len(grad) == len(w) && len(mean) == len(w) && len(square) == len(w))
-	if useAVX2 {
-		adamAVX2(w, grad, mean, square, s.Gain, s.Beta1, s.Beta2, s.Rate, s.Epsilon)
+	if useSIMD {
+		adamSIMD(w, grad, mean, square, s.Gain, s.Beta1, s.Beta2, s.Rate, s.Epsilon)
 		return
 	}
 	for i := range w {

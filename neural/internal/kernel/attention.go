@@ -10,8 +10,8 @@ import "math"
 // leaves each pair only a product and a division. x is held within ±43, where
 // the factor is still a float32.
 func Factor(x []float32) {
-	if useAVX2 {
-		factorAVX2(x)
+	if useSIMD {
+		factorSIMD(x)
 		return
 	}
 	for i, v := range x {
@@ -24,8 +24,8 @@ func tanhOfSum(key, query float32) float32 { return 1 - 2/(1+key*query) }
 // Score returns v·tanh(k + q), where key and query are k and q after [Factor].
 func Score(v, key, query []float32) float32 {
 	mustFit(len(key) == len(v) && len(query) == len(v))
-	if useAVX2 {
-		return scoreAVX2(v, key, query)
+	if useSIMD {
+		return scoreSIMD(v, key, query)
 	}
 	var sum float32
 	for i := range v {
@@ -39,8 +39,8 @@ func Score(v, key, query []float32) float32 {
 func ScoreBackward(dv, dKey, dQuery, v, key, query []float32, grad float32) {
 	n := len(v)
 	mustFit(len(dv) == n && len(dKey) == n && len(dQuery) == n && len(key) == n && len(query) == n)
-	if useAVX2 {
-		scoreBackwardAVX2(dv, dKey, dQuery, v, key, query, grad)
+	if useSIMD {
+		scoreBackwardSIMD(dv, dKey, dQuery, v, key, query, grad)
 		return
 	}
 	for i := range v {
@@ -56,8 +56,8 @@ func ScoreBackward(dv, dKey, dQuery, v, key, query []float32, grad float32) {
 func Maxout(dst, x []float32) {
 	mustFit(len(x) == 2*len(dst))
 	a, b := x[:len(dst)], x[len(dst):]
-	if useAVX2 {
-		maxoutAVX2(dst, a, b)
+	if useSIMD {
+		maxoutSIMD(dst, a, b)
 		return
 	}
 	for i := range dst {
@@ -69,8 +69,8 @@ func Maxout(dst, x []float32) {
 func MaxoutBackward(grad, x []float32) {
 	mustFit(len(x) == 2*len(grad))
 	a, b := x[:len(grad)], x[len(grad):]
-	if useAVX2 {
-		maxoutBackwardAVX2(grad, a, b)
+	if useSIMD {
+		maxoutBackwardSIMD(grad, a, b)
 		return
 	}
 	for i, g := range grad {

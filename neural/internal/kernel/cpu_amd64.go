@@ -5,6 +5,6 @@ package kernel
 import "golang.org/x/sys/cpu"
 
 var (
-	useAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasFMA
-	useAVX512 = useAVX2 && cpu.X86.HasAVX512F
+	useSIMD   = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+	useAVX512 = useSIMD && cpu.X86.HasAVX512F
 )

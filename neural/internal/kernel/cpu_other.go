@@ -1,5 +1,5 @@
-//go:build !amd64 || purego
+//go:build (!amd64 && !arm64) || purego
 
 package kernel
 
-var useAVX2, useAVX512 = false, false
+var useSIMD, useAVX512 = false, false

@@ -11,8 +11,8 @@ func GRU(next, before, gates, recurrent []float32) {
 	mustFit(len(before) == len(next))
 	r, z, n := thirds(gates, len(next))
 	hr, hz, hn := thirds(recurrent, len(next))
-	if useAVX2 {
-		gruAVX2(next, before, r, z, n, hr, hz, hn)
+	if useSIMD {
+		gruSIMD(next, before, r, z, n, hr, hz, hn)
 		return
 	}
 	for i := range next {
@@ -30,8 +30,8 @@ func GRUBackward(grad, before, gates, recurrent []float32) {
 	mustFit(len(before) == len(grad))
 	r, z, n := thirds(gates, len(grad))
 	hr, hz, hn := thirds(recurrent, len(grad))
-	if useAVX2 {
-		gruBackwardAVX2(grad, before, r, z, n, hr, hz, hn)
+	if useSIMD {
+		gruBackwardSIMD(grad, before, r, z, n, hr, hz, hn)
 		return
 	}
 	for i, g := range grad {

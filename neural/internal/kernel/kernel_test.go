@@ -17,8 +17,8 @@ func random(rng *rand.Rand, n int) []float32 {
 
 // portably runs f without the assembly.
 func portably(f func()) {
-	defer func(was bool) { useAVX2 = was }(useAVX2)
-	useAVX2 = false
+	defer func(was bool) { useSIMD = was }(useSIMD)
+	useSIMD = false
 	f()
 }
 
@@ -39,7 +39,7 @@ func checkClose(t *testing.T, name string, got, want []float32, tolerance float6
 // Each case gets four vectors of length n and two of 3n, cut from one buffer
 // with gaps, so that a write out of bounds shows as a difference too.
 func TestAssemblyAgreesWithPlainGo(t *testing.T) {
-	if !useAVX2 {
+	if !useSIMD {
 		t.Skip("no assembly in use")
 	}
 	cases := map[string]func(v [][]float32){

@@ -50,10 +50,10 @@ func mustFit(ok bool) {
 func Transpose(dst, src Matrix) {
 	mustFit(dst.Rows == src.Cols && dst.Cols == src.Rows && dst.whole() && src.whole())
 	var rows, cols int // the corner that whole 8×8 blocks cover
-	if useAVX2 && src.Cols >= 8 {
+	if useSIMD && src.Cols >= 8 {
 		rows, cols = src.Rows&^7, src.Cols&^7
 		for i := 0; i < rows; i += 8 {
-			transposeAVX2(&dst.Data[i], dst.Stride, &src.Data[i*src.Stride], src.Stride, cols/8)
+			transposeSIMD(&dst.Data[i], dst.Stride, &src.Data[i*src.Stride], src.Stride, cols/8)
 		}
 	}
 	for i := range src.Rows {

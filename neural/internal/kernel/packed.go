@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	panelCols  = 16  // two AVX2 registers
+	panelCols  = 16  // two AVX2 registers, or four of NEON
 	wideCols   = 64  // four AVX-512 registers
 	tileRows   = 6   // with panelCols, as many sums as the registers hold
 	blockDepth = 256 // so much of a tile's rows of A stays in the first-level cache
@@ -20,7 +20,7 @@ const (
 // pack into, and packing again reuses its memory.
 type Packed struct {
 	rows, cols int
-	// For AVX2, panels of 16 columns one after another, the last padded with
+	// For assembly, panels of 16 columns one after another, the last padded with
 	// zeros. For gonum, plain rows.
 	data []float32
 }
@@ -47,7 +47,7 @@ func (p *Packed) blankPanel(col int) Matrix {
 func (p *Packed) Pack(b Matrix) {
 	mustFit(b.whole())
 	p.resize(b.Rows, b.Cols)
-	if !useAVX2 {
+	if !useSIMD {
 		Copy(p.plain(), b)
 		return
 	}
@@ -55,7 +55,7 @@ func (p *Packed) Pack(b Matrix) {
 	full := b.Cols &^ (panelCols - 1)
 	for row := 0; row < b.Rows; row += strip {
 		for col := 0; col < full; col += panelCols {
-			packPanelAVX2(&p.data[col*p.rows+row*panelCols], &b.Data[row*b.Stride+col], b.Stride, min(strip, b.Rows-row))
+			packPanelSIMD(&p.data[col*p.rows+row*panelCols], &b.Data[row*b.Stride+col], b.Stride, min(strip, b.Rows-row))
 		}
 	}
 	if full < b.Cols {
@@ -66,7 +66,7 @@ func (p *Packed) Pack(b Matrix) {
 // PackTransposed sets B to bᵀ.
 func (p *Packed) PackTransposed(b Matrix) {
 	p.resize(b.Cols, b.Rows)
-	if !useAVX2 {
+	if !useSIMD {
 		Transpose(p.plain(), b)
 		return
 	}
@@ -87,7 +87,7 @@ func Copy(dst, src Matrix) {
 // Mul sets c to a·B, plus bias in every row unless bias is nil.
 func (p *Packed) Mul(c, a Matrix, bias []float32) {
 	mustFit(bias == nil || len(bias) == c.Cols)
-	if useAVX2 && bias != nil && p.rows > 0 {
+	if useSIMD && bias != nil && p.rows > 0 {
 		p.multiply(c, a, Matrix{Data: bias}) // with a stride of 0, every row is bias
 		return
 	}
@@ -100,7 +100,7 @@ func (p *Packed) Mul(c, a Matrix, bias []float32) {
 
 // MulAdd adds a·B to c.
 func (p *Packed) MulAdd(c, a Matrix) {
-	if useAVX2 {
+	if useSIMD {
 		p.multiply(c, a, c)
 		return
 	}
@@ -150,17 +150,17 @@ func nextTile(left int) int {
 func tile(rows int, c *float32, cStride int, start *float32, startStride int, a *float32, aStride int, b *float32, panelStride, depth int) {
 	switch rows {
 	case 1:
-		tile1AVX2(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
+		tile1SIMD(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
 	case 2:
-		tile2AVX2(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
+		tile2SIMD(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
 	case 3:
-		tile3AVX2(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
+		tile3SIMD(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
 	case 4:
-		tile4AVX2(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
+		tile4SIMD(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
 	case 5:
-		tile5AVX2(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
+		tile5SIMD(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
 	default:
-		tile6AVX2(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
+		tile6SIMD(c, cStride, start, startStride, a, aStride, b, panelStride, depth)
 	}
 }
 

@@ -18,7 +18,7 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // AddAB adds a·b to c. Where b is used again, [Packed] is faster.
 func AddAB(c, a, b Matrix) {
-	if !useAVX2 {
+	if !useSIMD {
 		gemm(blas.NoTrans, c, a, b)
 		return
 	}
@@ -31,7 +31,7 @@ func AddAB(c, a, b Matrix) {
 // AddAtB adds aᵀ·b to c: the gradient of a layer's weights.
 func AddAtB(c, a, b Matrix) {
 	mustFit(a.Rows == b.Rows)
-	if !useAVX2 {
+	if !useSIMD {
 		gemm(blas.Trans, c, a, b)
 		return
 	}

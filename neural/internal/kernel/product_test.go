@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -75,6 +76,28 @@ func TestARowDoesNotDependOnItsBatch(t *testing.T) {
 			checkClose(t, fmt.Sprint(rows, " rows"), together.Data, alone.Data[:rows*n], 0)
 		}
 	})
+}
+
+// This is what makes a product the same to the bit on amd64 and arm64.
+func TestAssemblyMultipliesByOneChainOfFusedSteps(t *testing.T) {
+	if !useSIMD {
+		t.Skip("no assembly in use")
+	}
+	rng := rand.New(rand.NewPCG(8, 0))
+	const k, n = 270, 85
+	for m := 1; m <= 7; m++ {
+		a, b, got := randomView(rng, m, k), randomView(rng, k, n), randomView(rng, m, n)
+		want := clone(got)
+		for i := range m {
+			for step, x := range a.Row(i) {
+				for j, y := range b.Row(step) {
+					want.Row(i)[j] = float32(math.FMA(float64(x), float64(y), float64(want.Row(i)[j])))
+				}
+			}
+		}
+		AddAB(got, a, b)
+		checkClose(t, fmt.Sprint(m, " rows"), got.Data, want.Data, 0)
+	}
 }
 
 func TestAVX512GivesTheSameBitsAsAVX2(t *testing.T) {

@@ -5,8 +5,8 @@ import "math"
 // Gelu sets dst to x·Φ(x), where Φ is the standard normal distribution, to within 1e-6.
 func Gelu(dst, x []float32) {
 	mustFit(len(x) == len(dst))
-	if useAVX2 {
-		geluAVX2(dst, x)
+	if useSIMD {
+		geluSIMD(dst, x)
 		return
 	}
 	for i, v := range x {
@@ -21,8 +21,8 @@ func LayerNorm(x, gain, bias []float32, epsilon float32) {
 	centre(x)
 	variance := Dot(x, x) / float32(len(x))
 	scale := float32(1 / math.Sqrt(float64(variance+epsilon)))
-	if useAVX2 {
-		rescaleAVX2(x, scale, gain, bias)
+	if useSIMD {
+		rescaleSIMD(x, scale, gain, bias)
 		return
 	}
 	for i, v := range x {
@@ -32,8 +32,8 @@ func LayerNorm(x, gain, bias []float32, epsilon float32) {
 
 // centre subtracts the mean of x from it.
 func centre(x []float32) {
-	if useAVX2 {
-		subtractAVX2(x, sumAVX2(x)/float32(len(x)), 0)
+	if useSIMD {
+		subtractSIMD(x, sumSIMD(x)/float32(len(x)), 0)
 		return
 	}
 	var sum float32

@@ -3,8 +3,8 @@ package kernel
 // Add adds x to dst.
 func Add(dst, x []float32) {
 	mustFit(len(x) == len(dst))
-	if useAVX2 {
-		addAVX2(dst, x)
+	if useSIMD {
+		addSIMD(dst, x)
 		return
 	}
 	for i, v := range x {
@@ -15,8 +15,8 @@ func Add(dst, x []float32) {
 // Axpy adds a·x to dst.
 func Axpy(dst []float32, a float32, x []float32) {
 	mustFit(len(x) == len(dst))
-	if useAVX2 {
-		axpyAVX2(dst, a, x)
+	if useSIMD {
+		axpySIMD(dst, a, x)
 		return
 	}
 	for i, v := range x {
@@ -26,8 +26,8 @@ func Axpy(dst []float32, a float32, x []float32) {
 
 // Scale multiplies x by a.
 func Scale(x []float32, a float32) {
-	if useAVX2 {
-		scaleAVX2(x, a)
+	if useSIMD {
+		scaleSIMD(x, a)
 		return
 	}
 	for i := range x {
@@ -38,8 +38,8 @@ func Scale(x []float32, a float32) {
 // Dot returns x·y.
 func Dot(x, y []float32) float32 {
 	mustFit(len(x) == len(y))
-	if useAVX2 {
-		return dotAVX2(x, y)
+	if useSIMD {
+		return dotSIMD(x, y)
 	}
 	var sum float32
 	for i, v := range x {
@@ -52,14 +52,14 @@ func Dot(x, y []float32) float32 {
 // paths give the same bits.
 func SumRows(dst, table []float32, offsets []int32) {
 	done := 0
-	if useAVX2 && len(offsets) > 0 {
+	if useSIMD && len(offsets) > 0 {
 		var furthest uint32 // a negative offset is further than any table reaches
 		for _, o := range offsets {
 			furthest = max(furthest, uint32(o))
 		}
 		mustFit(int32(furthest) >= 0 && int(furthest) <= len(table)-len(dst))
 		done = len(dst) &^ 7
-		sumRowsAVX2(dst[:done], table, offsets)
+		sumRowsSIMD(dst[:done], table, offsets)
 	}
 	if rest := dst[done:]; len(rest) > 0 {
 		for _, o := range offsets {
@@ -78,8 +78,8 @@ func Dropout(x []float32, rate float32, seed uint32) {
 		return
 	}
 	threshold, gain := uint32(rate*(1<<24)), 1/(1-rate)
-	if useAVX2 {
-		dropoutAVX2(x, seed, threshold, gain)
+	if useSIMD {
+		dropoutSIMD(x, seed, threshold, gain)
 		return
 	}
 	for i := range x {

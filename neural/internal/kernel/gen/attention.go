@@ -1,12 +1,7 @@
 package main
 
-import (
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/reg"
-)
-
 // tanhOfSum is tanh(a + b), given exp 2a in key and exp 2b in query.
-func tanhOfSum(l lanes, one, two Register) Register {
+func tanhOfSum(l lanes, one, two vector) vector {
 	return sub(one, div(two, mulAdd(l.load("key"), l.load("query"), one)))
 }
 
@@ -20,8 +15,8 @@ func attention() {
 
 	function("score", "(v, key, query []float32) float32")
 	sum, one, two := zero(), fresh(number(1)), fresh(number(2))
-	each([]string{"v", "key", "query"}, func(l lanes) { VFMADD231PS(l.load("v"), tanhOfSum(l, one, two), sum) })
-	leaveWith(VADDPS, sum)
+	each([]string{"v", "key", "query"}, func(l lanes) { addProduct(sum, l.load("v"), tanhOfSum(l, one, two)) })
+	leaveWith(plus, sum)
 
 	function("scoreBackward", "(dv, dKey, dQuery, v, key, query []float32, grad float32)")
 	grad, one, two := scalar("grad"), fresh(number(1)), fresh(number(2))
@@ -43,7 +38,7 @@ func attention() {
 	each([]string{"grad", "a", "b"}, func(l lanes) {
 		grad, first := l.load("grad"), above(l.load("a"), l.load("b"))
 		l.store("a", and(first, grad))
-		l.store("b", apply(VANDNPS, first, grad))
+		l.store("b", unless(first, grad))
 	})
 	leave()
 }

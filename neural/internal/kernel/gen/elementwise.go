@@ -1,12 +1,6 @@
 package main
 
-import (
-	"math"
-
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-	. "github.com/mmcloughlin/avo/reg"
-)
+import "math"
 
 var dstAndX = []string{"dst", "x"}
 
@@ -27,32 +21,32 @@ func vectors() {
 
 	function("dot", "(x, y []float32) float32")
 	sum := zero()
-	each([]string{"x", "y"}, func(l lanes) { VFMADD231PS(l.load("x"), l.load("y"), sum) })
-	leaveWith(VADDPS, sum)
+	each([]string{"x", "y"}, func(l lanes) { addProduct(sum, l.load("x"), l.load("y")) })
+	leaveWith(plus, sum)
 
 	function("dropout", "(x []float32, seed, threshold uint32, gain float32)")
-	counter := apply(VPADDD, scalar("seed"), laneNumbers())
+	counter := apply(wholePlus, scalar("seed"), target.laneNumbers())
 	threshold, gain := scalar("threshold"), scalar("gain")
 	each([]string{"x"}, func(l lanes) {
-		dropped := apply(VPCMPGTD, threshold, shiftRight(scramble(counter), 8))
-		l.store("x", apply(VANDNPS, dropped, mul(l.load("x"), gain)))
-		VPADDD(bits(8), counter, counter)
+		dropped := apply(wholeGreater, threshold, shiftRight(scramble(counter), 8))
+		l.store("x", unless(dropped, mul(l.load("x"), gain)))
+		update(wholePlus, counter, bits(l.step()))
 	})
 	leave()
 }
 
-func shiftRight(x Register, n uint8) Register { return apply(VPSRLD, x, U8(n)) }
+func shiftRight(x vector, n uint8) vector { return apply(rightShift(n), x) }
 
 // scramble is the kernel package's function of that name.
-func scramble(x Register) Register {
-	x = apply(VPMULLD, apply(VXORPS, x, shiftRight(x, 16)), bits(0x85ebca6b))
-	return apply(VPMULLD, apply(VXORPS, x, shiftRight(x, 13)), bits(0xc2b2ae35))
+func scramble(x vector) vector {
+	x = apply(wholeTimes, apply(bitXor, x, shiftRight(x, 16)), bits(0x85ebca6b))
+	return apply(wholeTimes, apply(bitXor, x, shiftRight(x, 13)), bits(0xc2b2ae35))
 }
 
 func activations() {
 	for _, f := range []struct {
 		name string
-		of   func(Register) Register
+		of   func(vector) vector
 	}{{"relu", relu}, {"tanh", tanh}, {"sigmoid", sigmoid}, {"exp", exp}} {
 		function(f.name, "(dst, x []float32)")
 		each(dstAndX, func(l lanes) { l.store("dst", f.of(l.load("x"))) })
@@ -67,14 +61,14 @@ func activations() {
 
 	function("max", "(x []float32) float32")
 	top := fresh(number(float32(math.Inf(-1))))
-	each([]string{"x"}, func(l lanes) { VMAXPS(l.orElse(l.load("x"), top), top, top) })
-	leaveWith(VMAXPS, top)
+	each([]string{"x"}, func(l lanes) { update(maximum, top, l.orElse(l.load("x"), top)) })
+	leaveWith(maximum, top)
 
 	function("sumExp", "(x []float32, top float32) float32")
 	top = scalar("top")
 	sum, nothing := zero(), zero()
-	each([]string{"x"}, func(l lanes) { VADDPS(l.orElse(exp(sub(l.load("x"), top)), nothing), sum, sum) })
-	leaveWith(VADDPS, sum)
+	each([]string{"x"}, func(l lanes) { update(plus, sum, l.orElse(exp(sub(l.load("x"), top)), nothing)) })
+	leaveWith(plus, sum)
 
 	function("subtract", "(x []float32, a, b float32)")
 	a, b := scalar("a"), scalar("b")
@@ -82,11 +76,11 @@ func activations() {
 	leave()
 }
 
-func relu(x Register) Register { return larger(x, number(0)) }
+func relu(x vector) vector { return larger(x, number(0)) }
 
 // tanh is a ratio of polynomials of degrees 13 and 6, with the minimax
 // coefficients known from the Eigen library. It reaches ±1 at the limit.
-func tanh(x Register) Register {
+func tanh(x vector) vector {
 	const limit = 7.99881172180175781
 	x = larger(smaller(x, number(limit)), number(-limit))
 	square := mul(x, x)
@@ -97,12 +91,12 @@ func tanh(x Register) Register {
 }
 
 // sigmoid is (1 + tanh(x/2)) / 2.
-func sigmoid(x Register) Register {
+func sigmoid(x vector) vector {
 	return mulAdd(number(0.5), tanh(mul(x, number(0.5))), number(0.5))
 }
 
 // exp is 0 at and below its floor.
-func exp(x Register) Register {
+func exp(x vector) vector {
 	const floor, ceiling = -46, 88
 	large := above(x, number(floor))
 	return and(expWithin(x, floor, ceiling), large)
@@ -110,16 +104,15 @@ func exp(x Register) Register {
 
 // expWithin holds x within bounds, writes it as n·ln 2 + r, sums the series of
 // exp r, and adds n to the sum's exponent.
-func expWithin(x Register, floor, ceiling float32) Register {
+func expWithin(x vector, floor, ceiling float32) vector {
 	const ln2High = 0.693359375 // few enough bits that n·ln2High is exact
 	r := larger(smaller(x, number(ceiling)), number(floor))
-	n, whole := YMM(), YMM()
-	VCVTPS2DQ(mul(r, number(math.Log2E)), n)
-	VCVTDQ2PS(n, whole)
-	VFNMADD231PS(number(ln2High), whole, r)
-	VFNMADD231PS(number(math.Ln2-ln2High), whole, r)
+	n := apply(toWhole, mul(r, number(math.Log2E)))
+	whole := apply(fromWhole, n)
+	subtractProduct(r, number(ln2High), whole)
+	subtractProduct(r, number(math.Ln2-ln2High), whole)
 	series := polynomial(r, 1.0/720, 1.0/120, 1.0/24, 1.0/6, 1.0/2, 1, 1)
-	return apply(VPADDD, series, apply(VPSLLD, n, U8(23)))
+	return apply(wholePlus, series, apply(leftShift(23), n))
 }
 
 func gru() {
@@ -157,7 +150,7 @@ func gru() {
 }
 
 // flush is x, or 0 where |x| is at most floor.
-func flush(x Register, floor float32) Register {
+func flush(x vector, floor float32) vector {
 	return and(x, above(and(x, bits(0x7fffffff)), number(floor)))
 }
 
@@ -172,7 +165,7 @@ func adam() {
 		square := flush(mulAdd(l.load("square"), beta2, mul(mul(g, g), rest2)), 1e-30)
 		l.store("mean", mean)
 		l.store("square", square)
-		VSQRTPS(square, square)
+		target.emit(squareRoot, square, square)
 		l.store("w", sub(l.load("w"), div(mul(mean, rate), add(square, epsilon))))
 	})
 	leave()

@@ -1,11 +1,6 @@
 package main
 
-import (
-	"math"
-
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/reg"
-)
+import "math"
 
 func transformer() {
 	function("gelu", "(dst, x []float32)")
@@ -14,8 +9,8 @@ func transformer() {
 
 	function("sum", "(x []float32) float32")
 	sum := zero()
-	each([]string{"x"}, func(l lanes) { VADDPS(l.load("x"), sum, sum) })
-	leaveWith(VADDPS, sum)
+	each([]string{"x"}, func(l lanes) { update(plus, sum, l.load("x")) })
+	leaveWith(plus, sum)
 
 	function("rescale", "(x []float32, a float32, gain, bias []float32)")
 	a := scalar("a")
@@ -27,7 +22,7 @@ func transformer() {
 
 // gelu is x·Φ(x) = max(x, 0) − |x|·Φ(−|x|). The tail of the normal distribution
 // comes from formula 7.1.26 of Abramowitz and Stegun, which is good to 1.5e-7.
-func gelu(x Register) Register {
+func gelu(x vector) vector {
 	const limit = 9 // beyond which the tail is too small to count
 	size := smaller(and(x, bits(0x7fffffff)), number(limit))
 	one := fresh(number(1))

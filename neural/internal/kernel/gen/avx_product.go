@@ -8,10 +8,6 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// Six rows of two AVX2 registers take 12 of the 16, which leaves two for a row
-// of B and two for elements of A. With AVX-512, rows of four take 24 of the 32.
-const tileRows = 6
-
 // A tileShape is the registers that hold one row of a tile.
 type tileShape struct {
 	suffix    string
@@ -20,14 +16,15 @@ type tileShape struct {
 	bytes     int // in a register
 }
 
-func products() {
-	for _, shape := range []tileShape{{"AVX2", YMM, 2, 32}, {"AVX512", ZMM, 4, 64}} {
+func (avx) products() {
+	for _, shape := range []tileShape{{"SIMD", YMM, 2, 32}, {"AVX512", ZMM, 4, 64}} {
 		for rows := 1; rows <= tileRows; rows++ {
 			tile(shape, rows)
 		}
 	}
 	packPanel()
 	transpose()
+	sumRows()
 }
 
 func (s tileShape) load(from Mem) Register {
@@ -48,8 +45,7 @@ func stride(name string) Register {
 // tile, so AVX2 and AVX-512 give the same bits.
 func tile(shape tileShape, rows int) {
 	const panelBytes = 64 // in one row of a panel
-	open(fmt.Sprint("tile", rows, shape.suffix),
-		"(c *float32, cStride int, start *float32, startStride int, a *float32, aStride int, b *float32, panelStride, depth int)")
+	target.open(fmt.Sprint("tile", rows, shape.suffix), tileSignature)
 	sums := make([][]Register, rows)
 	start, startStride := word("start"), stride("startStride")
 	for i := range sums {
@@ -128,7 +124,7 @@ func tile(shape tileShape, rows int) {
 
 // packPanel emits a copy of 16 columns of one or more rows to contiguous memory.
 func packPanel() {
-	function("packPanel", "(dst, src *float32, srcStride, rows int)")
+	function("packPanel", packPanelSignature)
 	dst, src, srcStride, rows := word("dst"), word("src"), stride("srcStride"), word("rows")
 	Label("loop")
 	VMOVUPS(fresh(Mem{Base: src}), Mem{Base: dst})
@@ -140,24 +136,28 @@ func packPanel() {
 	leave()
 }
 
+func shuffle(instruction func(...Op), a, b vector) vector {
+	return apply(operation{avx: instruction}, a, b)
+}
+
 // transpose emits the transposition of eight rows, in one or more 8×8 blocks.
 func transpose() {
-	function("transpose", "(dst *float32, dstStride int, src *float32, srcStride, blocks int)")
+	function("transpose", transposeSignature)
 	dst, dstStride := word("dst"), stride("dstStride")
 	src, srcStride, blocks := word("src"), stride("srcStride"), word("blocks")
 	Label("loop")
 	row := GP64()
 	MOVQ(src, row)
-	var pairs, quads [8]Register
+	var pairs, quads [8]vector
 	for i := 0; i < 8; i += 2 {
 		upper, lower := fresh(Mem{Base: row}), fresh(Mem{Base: row, Index: srcStride, Scale: 1})
 		LEAQ(Mem{Base: row, Index: srcStride, Scale: 2}, row)
-		pairs[i], pairs[i+1] = apply(VUNPCKLPS, upper, lower), apply(VUNPCKHPS, upper, lower)
+		pairs[i], pairs[i+1] = shuffle(VUNPCKLPS, upper, lower), shuffle(VUNPCKHPS, upper, lower)
 	}
 	for i := 0; i < 8; i += 4 {
 		for j := range 2 {
-			quads[i+2*j] = apply(VUNPCKLPD, pairs[i+j], pairs[i+j+2])
-			quads[i+2*j+1] = apply(VUNPCKHPD, pairs[i+j], pairs[i+j+2])
+			quads[i+2*j] = shuffle(VUNPCKLPD, pairs[i+j], pairs[i+j+2])
+			quads[i+2*j+1] = shuffle(VUNPCKHPD, pairs[i+j], pairs[i+j+2])
 		}
 	}
 	for _, halves := range []U8{0x20, 0x31} {
@@ -177,7 +177,7 @@ func transpose() {
 // sumRows emits a loop for each number of registers, so that up to 128
 // columns take one walk over the offsets, of which there is at least one.
 func sumRows() {
-	function("sumRows", "(dst, table []float32, offsets []int32)")
+	function("sumRows", sumRowsSignature)
 	dst, left, table := base("dst"), length("dst"), base("table")
 	offsets, count := base("offsets"), length("offsets")
 	Label("next")
@@ -185,7 +185,7 @@ func sumRows() {
 		loop, narrower := fmt.Sprint("sum", registers), fmt.Sprint("under", registers)
 		CMPQ(left, U32(8*registers))
 		JL(LabelRef(narrower))
-		sums := make([]Register, registers)
+		sums := make([]vector, registers)
 		for j := range sums {
 			sums[j] = fresh(Mem{Base: dst, Disp: 32 * j})
 		}
