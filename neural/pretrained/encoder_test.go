@@ -92,3 +92,69 @@ func TestEncodeStopsWithItsContext(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestWindowsCoverEveryPieceOnceAndGiveItContext(t *testing.T) {
+	for size := 1; size <= 13; size++ {
+		for total := range 60 {
+			next := 0
+			for _, w := range (&sentence{ids: make([]int, total)}).windows(size) {
+				fits := 0 <= w.start && w.end <= total && w.end-w.start == min(size, total)
+				hasLeft := w.first-w.start >= min(size/4, w.first)
+				hasRight := w.end-w.last >= min(size/4, total-w.last)
+				if w.first != next || w.last <= w.first || !fits || !hasLeft || !hasRight {
+					t.Fatalf("%d pieces in windows of %d: after piece %d comes %+v", total, size, next, w)
+				}
+				next = w.last
+			}
+			if next != total {
+				t.Fatalf("windows of %d cover %d of %d pieces", size, next, total)
+			}
+		}
+	}
+}
+
+func TestALongSentenceIsReadInWindows(t *testing.T) {
+	e := mustOpen(t, tinybert.Write(t, 1))
+	words := strings.Split("thequickbrownfoxjumpsoverthelazydogagainandagainandagainuntildawn"[:64], "") // a piece each
+	got, width := encodeOne(t, e, words...), e.Width()
+	want := slices.Concat(
+		encodeOne(t, e, words[:32]...)[:24*width],
+		encodeOne(t, e, words[16:48]...)[8*width:24*width],
+		encodeOne(t, e, words[32:]...)[8*width:])
+	if distance(t, got, want) != 0 {
+		t.Error("the vectors are not those of the middles of three windows")
+	}
+}
+
+func TestMaskAndOddWords(t *testing.T) {
+	e := mustOpen(t, tinybert.Write(t, 1))
+	s := e.cut([]string{Mask, "n't", "[MASK]", "", "\xff", strings.Repeat("a", 1e6)})
+	if s.ids[0] != e.tokenizer.Mask || s.words[1] != 1 || slices.Contains(s.ids[1:], e.tokenizer.Mask) {
+		t.Errorf("the mask should be the first word's one piece, and nowhere else: %v", s.ids)
+	}
+	if got := slices.Compact(s.words); !slices.Equal(got, []int{0, 1, 2, 3, 4, 5}) {
+		t.Errorf("only the words %v have pieces", got)
+	}
+}
+
+func TestAsProse(t *testing.T) {
+	for words, want := range map[string]string{
+		"`` I do n't know , '' she said .":             `"I don't know," she said.`,
+		"We ca n’t pay $ 5 -LRB- or 10 % -RRB- !":      "We can't pay $5 (or 10%)!",
+		"The owls ' nest is Ann 's ` home ' [ sic ] ?": "The owls' nest is Ann's 'home' [sic]?",
+		"Er sagte : „ Nein “ .":                        `Er sagte: "Nein".`,
+		`It is over . "`:                               `It is over."`,
+		"n't":                                          "n't",
+	} {
+		got := ""
+		for _, word := range asProse(strings.Fields(words)) {
+			if word.afterSpace {
+				got += " "
+			}
+			got += word.text
+		}
+		if got != " "+want {
+			t.Errorf("%s\n got%s\nwant %s", words, got, want)
+		}
+	}
+}

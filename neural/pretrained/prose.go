@@ -33,6 +33,7 @@ func asProse(words []string) []proseWord {
 		left, right := leansLeft.MatchString(text), leansRight.MatchString(text)
 		if text == `"` || text == "'" {
 			left = inQuotes[text] || i > 0 && closesUnopened(text, prose[i-1].text, i == len(words)-1)
+			left = left && word != "`" && word != "``" // these can only open
 			right = !left
 			inQuotes[text] = right
 		}

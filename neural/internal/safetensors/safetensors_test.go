@@ -59,3 +59,36 @@ func TestParseChecksEverySize(t *testing.T) {
 		}
 	}
 }
+
+func TestReaderReadsPartOfATensor(t *testing.T) {
+	data := make([]float32, 100_000) // several chunks
+	for i := range data {
+		data[i] = float32(i % 1999)
+	}
+	for precision := range bytesPerNumber {
+		var buffer bytes.Buffer
+		if _, err := Write(&buffer, []Tensor{{"w", []int{len(data)}, data}}, precision, nil); err != nil {
+			t.Fatal(err)
+		}
+		file := buffer.Bytes()
+		reader, err := NewReader(bytes.NewReader(file), len(file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		tensor, err := reader.Find("w", len(data))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := make([]float32, len(data)-7)
+		if err := tensor.Read(got, 7); err != nil || !slices.Equal(got, data[7:]) {
+			t.Errorf("%s: the numbers differ, with error %v", precision, err)
+		}
+		if tensor.Read(got, 8) == nil {
+			t.Errorf("%s: no error from reading past the end", precision)
+		}
+		copy(file[len(file)-2:], "\xff\xff")
+		if tensor.Read(got, 7) == nil {
+			t.Errorf("%s: no error from reading a NaN", precision)
+		}
+	}
+}
