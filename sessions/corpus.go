@@ -43,7 +43,9 @@ func (s *Session) loadAgainst(path string) (err error) {
 		return nil
 	}
 	c := s.config
-	loader := corpus.Loader{Sentences: s.sentences, Params: c.Model.Params(), Options: c.Options, Read: c.Read, Warn: c.warn}
+	loader := corpus.Loader{
+		Sentences: s.sentences, Params: c.Model.Params(), Options: c.Options, Read: c.Read, LoadModel: c.load, Warn: c.warn,
+	}
 	s.corpus.Against, err = loader.Load(path)
 	return err
 }

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/internal/builtin"
 	"github.com/beamscope/beamscope/sessions/internal/files"
 	"github.com/beamscope/beamscope/sessions/internal/saved"
 )
@@ -41,8 +41,13 @@ func Open(ctx context.Context, path string, config Config, redecode bool) (*Sess
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	sameModel := file.ModelHash == config.Model.Hash()
-	if !sameModel && !redecode && config.ModelPath == "" && files.HasContent(file.ModelPath) {
-		if model, err := parsing.Load(file.ModelPath); err == nil && model.Hash() == file.ModelHash {
+	isBuiltIn := file.ModelPath == builtin.Large && config.Load != nil
+	if !sameModel && !redecode && config.ModelPath == "" && (isBuiltIn || files.HasContent(file.ModelPath)) {
+		model, err := config.load(file.ModelPath)
+		if err != nil && isBuiltIn {
+			return nil, err // its encoder could not be fetched, and the error says what to do
+		}
+		if err == nil && model.Hash() == file.ModelHash {
 			config.Model, config.ModelPath, sameModel = model, file.ModelPath, true
 		}
 	}

@@ -109,3 +109,23 @@ func TestVersion1Opens(t *testing.T) {
 	equal(t, "breakpoints", []string(u.breakpoints), []string{"gold"})
 	equal(t, "the second's gold is adopted", u.sentences[1].Adopted(), true)
 }
+
+func TestASavedSessionFindsABuiltInModelByItsName(t *testing.T) {
+	config := weighted(t, 2)
+	load := func(name string) (*parsing.Model, error) {
+		if name != "english-large" {
+			return nil, fmt.Errorf("there is no model %s", name)
+		}
+		return config.Model, nil
+	}
+	config.ModelPath, config.Against, config.Load = "english-large", "english-large", load
+	u := start(t, config)
+	want := saveAndScreen(u)
+	usual := Config{Model: trained(parsing.ShiftReduce).Model, Load: load}
+	s, err := Open(t.Context(), u.files.Session, usual, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	sameScreen(t, "reopened", want, user{s, t}.screen())
+}

@@ -31,6 +31,9 @@ type Config struct {
 	Model     *parsing.Model
 	ModelPath string // empty for the bundled model
 	Options   parsing.Options
+	// Load reads the other models that a session names: Against, and a saved
+	// session's own. A name is a path, or english-large. If nil, it is parsing.Load.
+	Load func(name string) (*parsing.Model, error)
 
 	Sentences []input.Sentence // the bundled examples, if there are none
 	Sentence  int              // to open, from 1; if 0, a treebank opens in the Corpus view
@@ -51,6 +54,13 @@ func (c Config) warn(format string, values ...any) {
 	if c.Warn != nil {
 		c.Warn(fmt.Sprintf(format, values...))
 	}
+}
+
+func (c Config) load(name string) (*parsing.Model, error) {
+	if c.Load == nil {
+		return parsing.Load(name)
+	}
+	return c.Load(name)
 }
 
 // A Session belongs to one goroutine at a time.

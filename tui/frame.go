@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -106,7 +107,7 @@ func (m *model) statusText() (text.Style, string) {
 	case m.status.asking():
 		return text.Gold, m.status.question
 	case !m.worker.Ready():
-		return text.Dim, "Loading the model…"
+		return text.Dim, cmp.Or(m.loading, "Loading the model…")
 	case m.worker.Slow():
 		return text.Gold, "Working… Press Esc to stop."
 	case m.selection.active:

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -105,5 +106,16 @@ func BenchmarkKeyToFrame(b *testing.B) {
 				d.keys(keys[i%2])
 			}
 		})
+	}
+}
+
+func TestADownloadShowsWhileTheSessionOpens(t *testing.T) {
+	lines := make(chan string, 1)
+	m := newModel(t.Context(), sourceOf(nil), Options{Loading: lines}, nil)
+	m.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	lines <- "Downloading: 12%"
+	m.Update(m.followLoading()())
+	if screen := m.View(); !strings.Contains(screen, "Downloading: 12%") {
+		t.Errorf("the screen is:\n%s", screen)
 	}
 }

@@ -34,6 +34,7 @@ type model struct {
 	selection selection
 	autoplay  autoplay.Timer
 	lesson    *teaching.Lesson // nil outside one
+	loading   string           // the last line from Options.Loading
 
 	// Input waits here while a job runs, so that each key meets the screen that the last one left.
 	waiting []tea.Msg
@@ -59,7 +60,7 @@ func newModel(ctx context.Context, source worker.Source, options Options, render
 
 func (m *model) Init() tea.Cmd {
 	if !m.worker.Ready() {
-		return m.worker.Load(m.ctx, false)
+		return tea.Batch(m.worker.Load(m.ctx, false), m.followLoading())
 	}
 	m.waiting = nil // they were meant for the lessons
 	return tea.Batch(m.worker.Watch(m.ctx), m.run())
@@ -75,6 +76,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = m.receiveKey(msg)
 	case tea.MouseMsg:
 		m.waiting = append(m.waiting, msg)
+	case loadingLine:
+		m.loading, cmd = string(msg), m.followLoading()
 	case worker.Loaded:
 		cmd = m.onLoaded(msg.Err)
 	case worker.Finished:
@@ -121,6 +124,26 @@ func (m *model) free() bool {
 // run carries out commands. With none, it just brings the screen up to date.
 func (m *model) run(commands ...string) tea.Cmd {
 	return m.worker.Start(m.ctx, m.board.screen.Layout, worker.Commands(commands...))
+}
+
+type loadingLine string
+
+// followLoading waits for the next line from Options.Loading.
+func (m *model) followLoading() tea.Cmd {
+	lines, done := m.options.Loading, m.ctx.Done()
+	if lines == nil {
+		return nil
+	}
+	return func() tea.Msg {
+		select {
+		case line, open := <-lines:
+			if open {
+				return loadingLine(line)
+			}
+		case <-done:
+		}
+		return nil
+	}
 }
 
 func (m *model) onLoaded(err error) tea.Cmd {

@@ -20,6 +20,8 @@ import (
 type Options struct {
 	ASCII   bool // for plain fonts, and terminals that draw box lines two cells wide
 	NoMouse bool
+	// Loading, if not nil, brings lines to show while the session opens, such as a download's progress.
+	Loading <-chan string
 	// Notes, if not nil, returns warnings to show once the session is open.
 	Notes func() []string
 	// Lessons, if not nil, is what the key L runs. The debugger gives it the terminal, and then goes on.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/builtin"
 	"github.com/beamscope/beamscope/internal/textfile"
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing"
@@ -46,13 +47,14 @@ type Loader struct {
 	Params    parseval.Params
 	Options   parsing.Options // another model parses under as many of these as fit it
 	Read      trees.ReadOptions
+	LoadModel func(name string) (*parsing.Model, error)
 	Warn      func(format string, values ...any)
 }
 
-// Load reads a model, which is a zip file, or else another parser's trees for the same sentences.
+// Load reads a model, which is a zip file or english-large, or else another parser's trees for the same sentences.
 func (l Loader) Load(path string) (Comparison, error) {
 	load := l.loadTrees
-	if files.IsZip(path) {
+	if path == builtin.Large || files.IsZip(path) {
 		load = l.loadModel
 	}
 	source, err := load(path)
@@ -63,7 +65,7 @@ func (l Loader) Load(path string) (Comparison, error) {
 }
 
 func (l Loader) loadModel(path string) (Source, error) {
-	model, err := parsing.Load(path)
+	model, err := l.LoadModel(path)
 	if err != nil {
 		return nil, err
 	}

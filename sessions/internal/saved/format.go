@@ -8,9 +8,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/beamscope/beamscope/internal/builtin"
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
@@ -152,7 +154,11 @@ func (s Session) From(folder string) Session {
 	return s
 }
 
-func (s *Session) paths() []*string { return []*string{&s.ModelPath, &s.Against, &s.Train} }
+// paths returns the fields that name files. A built-in model's name is the same in any folder.
+func (s *Session) paths() []*string {
+	models := slices.DeleteFunc([]*string{&s.ModelPath, &s.Against}, func(name *string) bool { return *name == builtin.Large })
+	return append(models, &s.Train)
+}
 
 func (s *Session) encode() ([]byte, error) {
 	session, err := json.Marshal(s)
