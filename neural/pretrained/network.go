@@ -21,17 +21,10 @@ type network struct {
 }
 
 type layer struct {
-	query, key, value, mix    linear
-	widen, narrow             linear
+	query, key, value, mix    *linear
+	widen, narrow             *linear
 	attentionNorm, outputNorm norm
 }
-
-type linear struct {
-	weights kernel.Packed
-	bias    []float32
-}
-
-func (l *linear) apply(out, in kernel.Matrix) { l.weights.Mul(out, in, l.bias) }
 
 type norm struct {
 	gain, bias []float32

@@ -92,10 +92,10 @@ func (l *loader) layer(name string) *layer {
 	}
 }
 
-func (l *loader) linear(name string, in, out int) linear {
-	result := linear{bias: l.read(nil, name+".bias", out)}
+func (l *loader) linear(name string, in, out int) (result *linear) {
+	bias := l.read(nil, name+".bias", out)
 	if l.buffer = l.read(l.buffer, name+".weight", out, in); l.err == nil {
-		result.weights.PackTransposed(kernel.Shape(l.buffer, out, in))
+		result, l.err = newLinear(kernel.Shape(l.buffer, out, in), bias)
 	}
 	return result
 }

@@ -25,9 +25,15 @@ type Packed struct {
 	data []float32
 }
 
+// PackedSize is how many numbers a B of this shape takes.
+func PackedSize(rows, cols int) int { return rows * ((cols + panelCols - 1) / panelCols * panelCols) }
+
+// PackedIn returns a Packed that uses the given memory for any B that fits there.
+func PackedIn(memory []float32) Packed { return Packed{data: memory} }
+
 func (p *Packed) resize(rows, cols int) {
 	p.rows, p.cols = rows, cols
-	size := rows * ((cols + panelCols - 1) / panelCols * panelCols)
+	size := PackedSize(rows, cols)
 	p.data = slices.Grow(p.data[:0], size)[:size]
 }
 
