@@ -20,16 +20,7 @@ const (
 	tokenizerEntry = "tokenizer.json"
 	commonEntry    = "common-words.json"
 	taggerEntry    = "tagger/weights.bin"
-	templatesEntry = "perceptron/templates.txt"
-	lexiconEntry   = "perceptron/lexicon.json"
-	weightsEntry   = "perceptron/weights.bin"
-	ssnEntry       = "ssn/network.safetensors"
 )
-
-func vocabulariesEntry(name string) string { return name + "/vocabularies.json" }
-func memberEntry(name string, member int) string {
-	return fmt.Sprintf("%s/%d.safetensors", name, member+1)
-}
 
 // An archive is a model file in memory.
 type archive struct {

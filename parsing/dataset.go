@@ -6,14 +6,12 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/textfile"
-	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/heads"
@@ -24,28 +22,31 @@ import (
 type dataset struct {
 	train, dev             []*trees.Tree
 	trainTokens, devTokens [][]trees.Token // with the tags that the scorers see
-	derivations            [][]transition.Action
+	derivations            map[transition.System][]derivation
 	data                   []Data
 	recipe                 string // what every checkpoint depends on
 
-	system       *transition.System
-	heads        *heads.Rules
-	headsName    string
-	params       parseval.Params
-	templateText string
-	features     *feature.Set
+	system    *shiftreduce.System
+	heads     *heads.Rules
+	headsName string
+	params    parseval.Params
 }
 
-// prepare does all that can fail on the user's files before any long work starts.
+// A derivation is the gold actions for one training sentence.
+type derivation struct {
+	sentence int
+	actions  []transition.Action
+}
+
+// prepare makes what all the components share.
 func (r *run) prepare(requests []request) error {
-	newPerceptron := slices.ContainsFunc(requests, func(r request) bool { return r.name == perceptronName })
 	if err := r.split(); err != nil {
 		return err
 	}
 	if err := cmp.Or(r.chooseParams(), r.chooseHeads()); err != nil {
 		return err
 	}
-	if err := r.derive(r.From != nil && r.From.perceptron != nil && !newPerceptron); err != nil {
+	if err := r.chooseSystem(requests); err != nil {
 		return err
 	}
 	for _, tree := range r.train {
@@ -54,13 +55,9 @@ func (r *run) prepare(requests []request) error {
 	for _, tree := range r.dev {
 		r.devTokens = append(r.devTokens, tree.Tokens())
 	}
+	r.derivations = map[transition.System][]derivation{}
 	r.recipe = fmt.Sprintln(r.data[0].SHA256, r.data[1].SHA256, len(r.train), r.Seed)
 	r.entries[headsEntry], r.entries[paramsEntry] = []byte(r.heads.String()), []byte(r.params.String())
-	if newPerceptron {
-		if err := r.chooseTemplates(); err != nil {
-			return err
-		}
-	}
 	if r.From != nil {
 		return nil
 	}
@@ -123,61 +120,47 @@ func (r *run) chooseHeads() (err error) {
 		return err
 	}
 	r.note("heads", describeHeads(r.heads, r.headsName, r.train))
-	if r.From != nil && len(r.From.info.beamScorers()) > 0 && r.heads.String() != r.From.heads.String() {
+	if r.From != nil && len(r.From.info.scorersOf(ShiftReduce)) > 0 && r.heads.String() != r.From.heads.String() {
 		r.note("heads", "these differ from the old model's; a perceptron, bo1 or bo2 that is kept still expects the old ones")
 	}
 	return nil
 }
 
-// derive finds each training tree's derivation. A perceptron that is kept fixes
-// the transition system, and trees outside it are skipped.
-func (r *run) derive(keepSystem bool) (err error) {
-	binarized := make([]*heads.Binary, len(r.train))
-	for i, tree := range r.train {
-		binarized[i] = r.heads.Binarize(tree)
+// chooseSystem learns the shift-reduce system, unless the weights of a perceptron
+// that is kept depend on the old one, or no new scorer needs it.
+func (r *run) chooseSystem(requests []request) (err error) {
+	newPerceptron := slices.ContainsFunc(requests, func(r request) bool { return r.name == perceptronName })
+	needed := slices.ContainsFunc(requests, func(r request) bool {
+		return scorerNamed(r.name).Parser == scorerNamed(perceptronName).Parser
+	})
+	if r.From != nil && (r.From.scorers[perceptronName] != nil && !newPerceptron || !needed) {
+		r.system, err = shiftreduce.New(r.From.system.Spec, r.heads)
+	} else {
+		r.system, err = shiftreduce.Learn(r.train, r.heads)
 	}
-	if keepSystem {
-		r.system = r.From.system
-	} else if r.system, err = transition.Learn(binarized); err != nil {
-		return err
-	}
-	var kept []*trees.Tree
-	var cause error
-	for i, tree := range binarized {
-		actions, err := r.system.Oracle(tree)
-		if cause = cmp.Or(cause, err); err == nil {
-			kept, r.derivations = append(kept, r.train[i]), append(r.derivations, actions)
-		}
-	}
-	if len(kept) == 0 {
-		return fmt.Errorf("the parser can build none of the training trees: %w", cause)
-	}
-	if cause != nil {
-		r.note("data", fmt.Sprintf("skipped %s that the parser cannot build; in the first, %v", prose.Count(len(r.train)-len(kept), "tree"), cause))
-	}
-	r.train = kept
-	return nil
+	return err
 }
 
-func (r *run) chooseTemplates() (err error) {
-	text, builtIn := feature.BuiltIn(cmp.Or(r.Templates, "default"))
-	switch {
-	case r.Templates == "" && r.From != nil && r.From.perceptron != nil:
-		text, err = r.From.Templates()
-	case !builtIn:
-		text, err = textfile.ReadSettings(r.Templates)
+// derive finds each training tree's derivation in a system, and skips the trees that have none.
+func (r *run) derive(system transition.System) ([]derivation, error) {
+	if known := r.derivations[system]; known != nil {
+		return known, nil
 	}
-	if errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("templates are default, zpar or a file: %w", err)
+	var derivations []derivation
+	var cause error
+	for i, tree := range r.train {
+		actions, err := system.Oracle(tree)
+		if cause = cmp.Or(cause, err); err == nil {
+			derivations = append(derivations, derivation{i, actions})
+		}
 	}
-	if err != nil {
-		return err
+	if len(derivations) == 0 {
+		return nil, fmt.Errorf("the parser can build none of the training trees: %w", cause)
 	}
-	templates, err := feature.Parse(text, cmp.Or(r.Templates, "templates"))
-	if err != nil {
-		return err
+	if cause != nil {
+		skipped := prose.Count(len(r.train)-len(derivations), "tree")
+		r.note("data", fmt.Sprintf("skipped %s that the parser cannot build; in the first, %v", skipped, cause))
 	}
-	r.templateText = text
-	r.features, err = feature.Compile(templates, feature.LearnLexicon(r.trainTokens), r.system)
-	return err
+	r.derivations[system] = derivations
+	return derivations, nil
 }

@@ -3,14 +3,11 @@ package parsing
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing/internal/leftcorner"
 	"github.com/beamscope/beamscope/trees"
 )
-
-var errNoSSN = errors.New("the model has no left-corner parser; add one with `beamscope train --from MODEL --scorers ssn`")
 
 // leftCorner is the engine of Henderson's parser.
 type leftCorner struct {
@@ -18,18 +15,7 @@ type leftCorner struct {
 	beam  int
 }
 
-func (p *Parser) useLeftCorner() error {
-	o := &p.options
-	switch {
-	case p.model.ssn == nil:
-		return errNoSSN
-	case len(o.Scorers) > 1 || len(o.Scorers) == 1 && o.Scorers[0] != ssnName:
-		return errors.New("the left-corner parser's only scorer is ssn")
-	}
-	o.Scorers, o.Beam = []string{ssnName}, cmp.Or(o.Beam, leftcorner.DefaultBeam)
-	p.engine = leftCorner{p.model.ssn, o.Beam}
-	return nil
-}
+func newLeftCorner(m *Model, o Options) engine { return leftCorner{m.ssn, o.Beam} }
 
 func (l leftCorner) Parts() []string { return []string{"type", "label", "tag", "word"} }
 
@@ -42,7 +28,7 @@ func (l leftCorner) Parse(ctx context.Context, tokens []trees.Token, n int) ([]t
 	return parses, err
 }
 
-func (l leftCorner) Decoder(tokens []trees.Token, settings trace.Settings) (trace.Decoder, error) {
+func (l leftCorner) Decoder(tokens []trees.Token, settings trace.Settings) (trace.Core, error) {
 	settings.Beam = cmp.Or(settings.Beam, l.beam)
 	return l.model.Decoder(tokens, settings)
 }
@@ -51,7 +37,7 @@ func (l leftCorner) Decoder(tokens []trees.Token, settings trace.Settings) (trac
 // together with its words and tags. Any tree has one, whichever parser made it.
 func (m *Model) LogProb(tree *trees.Tree) (float64, error) {
 	if m.ssn == nil {
-		return 0, errNoSSN
+		return 0, checkScorers(LeftCorner, nil)
 	}
 	return m.ssn.Score(tree)
 }

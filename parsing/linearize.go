@@ -5,6 +5,7 @@ import (
 
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/heads"
 )
@@ -24,7 +25,7 @@ const (
 // A Linearizer writes parses and gold trees as tokens. It is safe for many goroutines.
 type Linearizer struct {
 	heads  *heads.Rules
-	system *transition.System // that the results' actions belong to, if any
+	system *shiftreduce.System // that the results' actions belong to, if any
 }
 
 // NewLinearizer returns a Linearizer for a treebank, and a line on how well its
@@ -39,7 +40,7 @@ func NewLinearizer(headRules string, bank []*trees.Tree) (l Linearizer, note str
 
 // Linearizer returns the Linearizer for the parser's own results.
 func (p *Parser) Linearizer() Linearizer {
-	if p.options.Parser != ShiftReduce {
+	if scorer := p.model.scorers[p.options.Scorers[0]]; scorer == nil || scorer.System() != p.model.system {
 		return Linearizer{heads: p.model.heads}
 	}
 	return Linearizer{p.model.heads, p.model.system}
@@ -47,7 +48,7 @@ func (p *Parser) Linearizer() Linearizer {
 
 // Linearize returns a result's tokens. They follow its own actions where it has
 // shift-reduce ones, and otherwise the oracle's for its tree. Only the Actions
-// form shows idles, and the left-corner parser's decisions.
+// form shows idles, and another parser's actions.
 func (l Linearizer) Linearize(form Linearization, result Result) ([]string, error) {
 	if err := oneOf("linearization", form, Actions, BO1, BO2, NB, TD); err != nil {
 		return nil, err
@@ -62,28 +63,25 @@ func (l Linearizer) Linearize(form Linearization, result Result) ([]string, erro
 	if err != nil {
 		return nil, err
 	}
-	if form != Actions {
-		return rnn.Linearization(form).Tokens(system, transition.Path(result.Tree.Len(), actions)), nil
+	if form == Actions {
+		return system.Spell(actions), nil
 	}
-	names := make([]string, len(actions))
-	for i, action := range actions {
-		names[i] = system.Names()[action]
-	}
-	return names, nil
+	linearization := scorerNamed(string(form)).trainer.(rnnScorer).linearization(system)
+	return rnn.Tokens(linearization, transition.Path(system, result.Tree.Len(), actions)), nil
 }
 
 // derive returns a result's shift-reduce actions, up to its finish.
-func (l Linearizer) derive(result Result) (*transition.System, []transition.Action, error) {
+func (l Linearizer) derive(result Result) (*shiftreduce.System, []transition.Action, error) {
 	if l.system == nil || result.Actions == nil {
-		return oracle(l.heads.Binarize(result.Tree))
+		return l.oracle(result.Tree)
 	}
-	state := transition.Start(result.Tree.Len())
+	state := new(l.system.Start(result.Tree.Len()))
 	for _, name := range result.Actions {
-		action, ok := l.system.Named(name)
-		if !ok || l.system.Barred(state, action) != transition.Legal {
+		action, err := l.system.Named(name)
+		if err != nil || l.system.Barred(state, action) != transition.Legal {
 			return nil, nil, fmt.Errorf("%s is not an action that this parser can take at step %d", name, state.Step)
 		}
-		if state = state.Apply(action); state.Finished {
+		if state = transition.After(l.system, state, action); state.Finished {
 			break
 		}
 	}
@@ -91,10 +89,10 @@ func (l Linearizer) derive(result Result) (*transition.System, []transition.Acti
 }
 
 // oracle derives a tree in a system made for it, so that any label will do.
-func oracle(tree *heads.Binary) (*transition.System, []transition.Action, error) {
+func (l Linearizer) oracle(tree *trees.Tree) (*shiftreduce.System, []transition.Action, error) {
 	// A system needs some phrase, which a tree of bare words lacks.
-	phrase := &heads.Binary{Label: "X", Left: &heads.Binary{}}
-	system, err := transition.Learn([]*heads.Binary{tree, phrase})
+	phrase := trees.Phrase("X", trees.Leaf(trees.Token{Word: "x", Tag: "X"}, 0))
+	system, err := shiftreduce.Learn([]*trees.Tree{tree, phrase}, l.heads)
 	if err != nil {
 		return nil, nil, err
 	}

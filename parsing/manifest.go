@@ -3,9 +3,6 @@ package parsing
 import (
 	"slices"
 	"strings"
-
-	"github.com/beamscope/beamscope/parsing/internal/rnn"
-	"github.com/beamscope/beamscope/parsing/internal/shiftreduce"
 )
 
 // formatVersion is the version of the model files that this program writes.
@@ -66,29 +63,14 @@ type Reranking struct {
 	DevF1    float64       `json:"dev_f1"`
 }
 
-// Names of components, besides the RNNs, which go by their linearizations.
-const (
-	taggerName     = "tagger"
-	perceptronName = shiftreduce.Perceptron
-	ssnName        = "ssn"
-)
+// taggerName is the name of the one component that is not a scorer.
+const taggerName = "tagger"
 
-// scorerNames lists every scorer, in the order in which a model keeps them.
-var scorerNames = []string{perceptronName, string(rnn.BO1), string(rnn.BO2), string(rnn.NB), string(rnn.TD), ssnName}
-
-func compareScorers(a, b string) int {
-	return slices.Index(scorerNames, a) - slices.Index(scorerNames, b)
-}
-
-func isBottomUp(name string) bool { return slices.Contains(rnn.BottomUp, rnn.Linearization(name)) }
-
-func isRNN(name string) bool { return isBottomUp(name) || name == string(rnn.TD) }
-
-// beamScorers returns the model's scorers for the shift-reduce parser.
-func (i Info) beamScorers() []string {
+// scorersOf returns the model's scorers that can take part in a parser's search.
+func (i Info) scorersOf(parser System) []string {
 	var names []string
 	for _, component := range i.Components {
-		if component.Name == perceptronName || isBottomUp(component.Name) {
+		if kind := scorerNamed(component.Name); kind.Parser == parser && !kind.onlyReranks {
 			names = append(names, component.Name)
 		}
 	}

@@ -12,16 +12,16 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/beamscope/beamscope/internal/fileformat"
 	"github.com/beamscope/beamscope/internal/wholefile"
-	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/leftcorner"
-	"github.com/beamscope/beamscope/parsing/internal/perceptron"
-	"github.com/beamscope/beamscope/parsing/internal/rnn"
 	"github.com/beamscope/beamscope/parsing/internal/tagger"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
 	"github.com/beamscope/beamscope/trees/heads"
 	"github.com/beamscope/beamscope/trees/parseval"
@@ -34,17 +34,16 @@ type Model struct {
 	archive archive
 	info    Info
 
-	system    *transition.System
+	system    *shiftreduce.System
 	heads     *heads.Rules
 	params    parseval.Params
 	common    *vocab.Vocabulary
 	tokenizer tokenizer.Conventions
 
-	tagger     *tagger.Tagger
-	tags       []string // that the tagger knows
-	perceptron *perceptron.Model
-	rnns       []*rnn.Model
-	ssn        *leftcorner.Model
+	tagger  *tagger.Tagger
+	tags    []string              // that the tagger knows
+	scorers map[string]beam.Model // those that work in the beam search
+	ssn     *leftcorner.Model
 }
 
 // Load reads a model file.
@@ -74,14 +73,14 @@ func Read(data []byte) (m *Model, err error) {
 	if version.Format < 1 {
 		return nil, errors.New("not a beamscope model: its manifest gives no format")
 	}
-	if version.Format > formatVersion {
-		return nil, fmt.Errorf("the model has format %d, and this beamscope reads up to %d; install a newer one", version.Format, formatVersion)
+	if err := fileformat.Check("the model", version.Format, formatVersion); err != nil {
+		return nil, err
 	}
 	if m.info, err = decodeEntry(m.archive, manifestEntry, fromJSON[Info]); err != nil {
 		return nil, err
 	}
-	if m.system, err = transition.New(m.info.Labels, m.info.MaxUnaries); err != nil {
-		return nil, fmt.Errorf("the model is damaged: %w", err)
+	if err := m.readSystem(); err != nil {
+		return nil, err
 	}
 	if err := m.readComponents(); err != nil {
 		return nil, err
@@ -90,83 +89,62 @@ func Read(data []byte) (m *Model, err error) {
 	return m, nil
 }
 
+// readSystem reads the shift-reduce system, which every model has, whatever its scorers.
+func (m *Model) readSystem() (err error) {
+	m.heads, err = decodeEntry(m.archive, headsEntry, func(text []byte) (*heads.Rules, error) {
+		return heads.Parse(string(text), headsEntry)
+	})
+	if err != nil {
+		return err
+	}
+	spec := transition.Spec{Labels: m.info.Labels, MaxUnaries: m.info.MaxUnaries}
+	if m.system, err = shiftreduce.New(spec, m.heads); err != nil {
+		return fmt.Errorf("the model is damaged: %w", err)
+	}
+	return nil
+}
+
 func (m *Model) readComponents() error {
-	var group errgroup.Group
-	rnns := make([]*rnn.Model, len(m.info.Components))
-	for i, component := range m.info.Components {
-		if slices.ContainsFunc(m.info.Components[:i], func(c Component) bool { return c.Name == component.Name }) {
+	components := m.info.Components
+	for i, component := range components {
+		if slices.ContainsFunc(components[:i], func(c Component) bool { return c.Name == component.Name }) {
 			return fmt.Errorf("the model is damaged: it lists %s twice", component.Name)
 		}
+		if component.Name != taggerName && scorerIndex(component.Name) < 0 {
+			return fmt.Errorf("the model has a component %q that this beamscope does not know; install a newer one", component.Name)
+		}
 	}
+	var group errgroup.Group
 	group.Go(m.readConventions)
-	for i, component := range m.info.Components {
-		group.Go(func() (err error) {
-			switch name := component.Name; {
-			case name == taggerName:
-			case name == perceptronName:
-				m.perceptron, err = m.readPerceptron()
-			case name == ssnName:
-				m.ssn, err = decodeEntry(m.archive, ssnEntry, leftcorner.Read)
-			case isRNN(name):
-				rnns[i], err = m.readRNN(component)
-			default:
-				err = fmt.Errorf("the model has a component %q that this beamscope does not know; install a newer one", name)
-			}
-			return err
-		})
+	scorers := make([]beam.Model, len(components))
+	for i, component := range components {
+		if component.Name != taggerName {
+			group.Go(func() (err error) {
+				scorers[i], err = scorerNamed(component.Name).read(m, component)
+				return err
+			})
+		}
 	}
 	err := group.Wait()
-	m.rnns = slices.DeleteFunc(rnns, func(model *rnn.Model) bool { return model == nil })
+	m.scorers = map[string]beam.Model{}
+	for i, component := range components {
+		m.scorers[component.Name] = scorers[i]
+	}
 	return err
 }
 
-// readConventions reads what every model has, whatever its scorers.
+// readConventions reads the tagger, and what the model keeps of its treebank's habits.
 func (m *Model) readConventions() error {
-	var errs [5]error
+	var errs [4]error
 	m.tagger, errs[0] = decodeEntry(m.archive, taggerEntry, tagger.Read)
-	m.heads, errs[1] = decodeEntry(m.archive, headsEntry, func(text []byte) (*heads.Rules, error) { return heads.Parse(string(text), headsEntry) })
-	m.params, errs[2] = decodeEntry(m.archive, paramsEntry, func(text []byte) (parseval.Params, error) { return parseval.ParseParams(string(text), paramsEntry) })
+	m.params, errs[1] = decodeEntry(m.archive, paramsEntry, func(text []byte) (parseval.Params, error) {
+		return parseval.ParseParams(string(text), paramsEntry)
+	})
 	var common vocab.Vocabulary
-	common, errs[3] = decodeEntry(m.archive, commonEntry, fromJSON[vocab.Vocabulary])
+	common, errs[2] = decodeEntry(m.archive, commonEntry, fromJSON[vocab.Vocabulary])
 	m.common = &common
-	m.tokenizer, errs[4] = decodeEntry(m.archive, tokenizerEntry, fromJSON[tokenizer.Conventions])
+	m.tokenizer, errs[3] = decodeEntry(m.archive, tokenizerEntry, fromJSON[tokenizer.Conventions])
 	return cmp.Or(errs[:]...)
-}
-
-func (m *Model) readPerceptron() (*perceptron.Model, error) {
-	lexicon, err := decodeEntry(m.archive, lexiconEntry, fromJSON[feature.Lexicon])
-	if err != nil {
-		return nil, err
-	}
-	set, err := decodeEntry(m.archive, templatesEntry, func(text []byte) (*feature.Set, error) {
-		templates, err := feature.Parse(string(text), templatesEntry)
-		if err != nil {
-			return nil, err
-		}
-		return feature.Compile(templates, lexicon, m.system)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return decodeEntry(m.archive, weightsEntry, func(data []byte) (*perceptron.Model, error) { return perceptron.Decode(data, set, m.system) })
-}
-
-func (m *Model) readRNN(component Component) (*rnn.Model, error) {
-	var members []*neural.Seq2Seq
-	for member := range component.Members {
-		network, err := decodeEntry(m.archive, memberEntry(component.Name, member), neural.ReadSeq2Seq)
-		if err != nil {
-			return nil, err
-		}
-		members = append(members, network)
-	}
-	return decodeEntry(m.archive, vocabulariesEntry(component.Name), func(data []byte) (*rnn.Model, error) {
-		vocabularies, err := fromJSON[rnn.Vocabularies](data)
-		if err != nil {
-			return nil, err
-		}
-		return rnn.New(rnn.Linearization(component.Name), m.system, vocabularies, members)
-	})
 }
 
 // Save writes the model to a temporary file and renames it, so that a failure
@@ -190,7 +168,7 @@ func (m *Model) HeadRules() string { return m.heads.String() }
 
 // Templates returns the perceptron's feature templates, as a file that training reads.
 func (m *Model) Templates() (string, error) {
-	if m.perceptron == nil {
+	if m.scorers[perceptronName] == nil {
 		return "", errors.New("the model has no perceptron, and so no templates")
 	}
 	text, err := m.archive.read(templatesEntry)

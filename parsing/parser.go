@@ -3,48 +3,12 @@ package parsing
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/beamscope/beamscope/internal/trace"
-	"github.com/beamscope/beamscope/parsing/internal/rnn"
-	"github.com/beamscope/beamscope/parsing/internal/shiftreduce"
+	"github.com/beamscope/beamscope/parsing/internal/beamparser"
 	"github.com/beamscope/beamscope/trees"
 )
-
-// A System is one of the two parsers.
-type System string
-
-// The transition systems.
-const (
-	ShiftReduce System = "shift-reduce"
-	LeftCorner  System = "left-corner"
-)
-
-// Options choose among what a model holds. The zero value is the default of each.
-type Options struct {
-	Parser   System   `json:"parser,omitempty"`
-	Scorers  []string `json:"scorers,omitempty"` // of the shift-reduce parser; all by default
-	Beam     int      `json:"beam,omitempty"`
-	Tags     Tags     `json:"tags,omitempty"` // see Parser.Tag
-	MaxWords int      `json:"max_words,omitempty"`
-	Threads  int      `json:"-"` // for work on many sentences
-
-	// Rerank, TD or BO1, reorders the shift-reduce parser's 16 best parses by their
-	// scores plus λ times that RNN's log-probability. BO1 then scores in the beam
-	// only if Scorers names it.
-	Rerank Linearization `json:"rerank,omitempty"`
-}
-
-// An engine is what the two parsers have in common.
-type engine interface {
-	Parse(ctx context.Context, tokens []trees.Token, n int) ([]trace.Parse, error)
-	Decoder(tokens []trees.Token, settings trace.Settings) (trace.Decoder, error)
-	Parts() []string
-}
 
 // A Parser is a model with its options settled. It is safe for many goroutines.
 type Parser struct {
@@ -68,103 +32,30 @@ type Result struct {
 	Surprisal []float64
 }
 
-// Systems returns every parser that a model can hold. The first is the usual default.
-func Systems() []System { return []System{ShiftReduce, LeftCorner} }
-
-// Systems returns the parsers that the model can run, its default first.
-func (m *Model) Systems() []System {
-	var systems []System
-	if checkScorers(m.info.beamScorers()) == nil {
-		systems = append(systems, ShiftReduce)
-	}
-	if m.ssn != nil {
-		systems = append(systems, LeftCorner)
-	}
-	return systems
-}
-
 // Parser returns the parser that options describe.
 func (m *Model) Parser(options Options) (*Parser, error) {
-	if slices.Equal(options.Scorers, []string{ssnName}) {
-		options.Parser = cmp.Or(options.Parser, LeftCorner)
-	}
-	if systems := m.Systems(); len(systems) > 0 {
-		options.Parser = cmp.Or(options.Parser, systems[0])
-	}
-	options.Parser = cmp.Or(options.Parser, ShiftReduce)
-	options.MaxWords, options.Threads = cmp.Or(options.MaxWords, defaultMaxWords), cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
-	if err := cmp.Or(
-		oneOf("parser", options.Parser, ShiftReduce, LeftCorner),
-		oneOf("tags", cmp.Or(options.Tags, GoldTags), GoldTags, PredictedTags),
-		oneOf("reranker", cmp.Or(options.Rerank, TD), TD, BO1),
-		checkBeam(cmp.Or(options.Beam, 1)),
-		checkThreads(options.Threads),
-	); err != nil {
+	options, kind, err := m.settle(options)
+	if err != nil {
 		return nil, err
 	}
-	p := &Parser{model: m, options: options, tuned: true}
-	use := p.useShiftReduce
-	if options.Parser == LeftCorner {
-		use = p.useLeftCorner
-	}
-	if err := use(); err != nil {
-		return nil, err
-	}
-	if err := p.useReranker(); err != nil {
+	p := &Parser{model: m, options: options, engine: kind.newEngine(m, options)}
+	_, p.tuned = m.info.lambdas(options.Scorers)
+	if p.reranker, err = m.newReranker(options); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-func (p *Parser) useShiftReduce() error {
-	available, o := p.model.info.beamScorers(), &p.options
+func newBeamParser(m *Model, o Options) engine { return beamparser.New(m.beamConfig(o)) }
+
+// beamConfig returns the parts of a parser whose scorers work in the beam search.
+func (m *Model) beamConfig(o Options) beamparser.Config {
+	config := beamparser.Config{System: m.scorers[o.Scorers[0]].System(), Beam: o.Beam}
 	for _, name := range o.Scorers {
-		if name == string(TD) && p.model.rnn(TD) != nil {
-			return errors.New("td reads whole trees, and cannot score in the beam; use --rerank td")
-		}
-		if !slices.Contains(available, name) {
-			return fmt.Errorf("the model's shift-reduce parser has no scorer %q; it has %s", name, cmp.Or(strings.Join(available, ", "), "none"))
-		}
+		config.Scorers = append(config.Scorers, beamparser.Scorer{Name: name, Model: m.scorers[name], Lambda: 1})
 	}
-	if len(o.Scorers) > 0 {
-		available = slices.DeleteFunc(available, func(name string) bool { return !slices.Contains(o.Scorers, name) })
-	} else if at := slices.Index(available, string(o.Rerank)); at >= 0 {
-		if available = slices.Delete(available, at, at+1); checkScorers(available) != nil {
-			return fmt.Errorf("without %s the model cannot make parses for it to rerank; name it in --scorers too", o.Rerank)
-		}
-	}
-	o.Scorers, o.Beam = available, cmp.Or(o.Beam, shiftreduce.DefaultBeam)
-	if err := checkScorers(o.Scorers); err != nil {
-		return err
-	}
-	_, p.tuned = p.model.info.lambdas(o.Scorers)
-	p.engine = shiftreduce.New(p.model.shiftReduce(*o))
-	return nil
-}
-
-func checkScorers(scorers []string) error {
-	switch {
-	case len(scorers) == 0:
-		return errors.New("the model has no shift-reduce parser; add one with `beamscope train --from MODEL --scorers perceptron`")
-	case slices.Equal(scorers, []string{string(rnn.NB)}):
-		return errors.New("nb cannot decode alone, since it says nothing of heads or temporary nodes; add the perceptron, bo1 or bo2")
-	}
-	return nil
-}
-
-// shiftReduce returns the shift-reduce parser's parts for settled options.
-func (m *Model) shiftReduce(o Options) shiftreduce.Config {
-	config := shiftreduce.Config{System: m.system, Heads: m.heads, Beam: o.Beam}
-	config.Lambdas, _ = m.info.lambdas(o.Scorers)
-	if slices.Contains(o.Scorers, perceptronName) {
-		config.Perceptron = m.perceptron
-	}
-	for _, model := range m.rnns {
-		if slices.Contains(o.Scorers, string(model.Linearization)) {
-			config.RNNs = append(config.RNNs, model)
-		}
-	}
-	return config
+	lambdas, _ := m.info.lambdas(o.Scorers)
+	return config.WithLambdas(lambdas)
 }
 
 // Options returns the parser's options, with the defaults filled in.
@@ -234,11 +125,16 @@ func (p *Parser) resultOf(parse trace.Parse) Result {
 	return result
 }
 
-// Decoder is how package sessions watches the parser at work on tagged tokens.
-// It shows the search, before any reranking. Its types are internal to this module.
+// Decoder returns the parser at work on tagged tokens, which is how package sessions
+// watches it. It shows the search, before any reranking. Another module cannot name
+// its types, but can call it with zero settings and use the result's methods.
 func (p *Parser) Decoder(tokens []trees.Token, settings trace.Settings) (trace.Decoder, error) {
 	if err := p.checkSize(tokens, cmp.Or(settings.Beam, p.options.Beam)); err != nil {
 		return nil, err
 	}
-	return p.engine.Decoder(tokens, settings)
+	core, err := p.engine.Decoder(tokens, settings)
+	if err != nil {
+		return nil, err
+	}
+	return trace.NewDecoder(core), nil
 }

@@ -3,7 +3,6 @@ package parsing
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -23,37 +22,24 @@ const (
 // A reranker reads whole parses once the search is over.
 type reranker struct {
 	model  *rnn.Model
-	system *transition.System
 	lambda float64
 	tuned  bool
 }
 
-// useReranker follows the choice of an engine, since a λ holds for one set of scorers.
-func (p *Parser) useReranker() error {
-	o := p.options
+// newReranker returns nil if settled options ask for none. Its λ holds for one set of scorers.
+func (m *Model) newReranker(o Options) (*reranker, error) {
 	if o.Rerank == "" {
-		return nil
+		return nil, nil
 	}
-	if o.Parser != ShiftReduce {
-		return errors.New("only the shift-reduce parser's trees can be reranked")
+	if parser := scorerNamed(string(o.Rerank)).Parser; o.Parser != parser {
+		return nil, fmt.Errorf("only the %s parser's trees can be reranked", parser)
 	}
-	model := p.model.rnn(o.Rerank)
-	if model == nil {
-		return fmt.Errorf("the model has no %s to rerank with; add one with `beamscope train --from MODEL --scorers %[1]s`", o.Rerank)
+	model, ok := m.scorers[string(o.Rerank)].(*rnn.Model)
+	if !ok {
+		return nil, fmt.Errorf("the model has no %s to rerank with; add one with `beamscope train --from MODEL --scorers %[1]s`", o.Rerank)
 	}
-	p.reranker = &reranker{model: model, system: p.model.system}
-	p.reranker.lambda, p.reranker.tuned = p.model.info.rerankLambda(o.Scorers, o.Rerank)
-	return nil
-}
-
-// rnn returns the model's RNN for a linearization, or nil.
-func (m *Model) rnn(l Linearization) *rnn.Model {
-	for _, model := range m.rnns {
-		if Linearization(model.Linearization) == l {
-			return model
-		}
-	}
-	return nil
+	lambda, tuned := m.info.rerankLambda(o.Scorers, o.Rerank)
+	return &reranker{model, lambda, tuned}, nil
 }
 
 // RerankerTuned reports whether the model holds a λ for the reranker after just
@@ -79,7 +65,7 @@ func (r *reranker) candidates(ctx context.Context, parser engine, tokens []trees
 	if err != nil {
 		return nil, err
 	}
-	logProbs, err := r.model.Totals(ctx, tokens, derivationsOf(r.system, parses))
+	logProbs, err := r.model.Totals(ctx, tokens, derivationsOf(r.model.System(), parses))
 	if err != nil {
 		return nil, err
 	}
@@ -90,13 +76,10 @@ func (r *reranker) candidates(ctx context.Context, parser engine, tokens []trees
 	return list, nil
 }
 
-func derivationsOf(system *transition.System, parses []trace.Parse) [][]transition.Action {
+func derivationsOf(system transition.System, parses []trace.Parse) [][]transition.Action {
 	derivations := make([][]transition.Action, len(parses))
 	for i, parse := range parses {
-		for _, name := range parse.Actions {
-			action, _ := system.Named(name) // the same system named it
-			derivations[i] = append(derivations[i], action)
-		}
+		derivations[i], _ = system.Actions().Read(parse.Actions) // the same system named them
 	}
 	return derivations
 }

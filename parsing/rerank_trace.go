@@ -5,29 +5,28 @@ import (
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/internal/rnn"
 )
 
 // Rerankings is how package sessions shows what td and bo1 make of an n-best
 // list, if the model has them and they did not score in its search. Its types
 // are internal to this module.
 func (p *Parser) Rerankings(ctx context.Context, parses []trace.Parse) ([]trace.Reranking, error) {
-	if p.options.Parser != ShiftReduce {
-		return nil, nil
-	}
-	tokens, derivations := parses[0].Tree.Tokens(), derivationsOf(p.model.system, parses)
+	tokens := parses[0].Tree.Tokens()
 	var rerankings []trace.Reranking
-	for _, name := range []Linearization{TD, BO1} {
-		model := p.model.rnn(name)
-		if model == nil || slices.Contains(p.options.Scorers, string(name)) {
+	for _, kind := range slices.Backward(scorerKinds) { // td, which does nothing else, comes first
+		model, held := p.model.scorers[kind.Name].(*rnn.Model)
+		if !held || !kind.Reranks || kind.Parser != p.options.Parser || slices.Contains(p.options.Scorers, kind.Name) {
 			continue
 		}
+		derivations := derivationsOf(model.System(), parses)
 		logProbs, err := model.Totals(ctx, tokens, derivations)
 		if err != nil {
 			return nil, err
 		}
-		lambda, _ := p.model.info.rerankLambda(p.options.Scorers, name)
+		lambda, _ := p.model.info.rerankLambda(p.options.Scorers, Linearization(kind.Name))
 		rerankings = append(rerankings, trace.Reranking{
-			Name: string(name), Lambda: lambda, LogProbs: logProbs,
+			Name: kind.Name, Lambda: lambda, LogProbs: logProbs,
 			Read: func(parse int) []trace.Emission { return model.Read(tokens, derivations[parse]) },
 		})
 	}

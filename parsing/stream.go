@@ -32,7 +32,7 @@ func (p *Parser) ParseAll(ctx context.Context, sentences iter.Seq2[input.Sentenc
 	}
 	parse := func(ctx context.Context, s input.Sentence) (Parsed, error) { return p.parseSentence(ctx, s, n) }
 	return func(yield func(Parsed, error) bool) {
-		number, fit := 0, fit{parser: p, warn: warn}
+		number, check := 0, mismatchCheck{parser: p, warn: warn}
 		for parsed, err := range parallel.Map(ctx, sentences, p.options.Threads, parse) {
 			if err != nil {
 				yield(Parsed{}, err)
@@ -40,12 +40,12 @@ func (p *Parser) ParseAll(ctx context.Context, sentences iter.Seq2[input.Sentenc
 			}
 			number++
 			parsed.Number = number
-			fit.add(parsed)
+			check.add(parsed)
 			if !yield(parsed, nil) {
 				return
 			}
 		}
-		fit.judgeTreebank()
+		check.judgeTreebank()
 	}
 }
 

@@ -26,6 +26,9 @@ type run struct {
 	tunings    []Tuning
 }
 
+// A plan makes the jobs for one scorer, once the data has the tags that scorers learn from.
+type plan func() ([]job, error)
+
 // A job trains one perceptron or network.
 type job struct {
 	cost  int // relative; the longest go first, so that the threads finish together
@@ -43,10 +46,16 @@ func Train(ctx context.Context, t Training) (*Model, error) {
 	if err := r.prepare(requests); err != nil {
 		return nil, err
 	}
+	plans := make([]plan, len(requests))
+	for i, request := range requests {
+		if plans[i], err = scorerNamed(request.name).plan(r, request); err != nil {
+			return nil, err
+		}
+	}
 	if err := r.tag(ctx); err != nil {
 		return nil, err
 	}
-	if err := r.trainScorers(ctx, requests); err != nil {
+	if err := r.trainScorers(ctx, plans); err != nil {
 		return nil, err
 	}
 	model, err := assemble(r.info(), r.entries, t.From)
@@ -56,39 +65,37 @@ func Train(ctx context.Context, t Training) (*Model, error) {
 	return r.tune(ctx, model)
 }
 
-// tune finds the λs that a model lacks: of all its beam's scorers together, and of td after them.
+// tune finds what a model lacks of each parser's λs and F1 on dev, with all its
+// scorers together, and then the λ of each scorer that only reranks.
 func (r *run) tune(ctx context.Context, model *Model) (_ *Model, err error) {
-	scorers, options := model.info.beamScorers(), Options{Beam: r.Beam, Threads: r.Threads}
-	if checkScorers(scorers) != nil {
-		return model, nil
-	}
-	if _, tuned := model.info.lambdasIfTuned(scorers); !tuned {
-		if model, err = model.Tune(ctx, r.dev, options, r.TuneSample, r.Progress); err != nil {
-			return nil, err
+	for _, parser := range model.Systems() {
+		scorers, options := model.info.scorersOf(parser), Options{Parser: parser, Beam: r.Beam, Threads: r.Threads}
+		if _, tuned := model.info.lambdasIfTuned(scorers); !tuned {
+			if model, err = model.tune(ctx, r.dev, options, r.TuneSample, r.Progress); err != nil {
+				return nil, err
+			}
+		}
+		for _, name := range scorerNames(func(kind scorerKind) bool { return kind.Parser == parser && kind.onlyReranks }) {
+			options.Rerank = Linearization(name)
+			if _, tuned := model.info.rerankLambda(scorers, options.Rerank); tuned || model.scorers[name] == nil {
+				continue
+			}
+			if model, err = model.tune(ctx, r.dev, options, r.TuneSample, r.Progress); err != nil {
+				return nil, err
+			}
 		}
 	}
-	if _, tuned := model.info.rerankLambda(scorers, TD); tuned || model.rnn(TD) == nil {
-		return model, nil
-	}
-	options.Rerank = TD
-	return model.Tune(ctx, r.dev, options, r.TuneSample, r.Progress)
+	return model, nil
 }
 
-func (r *run) trainScorers(ctx context.Context, requests []request) error {
+func (r *run) trainScorers(ctx context.Context, plans []plan) error {
 	var jobs []job
-	for _, request := range requests {
-		switch request.name {
-		case perceptronName:
-			jobs = append(jobs, job{cost: 3, train: r.trainPerceptron})
-		case ssnName:
-			jobs = append(jobs, job{cost: 1, train: r.trainSSN})
-		default:
-			members, err := r.rnnJobs(request)
-			if err != nil {
-				return err
-			}
-			jobs = append(jobs, members...)
+	for _, plan := range plans {
+		planned, err := plan()
+		if err != nil {
+			return err
 		}
+		jobs = append(jobs, planned...)
 	}
 	slices.SortStableFunc(jobs, func(a, b job) int { return b.cost - a.cost })
 	group, ctx := errgroup.WithContext(ctx)
@@ -108,7 +115,7 @@ func (r *run) trainScorers(ctx context.Context, requests []request) error {
 func (r *run) info() Info {
 	info := Info{
 		Format: formatVersion, Command: r.Command, Credit: r.Credit, Data: r.data, Tags: r.Tags, Heads: r.headsName,
-		Labels: r.system.Labels(), MaxUnaries: r.system.MaxUnaries(), Components: r.components, Tunings: r.tunings,
+		Labels: r.system.Labels, MaxUnaries: r.system.MaxUnaries, Components: r.components, Tunings: r.tunings,
 	}
 	if r.From != nil {
 		fresh := func(name string) bool {

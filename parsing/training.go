@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/neural"
-	"github.com/beamscope/beamscope/parsing/internal/shiftreduce"
+	"github.com/beamscope/beamscope/parsing/internal/beamparser"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -19,7 +19,7 @@ import (
 // value of every other field is its default, or what From has.
 type Training struct {
 	Train, Dev *trees.Treebank // with no Dev, every tenth tree of Train is held out
-	// Scorers are perceptron, bo1, bo2, nb, td and ssn; bo1:5 is an ensemble of five.
+	// Scorers are among those that [Scorers] lists; bo1:5 is an ensemble of five.
 	// The default is perceptron, bo1, bo2 and nb.
 	Scorers []string
 	From    *Model // keep its tagger, and the scorers that are not named
@@ -88,7 +88,7 @@ func (t *Training) settle() ([]request, error) {
 		t.Update = cmp.Or(t.Update, earlyUpdate)
 	}
 	t.Tags, t.Context, t.Update = cmp.Or(t.Tags, PredictedTags), cmp.Or(t.Context, string(neural.Pointer)), cmp.Or(t.Update, maxViolation)
-	t.Beam, t.Threads = cmp.Or(t.Beam, shiftreduce.DefaultBeam), cmp.Or(t.Threads, runtime.GOMAXPROCS(0))
+	t.Beam, t.Threads = cmp.Or(t.Beam, beamparser.DefaultBeam), cmp.Or(t.Threads, runtime.GOMAXPROCS(0))
 	if err := cmp.Or(
 		oneOf("tags", t.Tags, GoldTags, PredictedTags),
 		oneOf("context", neural.Context(t.Context), neural.Pointer, neural.Attention),
@@ -106,7 +106,7 @@ func (t *Training) settle() ([]request, error) {
 		return nil, errors.New("the pruning threshold must be 0 or more")
 	}
 	if len(t.Scorers) == 0 {
-		t.Scorers = scorerNames[:4]
+		t.Scorers = scorerNames(func(kind scorerKind) bool { return kind.Default })
 	}
 	return parseRequests(t.Scorers)
 }
@@ -114,14 +114,16 @@ func (t *Training) settle() ([]request, error) {
 func parseRequests(scorers []string) ([]request, error) {
 	const largestEnsemble = 32
 	var requests []request
+	known := scorerNames(func(scorerKind) bool { return true })
 	for _, scorer := range scorers {
 		name, size, sized := strings.Cut(scorer, ":")
-		if err := oneOf("scorer", name, scorerNames...); err != nil {
+		if err := oneOf("scorer", name, known...); err != nil {
 			return nil, err
 		}
 		members, err := strconv.Atoi(cmp.Or(size, "1"))
+		_, isRNN := scorerNamed(name).trainer.(rnnScorer)
 		switch {
-		case sized && (!isRNN(name) || err != nil || members < 1 || members > largestEnsemble):
+		case sized && (!isRNN || err != nil || members < 1 || members > largestEnsemble):
 			return nil, fmt.Errorf("%s: an ensemble is an RNN and from 1 to %d members, as in bo1:5", scorer, largestEnsemble)
 		case slices.ContainsFunc(requests, func(r request) bool { return r.name == name }):
 			return nil, fmt.Errorf("the scorer %s is named twice", name)

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/parallel"
-	"github.com/beamscope/beamscope/parsing/internal/shiftreduce"
+	"github.com/beamscope/beamscope/parsing/internal/beamparser"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
@@ -65,7 +65,11 @@ const defaultTuneSample = 1000
 // If the options name a reranker, Tune finds its λ, on all of dev, and tunes the
 // scorers first only if they are untuned.
 func (m *Model) Tune(ctx context.Context, dev []*trees.Tree, options Options, sample int, progress func(Progress)) (*Model, error) {
-	options.Parser = ShiftReduce
+	options.Parser = ShiftReduce // the only parser that sums several scorers
+	return m.tune(ctx, dev, options, sample, progress)
+}
+
+func (m *Model) tune(ctx context.Context, dev []*trees.Tree, options Options, sample int, progress func(Progress)) (*Model, error) {
 	parser, err := m.Parser(options)
 	if err != nil {
 		return nil, err
@@ -96,17 +100,26 @@ func (m *Model) tuneScorers(ctx context.Context, parser *Parser, dev []*trees.Tr
 	for _, tree := range dev {
 		set.tokens = append(set.tokens, parser.Tag(tree.Tokens(), true))
 	}
-	config := m.shiftReduce(parser.options)
-	search := gridSearch{config: config, names: parser.options.Scorers[1:], dev: set.sample(cmp.Or(sample, defaultTuneSample)), progress: progress, tried: map[string]float64{}}
-	if config.Lambdas, err = search.run(ctx); err != nil {
-		return nil, err
+	scorers := parser.options.Scorers
+	var lambdas map[string]float64
+	tuned := parser.engine
+	if len(scorers) > 1 {
+		config := m.beamConfig(parser.options)
+		search := gridSearch{
+			config: config, names: scorers[1:], dev: set.sample(cmp.Or(sample, defaultTuneSample)),
+			progress: progress, tried: map[string]float64{},
+		}
+		if lambdas, err = search.run(ctx); err != nil {
+			return nil, err
+		}
+		tuned = beamparser.New(config.WithLambdas(lambdas))
 	}
-	f1, err := set.f1(ctx, shiftreduce.New(config))
+	f1, err := set.f1(ctx, tuned)
 	if err != nil {
 		return nil, err
 	}
-	progress(Progress{Task: tuneTask, Note: fmt.Sprintf("%s: dev F1 %.2f", strings.Join(parser.options.Scorers, "+"), f1)})
-	return assemble(m.info.withTuning(Tuning{Scorers: parser.options.Scorers, Lambdas: config.Lambdas, DevF1: f1}), entries{}, m)
+	progress(Progress{Task: tuneTask, Note: fmt.Sprintf("%s: dev F1 %.2f", strings.Join(scorers, "+"), f1)})
+	return assemble(m.info.withTuning(Tuning{Scorers: scorers, Lambdas: lambdas, DevF1: f1}), entries{}, m)
 }
 
 const tuneTask = "tuning"

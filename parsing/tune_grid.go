@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/parsing/internal/shiftreduce"
+	"github.com/beamscope/beamscope/parsing/internal/beamparser"
 )
 
 // A gridSearch looks for the λs of all scorers but the first, whose λ is 1.
 type gridSearch struct {
-	config   shiftreduce.Config
+	config   beamparser.Config
 	names    []string
 	dev      devSet
 	progress func(Progress)
@@ -22,9 +22,6 @@ type gridSearch struct {
 
 // run climbs the grid with all λs together, and then with each alone (Ma et al., §4.2).
 func (g *gridSearch) run(ctx context.Context) (map[string]float64, error) {
-	if len(g.names) == 0 {
-		return nil, nil
-	}
 	g.best = slices.Repeat([]int{slices.Index(grid, 1)}, len(g.names))
 	if err := g.climbAll(ctx); err != nil {
 		return nil, err
@@ -114,17 +111,16 @@ func (g *gridSearch) lambdas(point []int) map[string]float64 {
 }
 
 func (g *gridSearch) f1(ctx context.Context, point []int) (float64, error) {
-	config := g.config
-	config.Lambdas = g.lambdas(point)
+	lambdas := g.lambdas(point)
 	var spelt []string
-	for _, name := range slices.SortedFunc(maps.Keys(config.Lambdas), compareScorers) {
-		spelt = append(spelt, fmt.Sprintf("%s %g", name, config.Lambdas[name]))
+	for _, name := range slices.SortedFunc(maps.Keys(lambdas), compareScorers) {
+		spelt = append(spelt, fmt.Sprintf("%s %g", name, lambdas[name]))
 	}
 	key := strings.Join(spelt, ", ")
 	if f1, ok := g.tried[key]; ok {
 		return f1, nil
 	}
-	f1, err := g.dev.f1(ctx, shiftreduce.New(config))
+	f1, err := g.dev.f1(ctx, beamparser.New(g.config.WithLambdas(lambdas)))
 	if err == nil {
 		g.tried[key] = f1
 		g.progress(Progress{Task: tuneTask, Note: fmt.Sprintf("λ %s: F1 %.2f on %d sentences", key, f1, len(g.dev.gold))})

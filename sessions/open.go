@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/beamscope/beamscope/internal/builtin"
+	"github.com/beamscope/beamscope/internal/fileformat"
 	"github.com/beamscope/beamscope/sessions/internal/files"
 	"github.com/beamscope/beamscope/sessions/internal/saved"
 )
@@ -25,8 +26,9 @@ func readSaved(path string) (file saved.Session, err error) {
 		return file, err
 	case outer.Version < 1:
 		return file, errors.New("not a beamscope session; the debugger's `save` writes one")
-	case outer.Version > saved.Version:
-		return file, fmt.Errorf("the session has format %d, and this beamscope reads up to %d; install a newer one", outer.Version, saved.Version)
+	}
+	if err := fileformat.Check("the session", outer.Version, saved.Version); err != nil {
+		return file, err
 	}
 	return outer.Open(filepath.Dir(path))
 }

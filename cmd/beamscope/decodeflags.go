@@ -17,8 +17,8 @@ type decodeFlags struct {
 
 func (d *decodeFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&d.model, "model", "", "the model's `FILE` (default: the bundled English model)")
-	cmd.Flags().StringSliceVar(&d.chosen.Scorers, "scorers", nil, "a `LIST` of the model's scorers, such as perceptron,bo1 (default: all)")
-	choiceFlag(cmd, &d.chosen.Parser, "parser", "which of the model's parsers to run", parsing.ShiftReduce, parsing.LeftCorner)
+	scorersFlag(cmd, &d.chosen.Scorers, "a `LIST` of the model's scorers, such as perceptron,bo1 (default: all)")
+	choiceFlag(cmd, &d.chosen.Parser, "parser", "which of the model's parsers to run", parsing.Systems()...)
 	choiceFlag(cmd, &d.chosen.Tags, "tags", "keep the input's tags, or use the tagger's", parsing.GoldTags, parsing.PredictedTags)
 	countFlag(cmd, &d.chosen.Beam, "beam", "the beam's width (default: the parser's own)")
 	countFlag(cmd, &d.chosen.Threads, "threads", "sentences to parse at once (default: one a core)")

@@ -15,7 +15,6 @@ import (
 	"github.com/beamscope/beamscope/internal/teach/practice"
 	"github.com/beamscope/beamscope/internal/teach/watch"
 	"github.com/beamscope/beamscope/internal/textfile"
-	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/examples"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui"
@@ -73,7 +72,7 @@ func (c *practiceCommand) register(cmd *cobra.Command) {
 	c.practising.register(cmd, "practice", "build gold trees yourself: those of a `TREEBANK` if one follows")
 	c.checking.register(cmd, "check", "grade each record `FILE` that follows, as CSV")
 	c.watching.register(cmd, "watch", "watch a fresh perceptron learn: from a `TREEBANK` if one follows")
-	choiceFlag(cmd, &c.actions, "actions", "the shift-reduce actions to start practice with (default textbook)", practice.Textbook, practice.Headed)
+	choiceFlag(cmd, &c.actions, "actions", "the actions to start practice with (default: textbook, or those of --parser)", practice.Notations()...)
 	cmd.Flags().StringVar(&c.record, "record", "", "keep practice in a `FILE`, or go on from it")
 	cmd.Flags().StringVar(&c.name, "name", "", "the student's `NAME`, for the record (default: the file's)")
 	choiceFlag(cmd, &c.update, "update", "the update to watch (default early)", "early", "max-violation")
@@ -86,7 +85,7 @@ func (c *practiceCommand) wanted(cmd *cobra.Command) bool {
 }
 
 func (c *practiceCommand) checkFlags(cmd *cobra.Command, args []string) error {
-	given := cmd.Flags().Changed
+	given, parser := cmd.Flags().Changed, c.decode.chosen.Parser
 	for _, needs := range [][2]string{{"actions", "practice"}, {"name", "record"}, {"record", "practice"}, {"update", "watch"}} {
 		if given(needs[0]) && !given(needs[1]) {
 			return usagef("--%s needs --%s", needs[0], needs[1])
@@ -99,9 +98,9 @@ func (c *practiceCommand) checkFlags(cmd *cobra.Command, args []string) error {
 		return usagef("--sentences needs --practice or --watch")
 	case given("record") && (c.record == "" || c.record == "-"):
 		return usagef("--record needs a file's name")
-	case given("actions") && c.decode.chosen.Parser == parsing.LeftCorner:
-		return usagef("--actions is for the shift-reduce parser; the left-corner parser has only its own")
-	case c.watching.on && (given("model") || given("scorers") || c.decode.chosen.Parser == parsing.LeftCorner):
+	case given("actions") && given("parser") && c.actions.Parser() != parser:
+		return usagef("--actions %s is for the %s parser, and not for %s", c.actions, c.actions.Parser(), parser)
+	case c.watching.on && (given("model") || given("scorers") || given("parser") && parser != practice.Headed.Parser()):
 		return usagef("--watch trains a fresh shift-reduce perceptron, and uses no model")
 	case c.watching.on && c.sentences > watch.MostSentences:
 		return usagef("--watch takes at most %d sentences", watch.MostSentences)

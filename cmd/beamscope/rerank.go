@@ -11,7 +11,11 @@ import (
 )
 
 func rerankFlag(cmd *cobra.Command, options *parsing.Options, usage string) {
-	choiceFlag(cmd, &options.Rerank, "rerank", usage, parsing.TD, parsing.BO1)
+	var rerankers []parsing.Linearization
+	for _, name := range scorerNames(func(s parsing.Scorer) bool { return s.Reranks }) {
+		rerankers = append(rerankers, parsing.Linearization(name))
+	}
+	choiceFlag(cmd, &options.Rerank, "rerank", usage, rerankers...)
 }
 
 func warnOfUntunedReranker(parser *parsing.Parser, warn func(string)) {

@@ -30,10 +30,9 @@ func newTrain() *cobra.Command {
 		Long: `Train makes a tagger and the scorers, tunes their λs on dev, and writes the model.
 The same data, flags and thread count give the same file.
 
-The scorers are perceptron, bo1, bo2 and nb, which the shift-reduce parser sums,
-and ssn, the left-corner parser's network. td, the top-down RNN, always uses
-attention, and serves only parse --rerank. bo1:5 is an ensemble of five.
+A parser sums the scores of its scorers. bo1:5 is an ensemble of five.
 
+` + scorerTable() + `
 After each pass a checkpoint goes in the folder MODEL.checkpoint, so an
 interrupted run loses at most one pass: run it again with --resume.`,
 		Example: `  beamscope train --train train.mrg --dev dev.mrg --out my.model
@@ -46,7 +45,8 @@ interrupted run loses at most one pass: run it again with --resume.`,
 	flags.StringArrayVar(&c.train, "train", nil, "a `TREEBANK` to learn from; may be repeated")
 	flags.StringArrayVar(&c.dev, "dev", nil, "a `TREEBANK` to choose passes and λs by (default: every tenth training tree)")
 	flags.StringVar(&c.out, "out", "", "the `MODEL` file to write")
-	flags.StringSliceVar(&t.Scorers, "scorers", nil, "the `LIST` of scorers to train (default perceptron,bo1,bo2,nb)")
+	usual := scorerNames(func(s parsing.Scorer) bool { return s.Default })
+	scorersFlag(cmd, &t.Scorers, "the `LIST` of scorers to train (default "+strings.Join(usual, ",")+")")
 	flags.StringVar(&c.from, "from", "", "keep this `MODEL`'s tagger, and the scorers that are not named")
 	choiceFlag(cmd, &t.Context, "context", "how the RNNs read the sentence (default pointer)", "pointer", "attention")
 	choiceFlag(cmd, &t.Update, "update", "the perceptron's update (default max-violation)", "max-violation", "early")

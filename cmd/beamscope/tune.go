@@ -53,8 +53,8 @@ func (c *tuneCommand) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	if parser.Options().Parser != parsing.ShiftReduce {
-		return usagef("only the shift-reduce parser has λs to tune")
+	if name := parser.Options().Parser; len(scorerNames(func(s parsing.Scorer) bool { return s.Parser == name })) == 1 {
+		return usagef("the %s parser has one scorer, and so no λs to tune", name)
 	}
 	progress := newProgress(cmd)
 	defer progress.close()

@@ -1,6 +1,6 @@
 // Package trace is the one shape in which every parser shows its work: a
 // recorded search, and derivations that explain themselves step by step.
-// Package parsing produces it, and package sessions reads it.
+// A parser implements Core, and package sessions reads the Decoder made from that.
 //
 // Actions go by name. Step n is the state after n actions, so step 0 is the
 // start, and the candidates of step n lead to step n+1.
@@ -36,6 +36,8 @@ type Decoder interface {
 	// Replay scores legal actions, finished or not, as Search would.
 	// It takes no notice of forced and banned actions or of limits.
 	Replay(actions []string) (Derivation, error)
+	// ReplayContext is Replay for a caller that may have to stop it.
+	ReplayContext(ctx context.Context, actions []string) (Derivation, error)
 	// Outline is Replay with no scoring, and so is cheap enough for a whole beam.
 	Outline(actions []string) (Outline, error)
 }

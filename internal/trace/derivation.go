@@ -29,8 +29,9 @@ type Derivation interface {
 
 // An Outline is the part of a Derivation that needs no scores.
 type Outline interface {
+	Tree() *trees.Tree
 	State(step int) State
-	Describe(step int) string
+	Explainer
 }
 
 // A Move is an action and what it adds to the score.

@@ -8,7 +8,8 @@ import (
 	"path/filepath"
 
 	"github.com/adrg/xdg"
-	"github.com/moby/sys/atomicwriter"
+
+	"github.com/beamscope/beamscope/internal/wholefile"
 )
 
 // Progress is how far a student has come in each lesson. It never stands in a
@@ -86,5 +87,5 @@ func (p *Progress) write(lesson *Lesson, page int) error {
 	if err := os.MkdirAll(filepath.Dir(p.path), 0o700); err != nil {
 		return err
 	}
-	return atomicwriter.WriteFile(p.path, append(data, '\n'), 0o600)
+	return wholefile.WritePrivate(p.path, append(data, '\n'))
 }

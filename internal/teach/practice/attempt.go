@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -43,15 +44,15 @@ func (t Tally) plus(u Tally) Tally {
 
 // An attempt is a student's work on one sentence. All of it follows from the log.
 type attempt struct {
-	system
+	exercise
 	notation Notation
 	number   int // of the sentence, from 1
 	tree     *trees.Tree
 
 	log    []string
-	taken  []string   // the actions that stand
-	good   int        // how many of those were right
-	path   derivation // of taken, once settled
+	taken  []string      // the actions that stand
+	good   int           // how many of those were right
+	path   trace.Outline // of taken, once settled
 	counts Tally
 }
 

@@ -57,9 +57,9 @@ func restore(config Config) (*Course, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Course{config: config, chosen: parser.Options().Parser, stages: map[Notation][]*attempt{}, notation: Textbook}
-	if c.chosen == parsing.LeftCorner {
-		c.notation = LeftCorner
+	c := &Course{config: config, chosen: parser.Options().Parser, stages: map[Notation][]*attempt{}}
+	if c.notation, err = usualNotation(c.chosen); err != nil {
+		return nil, err
 	}
 	if config.Record.HasWork() {
 		if err := c.replay(config.Record.content); err != nil {
@@ -79,10 +79,10 @@ func (c *Course) stage(notation Notation) ([]*attempt, error) {
 		return stage, nil
 	}
 	options := c.config.Options
-	if c.chosen != notation.parser() {
-		options = parsing.Options{} // they were meant for the other parser
+	if c.chosen != notation.Parser() {
+		options = parsing.Options{} // they were meant for another parser
 	}
-	options.Parser = notation.parser()
+	options.Parser = notation.Parser()
 	parser, err := c.config.Model.Parser(options)
 	if err != nil {
 		return nil, err
@@ -93,8 +93,8 @@ func (c *Course) stage(notation Notation) ([]*attempt, error) {
 	for i, tree := range c.config.Trees {
 		a := &attempt{notation: notation, number: i + 1, tree: tree}
 		if notation == Textbook {
-			a.system = newTextbook(parser, labels, tree)
-		} else if a.system, err = newNative(notation, parser, tree); err != nil {
+			a.exercise = newTextbook(parser, labels, tree)
+		} else if a.exercise, err = newNative(notation, parser, tree); err != nil {
 			firstFault = cmp.Or(firstFault, err)
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/beamscope/beamscope/internal/testkit/testmodel"
+	"github.com/beamscope/beamscope/parsing"
 )
 
 const (
@@ -43,7 +44,7 @@ func TestFeedback(t *testing.T) {
 		{headed + ", shift, hint", 0, "Type reduce-R-NP,"},
 		{headed + ", shift, reduce R np*", Wrong, "an NP that takes in more than “a dog”, which gold lacks. It makes the NP “a dog” impossible."},
 		{headed + ", shift, reduce-R-NP*, shift", Illegal, "s0 is a temporary node"},
-		{headed + ", idle", 0, "The actions are shift, unary-NP"},
+		{headed + ", idle", 0, "The actions are shift, unary-X"},
 	} {
 		if got := play(johnCourse(t, Config{}), c.entries); got.Verdict != c.verdict || !strings.Contains(got.Text, c.text) {
 			t.Errorf("%s: got verdict %d, %q", c.entries, got.Verdict, got.Text)
@@ -57,8 +58,8 @@ func TestFeedbackWhereNoBracketIsLost(t *testing.T) {
 		tree, entries, text string
 	}{
 		{Textbook, "(B (A (t a)))", "shift, reduce B 1", "Gold has a B over these words, but with other children."},
-		{LeftCorner, "(A (t a) (B (t b)))", "shift, project-B", "a B that starts with “a”"},
-		{LeftCorner, "(A (A (t a)) (t b))", "shift, project-A, project-A", "goes another way"},
+		{Notation(parsing.LeftCorner), "(A (t a) (B (t b)))", "shift, project-B", "a B that starts with “a”"},
+		{Notation(parsing.LeftCorner), "(A (A (t a)) (t b))", "shift, project-A, project-A", "goes another way"},
 	} {
 		if got := play(awkwardCourse(t, c.notation, c.tree), c.entries); got.Verdict != Wrong || !strings.Contains(got.Text, c.text) {
 			t.Errorf("%s: got verdict %d, %q", c.entries, got.Verdict, got.Text)
@@ -135,7 +136,7 @@ func TestAnySessionResumesAsItWasLeft(t *testing.T) {
 	others := strings.Split("undo,undo,hint,next,previous,,finish,headed,textbook,reduce A 2,reduce TOP 2,reduce-R-A*,unary-B,project-A,attach,modify,sentence x,é", ",")
 	rapid.Check(t, func(rt *rapid.T) {
 		record := &Record{path: filepath.Join(t.TempDir(), "work.json")}
-		c, err := New(Config{Model: model, Notation: rapid.SampledFrom(notations).Draw(rt, "notation"), Trees: parseAll(t, awkward[3], awkward[8])})
+		c, err := New(Config{Model: model, Notation: rapid.SampledFrom(Notations()).Draw(rt, "notation"), Trees: parseAll(t, awkward[3], awkward[8])})
 		must(t, err)
 		for range 40 {
 			a := c.current()

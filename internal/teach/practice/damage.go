@@ -2,7 +2,6 @@ package practice
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/trees"
@@ -37,8 +36,8 @@ type damage struct {
 	promised []bracket
 }
 
-// damageAt is exact for what is lost in a shift-reduce derivation. For a
-// left-corner one it lists only what is certain from one bracket at a time.
+// damageAt is exact for what is lost in a shift-reduce derivation. For the
+// others it lists only what is certain from one bracket at a time.
 func (a *attempt) damageAt(step int) damage {
 	var d damage
 	gold, copies := bracketsOf(a.tree), map[bracket]int{}
@@ -52,7 +51,10 @@ func (a *attempt) damageAt(step int) damage {
 	visit = func(node *trace.Node, onStack bool) {
 		for _, label := range a.labelsOf(node) {
 			b := bracket{label, node.Span}
-			surplus := a.path.Reach(step, b.target()).Least - copies[b]
+			surplus := 0
+			if b.Len() > 0 { // a phrase that was opened top-down may have no word yet
+				surplus = a.path.Reach(step, b.target()).Least - copies[b]
+			}
 			if surplus > 0 && !seen[b] {
 				seen[b], d.extra = true, append(d.extra, slices.Repeat([]bracket{b}, surplus)...)
 			}
@@ -72,26 +74,23 @@ func (a *attempt) damageAt(step int) damage {
 
 // labelsOf returns the labels of the phrases that a node stands for, or is part of.
 func (a *attempt) labelsOf(node *trace.Node) []string {
-	label := node.Label
-	if a.notation == Headed && node.Partial {
-		label = strings.TrimSuffix(label, "*")
-	}
-	switch {
-	case node.Word != "" || label == trees.Top || a.notation == LeftCorner && label == "ROOT":
+	if node.Word != "" {
 		return nil
-	case a.notation == LeftCorner && !slices.ContainsFunc(bracketsOf(a.tree), func(b bracket) bool { return b.label == label }):
-		return strings.Split(label, "+")
 	}
-	return []string{strings.Replace(label, `\*`, "*", 1)}
+	labels := []string{node.Label}
+	if labelsOf := a.notation.guide().labels; labelsOf != nil {
+		labels = labelsOf(node, a.tree)
+	}
+	return slices.DeleteFunc(labels, func(label string) bool { return label == trees.Top })
 }
 
 // canGrow reports whether an open node could end as a gold phrase. A temporary
-// node must take more words, and a left-corner node keeps its first.
+// node must take more words, and an open phrase keeps its first.
 func (a *attempt) canGrow(open, gold bracket) bool {
 	if open.label != gold.label || !gold.Contains(open.Span) {
 		return false
 	}
-	if a.notation == LeftCorner {
+	if a.notation.guide().opensPhrases {
 		return gold.Start == open.Start
 	}
 	return gold.Span != open.Span

@@ -62,7 +62,7 @@ func (a *attempt) judge(action string, verdict Verdict) Feedback {
 	default:
 		text = "Legal, but it does more harm. " + harm
 	}
-	return Feedback{Verdict: verdict, Text: text, Opinion: opinion(a.system, before, action)}
+	return Feedback{Verdict: verdict, Text: text, Opinion: opinion(a.exercise, before, action)}
 }
 
 // harm names the brackets that the last action lost or committed to.
@@ -77,8 +77,8 @@ func (a *attempt) harm(verdict Verdict) string {
 	}
 	if len(d.promised) > 0 {
 		b, place := d.promised[0], "takes in more than"
-		if a.notation == LeftCorner {
-			place = "starts with"
+		if a.notation.guide().opensPhrases {
+			b.End, place = max(b.End, b.Start+1), "starts with"
 		}
 		sentences = append(sentences, fmt.Sprintf("It commits you to %s that %s %s, which gold lacks.", prose.Article(b.label), place, a.quote(b)))
 	}
@@ -106,19 +106,19 @@ func (a *attempt) named(brackets []bracket, withArticle func(label string) strin
 
 // subtleFault explains a wrong action that no single bracket shows to be wrong.
 func (a *attempt) subtleFault(before []string, action string) string {
-	right, stack := a.rights(before)[0], a.path.State(len(a.taken)).Stack
-	switch top := stack[len(stack)-1]; {
-	case a.notation != LeftCorner && !top.Partial && len(top.Children) > 0:
-		return fmt.Sprintf("Gold has %s over these words, but with other children.", prose.Article(top.Label))
-	case a.notation != LeftCorner:
-		return "No one bracket is lost yet, but they can no longer all be built with nothing extra."
-	case strings.Contains(right, "+") && strings.HasPrefix(action, "project-"):
-		chain := strings.TrimPrefix(right, "project-")
-		return fmt.Sprintf("This parser builds %s in one step, as %s.", strings.ReplaceAll(chain, "+", " over "), chain)
-	case right == "modify":
-		return "Gold has an X over an X and one more child here, and this parser builds that with modify."
+	guide, stack := a.notation.guide(), a.path.State(len(a.taken)).Stack
+	if guide.subtleFault != nil {
+		if fault := guide.subtleFault(action, a.rights(before)[0]); fault != "" {
+			return fault
+		}
 	}
-	return "A tree has one left-corner derivation, and the gold tree's goes another way here."
+	switch top := stack[len(stack)-1]; {
+	case guide.opensPhrases:
+		return fmt.Sprintf("A tree has one %s derivation, and the gold tree's goes another way here.", a.notation)
+	case !top.Partial && len(top.Children) > 0:
+		return fmt.Sprintf("Gold has %s over these words, but with other children.", prose.Article(top.Label))
+	}
+	return "No one bracket is lost yet, but they can no longer all be built with nothing extra."
 }
 
 // otherHead tells a student where they first choose a head that the head rules would not.
@@ -129,7 +129,7 @@ func (a *attempt) otherHead(before []string, action string) string {
 	return ""
 }
 
-func opinion(s system, before []string, action string) func(context.Context) string {
+func opinion(s exercise, before []string, action string) func(context.Context) string {
 	return func(ctx context.Context) string {
 		switch choice, err := s.choice(ctx, before); {
 		case err != nil:

@@ -13,7 +13,7 @@ func FuzzRecord(f *testing.F) {
 	must(f, err)
 	model, err := awkwardModel()
 	must(f, err)
-	for _, notation := range notations {
+	for _, notation := range Notations() {
 		f.Add(strings.ReplaceAll(string(data), string(Textbook), string(notation)))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -33,7 +33,7 @@ func FuzzEntries(f *testing.F) {
 	f.Add(uint8(1), "shift, unary-A, shift, reduce-L-A*, finish, help")
 	f.Add(uint8(2), "shift, project-A, attach, next")
 	f.Fuzz(func(t *testing.T, notation uint8, entries string) {
-		c := awkwardCourse(t, notations[int(notation)%len(notations)], awkward[2:5]...)
+		c := awkwardCourse(t, Notations()[int(notation)%len(Notations())], awkward[2:5]...)
 		for entry := range strings.SplitSeq(entries, ", ") {
 			c.Complete(entry)
 			c.Do(entry)

@@ -2,7 +2,6 @@ package practice
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,7 +11,7 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
-// A native system has a parser's own actions, and leaves their rules to that parser.
+// A native exercise has a parser's own actions, and leaves their rules to that parser.
 type native struct {
 	notation Notation
 	parser   *parsing.Parser
@@ -46,10 +45,7 @@ func (n *native) read(typed string) (string, error) {
 	if action, ok := among(n.actions(), strings.Join(strings.Fields(typed), "-")); ok {
 		return action, nil
 	}
-	if n.notation == LeftCorner {
-		return "", errors.New("the actions are shift, project-LABEL, attach and modify, with the model's labels")
-	}
-	return "", errors.New("the actions are shift, unary-NP, reduce-L-VP, reduce-R-S* and the like, and finish")
+	return "", n.notation.guide().misspelt()
 }
 
 // offers completes an action up to its next hyphen, so that the labels come last.
@@ -70,13 +66,13 @@ func (n *native) offers(typed string, _ int) []string {
 func (n *native) gold() []string { return n.oracle }
 
 func (n *native) rights(taken []string) []string {
-	if n.notation == Headed {
-		return headedRights(n.tree, taken)
+	if rights := n.notation.guide().rights; rights != nil {
+		return rights(n.tree, taken)
 	}
-	return following(n.oracle, taken) // a tree has one left-corner derivation
+	return following(n.oracle, taken)
 }
 
-func (n *native) replay(taken []string) (derivation, error) { return n.decoder.Replay(taken) }
+func (n *native) replay(taken []string) (trace.Outline, error) { return n.decoder.Outline(taken) }
 
 func (n *native) choice(ctx context.Context, taken []string) (string, error) {
 	best, err := bestParse(ctx, n.parser, n.tree, taken)

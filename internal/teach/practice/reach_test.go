@@ -18,7 +18,7 @@ type bruteForce struct {
 
 func bruteForceOn(t *testing.T, notation Notation, text string) *bruteForce {
 	b := &bruteForce{t: t, attempt: awkwardCourse(t, notation, text).current(), actions: []string{shift, finish}}
-	if own, ok := b.attempt.system.(*native); ok {
+	if own, ok := b.attempt.exercise.(*native); ok {
 		b.actions = own.actions()
 		return b
 	}
@@ -80,7 +80,7 @@ func (b *bruteForce) derivations(taken []string) (count int) {
 }
 
 func TestRightActionsAreThoseThatBruteForceFinds(t *testing.T) {
-	for _, notation := range notations {
+	for _, notation := range Notations() {
 		states := 0
 		for _, text := range awkward {
 			b := bruteForceOn(t, notation, text)

@@ -10,9 +10,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/moby/sys/atomicwriter"
-
+	"github.com/beamscope/beamscope/internal/fileformat"
 	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/wholefile"
 )
 
 // recordVersion is the version of the records that this program writes.
@@ -64,16 +64,17 @@ func readRecord(path string) (*Record, error) {
 	data = []byte(text)
 	err = json.Unmarshal(data, &r.content)
 	syntax, malformed := errors.AsType[*json.SyntaxError](err)
-	switch version := r.content.Version; {
+	tooNew := fileformat.Check("the record", r.content.Version, recordVersion)
+	switch {
 	case malformed && bytes.Contains(data, []byte(`"beamscope_practice"`)):
 		return nil, fmt.Errorf("%s:%d: the record is cut off or damaged: %w", path, 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
-	case version < 1:
+	case r.content.Version < 1:
 		return nil, fmt.Errorf("%s: it is not a record of practice", path)
-	case version > recordVersion:
-		return nil, fmt.Errorf("%s: the record has version %d, and this beamscope reads up to %d; install a newer one", path, version, recordVersion)
+	case tooNew != nil:
+		return nil, fmt.Errorf("%s: %w", path, tooNew)
 	case err != nil:
 		return nil, fmt.Errorf("%s: the record is damaged: %w", path, err)
-	case len(r.content.Trees) == 0 || !slices.Contains(notations, r.content.Notation):
+	case len(r.content.Trees) == 0 || !slices.Contains(Notations(), r.content.Notation):
 		return nil, fmt.Errorf("%s: the record is damaged: it lacks its trees or its kind of actions", path)
 	}
 	return r, nil
@@ -97,7 +98,7 @@ func (r *Record) write(content content) error {
 	case err == nil && len(now) > 0 && !bytes.Equal(now, r.onDisk):
 		err = errors.New("another program has changed it")
 	case err == nil || errors.Is(err, fs.ErrNotExist):
-		err = atomicwriter.WriteFile(r.path, data, 0o644)
+		err = wholefile.Write(r.path, data)
 	}
 	if err != nil {
 		r.fault = fmt.Errorf("%s cannot be saved: %w", r.path, cause(err))

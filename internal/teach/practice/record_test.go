@@ -53,7 +53,7 @@ func TestNamesStayText(t *testing.T) {
 
 func TestBadRecordsSayWhatIsWrong(t *testing.T) {
 	for _, c := range [][3]string{
-		{`practice": 1`, `practice": 2`, "version 2, and this beamscope reads up to 1"},
+		{`practice": 1`, `practice": 2`, "format 2, and this beamscope reads up to 1"},
 		{"beamscope_practice", "beamscope_session", "not a record of practice"},
 		{" ]\n}", "", "work.json:16: the record is cut off"},
 		{`"sentence": 1`, `"sentence": "one"`, "the record is damaged"},

@@ -30,7 +30,7 @@ func (c *Course) save() error {
 	if !record.HasWork() {
 		now.ModelHash, now.Trees = c.config.Model.Hash(), bracketed(c.config.Trees)
 	}
-	for _, notation := range notations {
+	for _, notation := range Notations() {
 		for _, a := range c.stages[notation] {
 			if len(a.log) > 0 {
 				now.Attempts = append(now.Attempts, logged{a.number, notation, a.log})
@@ -61,14 +61,14 @@ func (c *Course) replay(record content) error {
 			return fmt.Errorf("sentence %d: %w", work.Sentence, err)
 		}
 	}
-	if c.config.Options.Parser == "" || c.config.Options.Parser == record.Notation.parser() {
+	if c.config.Options.Parser == "" || c.config.Options.Parser == record.Notation.Parser() {
 		c.config.Notation = cmp.Or(c.config.Notation, record.Notation)
 	}
 	return nil
 }
 
 func (c *Course) redo(work logged) error {
-	if !slices.Contains(notations, work.Notation) {
+	if !slices.Contains(Notations(), work.Notation) {
 		return fmt.Errorf("no actions are called %q", work.Notation)
 	}
 	stage, err := c.stage(work.Notation)

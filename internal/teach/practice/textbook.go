@@ -13,12 +13,8 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
-// A textbook system builds a phrase of any size in one action, with no heads:
-//
-//	shift, reduce NP 1, shift, shift, shift, reduce NP 2, reduce VP 2, shift, reduce S 3
-//
-// builds "John has a dog .". A derivation ends by itself at the gold tree, and
-// finish ends it at any other.
+// A textbook exercise has the actions shift and reduce LABEL N. Its derivation
+// ends by itself at the gold tree, and finish ends it at any other.
 type textbook struct {
 	parser *parsing.Parser
 	labels []string
@@ -113,18 +109,57 @@ func (t *textbook) gold() []string { return t.oracle }
 
 func (t *textbook) rights(taken []string) []string { return following(t.oracle, taken) }
 
-func (t *textbook) replay(taken []string) (derivation, error) { return t.play(taken) }
-
-func (t *textbook) play(taken []string) (*textbookDerivation, error) {
-	d := &textbookDerivation{tokens: t.tree.Tokens(), stacks: [][]*trees.Tree{nil}}
-	for step, action := range taken {
-		if rule := d.Barred(step, action); rule != "" {
-			return nil, fmt.Errorf("%s is not legal at step %d: %s", action, step, rule)
-		}
-		d.apply(action)
+func (t *textbook) replay(taken []string) (trace.Outline, error) {
+	if slices.Equal(taken, t.oracle) {
+		taken = append(slices.Clone(taken), finish)
 	}
-	d.finished = slices.Equal(taken, t.oracle) || slices.Contains(taken, finish)
-	return d, nil
+	outline, err := t.outline(taken)
+	return textbookPath{outline, t, taken}, err
+}
+
+// outline follows actions in a system that has them, gold's, and some others.
+// A student may type any label and any number, so no one system would do for all.
+func (t *textbook) outline(taken []string, others ...string) (trace.Outline, error) {
+	labels, sizes := []string{"X"}, []int{2} // a system needs some phrase, which a bare word lacks
+	for _, action := range slices.Concat(t.oracle, taken, others) {
+		if r, ok := reductionOf(action); ok {
+			labels, sizes = append(labels, r.label), append(sizes, r.items)
+		}
+	}
+	slices.Sort(labels)
+	slices.Sort(sizes)
+	rules, err := parsing.Textbook(t.tree.Tokens(), slices.Compact(labels), slices.Compact(sizes))
+	if err != nil {
+		return nil, err
+	}
+	return rules.Outline(taken)
+}
+
+// A textbookPath is an outline that takes the gold tree's finish as read.
+type textbookPath struct {
+	trace.Outline
+	exercise *textbook
+	actions  []string
+}
+
+// ended reports whether a step is the one that completes the gold tree.
+func (p textbookPath) ended(step int) bool { return slices.Equal(p.actions[:step], p.exercise.oracle) }
+
+func (p textbookPath) State(step int) trace.State {
+	state := p.Outline.State(step)
+	state.Finished = state.Finished || p.ended(step)
+	return state
+}
+
+func (p textbookPath) Barred(step int, action string) string {
+	outline, err := p.exercise.outline(p.actions, action)
+	if err != nil {
+		return err.Error()
+	}
+	if p.ended(step) {
+		step++
+	}
+	return outline.Barred(step, action)
 }
 
 func (t *textbook) choice(ctx context.Context, taken []string) (string, error) {
@@ -155,17 +190,25 @@ func (t *textbook) headed(taken []string) ([]string, error) {
 		}
 		return oracle[:end], nil
 	}
-	d, err := t.play(taken)
+	path, err := t.outline(taken)
 	if err != nil {
 		return nil, err
 	}
 	var actions []string
-	for _, item := range d.stacks[len(taken)] {
-		oracle, err := decoder.Oracle(trees.Phrase(trees.Top, item))
+	for _, item := range path.State(len(taken)).Stack {
+		oracle, err := decoder.Oracle(trees.Phrase(trees.Top, treeOf(item)))
 		if err != nil {
 			return nil, err
 		}
 		actions = append(actions, oracle[:len(oracle)-1]...) // all but finish
 	}
 	return actions, nil
+}
+
+func treeOf(node *trace.Node) *trees.Tree {
+	tree := &trees.Tree{Label: node.Label, Word: node.Word, Span: node.Span}
+	for _, child := range node.Children {
+		tree.Children = append(tree.Children, treeOf(child))
+	}
+	return tree
 }

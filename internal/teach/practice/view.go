@@ -62,6 +62,14 @@ func (c *Course) View() View {
 	return v
 }
 
+func nodeOf(tree *trees.Tree) *trace.Node {
+	node := &trace.Node{Label: tree.Label, Word: tree.Word, Span: tree.Span}
+	for _, child := range tree.Children {
+		node.Children = append(node.Children, nodeOf(child))
+	}
+	return node
+}
+
 // upwards visits children before their parents.
 func upwards(nodes []*pane.Node, visit func(*pane.Node)) {
 	for _, node := range nodes {
@@ -118,7 +126,7 @@ func (t Tally) String() string {
 
 // worked returns the notations with any work in them, or else the current one.
 func (c *Course) worked() []Notation {
-	worked := slices.DeleteFunc(slices.Clone(notations), func(n Notation) bool { return total(c.stages[n]).Tried == 0 })
+	worked := slices.DeleteFunc(slices.Clone(Notations()), func(n Notation) bool { return total(c.stages[n]).Tried == 0 })
 	if len(worked) == 0 {
 		return []Notation{c.notation}
 	}

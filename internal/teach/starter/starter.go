@@ -13,9 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/wholefile"
 	"github.com/beamscope/beamscope/sessions/examples"
 )
 
@@ -61,7 +60,7 @@ func Write(folder string, replace bool) ([]string, error) {
 	paths := make([]string, len(names))
 	for i, name := range names {
 		paths[i] = filepath.Join(folder, name)
-		if err := atomicwriter.WriteFile(paths[i], files[name], 0o644); err != nil {
+		if err := wholefile.Write(paths[i], files[name]); err != nil {
 			return nil, err
 		}
 	}

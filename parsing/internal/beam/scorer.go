@@ -1,24 +1,37 @@
 package beam
 
 import (
+	"context"
+
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
 )
 
-// A Scorer gives every action a score in every state of a beam. It belongs to
-// one Search, and may keep what it likes between calls.
-type Scorer interface {
-	// Begin starts a sentence.
-	Begin(tokens []trees.Token)
-	// Score is called once a step. It sets rows[i][a] to the score of action a
-	// from beam[i], before λ. Scores of illegal actions are ignored.
-	Score(beam []*Item, rows [][]float32)
+// A Model is what a scorer has learnt. It is read-only, and makes a Scorer for each search.
+type Model interface {
+	// System returns the transition system whose actions it scores.
+	System() transition.System
+	NewScorer() Scorer
 }
 
-// A Featured scorer can name the weights that sum to its score.
+// A Scorer gives every action a score in every state of a beam. It belongs to
+// one Search, and may keep what it likes between calls. An error ends the search.
+type Scorer interface {
+	// Begin starts a sentence.
+	Begin(ctx context.Context, tokens []trees.Token) error
+	// Score is called once a step. It sets rows[i][a] to the score of action a
+	// from beam[i], before λ. Scores of illegal actions are ignored.
+	Score(ctx context.Context, beam []*Item, rows [][]float32) error
+}
+
+// A Featured model's score is a sum of weights, which come from named templates.
 type Featured interface {
-	Features(state *transition.State, action transition.Action) []trace.Feature
+	Model
+	// Features returns the weights that sum to an action's score in a state.
+	Features(tokens []trees.Token, state *transition.State, action transition.Action) []trace.Feature
+	// Without returns the model less one template, and reports whether it has that template.
+	Without(template string) (Featured, bool)
 }
 
 // A Reader is a scorer that reads a derivation as a sequence of tokens.

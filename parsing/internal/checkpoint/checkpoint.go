@@ -13,6 +13,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/beamscope/beamscope/internal/wholefile"
 )
 
 // A Store is a folder of checkpoints. With no Dir it keeps nothing, and without
@@ -45,20 +47,19 @@ func (f File) Save(state io.WriterTo) error {
 	if err := os.MkdirAll(f.store.Dir, 0o755); err != nil {
 		return err
 	}
-	// A state can be too large to copy in memory, and can fail half-way.
-	file, err := os.Create(f.path + ".part")
+	// A state can be too large to copy in memory.
+	err := wholefile.Stream(f.path, func(file io.Writer) error {
+		archive := zip.NewWriter(file)
+		content, err := archive.CreateHeader(&zip.FileHeader{Name: entry})
+		if err == nil {
+			_, err = state.WriteTo(content)
+		}
+		return cmp.Or(err, archive.Close())
+	})
 	if err != nil {
-		return err
+		return fmt.Errorf("writing a checkpoint: %w", err)
 	}
-	archive := zip.NewWriter(file)
-	content, err := archive.CreateHeader(&zip.FileHeader{Name: entry})
-	if err == nil {
-		_, err = state.WriteTo(content)
-	}
-	if err := cmp.Or(err, archive.Close(), file.Sync(), file.Close()); err != nil {
-		return errors.Join(fmt.Errorf("writing a checkpoint: %w", err), os.Remove(file.Name()))
-	}
-	return os.Rename(file.Name(), f.path)
+	return nil
 }
 
 // Restore passes the checkpoint to restore, and reports whether there was one.

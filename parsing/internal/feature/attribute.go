@@ -107,7 +107,7 @@ func between(start, end *markCounts) uint64 {
 
 // labelCount is the number of values of the label attribute: absent, word, and
 // each label whole and temporary. The cat attribute numbers tags after these.
-func (s *Set) labelCount() uint64 { return 2 + 2*uint64(len(s.system.Labels())) }
+func (s *Set) labelCount() uint64 { return 2 + 2*uint64(len(s.system.Labels)) }
 
 // count returns the number of values that an attribute can have.
 func (s *Set) count(a attribute) uint64 {
@@ -131,7 +131,7 @@ func (e *Extractor) value(a attribute, node *transition.Node) uint64 {
 	switch a {
 	case attributeLabel, attributeCategory:
 		switch {
-		case node.Temporary:
+		case node.Partial:
 			return 3 + 2*uint64(node.Label)
 		case node.Label != transition.Leaf:
 			return 2 + 2*uint64(node.Label)

@@ -7,11 +7,12 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/trees"
 )
 
-func compile(text string) (*feature.Set, *transition.System, error) {
-	system, err := transition.New([]string{trees.Top, "NP", "S", "VP"}, 1)
+func compile(text string) (*feature.Set, *shiftreduce.System, error) {
+	system, err := shiftreduce.New(transition.Spec{Labels: []string{trees.Top, "NP", "S", "VP"}, MaxUnaries: 1}, nil)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -49,10 +50,10 @@ func TestKeysUnpackToTheirValues(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		state := transition.Start(len(tokens))
+		state := new(system.Start(len(tokens)))
 		for name := range strings.FieldsSeq(test.actions) {
 			action, _ := system.Named(name)
-			state = state.Apply(action)
+			state = transition.After(system, state, action)
 		}
 		extractor, got := set.NewExtractor(), "it does not fire"
 		extractor.Begin(tokens)

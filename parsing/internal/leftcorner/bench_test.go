@@ -43,7 +43,7 @@ func BenchmarkCRAFT(b *testing.B) {
 			tokens = dev[i].Tokens()
 		}
 		parses, _ := parse(m, tokens, 5, 1)
-		d := must(m.Decoder(tokens, trace.Settings{}))
+		d := trace.NewDecoder(must(m.Decoder(tokens, trace.Settings{})))
 		for b.Loop() {
 			must(d.Replay(parses[0].Actions))
 		}

@@ -27,8 +27,16 @@ type decoder struct {
 	rivals    atomic.Pointer[[][]decision]
 }
 
+// It needs no padding, since all finished derivations have predicted the same words.
+var _ interface {
+	trace.Core
+	trace.Lister
+	trace.RivalFinder
+	trace.Outliner
+} = (*decoder)(nil)
+
 // Decoder returns the parser's view of a tagged sentence, for the debugger.
-func (m *Model) Decoder(tokens []trees.Token, settings trace.Settings) (trace.Decoder, error) {
+func (m *Model) Decoder(tokens []trees.Token, settings trace.Settings) (trace.Core, error) {
 	if err := checkSentence(tokens, settings.Beam); err != nil {
 		return nil, err
 	}
@@ -172,10 +180,7 @@ func (d *decoder) Oracle(tree *trees.Tree) ([]string, error) {
 	return actions, nil
 }
 
-// Pad has nothing to add: all finished derivations have predicted the same words.
-func (d *decoder) Pad(actions []string, _ int) []string { return actions }
-
-func (d *decoder) Replay(actions []string) (trace.Derivation, error) {
+func (d *decoder) Replay(_ context.Context, actions []string) (trace.Steps, error) {
 	decisions, err := d.legalDecisions(actions)
 	if err != nil {
 		return nil, err

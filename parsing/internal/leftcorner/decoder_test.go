@@ -15,7 +15,7 @@ import (
 )
 
 func toyDecoder(settings trace.Settings) trace.Decoder {
-	return must(toyModel().Decoder(telescope, settings))
+	return trace.NewDecoder(must(toyModel().Decoder(telescope, settings)))
 }
 
 // nounAttachment derives "John sees (a dog with a telescope) ." with a modifier.
@@ -226,7 +226,7 @@ func TestDecoderRefuses(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	d := must(toyModel().Decoder(telescope[:1], trace.Settings{}))
+	d := trace.NewDecoder(must(toyModel().Decoder(telescope[:1], trace.Settings{})))
 	for want, text := range map[string]string{
 		"no label NEW": "(TOP (NEW (NN a)))",
 		"in a row":     "(TOP (PP (NP (PP (NP (PP (NN a)))))))",

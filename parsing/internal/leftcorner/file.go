@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/fileformat"
 	"github.com/beamscope/beamscope/neural/ssn"
 )
 
@@ -54,8 +55,8 @@ func read(data []byte) (*Model, error) {
 	}
 	var h header
 	err = json.Unmarshal([]byte(notes), &h)
-	if h.Version > fileVersion {
-		return nil, fmt.Errorf("its format is version %d, and this program reads up to %d: use a newer beamscope", h.Version, fileVersion)
+	if err := fileformat.Check("the network", h.Version, fileVersion); err != nil {
+		return nil, err
 	}
 	if err != nil {
 		return nil, fmt.Errorf("its labels and words are damaged: %w", err)

@@ -12,7 +12,7 @@ func (t *Trainer) Checkpoint(to *gob.Encoder) error {
 	return cmp.Or(
 		to.Encode(l.ticks), putPieces(to, l.regions), putPieces(to, l.marks),
 		putPieces(to, l.buckets), putPieces(to, l.sparse), putPieces(to, l.dense),
-		putPieces(to, l.sparseLag), putPieces(to, l.denseLag), putPieces(to, l.sightings),
+		putPieces(to, l.sparseLag), putPieces(to, l.denseLag), putPieces(to, l.missed),
 	)
 }
 
@@ -22,7 +22,7 @@ func (t *Trainer) Restore(from *gob.Decoder) error {
 	return cmp.Or(
 		from.Decode(&l.ticks), getPieces(from, &l.regions), getPieces(from, &l.marks),
 		getPieces(from, &l.buckets), getPieces(from, &l.sparse), getPieces(from, &l.dense),
-		getPieces(from, &l.sparseLag), getPieces(from, &l.denseLag), getPieces(from, &l.sightings),
+		getPieces(from, &l.sparseLag), getPieces(from, &l.denseLag), getPieces(from, &l.missed),
 	)
 }
 

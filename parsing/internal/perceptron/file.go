@@ -8,6 +8,7 @@ import (
 
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 )
 
 // Encode returns the weights as varints: the numbers of features, of sparse
@@ -40,7 +41,7 @@ func (m *Model) Encode() []byte {
 var errDamaged = errors.New("the perceptron's weights are damaged")
 
 // Decode reads what Encode wrote.
-func Decode(data []byte, set *feature.Set, system *transition.System) (*Model, error) {
+func Decode(data []byte, set *feature.Set, system *shiftreduce.System) (*Model, error) {
 	size, ok := uint64(len(data)), true
 	next := func(atMost uint64) uint64 {
 		value, n := binary.Uvarint(data)
@@ -72,5 +73,5 @@ func Decode(data []byte, set *feature.Set, system *transition.System) (*Model, e
 		return nil, errDamaged
 	}
 	t.index(each(slots))
-	return &Model{set, system, t}, nil
+	return &Model{Set: set, system: system, weights: t}, nil
 }

@@ -17,9 +17,9 @@ type learner struct {
 	sparseLag []float32
 	denseLag  []float32
 	ticks     int
-	// sightings counts, by hash, the updates that a feature has missed while it
+	// missed counts, by hash, the updates that a feature has missed while it
 	// has no row. Most features come up once, and would only fill the memory.
-	sightings []uint8
+	missed []uint8
 }
 
 // An update moves a weight by 1. The averages are rounded to a fraction of that,
@@ -33,9 +33,9 @@ const (
 
 // admits counts an update for a feature with no row, and reports whether it has had enough to get one.
 func (l *learner) admits(key feature.Key, after int) bool {
-	index, _ := bits.Mul64(uint64(key^key>>31)*0xD6E8FEB86659FD93, uint64(len(l.sightings)))
-	if int(l.sightings[index]) < after {
-		l.sightings[index]++
+	index, _ := bits.Mul64(uint64(key^key>>31)*0xD6E8FEB86659FD93, uint64(len(l.missed)))
+	if int(l.missed[index]) < after {
+		l.missed[index]++
 		return false
 	}
 	return true

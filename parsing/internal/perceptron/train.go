@@ -1,15 +1,18 @@
 package perceptron
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
-	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -41,13 +44,14 @@ type Trainer struct {
 }
 
 // NewTrainer returns a Trainer whose weights are all 0.
-func NewTrainer(set *feature.Set, system *transition.System, examples []Example, training Training) *Trainer {
+func NewTrainer(set *feature.Set, system *shiftreduce.System, examples []Example, training Training) *Trainer {
 	actions := 0
 	for _, example := range examples {
 		actions += len(example.Gold)
 	}
-	t := &Trainer{Training: training, examples: examples, current: &Model{set, system, newTable(len(set.Templates), system.Width(), 1)}}
-	t.learner = learner{table: t.current.weights, sightings: make([]uint8, 1+64*actions)}
+	current := &Model{Set: set, system: system, weights: newTable(len(set.Templates), system.Width(), 1)}
+	t := &Trainer{Training: training, examples: examples, current: current}
+	t.learner = learner{table: t.current.weights, missed: make([]uint8, 1+64*actions)}
 	for range max(1, min(training.Threads, batchSize)) {
 		t.workers = append(t.workers, newWorker(t))
 	}
@@ -63,23 +67,9 @@ func (t *Trainer) Epoch(ctx context.Context, progress func(examplesDone int)) (f
 	var updates [batchSize]update
 	done, wrong := 0, 0
 	for batch := range slices.Chunk(order, batchSize) {
-		if err := ctx.Err(); err != nil {
+		if err := t.findUpdates(ctx, batch, updates[:]); err != nil {
 			return 0, err
 		}
-		// Longest first, so that the threads finish together.
-		slices.SortStableFunc(batch, func(a, b int) int { return len(t.examples[b].Gold) - len(t.examples[a].Gold) })
-		var taken atomic.Int32
-		var running sync.WaitGroup
-		work := func(w *worker) {
-			for i := int(taken.Add(1)) - 1; i < len(batch); i = int(taken.Add(1)) - 1 {
-				updates[i] = w.learnFrom(t.examples[batch[i]], updates[i][:0])
-			}
-		}
-		for _, w := range t.workers[1:] {
-			running.Go(func() { work(w) })
-		}
-		work(t.workers[0])
-		running.Wait()
 		for _, u := range updates[:len(batch)] {
 			wrong += min(1, len(u))
 			t.apply(u)
@@ -88,6 +78,28 @@ func (t *Trainer) Epoch(ctx context.Context, progress func(examplesDone int)) (f
 		progress(done)
 	}
 	return float64(wrong) / float64(done), nil
+}
+
+// findUpdates decodes a batch of examples on all the workers, and sets an update for each.
+func (t *Trainer) findUpdates(ctx context.Context, batch []int, updates []update) error {
+	// Longest first, so that the threads finish together.
+	slices.SortStableFunc(batch, func(a, b int) int { return len(t.examples[b].Gold) - len(t.examples[a].Gold) })
+	var taken atomic.Int32
+	work := func(w *worker) error {
+		for i := int(taken.Add(1)) - 1; i < len(batch); i = int(taken.Add(1)) - 1 {
+			v, err := w.findViolation(ctx, t.examples[batch[i]])
+			if err != nil {
+				return err
+			}
+			updates[i] = w.appendUpdate(updates[i][:0], v)
+		}
+		return nil
+	}
+	var others errgroup.Group
+	for _, w := range t.workers[1:] {
+		others.Go(func() error { return work(w) })
+	}
+	return cmp.Or(work(t.workers[0]), others.Wait())
 }
 
 func (t *Trainer) apply(u update) {
@@ -109,7 +121,7 @@ func (t *Trainer) apply(u update) {
 
 // Averaged returns the model so far, less the weights smaller than floor.
 func (t *Trainer) Averaged(floor float64) *Model {
-	return &Model{t.current.Set, t.current.system, t.learner.averaged(floor)}
+	return &Model{Set: t.current.Set, system: t.current.system, weights: t.learner.averaged(floor)}
 }
 
 // A worker decodes examples and works out their updates.
@@ -123,7 +135,7 @@ type worker struct {
 }
 
 func newWorker(t *Trainer) *worker {
-	w := &worker{Trainer: t, scorer: t.current.NewScorer()}
+	w := &worker{Trainer: t, scorer: t.current.newScorer()}
 	w.search = beam.Search{System: t.current.system, Scorers: []beam.Weighted{{Scorer: w.scorer, Lambda: 1}}, Width: t.Beam}
 	return w
 }

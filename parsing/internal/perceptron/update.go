@@ -1,13 +1,20 @@
 package perceptron
 
 import (
+	"context"
+
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 )
 
-// An update rewards the features of a gold prefix, and punishes those of a
-// wrong prefix of the same length that scored as well.
+// A violation is a wrong prefix that scores as well as the gold prefix of its length.
+type violation struct {
+	gold, wrong *transition.State
+	shared      int // actions that both begin with
+}
+
+// An update rewards the features of a violation's gold prefix, and punishes those of its wrong one.
 type update []change
 
 type change struct {
@@ -16,28 +23,34 @@ type change struct {
 	delta  float32
 }
 
-// learnFrom decodes an example, and appends its update if it has one.
-func (w *worker) learnFrom(example Example, u update) update {
-	if w.decode(example) {
-		return u
+// findViolation decodes an example, and returns nil if gold wins.
+// The violation lasts until the worker's next search.
+func (w *worker) findViolation(ctx context.Context, example Example) (*violation, error) {
+	if goldWon, err := w.decode(ctx, example); goldWon || err != nil {
+		return nil, err
 	}
-	gold := transition.Path(len(example.Tokens), transition.Pad(example.Gold, len(w.best))[:len(w.best)])
-	wrong := w.best[len(w.best)-1]
+	steps := len(w.best)
+	gold := transition.Path(w.current.system, len(example.Tokens), transition.Pad(example.Gold, steps)[:steps])
+	wrong := w.best[steps-1]
 	if !w.Early {
 		wrong = w.worstViolation(gold)
 	}
-	// What the two share would cancel out.
-	wrongActions, shared := wrong.Actions(), 0
-	for shared < len(wrongActions) && wrongActions[shared] == gold[shared+1].Action {
-		shared++
+	v := &violation{gold: gold[wrong.Step], wrong: &wrong.State}
+	for _, action := range wrong.Actions() {
+		if action != gold[v.shared+1].Action {
+			break
+		}
+		v.shared++
 	}
-	return w.appendChanges(w.appendChanges(u, gold[wrong.Step], shared, 1), &wrong.State, shared, -1)
+	return v, nil
 }
 
 // decode fills w.best and w.gold, and reports whether gold won. With early update it stops
 // as soon as gold has left the beam.
-func (w *worker) decode(example Example) bool {
-	w.search.Start(example.Tokens)
+func (w *worker) decode(ctx context.Context, example Example) (bool, error) {
+	if err := w.search.Start(ctx, example.Tokens); err != nil {
+		return false, err
+	}
 	w.best, w.gold = w.best[:0], w.gold[:0]
 	gold := w.search.Beam()[0]
 	for step := 0; !w.search.Beam()[0].Finished && (gold != nil || !w.Early); step++ {
@@ -45,13 +58,15 @@ func (w *worker) decode(example Example) bool {
 		if step < len(example.Gold) {
 			action = example.Gold[step]
 		}
-		w.search.Step()
+		if err := w.search.Step(ctx); err != nil {
+			return false, err
+		}
 		w.best = append(w.best, w.search.Beam()[0])
 		if gold = successor(w.search.Beam(), gold, action); gold != nil {
 			w.gold = append(w.gold, gold)
 		}
 	}
-	return gold == w.search.Beam()[0]
+	return gold == w.search.Beam()[0], nil
 }
 
 func successor(items []*beam.Item, from *beam.Item, action transition.Action) *beam.Item {
@@ -88,6 +103,15 @@ func (w *worker) score(state *transition.State, action transition.Action) (sum f
 		sum += float64(w.current.weights.weight(key, action))
 	}
 	return sum
+}
+
+// appendUpdate appends the changes for a violation, which may be nil. What its prefixes share would cancel out.
+func (w *worker) appendUpdate(u update, v *violation) update {
+	if v == nil {
+		return u
+	}
+	u = w.appendChanges(u, v.gold, v.shared, +1)
+	return w.appendChanges(u, v.wrong, v.shared, -1)
 }
 
 // appendChanges adds delta for each feature of each action that leads to state, but for the first few.

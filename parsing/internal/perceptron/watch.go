@@ -2,79 +2,49 @@ package perceptron
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/trace"
-	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // Right reports whether an example's gold derivation wins with the weights as they are.
-func (t *Trainer) Right(example int) bool {
-	return len(t.workers[0].learnFrom(t.examples[example], nil)) == 0
+func (t *Trainer) Right(example int) bool { return t.violationOf(example) == nil }
+
+func (t *Trainer) violationOf(example int) *violation {
+	// The perceptron's scorer never fails, so only a context could end the search.
+	v, _ := t.workers[0].findViolation(context.Background(), t.examples[example])
+	return v
 }
 
 // Learn makes one example's update, if it needs one, and describes it. The
 // weights in the description are read from the model, before and after.
 func (t *Trainer) Learn(example int) (trace.Update, bool) {
-	u := t.workers[0].learnFrom(t.examples[example], nil)
-	if len(u) == 0 {
-		t.apply(u)
+	w, v := t.workers[0], t.violationOf(example)
+	if v == nil {
+		t.apply(nil)
 		return trace.Update{}, false
 	}
-	r := replay{Trainer: t, Example: t.examples[example], scorer: t.current.NewScorer()}
-	shown, predicted := r.violation()
-	gold := transition.Pad(r.Gold, len(predicted))[:len(predicted)]
-	for gold[shown.Shared] == predicted[shown.Shared] {
-		shown.Shared++
+	shown := trace.Update{Shared: v.shared}
+	for _, item := range w.gold {
+		shown.Ranks = append(shown.Ranks, item.Rank+1)
 	}
-	before := r.weights(shown.Shared, gold, predicted)
-	shown.Gold = trace.Prefix{Actions: r.names(gold), Before: r.score(gold)}
-	shown.Predicted = trace.Prefix{Actions: r.names(predicted), Before: r.score(predicted)}
-
-	t.apply(u)
-
-	shown.Gold.After, shown.Predicted.After = r.score(gold), r.score(predicted)
-	listed := map[trace.Change]bool{}
-	for i, after := range r.weights(shown.Shared, gold, predicted) {
-		change := trace.Change{Template: after.Template, Value: after.Value, Action: after.action, Before: before[i].Weight, After: after.Weight}
-		if change.Before != change.After && !listed[change] {
-			listed[change], shown.Changes = true, append(shown.Changes, change)
-		}
+	if len(w.gold) < len(w.best) {
+		shown.Left = len(w.gold) + 1
 	}
+	model, tokens := t.current, t.examples[example].Tokens
+	spell := model.system.Spell
+	before := model.firings(tokens, v.shared, v.gold, v.wrong)
+	shown.Gold = trace.Prefix{Actions: spell(v.gold.Actions()), Before: model.scorePrefix(tokens, v.gold)}
+	shown.Predicted = trace.Prefix{Actions: spell(v.wrong.Actions()), Before: model.scorePrefix(tokens, v.wrong)}
+
+	t.apply(w.appendUpdate(nil, v))
+
+	shown.Gold.After, shown.Predicted.After = model.scorePrefix(tokens, v.gold), model.scorePrefix(tokens, v.wrong)
+	shown.Changes = changesBetween(before, model.firings(tokens, v.shared, v.gold, v.wrong))
 	return shown, true
-}
-
-// A replay goes over one example again, to show what the trainer saw.
-type replay struct {
-	*Trainer
-	Example
-	scorer *Scorer
-}
-
-// violation follows gold through the search, and returns the wrong prefix that the trainer punishes.
-func (r replay) violation() (shown trace.Update, predicted []transition.Action) {
-	search := beam.Search{System: r.current.system, Scorers: []beam.Weighted{{Scorer: r.scorer, Lambda: 1}}, Width: r.Beam}
-	search.Start(r.Tokens)
-	gold, goldState := search.Beam()[0], transition.Start(len(r.Tokens))
-	goldScore, worst := 0.0, 0.0
-	for step := 1; !search.Beam()[0].Finished && (gold != nil || !r.Early); step++ {
-		action := transition.Pad(r.Gold, step)[step-1]
-		for _, feature := range r.scorer.Features(goldState, action) {
-			goldScore += feature.Weight
-		}
-		goldState = goldState.Apply(action)
-		search.Step()
-		if gold = successor(search.Beam(), gold, action); gold != nil {
-			shown.Ranks = append(shown.Ranks, gold.Rank+1)
-		} else if shown.Left == 0 {
-			shown.Left = step
-		}
-		if best := search.Beam()[0]; best != gold && (predicted == nil || r.Early || best.Score-goldScore >= worst) {
-			predicted, worst = best.Actions(), best.Score-goldScore
-		}
-	}
-	return shown, predicted
 }
 
 // A firing is a feature's weight for the action that was taken where it fired.
@@ -84,14 +54,13 @@ type firing struct {
 	step, place int // place counts the features of its step
 }
 
-// weights returns the firings of prefixes from a step on, with those that compare side by side.
-func (r replay) weights(from int, prefixes ...[]transition.Action) []firing {
+// firings returns the firings of prefixes from a step on, with those that compare side by side.
+func (m *Model) firings(tokens []trees.Token, from int, prefixes ...*transition.State) []firing {
 	var firings []firing
-	for _, actions := range prefixes {
-		states, names := transition.Path(len(r.Tokens), actions), r.names(actions)
-		for step := from; step < len(actions); step++ {
-			for place, feature := range r.scorer.Features(states[step], actions[step]) {
-				firings = append(firings, firing{feature, names[step], step, place})
+	for _, state := range prefixes {
+		for ; int(state.Step) > from; state = state.Parent {
+			for place, feature := range m.Features(tokens, state.Parent, state.Action) {
+				firings = append(firings, firing{feature, m.system.Names()[state.Action], int(state.Step), place})
 			}
 		}
 	}
@@ -99,17 +68,22 @@ func (r replay) weights(from int, prefixes ...[]transition.Action) []firing {
 	return firings
 }
 
-func (r replay) score(actions []transition.Action) (sum float64) {
-	for _, f := range r.weights(0, actions) {
+func (m *Model) scorePrefix(tokens []trees.Token, prefix *transition.State) (sum float64) {
+	for _, f := range m.firings(tokens, 0, prefix) {
 		sum += f.Weight
 	}
 	return sum
 }
 
-func (r replay) names(actions []transition.Action) []string {
-	names := make([]string, len(actions))
-	for i, action := range actions {
-		names[i] = r.current.system.Names()[action]
+// changesBetween lists each weight that moved, once.
+func changesBetween(before, after []firing) []trace.Change {
+	var changes []trace.Change
+	listed := map[trace.Change]bool{}
+	for i, f := range after {
+		change := trace.Change{Template: f.Template, Value: f.Value, Action: f.action, Before: before[i].Weight, After: f.Weight}
+		if change.Before != change.After && !listed[change] {
+			listed[change], changes = true, append(changes, change)
+		}
 	}
-	return names
+	return changes
 }

@@ -6,109 +6,80 @@
 //	bo1     REDUCE-R-NP               the action itself
 //	bo2     REDUCE-R-NP-(LEAF,LEAF)   with its children's labels
 //	nb      REDUCE-NP-2               on the tree that is not binarized
+//
+// The first of these suits any transition system, and the others need shift-reduce.
 package rnn
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/trees"
 )
 
-// A Linearization is a way of writing derivations as tokens.
-type Linearization string
-
-// The bottom-up linearizations, which can follow a search step by step.
-const (
-	BO1 Linearization = "bo1"
-	BO2 Linearization = "bo2"
-	NB  Linearization = "nb"
-)
-
-// BottomUp lists the linearizations that can score inside the beam.
-var BottomUp = []Linearization{BO1, BO2, NB}
-
-// Wait stands where nb emits no token.
-const Wait = "■"
+// A Linearization is a way of writing one system's derivations as tokens.
+type Linearization interface {
+	System() transition.System
+	// Silent reports whether an action emits no token, and so scores 0.
+	Silent(action transition.Action) bool
+	situation(state *transition.State) situation
+	// token returns what an action that is not silent emits.
+	token(at situation, action transition.Action) string
+	pointers(state *transition.State) neural.Pointers
+}
 
 // A situation is all that the next token takes from the stack, besides the action.
 type situation struct {
-	s1, s0   string // bo2
-	children int32  // nb: of the phrase that a reduce would complete
+	s1, s0   string // labels
+	children int32  // of the phrase that a reduce would complete
 }
 
-func (l Linearization) situation(system *transition.System, state *transition.State) situation {
-	label := func(node *transition.Node) string {
-		if node == nil || node.Label == transition.Leaf {
-			return "LEAF"
-		}
-		return system.LabelName(node.Label, node.Temporary)
-	}
-	switch s1 := state.S1(); {
-	case l == BO2:
-		return situation{s1: label(s1), s0: label(state.S0)}
-	case l == NB && s1 != nil:
-		return situation{children: s1.Weight() + state.S0.Weight()}
-	}
-	return situation{}
+// Actions returns the linearization that has a token for each action but idle.
+// For the shift-reduce system, that is bo1.
+func Actions(system transition.System) Linearization { return actions{system} }
+
+type actions struct{ system transition.System }
+
+func (l actions) System() transition.System             { return l.system }
+func (l actions) Silent(action transition.Action) bool  { return action == transition.Idle }
+func (l actions) situation(*transition.State) situation { return situation{} }
+
+func (l actions) pointers(state *transition.State) neural.Pointers { return l.system.Pointers(state) }
+
+func (l actions) token(_ situation, action transition.Action) string {
+	name := l.system.Actions().Names()[action]
+	verb, _, _ := strings.Cut(name, "-")
+	return strings.ToUpper(verb) + name[len(verb):]
 }
 
-// Silent reports whether an action emits no token, and so scores 0: idle never
-// does, and nb has none for a temporary node.
-func (l Linearization) Silent(action transition.Action) bool {
-	return action == transition.Idle || l == NB && action.Kind().Temporary()
-}
-
-// token returns what an action that is not silent emits.
-func (l Linearization) token(system *transition.System, at situation, action transition.Action) string {
-	verb, rest, labelled := strings.Cut(system.Names()[action], "-")
-	token := strings.ToUpper(verb)
-	if labelled {
-		token += "-" + rest
-	}
-	switch kind := action.Kind(); {
-	case l == BO2 && kind == transition.KindUnary:
-		return token + "-" + at.s0
-	case l == BO2 && kind.Reduces():
-		return token + "-(" + at.s1 + "," + at.s0 + ")"
-	case l == NB && kind.Reduces():
-		return fmt.Sprintf("REDUCE-%s-%d", system.LabelName(action.Label(), false), at.children)
-	}
-	return token
-}
+// Wait stands where an action emits no token.
+const Wait = "■"
 
 // Tokens returns the token of each action of a derivation, with Wait for a silent one.
-func (l Linearization) Tokens(system *transition.System, path []*transition.State) []string {
+func Tokens(l Linearization, path []*transition.State) []string {
 	tokens := make([]string, len(path)-1)
 	for i, state := range path[1:] {
 		tokens[i] = Wait
 		if !l.Silent(state.Action) {
-			tokens[i] = l.token(system, l.situation(system, state.Parent), state.Action)
+			tokens[i] = l.token(l.situation(state.Parent), state.Action)
 		}
 	}
 	return tokens
 }
 
-// pointers returns where s1, s0 and the queue start. nb has a stack of its own,
-// on which the children of a temporary node are still separate items.
-func (l Linearization) pointers(state *transition.State) neural.Pointers {
-	pointers := neural.Pointers{-1, -1, state.Next()}
-	wanted := 1
-	var take func(node *transition.Node)
-	take = func(node *transition.Node) {
-		switch {
-		case wanted < 0:
-		case l == NB && node.Temporary:
-			take(node.Right)
-			take(node.Left)
-		default:
-			pointers[wanted] = node.Start
-			wanted--
+// Linearize returns the sequence that a network reads for a derivation, which for TD must be finished.
+func Linearize(l Linearization, words []trees.Token, actions []transition.Action) Sequence {
+	sequence, path := Sequence{Words: words}, transition.Path(l.System(), len(words), actions)
+	if ReadsWholeTrees(l) {
+		sequence.Tokens = TopDown(l.System().Tree(path[len(actions)], words))
+		return sequence
+	}
+	for i, token := range Tokens(l, path) {
+		if !l.Silent(actions[i]) {
+			sequence.Tokens = append(sequence.Tokens, token)
+			sequence.Pointers = append(sequence.Pointers, l.pointers(path[i]))
 		}
 	}
-	for node := state.S0; node != nil && wanted >= 0; node = node.Below {
-		take(node)
-	}
-	return pointers
+	return sequence
 }

@@ -41,7 +41,7 @@ func (s *Scorer) read(rank, first, end int) trace.Reading {
 	if item := here.item; item.From != nil {
 		var emitted trace.Emission
 		if parent := s.before[item.From.Rank]; !l.Silent(item.Action) {
-			emitted.Token = l.token(s.model.system, l.situation(s.model.system, item.Parent), item.Action)
+			emitted.Token = l.token(l.situation(item.Parent), item.Action)
 			emitted.LogProb = mean(parent, int(parent.tokens[item.Action]), logProbs)
 		}
 		reading.Tokens = []trace.Emission{emitted}

@@ -11,9 +11,25 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/heads"
 )
+
+var linearizations = map[string]func(transition.System) Linearization{"bo1": Actions, "bo2": BO2, "nb": NB, "td": TD}
+
+// finishAll runs a search with one model, until all its items have finished.
+func finishAll(t *testing.T, model *Model, words []trees.Token) []*beam.Item {
+	search := beam.Search{System: model.System(), Width: 8, Scorers: []beam.Weighted{{Scorer: model.NewScorer(), Lambda: 1}}}
+	err := search.Start(t.Context(), words)
+	for err == nil && !search.AllFinished() {
+		err = search.Step(t.Context())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return search.Beam()
+}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -22,14 +38,10 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func derive(bank ...*trees.Tree) (system *transition.System, derivations [][]transition.Action) {
+func derive(bank ...*trees.Tree) (system transition.System, derivations [][]transition.Action) {
 	rules, _ := heads.Named("english")
-	var binarized []*heads.Binary
+	system = must(shiftreduce.Learn(bank, rules))
 	for _, tree := range bank {
-		binarized = append(binarized, rules.Binarize(tree))
-	}
-	system = must(transition.Learn(binarized))
-	for _, tree := range binarized {
 		derivations = append(derivations, must(system.Oracle(tree)))
 	}
 	return system, derivations
@@ -41,12 +53,12 @@ func TestTable1(t *testing.T) {
 		t.Errorf("td:\n got %s\nwant %s", got, want)
 	}
 	system, derivations := derive(tree)
-	for l, want := range map[Linearization]string{
-		BO1: "SHIFT UNARY-NP SHIFT SHIFT SHIFT REDUCE-R-NP REDUCE-L-VP SHIFT REDUCE-L-S* REDUCE-R-S FINISH",
-		BO2: "SHIFT UNARY-NP-LEAF SHIFT SHIFT SHIFT REDUCE-R-NP-(LEAF,LEAF) REDUCE-L-VP-(LEAF,NP) SHIFT REDUCE-L-S*-(VP,LEAF) REDUCE-R-S-(NP,S*) FINISH",
-		NB:  "SHIFT UNARY-NP SHIFT SHIFT SHIFT REDUCE-NP-2 REDUCE-VP-2 SHIFT ■ REDUCE-S-3 FINISH",
+	for l, want := range map[string]string{
+		"bo1": "SHIFT UNARY-NP SHIFT SHIFT SHIFT REDUCE-R-NP REDUCE-L-VP SHIFT REDUCE-L-S* REDUCE-R-S FINISH",
+		"bo2": "SHIFT UNARY-NP-LEAF SHIFT SHIFT SHIFT REDUCE-R-NP-(LEAF,LEAF) REDUCE-L-VP-(LEAF,NP) SHIFT REDUCE-L-S*-(VP,LEAF) REDUCE-R-S-(NP,S*) FINISH",
+		"nb":  "SHIFT UNARY-NP SHIFT SHIFT SHIFT REDUCE-NP-2 REDUCE-VP-2 SHIFT ■ REDUCE-S-3 FINISH",
 	} {
-		if got := strings.Join(l.Tokens(system, transition.Path(tree.Len(), derivations[0])), " "); got != want {
+		if got := strings.Join(Tokens(linearizations[l](system), transition.Path(system, tree.Len(), derivations[0])), " "); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", l, got, want)
 		}
 	}
@@ -54,8 +66,8 @@ func TestTable1(t *testing.T) {
 
 func TestNBPointsIntoTemporaryNodes(t *testing.T) {
 	system, derivations := derive(toybank.John())
-	for l, want := range map[Linearization]neural.Pointers{BO1: {0, 1, 5}, NB: {1, 4, 5}} {
-		pointers := l.Sequence(system, toybank.John().Tokens(), derivations[0]).Pointers
+	for l, want := range map[string]neural.Pointers{"bo1": {0, 1, 5}, "nb": {1, 4, 5}} {
+		pointers := Linearize(linearizations[l](system), toybank.John().Tokens(), derivations[0]).Pointers
 		if got := pointers[len(pointers)-2]; got != want {
 			t.Errorf("%s reads %v before the S is complete, want %v", l, got, want)
 		}
@@ -63,12 +75,12 @@ func TestNBPointsIntoTemporaryNodes(t *testing.T) {
 }
 
 // randomModel returns an ensemble of small networks that are not trained.
-func randomModel(l Linearization, context neural.Context, members int) *Model {
+func randomModel(l string, context neural.Context, members int) *Model {
 	bank := toybank.Trees(30, 1)
 	system, derivations := derive(bank...)
 	var sequences []Sequence
 	for i, tree := range bank {
-		sequences = append(sequences, l.Sequence(system, tree.Tokens(), derivations[i]))
+		sequences = append(sequences, Linearize(linearizations[l](system), tree.Tokens(), derivations[i]))
 	}
 	vocabularies := NewCorpus(sequences, 0).Vocabularies
 	config := neural.Recipe(context, vocabularies.Inputs(), vocabularies.Tokens.Size())
@@ -77,22 +89,17 @@ func randomModel(l Linearization, context neural.Context, members int) *Model {
 	for seed := range uint64(members) {
 		networks = append(networks, must(neural.NewSeq2Seq(config, seed)))
 	}
-	return must(New(l, system, vocabularies, networks))
+	return must(New(linearizations[l](system), vocabularies, networks))
 }
 
 func TestStepByStepScoresEqualThoseOfTheWholeSequence(t *testing.T) {
-	for _, l := range BottomUp {
+	for _, l := range []string{"bo1", "bo2", "nb"} {
 		for _, context := range []neural.Context{neural.Pointer, neural.Attention} {
 			for _, members := range []int{1, 3} {
 				t.Run(fmt.Sprintf("%s:%d/%s", l, members, context), func(t *testing.T) {
 					model := randomModel(l, context, members)
-					search := beam.Search{System: model.system, Width: 6, Scorers: []beam.Weighted{{Scorer: model.NewScorer(), Lambda: 1}}}
 					for _, tree := range toybank.Trees(4, 2) {
-						search.Start(tree.Tokens())
-						if err := search.Continue(t.Context(), beam.AllFinished); err != nil {
-							t.Fatal(err)
-						}
-						for _, item := range search.Beam() {
+						for _, item := range finishAll(t, model, tree.Tokens()) {
 							checkItem(t, model, tree.Tokens(), item)
 						}
 					}
@@ -109,7 +116,7 @@ func checkItem(t *testing.T, model *Model, words []trees.Token, last *beam.Item)
 		if !model.Linearization.Silent(item.Action) {
 			got = append(got, float64(item.Adds[0]))
 		} else if item.Adds[0] != 0 {
-			t.Fatalf("%s emits nothing, and scored %g", model.system.Names()[item.Action], item.Adds[0])
+			t.Fatalf("%s emits nothing, and scored %g", model.System().Actions().Names()[item.Action], item.Adds[0])
 		}
 	}
 	slices.Reverse(got)

@@ -1,6 +1,7 @@
 package rnn
 
 import (
+	"context"
 	"slices"
 
 	"github.com/beamscope/beamscope/neural"
@@ -29,8 +30,8 @@ type place struct {
 
 type output struct{ hidden, logProbs, attention []float32 }
 
-// NewScorer returns a Scorer for one search.
-func (m *Model) NewScorer() *Scorer {
+// NewScorer implements beam.Model.
+func (m *Model) NewScorer() beam.Scorer {
 	s := &Scorer{model: m}
 	for _, member := range m.Members {
 		s.decoders = append(s.decoders, member.NewDecoder())
@@ -39,29 +40,30 @@ func (m *Model) NewScorer() *Scorer {
 }
 
 // Begin encodes a sentence, unless it is the one just encoded.
-func (s *Scorer) Begin(words []trees.Token) {
+func (s *Scorer) Begin(_ context.Context, words []trees.Token) error {
 	if slices.Equal(words, s.words) {
-		return
+		return nil
 	}
 	s.words = append(s.words[:0], words...)
 	ids := s.model.Vocabularies.encode(words)
 	for _, decoder := range s.decoders {
 		decoder.Encode(ids)
 	}
+	return nil
 }
 
 // Silent implements beam.Reader.
 func (s *Scorer) Silent(action transition.Action) bool { return s.model.Linearization.Silent(action) }
 
 // Score implements beam.Scorer.
-func (s *Scorer) Score(items []*beam.Item, rows [][]float32) {
+func (s *Scorer) Score(_ context.Context, items []*beam.Item, rows [][]float32) error {
 	s.now, s.before = s.before, s.now
 	for len(s.now) < len(items) {
 		s.now = append(s.now, s.newPlace())
 	}
 	for rank, item := range items {
 		s.now[rank].item = item
-		s.now[rank].tokens = s.model.tokenTable(s.model.Linearization.situation(s.model.system, &item.State))
+		s.now[rank].tokens = s.model.tokenTable(s.model.Linearization.situation(&item.State))
 		clear(rows[rank])
 	}
 	share := 1 / float32(len(s.decoders))
@@ -79,6 +81,7 @@ func (s *Scorer) Score(items []*beam.Item, rows [][]float32) {
 			}
 		}
 	}
+	return nil
 }
 
 // step moves one network on by the token that led to each item, all in one batch.

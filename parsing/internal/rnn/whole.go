@@ -14,7 +14,7 @@ import (
 func (m *Model) Totals(ctx context.Context, words []trees.Token, derivations [][]transition.Action) ([]float64, error) {
 	sequences := make([]Sequence, len(derivations))
 	for i, actions := range derivations {
-		sequences[i] = m.Linearization.Sequence(m.system, words, actions)
+		sequences[i] = Linearize(m.Linearization, words, actions)
 	}
 	totals, ids := make([]float64, len(sequences)), m.Vocabularies.encode(words)
 	for _, member := range m.Members {
@@ -30,7 +30,7 @@ func (m *Model) Totals(ctx context.Context, words []trees.Token, derivations [][
 // Read returns the tokens of one finished derivation, each with its
 // log-probability and what the network read to predict it.
 func (m *Model) Read(words []trees.Token, actions []transition.Action) []trace.Emission {
-	sequence, share := m.Linearization.Sequence(m.system, words, actions), 1/float64(len(m.Members))
+	sequence, share := Linearize(m.Linearization, words, actions), 1/float64(len(m.Members))
 	emissions := make([]trace.Emission, len(sequence.Tokens))
 	for _, member := range m.Members {
 		decoder := member.NewDecoder()

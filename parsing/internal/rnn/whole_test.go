@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/beamscope/beamscope/neural"
-	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 )
@@ -16,27 +15,22 @@ import (
 func TestTheTopDownSequenceIsThatOfTheTreeBuilt(t *testing.T) {
 	tree := toybank.John()
 	system, derivations := derive(tree)
-	if got := TD.Sequence(system, tree.Tokens(), transition.Pad(derivations[0], 15)).Tokens; !slices.Equal(got, TopDown(tree)) {
+	if got := Linearize(TD(system), tree.Tokens(), transition.Pad(derivations[0], 15)).Tokens; !slices.Equal(got, TopDown(tree)) {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestTotalsEqualThoseOfEachSequenceAlone(t *testing.T) {
-	guide, words := randomModel(BO1, neural.Pointer, 1), toybank.John().Tokens()
-	search := beam.Search{System: guide.system, Width: 8, Scorers: []beam.Weighted{{Scorer: guide.NewScorer(), Lambda: 1}}}
-	search.Start(words)
-	if err := search.Continue(t.Context(), beam.AllFinished); err != nil {
-		t.Fatal(err)
-	}
+	guide, words := randomModel("bo1", neural.Pointer, 1), toybank.John().Tokens()
 	var derivations [][]transition.Action
-	for _, item := range search.Beam() {
+	for _, item := range finishAll(t, guide, words) {
 		derivations = append(derivations, item.Actions())
 	}
-	for _, model := range []*Model{guide, randomModel(TD, neural.Attention, 2)} {
+	for _, model := range []*Model{guide, randomModel("td", neural.Attention, 2)} {
 		totals := must(model.Totals(t.Context(), words, derivations))
 		for i, actions := range derivations {
 			if want := floats.Sum(model.LogProbs(words, actions)); math.Abs(totals[i]-want) > 1e-3 {
-				t.Errorf("%s, derivation %d: %g among the others, and %g alone", model.Linearization, i, totals[i], want)
+				t.Errorf("%T, derivation %d: %g among the others, and %g alone", model.Linearization, i, totals[i], want)
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-package transition
+package transition_test
 
 import (
 	"fmt"
@@ -7,70 +7,73 @@ import (
 	"testing"
 
 	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
 )
 
 // A future is all that a state's later actions depend on. States that differ
 // only inside their subtrees share one, which keeps the enumeration small.
 type future struct {
-	state *State
+	state *transition.State
 	next  []edge
 }
 
 type edge struct {
 	to    int
-	built *Node // a whole phrase, or nil
+	built *transition.Node // a whole phrase, or nil
 }
 
 // futures returns every state of a sentence, each after all that follow it.
-func futures(system *System, length int) []future {
+func futures(system transition.System, words int) []future {
 	var all []future
 	index := map[string]int{}
-	var visit func(state *State) int
-	visit = func(state *State) int {
-		key := sketch(system, state)
+	var visit func(state *transition.State) int
+	visit = func(state *transition.State) int {
+		key := sketch(state)
 		if at, seen := index[key]; seen {
 			return at
 		}
 		here := future{state: state}
-		for _, action := range system.LegalActions(state) {
-			if action == Idle {
+		for _, action := range transition.LegalActions(system, state) {
+			if action == transition.Idle {
 				continue
 			}
-			next := state.Apply(action)
+			next := transition.After(system, state, action)
 			e := edge{to: visit(next)}
-			if kind := action.Kind(); kind >= KindUnary && !kind.Temporary() {
-				e.built = next.S0
+			if built := next.Built(); built != nil && !built.Partial && built.Label != transition.Leaf {
+				e.built = built
 			}
 			here.next = append(here.next, e)
 		}
 		index[key], all = len(all), append(all, here)
 		return len(all) - 1
 	}
-	visit(Start(length))
+	visit(new(system.Start(words)))
 	return all
 }
 
-func sketch(system *System, state *State) string {
+func sketch(state *transition.State) string {
 	var text strings.Builder
-	fmt.Fprint(&text, "unaries ", state.Unaries, ", finished ", state.Finished, ", from the top:")
-	for node := state.S0; node != nil; node = node.Below {
-		name := "word"
-		if node.Label != Leaf {
-			name = system.LabelName(node.Label, node.Temporary)
+	fmt.Fprint(&text, "finished ", state.Finished, ", from the top:")
+	if top := state.S0; top != nil {
+		fmt.Fprint(&text, " unaries ", top.Unaries)
+		if top.Partial && top.Left != nil && top.Right == nil {
+			fmt.Fprint(&text, " over ", top.Left.Unaries)
 		}
-		fmt.Fprintf(&text, " %s[%d,%d]", name, node.Start, node.End)
-		if node.Temporary && node.HeadLeft {
-			text.WriteByte('L')
+	}
+	for node := state.S0; node != nil; node = node.Below {
+		fmt.Fprintf(&text, " %d[%d,%d]", node.Label, node.Start, node.End)
+		if node.Partial {
+			fmt.Fprint(&text, "*", node.HeadLeft)
 		}
 	}
 	return text.String()
 }
 
 // targets returns every Core, with every Outer around it.
-func targets(length int, labels ...string) []trace.Target {
+func targets(words int, labels ...string) []trace.Target {
 	var spans []trees.Span
-	for end := range length + 1 {
+	for end := range words + 1 {
 		for start := range end {
 			spans = append(spans, trees.Span{Start: start, End: end})
 		}
@@ -87,92 +90,102 @@ func targets(length int, labels ...string) []trace.Target {
 }
 
 // bounds returns the fewest and the most copies that follow each state, over every way to finish.
-func bounds(system *System, all []future, target trace.Target) (least, most []int) {
+func bounds(labels []string, all []future, target trace.Target) (least, most []int) {
 	least, most = make([]int, len(all)), make([]int, len(all))
 	for i, f := range all {
 		if !f.state.Finished {
 			least[i] = math.MaxInt
 		}
 		for _, e := range f.next {
-			copies := count(e.built != nil && target.Matches(system.labels[e.built.Label], e.built.Span()))
+			copies := transition.Count(e.built != nil && target.Matches(labels[e.built.Label], e.built.Span()))
 			least[i], most[i] = min(least[i], copies+least[e.to]), max(most[i], copies+most[e.to])
 		}
 	}
 	return least, most
 }
 
-func TestGoalAgreesWithEnumeration(t *testing.T) {
-	for _, test := range []struct {
-		labels, wanted    []string
-		unaries, maxWords int
-	}{
-		{[]string{"A", "B"}, []string{"A"}, 0, 6},
-		{[]string{"A", "B"}, []string{"A"}, 1, 6},
-		{[]string{"A", "B"}, []string{"A"}, 2, 5},
-		{[]string{"A", "B", "C"}, []string{"A", "C"}, 1, 4},
-		{[]string{"A", "B"}, []string{"unknown"}, 1, 3},
-		{[]string{"A"}, []string{"A"}, 1, 5},
-	} {
-		system := mustNew(t, test.unaries, test.labels...)
-		for length := 1; length <= test.maxWords; length++ {
-			all := futures(system, length)
-			for _, target := range targets(length, test.wanted...) {
-				goal := system.Goal(target)
-				least, most := bounds(system, all, target)
-				for i, f := range all {
-					gotLeast, gotMost := goal.Least(f.state), goal.Most(f.state)
-					if gotMost != most[i] || gotLeast > least[i] || goal.Exact() && gotLeast != least[i] {
-						t.Fatalf("%+v, %d words, %v\n%s\nfrom %d to %d copies, want %d to %d",
-							test, length, target, sketch(system, f.state), gotLeast, gotMost, least[i], most[i])
+// mostStates keeps the test quick. Top-down has the most, and stops at shorter sentences.
+const mostStates = 6000
+
+func TestRemainingAgreesWithEnumeration(t *testing.T) {
+	onEachSystem(t, func(t *testing.T, newSystem constructor) {
+		cases, misleading := 0, 0
+		for _, test := range []struct {
+			spec     transition.Spec
+			wanted   []string
+			maxWords int
+		}{
+			{specOf(0, 6, "A", "B"), []string{"A"}, 5},
+			{specOf(1, 5, "A", "B"), []string{"A"}, 5},
+			{specOf(2, 5, "A", "B"), []string{"A"}, 4},
+			{specOf(1, 2, "A", "B"), []string{"A"}, 4},
+			{specOf(1, 4, "A", "B", "C"), []string{"A", "C"}, 4},
+			{specOf(1, 4, "A", "B"), []string{"unknown"}, 3},
+			{specOf(1, 5, "A"), []string{"A"}, 5},
+		} {
+			system := must(newSystem(test.spec))
+			for words := 1; words <= test.maxWords; words++ {
+				all := futures(system, words)
+				if len(all) > mostStates {
+					break
+				}
+				for _, target := range targets(words, test.wanted...) {
+					goal := system.Actions().Goal(target)
+					least, most := bounds(test.spec.Labels, all, target)
+					for i, f := range all {
+						got := system.Remaining(f.state, goal)
+						if got.Least > least[i] || got.Most < most[i] || got.Exact && (got.Least != least[i] || got.Most != most[i]) {
+							t.Fatalf("%+v, %d words, %v\n%s\ngot %+v, want %d to %d", test, words, target, sketch(f.state), got, least[i], most[i])
+						}
+						cases++
+						misleading += transition.Count(got.Most > 0 && most[i] == 0)
 					}
 				}
 			}
 		}
-	}
+		// Bounds that are not exact must still be of use, even with limits as tight as these.
+		if misleading > cases/50 {
+			t.Errorf("a bracket that is out of reach seemed within it in %d of %d cases", misleading, cases)
+		}
+	})
 }
 
 func TestBuiltCountsThePhrasesOnTheStack(t *testing.T) {
-	const length = 3
-	system := mustNew(t, 1, "A", "B")
-	var goals []*Goal
-	for _, target := range targets(length, "A") {
-		goals = append(goals, system.Goal(target))
-	}
-	var copies func(node *Node, target trace.Target) int
-	copies = func(node *Node, target trace.Target) int {
-		if node == nil || node.Label == Leaf {
-			return 0
-		}
-		here := count(!node.Temporary && target.Matches(system.labels[node.Label], node.Span()))
-		return here + copies(node.Left, target) + copies(node.Right, target)
-	}
-	var visit func(state *State)
-	visit = func(state *State) {
-		for _, goal := range goals {
-			want := 0
-			for item := state.S0; item != nil; item = item.Below {
-				want += copies(item, goal.Target)
+	onEachSystem(t, func(t *testing.T, newSystem constructor) {
+		system, tokens := must(newSystem(specOf(1, 4, "A", "B"))), wordsUpTo(3)
+		var copies func(node *trace.Node, target trace.Target) int
+		copies = func(node *trace.Node, target trace.Target) int {
+			count := transition.Count(!node.Partial && target.Matches(node.Label, node.Span))
+			for _, child := range node.Children {
+				count += copies(child, target)
 			}
-			if got := goal.Built(state); got != want {
-				t.Fatalf("%v after %s: %d copies, want %d", goal.Target, spell(system, state.Actions()), got, want)
+			return count
+		}
+		for _, f := range futures(system, len(tokens)) {
+			for _, target := range targets(len(tokens), "A") {
+				want := 0
+				for item := f.state.S0; item != nil; item = item.Below {
+					want += copies(system.Show(item, tokens), target)
+				}
+				if got := system.Actions().Goal(target).Built(f.state); got != want {
+					t.Fatalf("%v after %s: %d copies, want %d", target, spell(system, f.state.Actions()), got, want)
+				}
 			}
 		}
-		if !state.Finished {
-			for _, action := range system.LegalActions(state) {
-				visit(state.Apply(action))
-			}
-		}
-	}
-	visit(Start(length))
+	})
 }
 
 func TestNoStateIsADeadEnd(t *testing.T) {
-	system := mustNew(t, 1, "A", "B")
-	for length := 1; length <= 5; length++ {
-		for _, f := range futures(system, length) {
-			if !f.state.Finished && len(f.next) == 0 {
-				t.Fatalf("%d words: nothing is legal in %s", length, sketch(system, f.state))
+	onEachSystem(t, func(t *testing.T, newSystem constructor) {
+		for unaries := range 3 {
+			system := must(newSystem(specOf(unaries, 6, "A")))
+			for words := 1; words <= 5; words++ {
+				for _, f := range futures(system, words) {
+					if !f.state.Finished && len(f.next) == 0 {
+						t.Fatalf("%d words: nothing is legal after %s", words, spell(system, f.state.Actions()))
+					}
+				}
 			}
 		}
-	}
+	})
 }

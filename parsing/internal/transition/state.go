@@ -1,29 +1,35 @@
 package transition
 
-import "github.com/beamscope/beamscope/trees"
+import (
+	"github.com/beamscope/beamscope/neural"
+	"github.com/beamscope/beamscope/trees"
+)
 
 // A Node is a subtree, and the cell of the stack that it was pushed as.
 type Node struct {
-	Left, Right *Node // a unary node has only Left, and a word has neither
+	// Left and Right are the first and the last of the items that it was built
+	// from, and Below leads from Right to Left. Right is nil if there was only one.
+	Left, Right *Node
 	Below       *Node // the next item down the stack
 	Start, End  int32
-	Head        int32 // position of the head word
-	Children    int32 // of the phrase so far, with temporary nodes opened up
 	Label       Label
-	Temporary   bool
-	HeadLeft    bool
+	Unaries     int16 // phrases of one child, in a row from this one down
+	// A Partial node is the beginning of a phrase: a temporary node, or an open
+	// phrase. The node that is built from it takes over its children.
+	Partial bool
+
+	// For systems with heads.
+	HeadLeft bool
+	Head     int32 // position of the head word
+	Children int32 // of the phrase so far, with partial nodes opened up
+
+	// For systems that open phrases.
+	Depth  int32 // open phrases that it lies in
+	Within *Node // the innermost of them
 }
 
 // Span returns the words that n covers.
 func (n *Node) Span() trees.Span { return trees.Span{Start: int(n.Start), End: int(n.End)} }
-
-// Weight returns how many children n gives to the phrase that it joins.
-func (n *Node) Weight() int32 {
-	if n.Temporary {
-		return n.Children
-	}
-	return 1
-}
 
 // A State is a stack and a queue. It is never changed once made, so any number
 // of later states can share it.
@@ -32,14 +38,10 @@ type State struct {
 	S0       *Node // top of the stack; nil at the start
 	Length   int32 // words in the sentence
 	Step     int32
-	Unaries  int32  // unary actions in a row that led here
 	Action   Action // what led here from Parent
 	Finished bool
 	built    Node // what Action built, kept here to save an allocation
 }
-
-// Start returns the state before any action on a sentence of the given length.
-func Start(length int) *State { return &State{Length: int32(length)} }
 
 // Next returns the position of the word at the front of the queue.
 func (s *State) Next() int32 {
@@ -49,12 +51,27 @@ func (s *State) Next() int32 {
 	return s.S0.End
 }
 
+// QueueEmpty reports whether every word has been shifted.
+func (s *State) QueueEmpty() bool { return s.Next() == s.Length }
+
 // S1 returns the item under the top of the stack, or nil.
 func (s *State) S1() *Node {
 	if s.S0 == nil {
 		return nil
 	}
 	return s.S0.Below
+}
+
+// StackPointers returns where s1, s0 and the queue start.
+func (s *State) StackPointers() neural.Pointers {
+	pointers := neural.Pointers{-1, -1, s.Next()}
+	if s1 := s.S1(); s1 != nil {
+		pointers[0] = s1.Start
+	}
+	if s.S0 != nil {
+		pointers[1] = s.S0.Start
+	}
+	return pointers
 }
 
 // Built returns the phrase or word that the last action pushed, or nil.
@@ -65,36 +82,15 @@ func (s *State) Built() *Node {
 	return s.S0
 }
 
-// Apply returns the state after a legal action.
-func (s *State) Apply(action Action) *State {
-	next := new(State)
-	s.ApplyInto(next, action)
-	return next
+// Push stores in next the state in which an action has put a node on top of node.Below.
+func (s *State) Push(next *State, action Action, node Node) {
+	next.Parent, next.Length, next.Step, next.Action, next.Finished = s, s.Length, s.Step+1, action, false
+	next.S0, next.built = &next.built, node
 }
 
-// ApplyInto is Apply, with the result stored where the caller says.
-func (s *State) ApplyInto(next *State, action Action) {
-	*next = State{Parent: s, S0: &next.built, Length: s.Length, Step: s.Step + 1, Action: action}
-	s0 := s.S0
-	switch kind := action.Kind(); kind {
-	case KindShift:
-		word := s.Next()
-		next.built = Node{Below: s0, Start: word, End: word + 1, Head: word, Label: Leaf}
-	case KindFinish, KindIdle:
-		next.S0, next.Finished = s0, true
-	case KindUnary:
-		next.Unaries = s.Unaries + 1
-		next.built = Node{Left: s0, Below: s0.Below, Start: s0.Start, End: s0.End, Head: s0.Head, Children: 1, Label: action.Label(), HeadLeft: true}
-	default:
-		s1, head := s0.Below, s0.Head
-		if kind.HeadLeft() {
-			head = s1.Head
-		}
-		next.built = Node{
-			Left: s1, Right: s0, Below: s1.Below, Start: s1.Start, End: s0.End, Head: head,
-			Children: s1.Weight() + s0.Weight(), Label: action.Label(), Temporary: kind.Temporary(), HeadLeft: kind.HeadLeft(),
-		}
-	}
+// Finish stores in next a finished state with the same stack.
+func (s *State) Finish(next *State, action Action) {
+	*next = State{Parent: s, S0: s.S0, Length: s.Length, Step: s.Step + 1, Action: action, Finished: true}
 }
 
 // Actions returns the actions that lead to s.
@@ -104,13 +100,4 @@ func (s *State) Actions() []Action {
 		actions[s.Step-1] = s.Action
 	}
 	return actions
-}
-
-// Path returns the states that legal actions pass through, the start included.
-func Path(length int, actions []Action) []*State {
-	states := append(make([]*State, 0, len(actions)+1), Start(length))
-	for i, action := range actions {
-		states = append(states, states[i].Apply(action))
-	}
-	return states
 }

@@ -1,0 +1,87 @@
+package beam
+
+import (
+	"context"
+
+	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// A Search decodes one sentence after another, and reuses its memory:
+// items last only until the next Start.
+type Search struct {
+	System   transition.System
+	Scorers  []Weighted
+	Width    int
+	Filter   Filter   // may be nil
+	Observer Observer // may be nil
+
+	beam, spare []*Item
+	best        shortlist
+	items       arena
+	scores
+}
+
+// A Filter narrows a search to the actions that it allows.
+type Filter func(from *Item, action transition.Action) bool
+
+// An Observer is told of each cut: the beam that was extended, and the next one.
+// During the call, Search.Adds and Search.Part give the scores from the first.
+type Observer func(extended, kept []*Item)
+
+// An Item is a state in the beam.
+type Item struct {
+	transition.State
+	From  *Item // the item that it extends
+	Rank  int   // its index in its beam
+	Score float64
+	Adds  []float32 // what each scorer gave its last action, after λ
+}
+
+// Parts returns each scorer's share of the item's score.
+func (item *Item) Parts() []float64 {
+	parts := make([]float64, len(item.Adds))
+	for ; item.From != nil; item = item.From {
+		for i, add := range item.Adds {
+			parts[i] += float64(add)
+		}
+	}
+	return parts
+}
+
+// Start begins a sentence, with the start state alone in the beam.
+func (s *Search) Start(ctx context.Context, tokens []trees.Token) error {
+	for _, scorer := range s.Scorers {
+		if err := scorer.Begin(ctx, tokens); err != nil {
+			return err
+		}
+	}
+	s.items.reset()
+	first := s.items.next(len(s.Scorers))
+	*first = Item{State: s.System.Start(len(tokens)), Adds: first.Adds}
+	s.beam, s.scored = append(s.beam[:0], first), false
+	return nil
+}
+
+// Beam returns the live items, best first. The slice lasts until the next step.
+func (s *Search) Beam() []*Item { return s.beam }
+
+// AllFinished reports whether nothing is left to do but idle.
+func (s *Search) AllFinished() bool {
+	for _, item := range s.beam {
+		if !item.Finished {
+			return false
+		}
+	}
+	return true
+}
+
+// Force steps by one legal action from the best item, whatever its score.
+func (s *Search) Force(ctx context.Context, action transition.Action) error {
+	if err := s.Score(ctx); err != nil {
+		return err
+	}
+	item := s.beam[0]
+	s.advance(candidate{item.Score + float64(s.Adds(0)[action]), item, action})
+	return nil
+}

@@ -1,0 +1,124 @@
+package beamparser
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/internal/beam"
+	"github.com/beamscope/beamscope/parsing/internal/transition"
+)
+
+// constraints narrow a search to the derivations that a user asks about.
+type constraints struct {
+	system transition.System
+	forced []transition.Action
+	banned [][]transition.Action
+	limits []limit
+}
+
+type limit struct {
+	*transition.Goal
+	atLeast, atMost int
+}
+
+func newConstraints(system transition.System, settings trace.Settings) (c constraints, err error) {
+	c.system = system
+	if c.forced, err = system.Actions().Read(settings.Forced); err != nil {
+		return c, err
+	}
+	for _, names := range settings.Banned {
+		banned, err := system.Actions().Read(names)
+		if err != nil {
+			return c, err
+		}
+		c.banned = append(c.banned, banned)
+	}
+	for _, l := range settings.Limits {
+		c = c.with(l)
+	}
+	return c, nil
+}
+
+func (c constraints) with(l trace.Limit) constraints {
+	c.limits = append(slices.Clip(c.limits), limit{c.system.Actions().Goal(l.Target), l.AtLeast, l.AtMost})
+	return c
+}
+
+// filter returns a filter for one search. It bars each action after which some limit can no longer be met.
+func (c constraints) filter() beam.Filter {
+	if len(c.forced)+len(c.banned)+len(c.limits) == 0 {
+		return nil
+	}
+	built := make([]int, len(c.limits))
+	var counted *beam.Item // the item that built is about
+	var next transition.State
+	return func(from *beam.Item, action transition.Action) bool {
+		if !c.allowsPrefix(from, action) {
+			return false
+		}
+		if from != counted {
+			counted = from
+			for i, l := range c.limits {
+				built[i] = l.Built(&from.State)
+			}
+		}
+		c.system.Apply(&from.State, action, &next)
+		for i, l := range c.limits {
+			copies, remaining := built[i]+l.JustBuilt(&next), c.system.Remaining(&next, l.Goal)
+			if copies+remaining.Most < l.atLeast || copies+remaining.Least > l.atMost {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+// allowsPrefix reports whether an action keeps to the forced actions, and completes no banned ones.
+func (c constraints) allowsPrefix(from *beam.Item, action transition.Action) bool {
+	step := int(from.Step)
+	if step < len(c.forced) && action != c.forced[step] {
+		return false
+	}
+	return !slices.ContainsFunc(c.banned, func(banned []transition.Action) bool {
+		return len(banned) == step+1 && banned[step] == action && slices.Equal(banned[:step], from.Actions())
+	})
+}
+
+func (c constraints) atStart(l limit, words int) transition.Bounds {
+	return c.system.Remaining(new(c.system.Start(words)), l.Goal)
+}
+
+// mayHaveMissed reports whether a wider beam could succeed where a search has failed.
+// Bounds that are not exact let a beam fill up with states that lead nowhere.
+func (c constraints) mayHaveMissed(err error, words int) bool {
+	inexact := false
+	for _, l := range c.limits {
+		bounds := c.atStart(l, words)
+		if bounds.Most < l.atLeast {
+			return false
+		}
+		inexact = inexact || !bounds.Exact
+	}
+	return inexact && errors.Is(err, trace.ErrNoDerivation)
+}
+
+// explain adds the cause to an error that says that no derivation was found.
+func (c constraints) explain(err error, words int) error {
+	if !errors.Is(err, trace.ErrNoDerivation) {
+		return err
+	}
+	inventory := c.system.Actions()
+	for _, l := range c.limits {
+		known := slices.ContainsFunc(l.Labels, func(label string) bool { return slices.Contains(inventory.Labels, label) })
+		switch {
+		case l.atLeast > 0 && !known:
+			return fmt.Errorf("%w: the model has no label %s", err, l.Labels[0])
+		case c.atStart(l, words).Most < l.atLeast:
+			const cause = "%w: that needs more than %d unary actions in a row, the most in any training tree"
+			return fmt.Errorf(cause, err, inventory.MaxUnaries)
+		}
+	}
+	return fmt.Errorf("%w: they rule each other out", err)
+}

@@ -1,0 +1,100 @@
+package beamparser
+
+import (
+	"context"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/internal/beam"
+	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// A decoder is a parser at work on one sentence.
+type decoder struct {
+	transition.Sentence
+	parser      *Parser
+	constraints constraints
+}
+
+var _ interface {
+	trace.Core
+	trace.Lister
+	trace.RivalFinder
+	trace.Padder
+	trace.Outliner
+} = (*decoder)(nil)
+
+// Decoder returns the parser, changed by settings, at work on one sentence.
+func (p *Parser) Decoder(tokens []trees.Token, settings trace.Settings) (trace.Core, error) {
+	parser, err := p.with(settings)
+	if err != nil {
+		return nil, err
+	}
+	constraints, err := newConstraints(p.System, settings)
+	if err != nil {
+		return nil, err
+	}
+	return &decoder{transition.Sentence{System: p.System, Tokens: tokens}, parser, constraints}, nil
+}
+
+func (d *decoder) Profile() trace.Profile {
+	inventory := d.System.Actions()
+	profile := trace.Profile{
+		Parts: d.parser.Parts(), Round: "step", Features: "Features", Readings: "Linearizations",
+		Legend: inventory.Legend(), Actions: inventory.Names(), Constrained: true,
+	}
+	for _, scorer := range d.parser.Scorers {
+		if _, ok := scorer.Model.(beam.Featured); ok {
+			profile.Featured = scorer.Name
+		}
+	}
+	return profile
+}
+
+func (d *decoder) Search(ctx context.Context) (*trace.Search, error) {
+	search := d.parser.borrow()
+	defer d.parser.searches.Put(search)
+	recorder := newRecorder(search)
+	search.Filter, search.Observer = d.constraints.filter(), recorder.observe
+	if _, err := search.Run(ctx, d.Tokens); err != nil {
+		return nil, d.constraints.explain(err, len(d.Tokens))
+	}
+	return recorder.result(), nil
+}
+
+func (d *decoder) Parses(ctx context.Context, n int) ([]trace.Parse, error) {
+	return d.parseWithin(ctx, d.constraints, d.parser.Beam, n)
+}
+
+// widestRivalBeam bounds the search for a rival that narrower beams have missed.
+const widestRivalBeam = 1024
+
+func (d *decoder) Rival(ctx context.Context, limit trace.Limit) ([]string, error) {
+	constraints := d.constraints.with(limit)
+	for width := d.parser.Beam; ; width *= 4 {
+		parses, err := d.parseWithin(ctx, constraints, width, 1)
+		if err == nil {
+			return parses[0].Actions, nil
+		}
+		if width >= widestRivalBeam || !constraints.mayHaveMissed(err, len(d.Tokens)) {
+			return nil, err
+		}
+	}
+}
+
+func (d *decoder) parseWithin(ctx context.Context, c constraints, width, n int) ([]trace.Parse, error) {
+	search := d.parser.borrow()
+	defer d.parser.searches.Put(search)
+	search.Width, search.Filter = width, c.filter()
+	parses, err := parse(ctx, search, d.Tokens, n)
+	return parses, c.explain(err, len(d.Tokens))
+}
+
+func (d *decoder) Pad(actions []string, length int) []string {
+	idle := d.System.Actions().Names()[transition.Idle]
+	for len(actions) > length && actions[len(actions)-1] == idle {
+		actions = actions[:len(actions)-1]
+	}
+	return slices.Concat(actions, slices.Repeat([]string{idle}, max(0, length-len(actions))))
+}

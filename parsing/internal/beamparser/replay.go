@@ -1,0 +1,145 @@
+package beamparser
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/internal/beam"
+	"github.com/beamscope/beamscope/parsing/internal/transition"
+)
+
+// A derivation is an outline, and what the scorers made of each of its steps.
+type derivation struct {
+	*transition.Outline
+	decoder *decoder
+	steps   []scoredStep
+	moves   []trace.Move
+	silent  [][]bool // by action and scorer
+}
+
+var _ interface {
+	trace.Steps
+	trace.Explainer
+	trace.FeatureLister
+	trace.Reader
+} = (*derivation)(nil)
+
+type scoredStep struct {
+	adds     []float32 // by action
+	parts    []float32 // by action and then scorer
+	readings []trace.Reading
+}
+
+// Replay runs the search with a beam of one, forced along the actions.
+func (d *decoder) Replay(ctx context.Context, names []string) (trace.Steps, error) {
+	outline, err := d.Follow(names)
+	if err != nil {
+		return nil, err
+	}
+	search := d.parser.borrow()
+	defer d.parser.searches.Put(search)
+	result := &derivation{Outline: outline, decoder: d, silent: silences(search)}
+	for step, state := range outline.Path {
+		if step == 0 {
+			err = search.Start(ctx, d.Tokens)
+		} else {
+			err = search.Force(ctx, state.Action)
+			result.moves = append(result.moves, result.move(step-1, state.Action))
+		}
+		if err == nil {
+			err = search.Score(ctx)
+		}
+		if err != nil {
+			return nil, err
+		}
+		result.steps = append(result.steps, snapshot(search))
+	}
+	return result, nil
+}
+
+// snapshot copies the scores of a search's best item.
+func snapshot(search *beam.Search) scoredStep {
+	step := scoredStep{adds: slices.Clone(search.Adds(0))}
+	step.parts = make([]float32, 0, len(step.adds)*len(search.Scorers))
+	for action := range transition.Action(len(step.adds)) {
+		for scorer := range search.Scorers {
+			step.parts = append(step.parts, search.Part(scorer, 0, action))
+		}
+	}
+	for _, scorer := range search.Scorers {
+		if reader, ok := scorer.Scorer.(beam.Reader); ok {
+			reading := reader.Reading(0)
+			reading.Name, reading.Lambda = scorer.Name, float64(scorer.Lambda)
+			step.readings = append(step.readings, reading)
+		}
+	}
+	return step
+}
+
+func silences(search *beam.Search) [][]bool {
+	silent := make([][]bool, len(search.System.Actions().Names()))
+	for action := range silent {
+		silent[action] = make([]bool, len(search.Scorers))
+		for i, scorer := range search.Scorers {
+			reader, ok := scorer.Scorer.(beam.Reader)
+			silent[action][i] = ok && reader.Silent(transition.Action(action))
+		}
+	}
+	return silent
+}
+
+func (d *derivation) move(step int, action transition.Action) trace.Move {
+	scores, silent := d.steps[step], d.silent[action]
+	move := trace.Move{
+		Action: d.decoder.System.Actions().Names()[action],
+		Adds:   float64(scores.adds[action]), Silent: silent, Ranked: true,
+	}
+	for _, part := range scores.parts[int(action)*len(silent):][:len(silent)] {
+		move.Parts = append(move.Parts, float64(part))
+	}
+	return move
+}
+
+func (d *derivation) Moves() []trace.Move { return d.moves }
+
+func (d *derivation) Candidates(step int) []trace.Move {
+	var moves []trace.Move
+	for _, action := range transition.LegalActions(d.decoder.System, d.Path[step]) {
+		moves = append(moves, d.move(step, action))
+	}
+	slices.SortStableFunc(moves, func(a, b trace.Move) int { return cmp.Compare(b.Adds, a.Adds) })
+	return moves
+}
+
+func (d *derivation) Features(step int, name string) []trace.Feature {
+	action, _ := d.decoder.System.Actions().Named(name) // the caller gives a legal one
+	var features []trace.Feature
+	for _, scorer := range d.decoder.parser.Scorers {
+		if featured, ok := scorer.Model.(beam.Featured); ok {
+			for _, feature := range featured.Features(d.decoder.Tokens, d.Path[step], action) {
+				feature.Weight *= float64(float32(scorer.Lambda)) // as the search rounds it
+				features = append(features, feature)
+			}
+		}
+	}
+	return features
+}
+
+func (d *derivation) Readings(step int) []trace.Reading {
+	return withHistory(step, func(at int) []trace.Reading { return d.steps[at].readings })
+}
+
+// withHistory returns the readings at a step, each with the tokens of all steps so far.
+func withHistory(step int, readingsAt func(step int) []trace.Reading) []trace.Reading {
+	readings := slices.Clone(readingsAt(step))
+	for i := range readings {
+		readings[i].Tokens = make([]trace.Emission, 0, step)
+		for at := 1; at <= step; at++ {
+			readings[i].Tokens = append(readings[i].Tokens, readingsAt(at)[i].Tokens...)
+		}
+		readings[i].Members = withHistory(step, func(at int) []trace.Reading { return readingsAt(at)[i].Members })
+	}
+	return readings
+}

@@ -1,0 +1,105 @@
+package transition
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// A Sentence is a system at work on some words, with no scores. It implements trace.Rules.
+type Sentence struct {
+	System System
+	Tokens []trees.Token
+}
+
+// Oracle implements trace.Rules.
+func (s Sentence) Oracle(tree *trees.Tree) ([]string, error) {
+	actions, err := s.System.Oracle(tree)
+	return s.System.Actions().Spell(actions), err
+}
+
+// Outline implements trace.Rules.
+func (s Sentence) Outline(names []string) (trace.Outline, error) { return s.Follow(names) }
+
+// Follow takes some actions from the start, or says which of them is not legal.
+func (s Sentence) Follow(names []string) (*Outline, error) {
+	actions, err := s.System.Actions().Read(names)
+	if err != nil {
+		return nil, err
+	}
+	path := Path(s.System, len(s.Tokens), nil)
+	for step, action := range actions {
+		if rule := s.System.Barred(path[step], action); rule != Legal {
+			return nil, fmt.Errorf("%s is not legal at step %d: %s", names[step], step, rule)
+		}
+		path = append(path, After(s.System, path[step], action))
+	}
+	return &Outline{s.System, s.Tokens, path}, nil
+}
+
+// An Outline is a run of legal actions. It implements trace.Outline.
+type Outline struct {
+	system System
+	tokens []trees.Token
+	Path   []*State // by step
+}
+
+// Tree implements trace.Outline.
+func (o *Outline) Tree() *trees.Tree {
+	if last := o.Path[len(o.Path)-1]; last.Finished {
+		return o.system.Tree(last, o.tokens)
+	}
+	return nil
+}
+
+// State implements trace.Outline.
+func (o *Outline) State(step int) trace.State {
+	state := o.Path[step]
+	shown := trace.State{Next: int(state.Next()), Finished: state.Finished}
+	for item := state.S0; item != nil; item = item.Below {
+		shown.Stack = append(shown.Stack, o.system.Show(item, o.tokens))
+	}
+	if state.Built() != nil {
+		shown.Stack[0].Fresh = true
+	}
+	slices.Reverse(shown.Stack)
+	return shown
+}
+
+// Barred implements trace.Outline.
+func (o *Outline) Barred(step int, name string) string {
+	action, err := o.system.Actions().Named(name)
+	if err != nil {
+		return err.Error()
+	}
+	return string(o.system.Barred(o.Path[step], action))
+}
+
+// Quote returns the words of a node for a description, with the middle of a long one left out.
+func Quote(node *Node, tokens []trees.Token) string { return prose.Quote(tokens, node.Span(), 5) }
+
+// Describe implements trace.Outline. It leaves to the system only the actions that are its own.
+func (o *Outline) Describe(step int) string {
+	switch state := o.Path[step]; {
+	case step == 0:
+		return "is the start: the stack is empty, and every word waits in the queue."
+	case state.Action == Shift:
+		return fmt.Sprintf("shifted %s from the queue onto the stack.", Quote(state.S0, o.tokens))
+	case state.Action == Idle:
+		return "idled: this tree is done, and waits for longer derivations."
+	case state.Finished:
+		return "finished: one tree covers every word."
+	default:
+		return o.system.Describe(state, o.tokens)
+	}
+}
+
+// Reach implements trace.Outline.
+func (o *Outline) Reach(step int, target trace.Target) trace.Reach {
+	goal, state := o.system.Actions().Goal(target), o.Path[step]
+	built, remaining := goal.Built(state), o.system.Remaining(state, goal)
+	return trace.Reach{Built: built, Least: built + remaining.Least, Most: built + remaining.Most, Exact: remaining.Exact}
+}
