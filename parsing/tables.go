@@ -4,6 +4,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/beamparser"
 	"github.com/beamscope/beamscope/parsing/internal/leftcorner"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
+	"github.com/beamscope/beamscope/parsing/internal/transition/inorder"
 )
 
 // Training, loading, flags, completion and help all read the two tables in this
@@ -15,12 +16,14 @@ type System string
 // The parsers.
 const (
 	ShiftReduce System = "shift-reduce"
+	InOrder     System = "in-order"
 	LeftCorner  System = "left-corner"
 )
 
 // parserKinds lists the parsers. A model's default is the first that it has.
 var parserKinds = []parserKind{
 	{ShiftReduce, beamparser.DefaultBeam, newBeamParser},
+	{InOrder, beamparser.DefaultBeam, newBeamParser},
 	{LeftCorner, leftcorner.DefaultBeam, newLeftCorner},
 }
 
@@ -54,6 +57,7 @@ var scorerKinds = []scorerKind{
 		trainer:     rnnScorer{linearization: rnn.TD},
 		onlyReranks: true,
 	},
+	networkFor(InOrder, inorder.New),
 	{
 		Scorer:  Scorer{Name: ssnName, Parser: LeftCorner, About: "a Simple Synchrony Network"},
 		trainer: ssnScorer{},

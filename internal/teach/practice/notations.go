@@ -64,6 +64,17 @@ var guides = []guide{
 		},
 	},
 	{
+		notation: Notation(parsing.InOrder), parser: parsing.InOrder, opensPhrases: true,
+		welcome: "A phrase is opened as soon as its first child is whole: shift a word, then project-NP. " +
+			"Build its other children on top of it, and close it with reduce. End with finish.",
+		actions: []Entry{
+			shiftHelp,
+			{"project-X", "open an X, with the top item as its first child"},
+			{"reduce", "close the newest open phrase, over all the items above it"},
+			{"finish", "end, with one tree over every word"},
+		},
+	},
+	{
 		notation: Notation(parsing.LeftCorner), parser: parsing.LeftCorner, opensPhrases: true,
 		labels: leftCornerLabels, subtleFault: leftCornerFault,
 		welcome: "A phrase is opened as soon as its first child is whole: shift a word, then project-NP. " +

@@ -11,6 +11,7 @@ import (
 	"github.com/beamscope/beamscope/internal/testkit/corpora"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/parsing/internal/transition/inorder"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/parsing/internal/transition/textbook"
 	"github.com/beamscope/beamscope/trees"
@@ -27,6 +28,7 @@ var systems = []struct {
 }{
 	{"shift-reduce", newShiftReduce, "shift unary-NP shift shift shift reduce-R-NP reduce-L-VP shift reduce-L-S* reduce-R-S finish"},
 	{"textbook", newTextbook, "shift reduce NP 1 shift shift shift reduce NP 2 reduce VP 2 shift reduce S 3 finish"},
+	{"in-order", inorder.New, "shift project-NP reduce project-S shift project-VP shift project-NP shift reduce reduce shift reduce finish"},
 }
 
 func newShiftReduce(spec transition.Spec) (transition.System, error) {
