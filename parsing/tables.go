@@ -5,6 +5,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/leftcorner"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
 	"github.com/beamscope/beamscope/parsing/internal/transition/inorder"
+	"github.com/beamscope/beamscope/parsing/internal/transition/topdown"
 )
 
 // Training, loading, flags, completion and help all read the two tables in this
@@ -17,6 +18,7 @@ type System string
 const (
 	ShiftReduce System = "shift-reduce"
 	InOrder     System = "in-order"
+	TopDown     System = "top-down"
 	LeftCorner  System = "left-corner"
 )
 
@@ -24,6 +26,7 @@ const (
 var parserKinds = []parserKind{
 	{ShiftReduce, beamparser.DefaultBeam, newBeamParser},
 	{InOrder, beamparser.DefaultBeam, newBeamParser},
+	{TopDown, beamparser.DefaultBeam, newBeamParser},
 	{LeftCorner, leftcorner.DefaultBeam, newLeftCorner},
 }
 
@@ -58,6 +61,7 @@ var scorerKinds = []scorerKind{
 		onlyReranks: true,
 	},
 	networkFor(InOrder, inorder.New),
+	networkFor(TopDown, topdown.New),
 	{
 		Scorer:  Scorer{Name: ssnName, Parser: LeftCorner, About: "a Simple Synchrony Network"},
 		trainer: ssnScorer{},

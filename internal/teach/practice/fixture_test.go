@@ -52,7 +52,7 @@ var awkwardModel = sync.OnceValues(func() (*parsing.Model, error) {
 		bank.Trees = append(bank.Trees, tree)
 	}
 	return parsing.Train(context.Background(), parsing.Training{
-		Train: bank, Dev: bank, Scorers: []string{"perceptron", "in-order", "ssn"}, Tags: parsing.GoldTags, Heads: "right", Epochs: 1, Beam: 1,
+		Train: bank, Dev: bank, Scorers: []string{"perceptron", "in-order", "top-down", "ssn"}, Tags: parsing.GoldTags, Heads: "right", Epochs: 1, Beam: 1,
 	})
 })
 

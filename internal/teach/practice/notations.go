@@ -75,6 +75,16 @@ var guides = []guide{
 		},
 	},
 	{
+		notation: Notation(parsing.TopDown), parser: parsing.TopDown, opensPhrases: true,
+		welcome: "A phrase is opened before its first word, as with open-NP. Build its children on top of it, " +
+			"and close it with reduce. Start with open-TOP, the root of every tree, and end by closing it.",
+		actions: []Entry{
+			{"open-X", "open an X, which will start with the next word"},
+			shiftHelp,
+			{"reduce", "close the newest open phrase, over all the items above it"},
+		},
+	},
+	{
 		notation: Notation(parsing.LeftCorner), parser: parsing.LeftCorner, opensPhrases: true,
 		labels: leftCornerLabels, subtleFault: leftCornerFault,
 		welcome: "A phrase is opened as soon as its first child is whole: shift a word, then project-NP. " +

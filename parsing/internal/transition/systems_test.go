@@ -14,6 +14,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/transition/inorder"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/parsing/internal/transition/textbook"
+	"github.com/beamscope/beamscope/parsing/internal/transition/topdown"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/heads"
 )
@@ -29,6 +30,7 @@ var systems = []struct {
 	{"shift-reduce", newShiftReduce, "shift unary-NP shift shift shift reduce-R-NP reduce-L-VP shift reduce-L-S* reduce-R-S finish"},
 	{"textbook", newTextbook, "shift reduce NP 1 shift shift shift reduce NP 2 reduce VP 2 shift reduce S 3 finish"},
 	{"in-order", inorder.New, "shift project-NP reduce project-S shift project-VP shift project-NP shift reduce reduce shift reduce finish"},
+	{"top-down", topdown.New, "open-TOP open-S open-NP shift reduce open-VP shift open-NP shift shift reduce reduce shift reduce reduce"},
 }
 
 func newShiftReduce(spec transition.Spec) (transition.System, error) {
