@@ -23,7 +23,7 @@ import (
 	"github.com/beamscope/beamscope/tui/internal/worker"
 )
 
-var update = flag.Bool("update", false, "rewrite the snapshots and docs/keys.md")
+var update = flag.Bool("update", false, "rewrite the snapshots and docs/reference/keys.md")
 
 var (
 	eventCount = flag.Int("events", 3000, "how many random keys, clicks and resizes the screens share")

@@ -157,5 +157,5 @@ func TestKeysPageIsCurrent(t *testing.T) {
 			page += fmt.Sprintf("| `%s` | %s |\n", strings.ReplaceAll(e.Usage, "|", `\|`), strings.ReplaceAll(e.Help, "*", `\*`))
 		}
 	}
-	compareWithFile(t, "../docs/keys.md", page)
+	compareWithFile(t, "../docs/reference/keys.md", page)
 }

@@ -23,7 +23,7 @@ func TestInvestigation(t *testing.T) {
 		t.Skip(err)
 	}
 	t.Parallel()
-	page, err := os.ReadFile("../../docs/investigation.md")
+	page, err := os.ReadFile("../../docs/guides/investigation.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -21,7 +21,7 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/commands.md, and the files that transcripts compare with")
+var update = flag.Bool("update", false, "rewrite docs/reference/commands.md, and the files that transcripts compare with")
 
 // TestMain puts the real program on the PATH.
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"beamscope": main}) }

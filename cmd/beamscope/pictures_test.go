@@ -54,6 +54,6 @@ func TestPictures(t *testing.T) {
 		})
 		terminal.enter("\x03", "")
 		terminal.exits(0)
-		succeed(t, os.WriteFile("../../docs/"+p.name+".svg", []byte(picture), 0o644))
+		succeed(t, os.WriteFile("../../docs/pictures/"+p.name+".svg", []byte(picture), 0o644))
 	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 func TestTheReferenceIsUpToDate(t *testing.T) {
-	const path = "../../docs/commands.md"
+	const path = "../../docs/reference/commands.md"
 	want := reference(newRoot())
 	if *update {
 		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {

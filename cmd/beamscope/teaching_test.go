@@ -15,7 +15,7 @@ import (
 )
 
 func teachingPage(t *testing.T) string {
-	page, err := os.ReadFile("../../docs/teaching.md")
+	page, err := os.ReadFile("../../docs/guides/teaching.md")
 	if err != nil {
 		t.Fatal(err)
 	}

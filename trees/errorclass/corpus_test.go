@@ -21,7 +21,7 @@ func zparsParses(tb testing.TB) (gold, test []*trees.Tree) {
 	return read("treebanks/craft/test.mrg"), read("reference/craft-test.zpar.mrg")
 }
 
-// With -v, this prints the table in docs/scoring.md.
+// With -v, this prints the table in docs/reference/scoring.md.
 func TestZParsErrorsRankAsInTheBerkeleyAnalyser(t *testing.T) {
 	gold, test := zparsParses(t)
 	errors, brackets := map[errorclass.Class]int{}, map[errorclass.Class]int{}

@@ -1,7 +1,7 @@
 // Package lessons reads and plays lessons. A lesson is a text file of pages, each
 // with debugger commands, prose and perhaps a question. Its numbers, its answers
 // and its claims about the model are expressions over the debugger's panes.
-// docs/lessons.md describes the format.
+// docs/reference/lessons.md describes the format.
 package lessons
 
 import (

@@ -62,7 +62,7 @@ func TestADamagedLessonIsReadOrRefusedByLine(t *testing.T) {
 }
 
 func TestTheManualIsTrue(t *testing.T) {
-	manual := string(must(os.ReadFile("../../../docs/lessons.md")))
+	manual := string(must(os.ReadFile("../../../docs/reference/lessons.md")))
 	_, example, _ := strings.Cut(manual, "```lesson\n")
 	example, _, _ = strings.Cut(example, "\n```")
 	if err := play(t, must(Read("the example", example)), must(english.Model())); err != nil {
@@ -77,7 +77,7 @@ func TestTheManualIsTrue(t *testing.T) {
 	}
 	for _, name := range names {
 		if !strings.Contains(manual, "`"+name) {
-			t.Errorf("docs/lessons.md leaves out %s", name)
+			t.Errorf("docs/reference/lessons.md leaves out %s", name)
 		}
 	}
 }
