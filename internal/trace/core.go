@@ -66,3 +66,9 @@ type Rules interface {
 	Oracle(tree *trees.Tree) ([]string, error)
 	Outliner
 }
+
+// A Mask hides one token's word, or else its tag, from a parser's networks.
+type Mask struct {
+	Position int
+	Tag      bool
+}

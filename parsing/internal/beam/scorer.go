@@ -43,6 +43,18 @@ type Reader interface {
 	Silent(action transition.Action) bool
 }
 
+// A Masker is a scorer that can read a sentence with a word or a tag hidden.
+type Masker interface {
+	// BeginMasked is called in place of Begin.
+	BeginMasked(ctx context.Context, tokens []trees.Token, mask trace.Mask) error
+}
+
+// An Embedder is a scorer that sums up a state in a vector, so that like states lie close together.
+type Embedder interface {
+	// Vector returns that of beam[rank] of the last call to Score. The caller may keep it.
+	Vector(ctx context.Context, rank int) ([]float32, error)
+}
+
 // A Weighted scorer is one term of Ma et al.'s equation 3.
 type Weighted struct {
 	Scorer
