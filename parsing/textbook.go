@@ -1,8 +1,6 @@
 package parsing
 
 import (
-	"slices"
-
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/parsing/internal/transition/textbook"
@@ -13,9 +11,7 @@ import (
 // with an action "reduce LABEL N" for each of some labels and each of some sizes.
 // It needs no model. Like Learner it serves teaching, and its type is internal to this module.
 func Textbook(tokens []trees.Token, labels []string, sizes []int) (trace.Rules, error) {
-	labels = slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return label == trees.Top })
-	spec := transition.Spec{Labels: append([]string{trees.Top}, labels...), MaxUnaries: transition.Unlimited}
-	system, err := textbook.New(spec, sizes)
+	system, err := textbook.New(unlimited(labels), sizes)
 	if err != nil {
 		return nil, err
 	}

@@ -12,10 +12,12 @@ import (
 
 // The columns of CoNLL-U, which CoNLL-X shares.
 const (
-	idColumn   = 0
-	formColumn = 1
-	xposColumn = 4
-	columns    = 10
+	idColumn       = 0
+	formColumn     = 1
+	xposColumn     = 4
+	headColumn     = 6
+	relationColumn = 7
+	columns        = 10
 )
 
 // notAWord matches the ID of a range of words, 1-2, or of an empty node, 8.1.
@@ -23,6 +25,9 @@ var notAWord = regexp.MustCompile(`^\d+[-.]\d+$`)
 
 // numbered matches what was meant as an ID, even if other marks have replaced the tabs.
 var numbered = regexp.MustCompile(`^"?\d{1,3}\b`)
+
+// sentenceID matches the start of the comment that names a sentence.
+var sentenceID = regexp.MustCompile(`^#\s*sent_id\s*=\s*`)
 
 func (r *reader) readCoNLLU() error {
 	var s Sentence
@@ -57,6 +62,8 @@ func (r *reader) readCoNLLU() error {
 		switch {
 		case isBlank(row):
 			err = finish()
+		case sentenceID.MatchString(id):
+			s.ID = sentenceID.ReplaceAllString(id, "")
 		case bad || strings.HasPrefix(id, "#") || notAWord.MatchString(id):
 		case !started && !numbered.MatchString(id):
 			titles++
@@ -106,5 +113,6 @@ func (r *reader) addWord(s *Sentence, row []field) error {
 		s.Line = id.line
 	}
 	s.Tokens = append(s.Tokens, token(word, tag))
+	s.Links = append(s.Links, Link{trim(row[headColumn].text), trim(row[relationColumn].text), id.line})
 	return nil
 }

@@ -55,6 +55,15 @@ type Sentence struct {
 	// Cut says which limit the sentence is past, and so why its tree is flat, or
 	// a word or the sentence is cut short. It is set only under Options.CutLarge.
 	Cut error
+	// ID and Links are set only in CoNLLU: the sent_id, if there is one, and a Link for each token.
+	ID    string
+	Links []Link
+}
+
+// A Link is a word's place in a dependency tree: the columns HEAD and DEPREL of a line, as they are written.
+type Link struct {
+	Head, Relation string
+	Line           int
 }
 
 // A Tokenizer cuts prose as some treebank does.

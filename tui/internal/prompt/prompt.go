@@ -67,6 +67,7 @@ func (p *Prompt) SetValue(value string) {
 func (p *Prompt) Update(pressed tea.KeyMsg) {
 	switch {
 	case pressed.Type == tea.KeyRunes:
+		pressed.Paste = pressed.Paste || len(pressed.Runes) > 1 // which no key's name matches
 		p.edit(pressed)
 	case Complete.Matches(pressed):
 		p.complete(1)

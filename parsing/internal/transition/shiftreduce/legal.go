@@ -56,8 +56,12 @@ func barsReduce(s0 *transition.Node, kind Kind, label transition.Label, queueEmp
 		return "a temporary child fixes the label of its parent"
 	case label == transition.Top && (!kind.HeadLeft() || s2 != nil || kind.Temporary() == queueEmpty):
 		return "TOP joins the only two items, left-headed: TOP* while words remain, and TOP at the end"
-	case kind.Temporary() && (s2 == nil || s2.Partial) && (!kind.HeadLeft() || queueEmpty):
+	case !kind.Temporary() || s2 != nil && !s2.Partial:
+	case queueEmpty:
 		return "that temporary node could never get another child"
+	case !kind.HeadLeft():
+		return "a head takes its right siblings first, with reduce-L; " +
+			"after reduce-R it takes only left ones, and the stack would have none left for it"
 	}
 	return transition.Legal
 }
