@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 
@@ -147,9 +148,14 @@ func (m *Model) readConventions() error {
 	return cmp.Or(errs[:]...)
 }
 
-// Save writes the model to a temporary file and renames it, so that a failure
-// leaves an older file as it was.
-func (m *Model) Save(path string) error { return wholefile.Write(path, m.file) }
+// Save writes the model's file, whole or not at all. It replaces an older model.
+// Any other file by that name is kept beside it: notes.txt as notes.kept-1.txt.
+func (m *Model) Save(path string) error {
+	return wholefile.Target{Path: path, Kind: fileformat.Model}.WriteFrom(m)
+}
+
+// WriteTo writes the bytes of the model's file.
+func (m *Model) WriteTo(w io.Writer) (int64, error) { return bytes.NewReader(m.file).WriteTo(w) }
 
 // Info says what the model holds. The caller must not change it.
 func (m *Model) Info() Info { return m.info }

@@ -43,7 +43,8 @@ func (s *Session) export(ctx context.Context, args arguments.Text) (result, erro
 	if err := (export.Writer{Out: &data, Form: form}).Write(sheet); err != nil {
 		return result{}, err
 	}
-	return said("Wrote the %s to %s.", form.Subject(), path), s.files.Export(path, data.Bytes())
+	kept, err := s.files.Export(path, s.inputs(), form, data.Bytes())
+	return s.wrote(kept, "Wrote the %s to %s.", form.Subject(), path), err
 }
 
 // exportTreebank writes the gold trees that were adopted or typed.
@@ -52,8 +53,8 @@ func (s *Session) exportTreebank(path string) (result, error) {
 	if len(lines) == 0 {
 		return result{}, errors.New("no tree has been adopted yet; `gold` adopts the tree on screen")
 	}
-	outcome := said("Wrote %s to %s, for `beamscope train --train`.", prose.Count(len(lines), "tree"), path)
-	return outcome, s.files.ExportTreebank(path, lines)
+	kept, err := s.files.ExportTreebank(path, s.inputs(), lines)
+	return s.wrote(kept, "Wrote %s to %s, for `beamscope train --train`.", prose.Count(len(lines), "tree"), path), err
 }
 
 // Sheet returns what the command export would write in a form.

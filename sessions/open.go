@@ -38,6 +38,7 @@ func readSaved(path string) (file saved.Session, err error) {
 // file is still there. With any other model Open fails with ErrOtherModel, unless
 // redecode says to go on; config.Warn is then told what does not fit that model.
 func Open(ctx context.Context, path string, config Config, redecode bool) (*Session, error) {
+	opened := saved.Opened(path) // before the reading, so that a change in between is seen as one
 	file, err := readSaved(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -61,6 +62,6 @@ func Open(ctx context.Context, path string, config Config, redecode bool) (*Sess
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	s.files.Session = path
+	s.files = opened
 	return s, nil
 }

@@ -17,10 +17,25 @@ import (
 )
 
 func (s *Session) save(_ context.Context, args arguments.Text) (result, error) {
-	if err := s.files.Save(args.File(), s.snapshot()); err != nil {
-		return result{}, err
+	kept, err := s.files.Save(args.File(), s.inputs(), s.snapshot())
+	return s.wrote(kept, "Saved. `beamscope debug %s` opens it here.", s.files.Session), err
+}
+
+// inputs returns the files that the session reads.
+func (s *Session) inputs() []string {
+	return append([]string{s.config.ModelPath, s.config.Against, s.config.Train}, s.config.Inputs...)
+}
+
+// wrote says that a file was written, and first where an older one was kept, if one was.
+func (s *Session) wrote(kept, format string, values ...any) result {
+	r := said(format, values...)
+	if kept != "" {
+		r.message = "Note: " + kept + ". " + r.message
+		if s.config.Interactive { // the screen may be gone before anyone has read it
+			s.config.warn("%s", kept)
+		}
 	}
-	return said("Saved. `beamscope debug %s` opens it here.", s.files.Session), nil
+	return r
 }
 
 // snapshot gathers what is stored of each part.

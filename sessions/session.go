@@ -41,6 +41,8 @@ type Config struct {
 	Against   string           // a second model, or a file of another parser's trees
 	Train     string           // the treebank to find evidence in
 	Read      trees.ReadOptions
+	// Inputs are the other files that the session was made from. No file of another kind is written over one.
+	Inputs []string
 
 	// Interactive makes long work go on in the background, where a script would wait for it.
 	Interactive bool

@@ -1,11 +1,11 @@
 package tui
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/jsonline"
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/tui/internal/panes"
 	"github.com/beamscope/beamscope/tui/internal/text"
@@ -86,14 +86,14 @@ func (p Printer) printJSON(output pane.Output) error {
 	if content == nil {
 		content = output.Status
 	}
-	head, err := marshal(struct {
+	head, err := jsonline.Marshal(struct {
 		Command string `json:"command,omitempty"`
 		Message string `json:"message,omitempty"`
 	}{output.Command, withoutKeys(output.Message)})
 	if err != nil {
 		return err
 	}
-	body, err := marshal(content)
+	body, err := jsonline.Marshal(content)
 	if err != nil {
 		return err
 	}
@@ -102,12 +102,4 @@ func (p Printer) printJSON(output pane.Output) error {
 	}
 	_, err = fmt.Fprintln(p.Out, body)
 	return err
-}
-
-func marshal[T any](value T) (string, error) {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return strings.TrimSpace(out.String()), err
 }

@@ -63,6 +63,9 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.check(args); err != nil {
 		return err
 	}
+	if err := checkOutput(cmd, "plot", contrast.PlotKind); err != nil {
+		return err
+	}
 	if err := c.settle(cmd); err != nil {
 		return err
 	}
@@ -77,7 +80,7 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if report.Sentences < fewSentences {
 		warn("with only " + prose.Count(report.Sentences, "sentence") + ", the tests and intervals are not to be trusted")
 	}
-	if err := c.savePlot(report); err != nil {
+	if err := c.savePlot(report, outputFile(cmd, "plot", contrast.PlotKind, warn)); err != nil {
 		return err
 	}
 	if c.eval.json {
@@ -146,7 +149,7 @@ func (c *compareCommand) plotFormat() string {
 	return strings.ToLower(strings.TrimPrefix(filepath.Ext(c.plot), "."))
 }
 
-func (c *compareCommand) savePlot(report *contrast.Report) error {
+func (c *compareCommand) savePlot(report *contrast.Report, file wholefile.Target) error {
 	if c.plot == "" {
 		return nil
 	}
@@ -154,5 +157,5 @@ func (c *compareCommand) savePlot(report *contrast.Report) error {
 	if err != nil {
 		return fmt.Errorf("%s: the plot cannot be drawn: %w", c.plot, err)
 	}
-	return wholefile.Write(c.plot, picture)
+	return file.Write(picture)
 }

@@ -76,6 +76,7 @@ func (c *debugCommand) run(cmd *cobra.Command, args []string) error {
 	if err := checkWhere(c.config.Where); err != nil {
 		return err
 	}
+	c.config.Inputs = inputsOf(cmd, "execute")
 	if cmd.Flags().Changed("execute") || c.script != "" {
 		return c.runScript(cmd, args)
 	}

@@ -27,7 +27,7 @@ by one of these names, nothing is written.`,
 			if args[0] == "" || args[0] == "-" {
 				return usagef("examples needs a folder's name")
 			}
-			paths, err := starter.Write(args[0], force)
+			paths, err := starter.Write(args[0], force, newProgress(cmd).warn)
 			if errors.Is(err, starter.ErrInTheWay) {
 				return fmt.Errorf("%w; choose another folder, or replace them with --force", err)
 			}
@@ -37,6 +37,6 @@ by one of these names, nothing is written.`,
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&force, "force", false, "replace files of the same names")
+	cmd.Flags().BoolVar(&force, "force", false, "write even so, and keep the files that are in the way under other names")
 	return cmd
 }

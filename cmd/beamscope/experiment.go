@@ -60,6 +60,7 @@ func (c *experimentCommand) run(cmd *cobra.Command, _ []string) error {
 	progress := newProgress(cmd)
 	defer progress.close()
 	c.config.Command, c.config.Progress = commandLine(os.Args[1:]), progress.report
+	c.config.Inputs = inputsOf(cmd, "dir")
 	if err := c.open(cmd, progress.warn); err != nil {
 		return err
 	}

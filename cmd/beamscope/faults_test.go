@@ -85,7 +85,7 @@ func TestAFailedWriteLeavesTheOlderFile(t *testing.T) {
 	if !bytes.Equal(model, contents(t, folder, "old.model")) || !bytes.Equal(session, contents(t, folder, "old.json")) {
 		t.Error("an older file has changed")
 	}
-	for _, pattern := range []string{".tmp-*", "*/*.part"} {
+	for _, pattern := range []string{".tmp-*", "*/.tmp-*"} {
 		if left, err := filepath.Glob(filepath.Join(folder.Dir, pattern)); err != nil || len(left) > 0 {
 			t.Errorf("left behind: %v, %v", left, err)
 		}

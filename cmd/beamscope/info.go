@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/beamscope/beamscope/internal/fileformat"
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/parsing"
 )
@@ -54,7 +55,7 @@ func (c *infoCommand) run(cmd *cobra.Command, args []string) error {
 	var text string
 	switch {
 	case c.save != "":
-		return model.Save(c.save)
+		return outputFile(cmd, "save", fileformat.Model, newProgress(cmd).warn).WriteFrom(model)
 	case c.json:
 		return writeJSON(cmd.OutOrStdout(), struct {
 			parsing.Info

@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/wholefile"
 )
 
 // Exit statuses.
@@ -49,7 +50,7 @@ func report(w io.Writer, cmd *cobra.Command, err error) int {
 		return 0
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(w, "beamscope: interrupted")
-	case errors.As(err, new(usageError)):
+	case errors.As(err, new(usageError)), errors.Is(err, wholefile.ErrInput):
 		fmt.Fprintf(w, "beamscope: %s (see `%s --help`)\n", oneLine(err), cmd.CommandPath())
 		return exitUsage
 	default:

@@ -1,13 +1,13 @@
 package main
 
 import (
-	"encoding/json"
 	"io"
 	"os"
 	"strings"
 
 	"golang.org/x/term"
 
+	"github.com/beamscope/beamscope/internal/jsonline"
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/trees"
@@ -127,11 +127,7 @@ func (w treeWriter) formatJSON(text io.Writer, s parsing.Parsed, rank int) error
 }
 
 // writeJSON writes a value on one line.
-func writeJSON[T any](w io.Writer, value T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
+func writeJSON[T any](w io.Writer, value T) error { return jsonline.Write(w, value) }
 
 // terminalWidth returns the columns of w, or 0 if it is not a terminal.
 func terminalWidth(w io.Writer) int {

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/beamscope/beamscope/internal/fileformat"
 	"github.com/beamscope/beamscope/parsing"
 )
 
@@ -76,7 +76,7 @@ func (c *trainCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	model, err := parsing.Train(cmd.Context(), *t)
 	if err == nil {
-		err = model.Save(c.out)
+		err = outputFile(cmd, "out", fileformat.Model, progress.warn).WriteFrom(model)
 	}
 	if err != nil {
 		if cmd.Context().Err() != nil {
@@ -97,7 +97,7 @@ func (c *trainCommand) run(cmd *cobra.Command, _ []string) error {
 // open checks that the results can be written, and reads what they are made from.
 func (c *trainCommand) open(cmd *cobra.Command, warn func(string)) (err error) {
 	t := &c.training
-	if err := checkWritable(c.out, slices.Concat(c.train, c.dev)...); err != nil {
+	if err := checkOutput(cmd, "out", fileformat.Model); err != nil {
 		return err
 	}
 	if info, err := os.Stat(t.Checkpoints); err == nil && !info.IsDir() {

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/beamscope/beamscope/internal/fileformat"
 	"github.com/beamscope/beamscope/parsing"
 )
 
@@ -46,7 +47,7 @@ func (c *tuneCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := require(cmd, "dev", "out"); err != nil {
 		return err
 	}
-	if err := checkWritable(c.out, c.dev...); err != nil {
+	if err := checkOutput(cmd, "out", fileformat.Model); err != nil {
 		return err
 	}
 	model, parser, err := c.decode.parser(func(string) {})
@@ -68,7 +69,7 @@ func (c *tuneCommand) run(cmd *cobra.Command, _ []string) error {
 	if model, err = model.Tune(cmd.Context(), dev.Trees, parser.Options(), c.sample, progress.report); err != nil {
 		return err
 	}
-	if err := model.Save(c.out); err != nil {
+	if err := outputFile(cmd, "out", fileformat.Model, progress.warn).WriteFrom(model); err != nil {
 		return err
 	}
 	progress.println("saved " + c.out)

@@ -1,23 +1,47 @@
 package main
 
 import (
-	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/beamscope/beamscope/internal/wholefile"
 )
 
-// checkWritable finds out, before any long work, whether a model can be saved
-// at path, and whether that would overwrite one of the treebanks.
-func checkWritable(path string, treebanks ...string) error {
-	if path == "-" {
-		return usagef("--out needs a file's name, since a model cannot go to standard output")
+// outputFile returns the file that a flag names, to be written. Tell is told where an older file was kept.
+func outputFile(cmd *cobra.Command, flag string, kind wholefile.Kind, tell func(string)) wholefile.Target {
+	return wholefile.Target{Path: cmd.Flag(flag).Value.String(), Kind: kind, Inputs: inputsOf(cmd, flag), Tell: tell}
+}
+
+// checkOutput finds out, before any long work, whether the file that a flag names, if any, can be written.
+func checkOutput(cmd *cobra.Command, flag string, kind wholefile.Kind) error {
+	switch file := outputFile(cmd, flag, kind, nil); file.Path {
+	case "":
+		return nil
+	case "-":
+		return usagef("--%s needs a file's name, since it cannot go to standard output", flag)
+	default:
+		return file.Check()
 	}
-	if old, err := os.Stat(path); err == nil {
-		for _, treebank := range treebanks {
-			if info, err := os.Stat(treebank); err == nil && os.SameFile(old, info) {
-				return usagef("--out %s would overwrite a treebank", path)
-			}
+}
+
+// notFiles are what help calls the values of flags that never name a file.
+var notFiles = []string{"", "N", "X", "NAME", "LIST", "TEXT", "FILTER"}
+
+// inputsOf returns all that may name a file on the command line, but for one flag's value.
+// It goes by the flags' help, so that a new flag's file is safe from the start.
+func inputsOf(cmd *cobra.Command, except string) []string {
+	inputs := slices.Clone(cmd.Flags().Args())
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if value, _ := pflag.UnquoteUsage(flag); flag.Name == except || slices.Contains(notFiles, value) {
+			return
 		}
-	}
-	return wholefile.Check(path)
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			inputs = append(inputs, list.GetSlice()...)
+		} else {
+			inputs = append(inputs, flag.Value.String())
+		}
+	})
+	return inputs
 }

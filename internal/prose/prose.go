@@ -32,14 +32,19 @@ func Quote(tokens []trees.Token, span trees.Span, most int) string {
 	return "“" + Words(tokens, span, most) + "”"
 }
 
-// Visible replaces the characters that would command a terminal, reorder a line
-// or spoil an XML file with ones that show.
+// Unsafe reports whether a character would command a terminal, reorder a line or spoil an XML file.
+func Unsafe(r rune) bool {
+	return unicode.IsControl(r) ||
+		unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point)
+}
+
+// Visible replaces each unsafe character with one that shows.
 func Visible(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r < ' ':
 			return '␀' + r // Unicode's picture of that control character
-		case unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point):
+		case Unsafe(r):
 			return unicode.ReplacementChar
 		}
 		return r

@@ -97,8 +97,10 @@ func render(p *plot.Plot, format string) ([]byte, error) {
 	page.Fill(page.Path())
 	p.Draw(draw.Crop(page, plotMargin, -plotMargin, plotMargin, -plotMargin))
 	var file bytes.Buffer
-	_, err = canvas.WriteTo(&file)
-	return file.Bytes(), err
+	if _, err := canvas.WriteTo(&file); err != nil {
+		return nil, err
+	}
+	return Sign(file.Bytes(), format), nil
 }
 
 func axes(rows []SpanRow) *plot.Plot {

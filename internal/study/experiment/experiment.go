@@ -29,6 +29,8 @@ type Config struct {
 	Test *trees.Treebank
 	Dir  string
 	Rows []string // rows and groups; all by default
+	// Inputs are the files that the treebanks and settings came from, which no result may overwrite.
+	Inputs []string
 }
 
 // An Experiment is a Config that has been checked against its folder.
@@ -200,7 +202,7 @@ func (e *Experiment) parseTest(ctx context.Context, r row, options parsing.Optio
 		progress(parsing.Progress{Task: "test", Done: parsed.Number, Total: len(e.Test.Trees)})
 	}
 	progress(parsing.Progress{Task: "test", Note: "parsed"})
-	return wholefile.Write(e.folder.parsesPath(r), parses.Bytes())
+	return e.target(e.folder.parsesPath(r), wholefile.Kind{}).Write(parses.Bytes())
 }
 
 // unreported is the task of work that only repeats what was reported before.

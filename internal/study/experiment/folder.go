@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/wholefile"
+	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -86,16 +87,28 @@ func (f folder) check(now settings) error {
 }
 
 func (f folder) create(s settings) error {
-	if err := os.MkdirAll(f.path("rows"), 0o755); err != nil {
+	if err := os.MkdirAll(f.path("rows"), wholefile.FolderMode); err != nil {
 		return err
 	}
-	return writeJSON(f.path(settingsFile), s)
+	return writeJSON(wholefile.Target{Path: f.path(settingsFile)}, s)
 }
 
-func writeJSON[T settings | *results](path string, value T) error {
+// The kinds of an experiment's own results.
+var (
+	resultsJSON     = wholefile.StartingWith("{\n \"settings\": {\n  \"beam\":")
+	resultsMarkdown = wholefile.StartingWith("# Results\n\nOn test (")
+)
+
+// target returns one of the folder's files, to be written.
+func (e *Experiment) target(path string, kind wholefile.Kind) wholefile.Target {
+	tell := func(note string) { e.progress("")(parsing.Progress{Task: "files", Note: note}) }
+	return wholefile.Target{Path: path, Kind: kind, Inputs: e.Inputs, Tell: tell}
+}
+
+func writeJSON[T settings | *results](target wholefile.Target, value T) error {
 	data, err := json.MarshalIndent(value, "", " ")
 	if err != nil {
 		return err
 	}
-	return wholefile.Write(path, append(data, '\n'))
+	return target.Write(append(data, '\n'))
 }

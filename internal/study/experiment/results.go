@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/study/contrast"
-	"github.com/beamscope/beamscope/internal/wholefile"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
@@ -64,11 +63,11 @@ func (e *Experiment) report(ctx context.Context) (_ string, err error) {
 	if err := e.contrastSpans(found); err != nil {
 		return "", err
 	}
-	if err := writeJSON(e.folder.path("results.json"), found); err != nil {
+	if err := writeJSON(e.target(e.folder.path("results.json"), resultsJSON), found); err != nil {
 		return "", err
 	}
 	text := found.markdown()
-	return text, wholefile.Write(e.folder.path("results.md"), []byte(text))
+	return text, e.target(e.folder.path("results.md"), resultsMarkdown).Write([]byte(text))
 }
 
 // score compares a row with the first of those before it, or else with itself.
@@ -128,7 +127,7 @@ func (e *Experiment) contrastSpans(found *results) error {
 	if err != nil {
 		return err
 	}
-	return wholefile.Write(e.folder.path(figureFile), picture)
+	return e.target(e.folder.path(figureFile), contrast.PlotKind).Write(picture)
 }
 
 func (r *results) of(k kind) []scores {

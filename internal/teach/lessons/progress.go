@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -87,5 +88,5 @@ func (p *Progress) write(lesson *Lesson, page int) error {
 	if err := os.MkdirAll(filepath.Dir(p.path), 0o700); err != nil {
 		return err
 	}
-	return wholefile.WritePrivate(p.path, append(data, '\n'))
+	return wholefile.ReplacePrivate(p.path, bytes.NewReader(append(data, '\n')))
 }

@@ -98,7 +98,7 @@ func (r *Record) write(content content) error {
 	case err == nil && len(now) > 0 && !bytes.Equal(now, r.onDisk):
 		err = errors.New("another program has changed it")
 	case err == nil || errors.Is(err, fs.ErrNotExist):
-		err = wholefile.Write(r.path, data)
+		err = wholefile.Target{Path: r.path, Kind: wholefile.Kind{Replaces: wholefile.StampFor(r.onDisk).Matches}}.Write(data)
 	}
 	if err != nil {
 		r.fault = fmt.Errorf("%s cannot be saved: %w", r.path, cause(err))

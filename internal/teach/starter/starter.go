@@ -38,10 +38,11 @@ func contents() map[string][]byte {
 
 // Write puts the files in a folder, which it makes if need be, and returns their
 // paths. Unless told to replace them, it first makes sure that none is there with other content.
-func Write(folder string, replace bool) ([]string, error) {
+// One that it replaces is kept under another name, which tell is told.
+func Write(folder string, replace bool, tell func(string)) ([]string, error) {
 	files := contents()
 	names := slices.Sorted(maps.Keys(files))
-	if err := os.MkdirAll(folder, 0o755); err != nil {
+	if err := os.MkdirAll(folder, wholefile.FolderMode); err != nil {
 		return nil, err
 	}
 	var inTheWay []string
@@ -60,7 +61,7 @@ func Write(folder string, replace bool) ([]string, error) {
 	paths := make([]string, len(names))
 	for i, name := range names {
 		paths[i] = filepath.Join(folder, name)
-		if err := wholefile.Write(paths[i], files[name]); err != nil {
+		if err := (wholefile.Target{Path: paths[i], Tell: tell}).Write(files[name]); err != nil {
 			return nil, err
 		}
 	}

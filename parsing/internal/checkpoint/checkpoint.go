@@ -44,22 +44,25 @@ func (f File) Save(state io.WriterTo) error {
 	if f.store.Dir == "" {
 		return nil
 	}
-	if err := os.MkdirAll(f.store.Dir, 0o755); err != nil {
+	if err := os.MkdirAll(f.store.Dir, wholefile.FolderMode); err != nil {
 		return err
 	}
-	// A state can be too large to copy in memory.
-	err := wholefile.Stream(f.path, func(file io.Writer) error {
-		archive := zip.NewWriter(file)
-		content, err := archive.CreateHeader(&zip.FileHeader{Name: entry})
-		if err == nil {
-			_, err = state.WriteTo(content)
-		}
-		return cmp.Or(err, archive.Close())
-	})
-	if err != nil {
+	if err := wholefile.Replace(f.path, zipped{state}); err != nil {
 		return fmt.Errorf("writing a checkpoint: %w", err)
 	}
 	return nil
+}
+
+// zipped writes a state as a zip file, with no copy of it in memory.
+type zipped struct{ state io.WriterTo }
+
+func (z zipped) WriteTo(file io.Writer) (size int64, err error) {
+	archive := zip.NewWriter(file)
+	content, err := archive.CreateHeader(&zip.FileHeader{Name: entry})
+	if err == nil {
+		size, err = z.state.WriteTo(content)
+	}
+	return size, cmp.Or(err, archive.Close())
 }
 
 // Restore passes the checkpoint to restore, and reports whether there was one.

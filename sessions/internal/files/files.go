@@ -49,20 +49,20 @@ func IsZip(path string) bool {
 	return errors.Join(err, file.Close()) == nil && string(start) == "PK"
 }
 
-// Write writes a whole file or none of it, gzipped if the name ends in .gz, as the readers expect.
-func Write(path string, data []byte) error {
-	if path == "-" {
-		return errors.New("give a file's name; standard output is for what commands show")
+// Write writes a file, gzipped if its name ends in .gz, as the readers expect. It returns the file's stamp.
+func Write(target wholefile.Target, data []byte) (wholefile.Stamp, error) {
+	if target.Path == "-" {
+		return wholefile.Stamp{}, errors.New("give a file's name; standard output is for what commands show")
 	}
-	if strings.HasSuffix(path, ".gz") {
+	if strings.HasSuffix(strings.ToLower(target.Path), ".gz") {
 		var packed bytes.Buffer
 		writer := gzip.NewWriter(&packed)
 		if _, err := writer.Write(data); errors.Join(err, writer.Close()) != nil {
-			return fmt.Errorf("%s could not be gzipped", path)
+			return wholefile.Stamp{}, fmt.Errorf("%s could not be gzipped", target.Path)
 		}
 		data = packed.Bytes()
 	}
-	return wholefile.Write(path, data)
+	return wholefile.StampFor(data), target.Write(data)
 }
 
 // PathFrom returns the way to a file from a folder, with forward slashes. An empty path stays empty.

@@ -4,87 +4,103 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/export"
+	"github.com/beamscope/beamscope/internal/wholefile"
 	"github.com/beamscope/beamscope/sessions/internal/files"
 )
 
-// Files remembers what a session has written, so that it can write there again and overwrite nothing else.
-// Writing leaves copies of it as they were.
+// Files remembers what a session has written, since it may replace those files for as long as
+// nothing else changes them. Writing leaves copies of it as they were.
+//
+// Each method that writes takes the session's inputs, and says where it kept an older file, if it did.
 type Files struct {
 	Session string // where the session was saved, or opened from
 	Unsaved bool   // notes or gold trees have changed since
 
-	treebank string   // the one that was last exported
-	exported []string // the other exports
+	own []ownFile
+}
+
+// An ownFile is a file as this session opened or wrote it.
+type ownFile struct {
+	path  string // absolute
+	form  string // of export, or sessionForm
+	stamp wholefile.Stamp
+}
+
+const sessionForm = "session"
+
+// Opened returns the Files of a session that comes from the file at path.
+func Opened(path string) Files {
+	return Files{Session: path, own: []ownFile{{absolute(path), sessionForm, wholefile.StampOf(path)}}}
 }
 
 // Save writes a session to a path or, if that is empty, to where it was saved before.
-func (f *Files) Save(path string, session Session) error {
+func (f *Files) Save(path string, inputs []string, session Session) (kept string, err error) {
 	path = cmp.Or(path, f.Session)
 	if path == "" {
-		return errors.New("give a file to save to, as in `save pp-errors.json`")
-	}
-	if files.HasContent(path) && !Is(path) {
-		return fmt.Errorf("%s is there already and is no session; choose another name", path)
+		return "", errors.New("give a file to save to, as in `save pp-errors.json`")
 	}
 	session = session.From(filepath.Dir(path))
 	data, err := session.encode()
 	if err != nil {
-		return err
+		return "", err
 	}
-	if err := files.Write(path, data); err != nil {
-		return err
+	// Any other session may hold notes that this one lacks.
+	kind := wholefile.Kind{Is: Is, Replaces: func(string) bool { return false }}
+	if kept, err = f.write(wholefile.Target{Path: path, Kind: kind, Inputs: inputs}, sessionForm, data); err == nil {
+		f.Session, f.Unsaved = path, false
 	}
-	f.Session, f.Unsaved = path, false
-	return nil
+	return kept, err
 }
 
-// Export writes data, unless that would replace something other than an export.
-func (f *Files) Export(path string, data []byte) error {
-	if files.HasContent(path) && !slices.Contains(f.exported, path) {
-		old, err := files.ReadStart(path, files.Largest)
-		if err != nil || !export.IsSigned(old) && !bytes.Equal(old, data) {
-			return wouldBeLost(path)
-		}
-	}
-	if err := files.Write(path, data); err != nil {
-		return err
-	}
-	f.exported = append(slices.Clone(f.exported), path)
-	return nil
+// Export writes data in one of the forms of export.
+func (f *Files) Export(path string, inputs []string, form export.Form, data []byte) (kept string, err error) {
+	return f.write(wholefile.Target{Path: path, Kind: form.Kind(), Inputs: inputs}, string(form), data)
 }
 
-// ExportTreebank writes a tree on each line, unless a line of some other file would be lost.
-func (f *Files) ExportTreebank(path string, lines []string) error {
-	if path != f.treebank && holdsMoreThan(path, lines) {
-		return wouldBeLost(path)
-	}
-	if err := files.Write(path, []byte(strings.Join(lines, "\n")+"\n")); err != nil {
-		return err
-	}
-	f.treebank = path
-	return nil
+// ExportTreebank writes a tree on each line. It replaces a treebank that has no other line.
+func (f *Files) ExportTreebank(path string, inputs, lines []string) (kept string, err error) {
+	kind := wholefile.Kind{Is: startsWithBracket, Replaces: func(path string) bool { return holdsOnly(path, lines) }}
+	data := []byte(strings.Join(lines, "\n") + "\n")
+	return f.write(wholefile.Target{Path: path, Kind: kind, Inputs: inputs}, "treebank", data)
 }
 
-func wouldBeLost(path string) error {
-	return fmt.Errorf("%s is there already, and what it holds would be lost; choose another name", path)
+// write writes a file, which may replace the session's own of the same form, and remembers it.
+func (f *Files) write(target wholefile.Target, form string, data []byte) (kept string, err error) {
+	path := absolute(target.Path)
+	isThere := func(own ownFile) bool { return own.path == path }
+	if i := slices.IndexFunc(f.own, isThere); i >= 0 && f.own[i].form == form {
+		target.Kind = target.Kind.Or(f.own[i].stamp.Matches)
+	}
+	target.Tell = func(note string) { kept = note }
+	stamp, err := files.Write(target, data)
+	if err == nil {
+		f.own = append(slices.DeleteFunc(slices.Clone(f.own), isThere), ownFile{path, form, stamp})
+	}
+	return kept, err
 }
 
-// holdsMoreThan reports whether there is a file with any line besides these.
-func holdsMoreThan(path string, lines []string) bool {
-	if !files.HasContent(path) {
-		return false
-	}
+func absolute(path string) string {
+	whole, _ := filepath.Abs(path) // with no working folder, the path serves as it is
+	return cmp.Or(whole, path)
+}
+
+func startsWithBracket(path string) bool {
+	start, _ := files.ReadStart(path, 512)
+	return bytes.HasPrefix(bytes.TrimSpace(start), []byte("("))
+}
+
+// holdsOnly reports whether a file has no line besides these.
+func holdsOnly(path string, lines []string) bool {
 	old, err := files.ReadStart(path, files.Largest)
 	for line := range strings.Lines(string(old)) {
 		if !slices.Contains(lines, strings.TrimSpace(line)) {
-			return true
+			return false
 		}
 	}
-	return err != nil
+	return err == nil
 }

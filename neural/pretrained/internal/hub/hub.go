@@ -108,10 +108,10 @@ func (c cache) mainCommit() string {
 }
 
 func (c cache) setMainCommit(commit string) error {
-	if err := os.MkdirAll(c.path("refs"), 0o755); err != nil {
+	if err := os.MkdirAll(c.path("refs"), wholefile.FolderMode); err != nil {
 		return err
 	}
-	return wholefile.Write(c.path("refs", mainBranch), []byte(commit))
+	return wholefile.Replace(c.path("refs", mainBranch), strings.NewReader(commit))
 }
 
 func exists(path string) bool {
@@ -137,7 +137,7 @@ func (c cache) fill(ctx context.Context, name string, snapshot Snapshot, files [
 			total += remote.size
 		}
 	}
-	if err := errors.Join(os.MkdirAll(c.path("blobs"), 0o755), os.MkdirAll(snapshot.Folder, 0o755)); err != nil {
+	if err := errors.Join(os.MkdirAll(c.path("blobs"), wholefile.FolderMode), os.MkdirAll(snapshot.Folder, wholefile.FolderMode)); err != nil {
 		return fmt.Errorf("%w; set HF_HOME to a folder that you can write to", err)
 	}
 	advance := func(bytes int) {
