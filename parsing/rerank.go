@@ -65,6 +65,11 @@ func (r *reranker) candidates(ctx context.Context, parser engine, tokens []trees
 	if err != nil {
 		return nil, err
 	}
+	return r.read(ctx, tokens, parses)
+}
+
+// read gives each of a sentence's parses its log-probability.
+func (r *reranker) read(ctx context.Context, tokens []trees.Token, parses []trace.Parse) ([]candidate, error) {
 	logProbs, err := r.model.Totals(ctx, tokens, derivationsOf(r.model.System(), parses))
 	if err != nil {
 		return nil, err
@@ -90,13 +95,17 @@ func (p *Parser) rerank(ctx context.Context, tokens []trees.Token, n int) ([]Res
 	if err != nil {
 		return nil, err
 	}
-	lambda := p.reranker.lambda
-	slices.SortStableFunc(list, byTotal(lambda))
+	slices.SortStableFunc(list, byTotal(p.reranker.lambda))
 	results := make([]Result, min(max(n, 1), len(list)))
 	for i := range results {
-		results[i] = p.resultOf(list[i].Parse)
-		results[i].Score = list[i].total(lambda)
-		results[i].Scores[string(p.options.Rerank)] += lambda * list[i].logProb // bo1 may have a share from the beam too
+		results[i] = p.rerankedResult(list[i])
 	}
 	return results, nil
+}
+
+func (p *Parser) rerankedResult(c candidate) Result {
+	result, lambda := p.resultOf(c.Parse), p.reranker.lambda
+	result.Score = c.total(lambda)
+	result.Scores[string(p.options.Rerank)] += lambda * c.logProb // bo1 may have a share from the beam too
+	return result
 }

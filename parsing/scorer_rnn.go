@@ -63,6 +63,9 @@ func (r *run) rnnJobs(request request, l rnn.Linearization, derivations []deriva
 		sequences[i] = rnn.Linearize(l, r.trainTokens[d.sentence], d.actions)
 	}
 	corpus := rnn.NewCorpus(sequences, r.maxWords())
+	if r.WordsOnly {
+		corpus.KeepOnlyWords()
+	}
 	vocabularies := corpus.Vocabularies
 	words, tokens := vocabularies.Words.Size(), vocabularies.Tokens.Size()
 	config := neural.Recipe(r.contextOf(l), vocabularies.Inputs(), tokens)
@@ -76,6 +79,9 @@ func (r *run) rnnJobs(request request, l rnn.Linearization, derivations []deriva
 	summary := fmt.Sprintf("GRU with %s context, %s, %s", config.Context, prose.Count(words, "word"), prose.Count(tokens, "token"))
 	if open := l.System().Actions().MaxOpen; open > 0 {
 		summary += fmt.Sprintf(", at most %s open", prose.Count(open, "phrase"))
+	}
+	if r.WordsOnly {
+		summary += ", reading words only"
 	}
 	r.deliver(made, []Component{{Name: request.name, Members: request.members, Summary: summary}})
 	jobs := make([]job, request.members)
@@ -121,6 +127,9 @@ func (r *run) trainRNN(ctx context.Context, name string, member int, config neur
 	training := neural.Training{Epochs: r.Epochs, Seed: hash.Sum64(), Threads: threads, Forget: corpus.Forget}
 	trainer := neural.NewTrainer(network, corpus.Examples, training)
 	recipe := fmt.Sprintln(r.heads, config.Context, r.Preset, trainer.Epochs())
+	if r.WordsOnly {
+		recipe += "words only"
+	}
 	if err := r.passes(ctx, task, recipe, "loss", trainer); err != nil {
 		return err
 	}

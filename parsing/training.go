@@ -33,6 +33,8 @@ type Training struct {
 	Update    string  // of the perceptron: max-violation or early
 	Prune     float64 // perceptron weights that average under this many updates are dropped
 
+	WordsOnly bool // the RNNs read no tags, suffixes or shapes
+
 	SSNThreshold  int  // rarer tag-word pairs are unknown words; -1 for tags only
 	SSNSequential bool // the previous step is the only recurrent input
 

@@ -49,6 +49,7 @@ interrupted run loses at most one pass: run it again with --resume.`,
 	scorersFlag(cmd, &t.Scorers, "the `LIST` of scorers to train (default "+strings.Join(usual, ",")+")")
 	flags.StringVar(&c.from, "from", "", "keep this `MODEL`'s tagger, and the scorers that are not named")
 	choiceFlag(cmd, &t.Context, "context", "how the RNNs read the sentence (default pointer)", "pointer", "attention")
+	flags.BoolVar(&t.WordsOnly, "words-only", false, "give the RNNs no tags, suffixes or shapes, as in Ma et al.")
 	choiceFlag(cmd, &t.Update, "update", "the perceptron's update (default max-violation)", "max-violation", "early")
 	flags.Float64Var(&t.Prune, "prune", 0, "drop perceptron weights that average under `X` updates")
 	flags.Var((*threshold)(&t.SSNThreshold), "ssn-threshold", "the SSN reads a word seen under N times with its tag as unknown; tags drops all words")

@@ -100,18 +100,18 @@ func (e *Experiment) Run(ctx context.Context) (string, error) {
 // trainShared trains the perceptron and every RNN, side by side. It leaves the
 // RNNs in the checkpoints, where each row's own training finds them finished.
 func (e *Experiment) trainShared(ctx context.Context) (err error) {
-	path, needed := e.folder.modelPath(row{name: baselineName}), networksByContext(e.unmodelled())
+	path, needed := e.folder.modelPath(row{name: baselineName}), networksByVariant(e.unmodelled())
 	if exists(path) {
 		e.baseline, err = parsing.Load(path)
-	} else if _, err = e.train(ctx, "", row{networks: needed[""]}, e.Threads, baselineName); err == nil {
-		delete(needed, "")
+	} else if _, err = e.train(ctx, "", row{networks: needed[usual]}, e.Threads, baselineName); err == nil {
+		delete(needed, usual)
 		if e.baseline, err = e.train(ctx, unreported, row{}, e.Threads, baselineName); err == nil {
 			err = e.baseline.Save(path)
 		}
 	}
-	for _, context := range slices.Sorted(maps.Keys(needed)) {
+	for _, v := range slices.Sorted(maps.Keys(needed)) {
 		if err == nil {
-			_, err = e.train(ctx, context, row{networks: needed[context], context: context}, e.Threads)
+			_, err = e.train(ctx, string(v), row{networks: needed[v], variant: v}, e.Threads)
 		}
 	}
 	return err
@@ -126,7 +126,8 @@ func (e *Experiment) unmodelled() []row {
 func (e *Experiment) train(ctx context.Context, task string, r row, threads int, others ...string) (*parsing.Model, error) {
 	t := e.Training
 	t.From, t.Scorers, t.Threads = e.baseline, append(r.networks.scorers(), others...), threads
-	t.Context, t.SSNThreshold, t.SSNSequential = r.context, r.threshold, r.sequential
+	t.Context, t.WordsOnly = r.variant.context(), r.variant == wordsOnly
+	t.SSNThreshold, t.SSNSequential = r.threshold, r.sequential
 	t.Checkpoints, t.Resume, t.Untuned, t.Progress = e.folder.path("checkpoints"), true, true, e.progress(task)
 	return parsing.Train(ctx, t)
 }

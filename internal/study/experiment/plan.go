@@ -60,23 +60,23 @@ func (e *Experiment) training() (parts []string, seconds float64) {
 			parts, seconds = append(parts, r.name), seconds+cost(rnnPasses, ssnTrains)+float64(words(e.Dev.Trees))/ssnParses
 		}
 	}
-	needed, trained := networksByContext(pending), networksByContext(e.folder.finishedRows())
-	for _, context := range slices.Sorted(maps.Keys(needed)) {
-		for _, name := range slices.Sorted(maps.Keys(needed[context])) {
-			if members := needed[context][name] - trained[context][name]; members > 0 {
-				parts = append(parts, strings.TrimSuffix(fmt.Sprintf("%d × %s with %s", members, name, context), " with "))
-				seconds += float64(members) * cost(rnnPasses, e.trainingSpeed(name, context))
+	needed, trained := networksByVariant(pending), networksByVariant(e.folder.finishedRows())
+	for _, v := range slices.Sorted(maps.Keys(needed)) {
+		for _, name := range slices.Sorted(maps.Keys(needed[v])) {
+			if members := needed[v][name] - trained[v][name]; members > 0 {
+				parts = append(parts, fmt.Sprintf("%d × %s", members, v.name(name)))
+				seconds += float64(members) * cost(rnnPasses, e.trainingSpeed(name, v))
 			}
 		}
 	}
 	return parts, seconds
 }
 
-func (e *Experiment) trainingSpeed(network, context string) float64 {
+func (e *Experiment) trainingSpeed(network string, v variant) float64 {
 	switch {
 	case e.Preset != "":
 		return paperTrains
-	case context != "" || network == "td":
+	case v != usual || network == "td":
 		return attentionTrains
 	}
 	return pointerTrains
@@ -86,7 +86,7 @@ func (e *Experiment) parsingSeconds() (seconds float64) {
 	for _, r := range e.pending {
 		parsed, secondsAWord := words(e.Test.Trees), 1.0/perceptronParses
 		for name, members := range r.networks {
-			secondsAWord += float64(members) / rnnParses * pointerTrains / e.trainingSpeed(name, r.context)
+			secondsAWord += float64(members) / rnnParses * pointerTrains / e.trainingSpeed(name, r.variant)
 		}
 		switch r.kind {
 		case joint:

@@ -17,15 +17,16 @@ import (
 //	perceptron      the baseline
 //	bo1:5+nb        the perceptron with these RNNs in its beam
 //	bo1-attention   the same, with the paper's context in place of pointers
-//	bo1-alone       an RNN with no perceptron
+//	bo1-words       the same again, reading only words, as the paper's networks did
+//	bo1-alone       an RNN with no perceptron; also bo1-words-alone
 //	rerank-td       the perceptron's 16 best, reranked
 //	ssn-200         the left-corner parser; also ssn-tags and ssn-sequential
 type row struct {
 	name       string
 	kind       kind
 	networks   networks
-	context    string // of the networks, if not the default
-	threshold  int    // of an SSN
+	variant    variant
+	threshold  int // of an SSN
 	sequential bool
 }
 
@@ -39,6 +40,31 @@ const (
 	alone
 	leftCorner
 )
+
+// A variant says how a row's networks differ from the default ones, if they do.
+type variant string
+
+const (
+	usual     variant = ""
+	attention variant = "attention" // in place of pointers
+	wordsOnly variant = "words"     // attention, and no tags, suffixes or shapes
+)
+
+// context is the value of parsing.Training's field.
+func (v variant) context() string {
+	if v == usual {
+		return ""
+	}
+	return string(attention)
+}
+
+// name returns what a network of this variant is called in a row.
+func (v variant) name(network string) string {
+	if v == usual {
+		return network
+	}
+	return network + "-" + string(v)
+}
 
 const baselineName = "perceptron"
 
@@ -65,10 +91,10 @@ func (n networks) count() (total int) {
 type group struct{ name, rows string }
 
 var groups = []group{
-	{"table2", "bo1 nb bo2 bo1-attention"},
+	{"table2", "bo1 nb bo2 bo1-attention bo1-words"},
 	{"table4", "rerank-td rerank-bo1"},
 	{"table5", "bo1:5 nb:5 bo2:5 bo1+nb+bo2 bo1:5+nb:5 bo1:5+bo2:5"},
-	{"figure3", "bo1-alone bo1:5"},
+	{"figure3", "bo1-alone bo1-words-alone bo1:5"},
 	{"henderson", "ssn-tags ssn-200 ssn-20 ssn-sequential"},
 }
 
@@ -139,16 +165,19 @@ func parseRow(name string) (row, error) {
 func (r *row) parseNetworks() error {
 	r.kind, r.networks = joint, networks{}
 	list, isAlone := strings.CutSuffix(r.name, "-alone")
-	list, attends := strings.CutSuffix(list, "-attention")
+	for _, v := range []variant{attention, wordsOnly} {
+		if rest, found := strings.CutSuffix(list, v.name("")); found {
+			list, r.variant = rest, v
+			break
+		}
+	}
 	for part := range strings.SplitSeq(list, "+") {
 		match := ensemblePattern.FindStringSubmatch(part)
 		if match == nil || r.networks[match[1]] > 0 {
-			return fmt.Errorf("there is no row %q; rows look like bo1, bo1:5+nb, bo1-attention, bo1-alone, rerank-td, ssn-200 and table2", r.name)
+			return fmt.Errorf("there is no row %q; rows look like bo1, bo1:5+nb, bo1-attention, bo1-words, "+
+				"bo1-alone, rerank-td, ssn-200 and table2", r.name)
 		}
 		r.networks[match[1]], _ = strconv.Atoi(cmp.Or(match[2], "1"))
-	}
-	if attends {
-		r.context = "attention"
 	}
 	if isAlone {
 		if r.kind = alone; len(r.networks) > 1 || r.networks["nb"] > 0 {
@@ -181,16 +210,16 @@ func compareRows(a, b row) int {
 	return cmp.Or(cmp.Compare(a.kind, b.kind), place(a)-place(b), strings.Compare(a.name, b.name))
 }
 
-// networksByContext returns the networks that some rows need. Rows share them:
+// networksByVariant returns the networks that some rows need. Rows share them:
 // the first member of bo1:5 is the bo1 of every other row.
-func networksByContext(rows []row) map[string]networks {
-	needed := map[string]networks{}
+func networksByVariant(rows []row) map[variant]networks {
+	needed := map[variant]networks{}
 	for _, r := range rows {
 		for name, members := range r.networks {
-			if needed[r.context] == nil {
-				needed[r.context] = networks{}
+			if needed[r.variant] == nil {
+				needed[r.variant] = networks{}
 			}
-			needed[r.context][name] = max(needed[r.context][name], members)
+			needed[r.variant][name] = max(needed[r.variant][name], members)
 		}
 	}
 	return needed

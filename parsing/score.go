@@ -1,0 +1,54 @@
+package parsing
+
+import (
+	"context"
+
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// Score returns what the parser would give a tree: the score of the oracle's
+// derivation, with no idles after it. The words keep the tree's own tags, unless
+// the options ask for predicted ones.
+//
+// If the parser has no way to build the tree, the error is an *UnbuildableError.
+func (p *Parser) Score(ctx context.Context, tree *trees.Tree) (Result, error) {
+	tokens := tree.Tokens()
+	if err := p.checkSize(tokens, 1); err != nil {
+		return Result{}, &UnbuildableError{err}
+	}
+	tokens = p.Tag(tokens, false)
+	decoder, err := p.engine.Decoder(tokens, trace.Settings{Beam: 1})
+	if err != nil {
+		return Result{}, err
+	}
+	actions, err := decoder.Oracle(tree)
+	if err != nil {
+		return Result{}, &UnbuildableError{err}
+	}
+	steps, err := decoder.Replay(ctx, actions)
+	if err != nil {
+		return Result{}, err
+	}
+	parse := trace.Parse{Tree: steps.Tree(), Actions: actions, Parts: make([]float64, len(p.engine.Parts()))}
+	for _, move := range steps.Moves() {
+		parse.Score += move.Adds
+		for part, adds := range move.Parts {
+			parse.Parts[part] += adds
+		}
+	}
+	if p.reranker == nil {
+		return p.resultOf(parse), nil
+	}
+	read, err := p.reranker.read(ctx, tokens, []trace.Parse{parse})
+	if err != nil {
+		return Result{}, err
+	}
+	return p.rerankedResult(read[0]), nil
+}
+
+// An UnbuildableError says why a parser has no derivation for a tree.
+type UnbuildableError struct{ cause error }
+
+func (e *UnbuildableError) Error() string { return e.cause.Error() }
+func (e *UnbuildableError) Unwrap() error { return e.cause }
