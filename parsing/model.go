@@ -45,6 +45,7 @@ type Model struct {
 	tags    []string              // that the tagger knows
 	scorers map[string]beam.Model // those that work in the beam search
 	ssn     *leftcorner.Model
+	lexicon lexicon
 }
 
 // Load reads a model file.

@@ -21,11 +21,15 @@ func (d decoder) ReplayContext(ctx context.Context, actions []string) (Derivatio
 	if err != nil {
 		return nil, err
 	}
+	return newDerivation(steps), nil
+}
+
+func newDerivation(steps Steps) Derivation {
 	explainer, ok := steps.(Explainer)
 	if !ok {
 		explainer = plainExplainer{steps}
 	}
-	return derivation{steps, explainer}, nil
+	return derivation{steps, explainer}
 }
 
 func (d decoder) Outline(actions []string) (Outline, error) {
@@ -69,19 +73,11 @@ func (d decoder) Parses(ctx context.Context, n int) ([]Parse, error) {
 }
 
 func (d decoder) Rival(ctx context.Context, limit Limit) ([]string, error) {
-	if finder, ok := d.Core.(RivalFinder); ok {
-		return finder.Rival(ctx, limit)
-	}
-	parses, err := d.Parses(ctx, math.MaxInt)
+	rivals, err := Probe{d}.Rivals(ctx, []Limit{limit})
 	if err != nil {
 		return nil, err
 	}
-	for _, parse := range parses {
-		if limit.MetBy(parse.Tree) {
-			return parse.Actions, nil
-		}
-	}
-	return nil, fmt.Errorf("%w among the %d that the search finished", ErrNoDerivation, len(parses))
+	return rivals[0].Actions, rivals[0].Err
 }
 
 type derivation struct {

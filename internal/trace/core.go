@@ -29,9 +29,9 @@ type (
 	Lister interface {
 		Parses(ctx context.Context, n int) ([]Parse, error)
 	}
-	// A RivalFinder looks further for a rival than the end of the plain search.
+	// A RivalFinder looks further for a rival than the end of the plain search. It finds one for each limit.
 	RivalFinder interface {
-		Rival(ctx context.Context, limit Limit) ([]string, error)
+		Rivals(ctx context.Context, limits []Limit) ([]Rival, error)
 	}
 	// A Padder has derivations whose scores compare only at equal lengths.
 	Padder interface {
@@ -65,10 +65,4 @@ type (
 type Rules interface {
 	Oracle(tree *trees.Tree) ([]string, error)
 	Outliner
-}
-
-// A Mask hides one token's word, or else its tag, from a parser's networks.
-type Mask struct {
-	Position int
-	Tag      bool
 }

@@ -3,6 +3,7 @@ package beam
 import (
 	"context"
 
+	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -51,8 +52,18 @@ func (item *Item) Parts() []float64 {
 
 // Start begins a sentence, with the start state alone in the beam.
 func (s *Search) Start(ctx context.Context, tokens []trees.Token) error {
+	return s.StartMasked(ctx, tokens, nil)
+}
+
+// StartMasked is Start with a word or a tag hidden from each scorer that is a Masker, unless mask is nil.
+func (s *Search) StartMasked(ctx context.Context, tokens []trees.Token, mask *trace.Mask) (err error) {
 	for _, scorer := range s.Scorers {
-		if err := scorer.Begin(ctx, tokens); err != nil {
+		if masker, ok := scorer.Scorer.(Masker); ok && mask != nil {
+			err = masker.BeginMasked(ctx, tokens, *mask)
+		} else {
+			err = scorer.Begin(ctx, tokens)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -74,14 +85,4 @@ func (s *Search) AllFinished() bool {
 		}
 	}
 	return true
-}
-
-// Force steps by one legal action from the best item, whatever its score.
-func (s *Search) Force(ctx context.Context, action transition.Action) error {
-	if err := s.Score(ctx); err != nil {
-		return err
-	}
-	item := s.beam[0]
-	s.advance(candidate{item.Score + float64(s.Adds(0)[action]), item, action})
-	return nil
 }

@@ -41,6 +41,14 @@ func (s *Search) Part(scorer, rank int, action transition.Action) float32 {
 	return s.Scorers[scorer].Lambda * s.rows[scorer][rank][action]
 }
 
+// add is one element of Adds, rounded in the same way.
+func (s *Search) add(rank int, action transition.Action) (total float32) {
+	for i, scorer := range s.Scorers {
+		total += scorer.Lambda * s.rows[i][rank][action]
+	}
+	return total
+}
+
 // Adds returns what each action would add to a scored item. The row lasts until the next call.
 func (s *Search) Adds(rank int) []float32 {
 	if len(s.Scorers) == 1 && s.Scorers[0].Lambda == 1 {

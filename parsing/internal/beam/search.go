@@ -28,8 +28,18 @@ func (s *Search) Step(ctx context.Context) error {
 	if err := s.Score(ctx); err != nil {
 		return err
 	}
+	best := s.shortlist(s.beam)
+	if len(best) == 0 {
+		return trace.ErrNoDerivation
+	}
+	s.advance(best...)
+	return nil
+}
+
+// shortlist returns the best Width ways to extend some scored items, best first.
+func (s *Search) shortlist(items []*Item) []candidate {
 	s.best.reset(s.Width)
-	for _, item := range s.beam {
+	for _, item := range items {
 		// Most actions fall short on score, so legality is tested last.
 		for action, score := range s.best.contenders(item, s.Adds(item.Rank)) {
 			if s.Allows(item, action) {
@@ -37,11 +47,7 @@ func (s *Search) Step(ctx context.Context) error {
 			}
 		}
 	}
-	if len(s.best.candidates) == 0 {
-		return trace.ErrNoDerivation
-	}
-	s.advance(s.best.candidates...)
-	return nil
+	return s.best.candidates
 }
 
 // Allows reports whether an action is legal and passes the filter.

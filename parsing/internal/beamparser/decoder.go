@@ -23,6 +23,8 @@ var _ interface {
 	trace.RivalFinder
 	trace.Padder
 	trace.Outliner
+	trace.Batcher
+	trace.Networked
 } = (*decoder)(nil)
 
 // Decoder returns the parser, changed by settings, at work on one sentence.
@@ -64,31 +66,11 @@ func (d *decoder) Search(ctx context.Context) (*trace.Search, error) {
 }
 
 func (d *decoder) Parses(ctx context.Context, n int) ([]trace.Parse, error) {
-	return d.parseWithin(ctx, d.constraints, d.parser.Beam, n)
-}
-
-// widestRivalBeam bounds the search for a rival that narrower beams have missed.
-const widestRivalBeam = 1024
-
-func (d *decoder) Rival(ctx context.Context, limit trace.Limit) ([]string, error) {
-	constraints := d.constraints.with(limit)
-	for width := d.parser.Beam; ; width *= 4 {
-		parses, err := d.parseWithin(ctx, constraints, width, 1)
-		if err == nil {
-			return parses[0].Actions, nil
-		}
-		if width >= widestRivalBeam || !constraints.mayHaveMissed(err, len(d.Tokens)) {
-			return nil, err
-		}
-	}
-}
-
-func (d *decoder) parseWithin(ctx context.Context, c constraints, width, n int) ([]trace.Parse, error) {
 	search := d.parser.borrow()
 	defer d.parser.searches.Put(search)
-	search.Width, search.Filter = width, c.filter()
+	search.Filter = d.constraints.filter()
 	parses, err := parse(ctx, search, d.Tokens, n)
-	return parses, c.explain(err, len(d.Tokens))
+	return parses, d.constraints.explain(err, len(d.Tokens))
 }
 
 func (d *decoder) Pad(actions []string, length int) []string {

@@ -14,7 +14,7 @@ import (
 type derivation struct {
 	*transition.Outline
 	decoder *decoder
-	steps   []scoredStep
+	steps   []*scoredStep
 	moves   []trace.Move
 	silent  [][]bool // by action and scorer
 }
@@ -32,45 +32,72 @@ type scoredStep struct {
 	readings []trace.Reading
 }
 
-// Replay runs the search with a beam of one, forced along the actions.
 func (d *decoder) Replay(ctx context.Context, names []string) (trace.Steps, error) {
-	outline, err := d.Follow(names)
+	all, err := d.ReplayAll(ctx, [][]string{names})
+	if err != nil {
+		return nil, err
+	}
+	return all[0], nil
+}
+
+// ReplayAll forces the search along the derivations, and keeps its scores of each step.
+func (d *decoder) ReplayAll(ctx context.Context, derivations [][]string) ([]trace.Steps, error) {
+	outlines, actions, err := d.followAll(derivations)
 	if err != nil {
 		return nil, err
 	}
 	search := d.parser.borrow()
 	defer d.parser.searches.Put(search)
-	result := &derivation{Outline: outline, decoder: d, silent: silences(search)}
-	for step, state := range outline.Path {
-		if step == 0 {
-			err = search.Start(ctx, d.Tokens)
-		} else {
-			err = search.Force(ctx, state.Action)
-			result.moves = append(result.moves, result.move(step-1, state.Action))
-		}
-		if err == nil {
-			err = search.Score(ctx)
-		}
-		if err != nil {
-			return nil, err
-		}
-		result.steps = append(result.steps, snapshot(search))
+	if err := search.Start(ctx, d.Tokens); err != nil {
+		return nil, err
 	}
-	return result, nil
+	silent := silences(search)
+	results, all := make([]derivation, len(outlines)), make([]trace.Steps, len(outlines))
+	for i, outline := range outlines {
+		results[i], all[i] = derivation{Outline: outline, decoder: d, silent: silent}, &results[i]
+	}
+	snapshots := map[*beam.Item]*scoredStep{} // derivations share the steps before they part
+	return all, search.Follow(ctx, actions, func(i int, item *beam.Item) error {
+		result := &results[i]
+		if snapshots[item] == nil {
+			snapshots[item] = snapshot(search, item.Rank)
+		}
+		if item.From != nil {
+			result.moves = append(result.moves, result.move(len(result.moves), item.Action))
+		}
+		result.steps = append(result.steps, snapshots[item])
+		return nil
+	})
 }
 
-// snapshot copies the scores of a search's best item.
-func snapshot(search *beam.Search) scoredStep {
-	step := scoredStep{adds: slices.Clone(search.Adds(0))}
+// followAll checks that some derivations are legal, and numbers their actions.
+func (d *decoder) followAll(derivations [][]string) ([]*transition.Outline, [][]transition.Action, error) {
+	outlines, actions := make([]*transition.Outline, len(derivations)), make([][]transition.Action, len(derivations))
+	for i, names := range derivations {
+		outline, err := d.Follow(names)
+		if err != nil {
+			return nil, nil, err
+		}
+		outlines[i] = outline
+		for _, state := range outline.Path[1:] {
+			actions[i] = append(actions[i], state.Action)
+		}
+	}
+	return outlines, actions, nil
+}
+
+// snapshot copies the scores of one item of a search's beam.
+func snapshot(search *beam.Search, rank int) *scoredStep {
+	step := &scoredStep{adds: slices.Clone(search.Adds(rank))}
 	step.parts = make([]float32, 0, len(step.adds)*len(search.Scorers))
 	for action := range transition.Action(len(step.adds)) {
 		for scorer := range search.Scorers {
-			step.parts = append(step.parts, search.Part(scorer, 0, action))
+			step.parts = append(step.parts, search.Part(scorer, rank, action))
 		}
 	}
 	for _, scorer := range search.Scorers {
 		if reader, ok := scorer.Scorer.(beam.Reader); ok {
-			reading := reader.Reading(0)
+			reading := reader.Reading(rank)
 			reading.Name, reading.Lambda = scorer.Name, float64(scorer.Lambda)
 			step.readings = append(step.readings, reading)
 		}

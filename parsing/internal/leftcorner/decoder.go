@@ -136,7 +136,7 @@ func (d *decoder) surprisals() []float64 {
 	return *d.surprisal.Load()
 }
 
-func (d *decoder) Rival(ctx context.Context, limit trace.Limit) ([]string, error) {
+func (d *decoder) Rivals(ctx context.Context, limits []trace.Limit) ([]trace.Rival, error) {
 	if d.rivals.Load() == nil {
 		finished, _, err := d.search(rivalBeam).run(ctx)
 		if err != nil {
@@ -148,13 +148,16 @@ func (d *decoder) Rival(ctx context.Context, limit trace.Limit) ([]string, error
 		}
 		d.rivals.Store(&rivals)
 	}
-	rivals := *d.rivals.Load()
-	for _, rival := range rivals {
-		if limit.MetBy(d.build(rival, d.tokens)) {
-			return d.actions(rival), nil
+	finished, rivals := *d.rivals.Load(), make([]trace.Rival, len(limits))
+	for i, limit := range limits {
+		at := slices.IndexFunc(finished, func(r []decision) bool { return limit.MetBy(d.build(r, d.tokens)) })
+		if at >= 0 {
+			rivals[i].Actions = d.actions(finished[at])
+		} else {
+			rivals[i].Err = fmt.Errorf("%w among the %d finished at beam %d", trace.ErrNoDerivation, len(finished), rivalBeam)
 		}
 	}
-	return nil, fmt.Errorf("%w among the %d finished at beam %d", trace.ErrNoDerivation, len(rivals), rivalBeam)
+	return rivals, nil
 }
 
 func (d *decoder) Oracle(tree *trees.Tree) ([]string, error) {

@@ -67,6 +67,16 @@ func (t *Tagger) Tags() []string { return slices.Clone(t.tags) }
 
 // Tag returns a tag for each word of a sentence.
 func (t *Tagger) Tag(words []string) []string {
+	s, _ := t.decode(words)
+	tags := make([]string, len(words))
+	for i := range tags {
+		tags[i] = t.tags[tagID(s.words[reach+i][tag])]
+	}
+	return tags
+}
+
+// decode tags a sentence, and returns the score of each candidate of each word that has several.
+func (t *Tagger) decode(words []string) (sentence, [][]int32) {
 	s := t.lexicon.describe(words)
 	rows := make([]uint32, 0, len(wordTemplates.templates))
 	// The passes' scores add up, as two votes beat one. Both count the word's
@@ -87,11 +97,7 @@ func (t *Tagger) Tag(words []string) []string {
 			return best(scores[i])
 		})
 	}
-	tags := make([]string, len(words))
-	for i := range tags {
-		tags[i] = t.tags[tagID(s.words[reach+i][tag])]
-	}
-	return tags
+	return s, scores
 }
 
 func best(scores []int32) int {

@@ -1,0 +1,68 @@
+package beamparser
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/internal/toybank"
+	"github.com/beamscope/beamscope/trees"
+)
+
+func TestSearchesSideBySideEndAsTheyWouldAlone(t *testing.T) {
+	for _, tree := range testBank {
+		var limits []trace.Limit
+		tree.Walk(func(node *trees.Tree) {
+			if !node.IsLeaf() && node != tree {
+				target := trace.Target{Labels: []string{node.Label}, Core: node.Span, Outer: node.Span}
+				limits = append(limits, trace.Limit{Target: target}, trace.Limit{Target: target, AtLeast: 1, AtMost: math.MaxInt})
+			}
+		})
+		rivals := must(trace.NewProbe(newDecoder(t, tree, trace.Settings{})).Rivals(t.Context(), limits))
+		for i := range limits {
+			alone := must(newDecoder(t, tree, trace.Settings{Limits: limits[i : i+1]}).Parses(t.Context(), 1))[0]
+			if !slices.Equal(rivals[i].Actions, alone.Actions) {
+				t.Fatalf("under %+v: %v, but alone %v", limits[i], rivals[i].Actions, alone.Actions)
+			}
+		}
+	}
+}
+
+func TestDerivationsScoredTogetherScoreAsAlone(t *testing.T) {
+	decoder := newDecoder(t, testBank[0], trace.Settings{})
+	var derivations [][]string
+	for _, parse := range must(decoder.Parses(t.Context(), 8)) {
+		derivations = append(derivations, parse.Actions, parse.Actions[:3])
+	}
+	probe := trace.NewProbe(decoder)
+	scores, replayed := must(probe.Totals(t.Context(), derivations)), must(probe.ReplayAll(t.Context(), derivations))
+	ofBo1 := must(probe.Networked().MaskedTotals(t.Context(), "bo1", nil, derivations))
+	for i, actions := range derivations {
+		want, parts := totals(must(decoder.Replay(actions)))
+		if together, _ := totals(replayed[i]); scores[i] != want || together != want || !near(ofBo1[i], parts[1]) {
+			t.Errorf("%v scores %v and %v, and %v by bo1; want %v and %v", actions, scores[i], together, ofBo1[i], want, parts[1])
+		}
+	}
+}
+
+func TestAHiddenWordOrTagIsReadAsUnknown(t *testing.T) {
+	tree := toybank.John()
+	gold := [][]string{must(newDecoder(t, tree, trace.Settings{}).Oracle(tree))}
+	score := func(token trees.Token, mask *trace.Mask) float64 {
+		tokens := tree.Tokens()
+		tokens[1] = token
+		probe := trace.NewProbe(newDecoder(t, tree.WithTokens(tokens), trace.Settings{}))
+		return must(probe.Networked().MaskedTotals(t.Context(), "bo1", mask, gold))[0]
+	}
+	known := tree.Tokens()[1]
+	plain := score(known, nil)
+	for mask, unknown := range map[trace.Mask]trees.Token{
+		{Position: 1}:            {Word: "Q9-é", Tag: known.Tag},
+		{Position: 1, Tag: true}: {Word: known.Word, Tag: "???"},
+	} {
+		if hidden, want := score(known, &mask), score(unknown, nil); hidden != want || hidden == plain {
+			t.Errorf("%+v scores %v; as unknown %v, and in full %v", mask, hidden, want, plain)
+		}
+	}
+}

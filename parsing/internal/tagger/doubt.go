@@ -1,0 +1,53 @@
+package tagger
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
+)
+
+// closeMargin is the lead, in the perceptron's updates, under which a tag is in doubt.
+const closeMargin = 60
+
+// Doubts returns the two best tags of each word of a sentence.
+func (t *Tagger) Doubts(words []string) []trace.TagDoubt {
+	s, scores := t.decode(words)
+	doubts := make([]trace.TagDoubt, len(words))
+	for i, candidates := range s.candidates {
+		doubts[i].Best = t.tags[tagID(s.words[reach+i][tag])]
+		if len(candidates) < 2 {
+			continue
+		}
+		first := best(scores[i])
+		top := scores[i][first]
+		scores[i][first] = slices.Min(scores[i]) - 1
+		second := best(scores[i])
+		doubts[i].RunnerUp, doubts[i].Margin = t.tags[candidates[second]], float64(top-scores[i][second])/precision
+		doubts[i].Close = doubts[i].Margin < closeMargin
+	}
+	return doubts
+}
+
+// Uses returns how often training had a word, in any case.
+func (t *Tagger) Uses(word string) int {
+	return t.lexicon.caseless[strings.ToLower(tokenizer.Fold(word))].uses
+}
+
+// CommonWords returns for each tag the n words that have it most often, among those that mostly have it.
+func (t *Tagger) CommonWords(n int) map[string][]string {
+	words := map[string][]string{}
+	for word, e := range t.lexicon.exact {
+		if usual := e.counts[0]; 2*usual.count > e.uses {
+			words[t.tags[usual.tag]] = append(words[t.tags[usual.tag]], word)
+		}
+	}
+	count := func(word string) int { return t.lexicon.exact[word].counts[0].count }
+	for tag, all := range words {
+		slices.SortFunc(all, func(a, b string) int { return cmp.Or(count(b)-count(a), cmp.Compare(a, b)) })
+		words[tag] = slices.Clone(all[:min(n, len(all))])
+	}
+	return words
+}

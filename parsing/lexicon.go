@@ -1,0 +1,31 @@
+package parsing
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/beamscope/beamscope/internal/trace"
+)
+
+// Lexicon returns what the model knows of words and their tags. Like Parser.Decoder, it serves package sessions.
+func (m *Model) Lexicon() trace.Lexicon {
+	m.lexicon.once.Do(func() {
+		const wordsForEachTag = 8
+		m.lexicon.model, m.lexicon.common = m, m.tagger.CommonWords(wordsForEachTag)
+	})
+	return &m.lexicon
+}
+
+type lexicon struct {
+	once   sync.Once
+	model  *Model
+	common map[string][]string // by tag
+}
+
+func (l *lexicon) Doubts(words []string) []trace.TagDoubt { return l.model.tagger.Doubts(words) }
+
+func (l *lexicon) Uses(word string) int { return l.model.tagger.Uses(word) }
+
+func (l *lexicon) Common(tag string) []string {
+	return slices.DeleteFunc(slices.Clone(l.common[tag]), l.model.Rare)
+}
