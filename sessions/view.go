@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/sessions/examples"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 )
 
@@ -33,6 +34,9 @@ func (s *Session) status() pane.Status {
 	status, current := s.stepContent().Status(), s.sentence()
 	status.Sentence, status.Sentences = s.index+1, len(s.sentences)
 	status.Title, status.About = current.Title, current.About
+	if len(s.sentences) >= examples.Showcase && s.sentences[examples.Showcase-1].About != "" && s.config.ModelPath == "" {
+		status.Showcase = examples.Showcase
+	}
 	status.Note, status.Unsaved = current.NotesOf(s.system())[status.Step], s.files.Unsaved
 	status.Model, status.Tags = "english", current.TagSource(s.parser)
 	if path := s.config.ModelPath; path != "" {

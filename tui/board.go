@@ -21,12 +21,14 @@ type board struct {
 	help     pane.Content    // nil unless it is open
 	page     *lessons.Layout // nil outside a lesson
 
+	plain   bool // the user has asked for the plain layout
+	pick    int  // of the focused pane's picks, from 1; 0 if none is picked
 	scrolls map[pane.Name]int
 	places  map[pane.Name]image.Rectangle // in the last frame
 }
 
-func newBoard() board {
-	return board{scrolls: map[pane.Name]int{}, places: map[pane.Name]image.Rectangle{}}
+func newBoard(plain bool) board {
+	return board{plain: plain, scrolls: map[pane.Name]int{}, places: map[pane.Name]image.Rectangle{}}
 }
 
 // show puts a new screen in place. Panes that show something else now start from their own place.
@@ -41,16 +43,20 @@ func (b *board) show(screen pane.Screen) {
 	}
 	moved := screen.Status.Sentence != old.Status.Sentence || screen.Status.Step != old.Status.Step
 	if newView || moved || screen.Overlay != old.Overlay || panes.Bracket(screen) != panes.Bracket(old) {
+		b.pick = 0
 		maps.DeleteFunc(b.scrolls, func(name pane.Name, _ int) bool { return name != panes.HelpPane })
 	}
 	b.screen = screen
 }
 
-func (b *board) view() panes.View { return panes.ViewNamed(b.screen.View) }
+func (b *board) view() panes.View { return panes.ViewNamed(b.screen.View).In(b.isPlain()) }
+
+// isPlain reports whether the plain layout is on. A lesson's page may ask for it, as the user may.
+func (b *board) isPlain() bool { return b.plain || b.onPage() && b.page.Plain }
 
 // state returns the screen as the user sees it, with any help on top.
 func (b *board) state() panes.State {
-	s := panes.State{Screen: b.screen, Focus: b.focus()}
+	s := panes.State{Screen: b.screen, Focus: b.focus(), Plain: b.isPlain()}
 	if b.help != nil {
 		s.Overlay = panes.HelpPane
 		s.Panes = map[pane.Name]pane.Content{panes.HelpPane: b.help}
@@ -85,12 +91,15 @@ func (b *board) focus() pane.Name {
 	if order := b.focusOrder(); b.onPage() && len(order) > 0 {
 		return order[max(0, slices.Index(order, b.screen.Layout.Focus))]
 	}
-	return panes.Focus(b.screen)
+	return b.view().Focus(b.screen)
 }
 
 // setFocus gives a pane the focus, if it can take it.
 func (b *board) setFocus(name pane.Name) {
 	if slices.Contains(b.focusOrder(), name) {
+		if name != b.focus() {
+			b.pick = 0
+		}
 		b.screen.Layout.Focus = name
 	}
 }
@@ -108,7 +117,7 @@ func (b *board) focusNumber(number int) bool {
 	if !slices.Contains(order, b.focus()) || number > len(order) {
 		return false
 	}
-	b.screen.Layout.Focus = order[number-1]
+	b.setFocus(order[number-1])
 	return true
 }
 
@@ -122,10 +131,42 @@ func (b *board) move(name pane.Name, distance int) panes.Request {
 	return panes.Request{}
 }
 
+// moveRow is move for ↑ and ↓, which go through the focused pane's picks if it has some and is not unfolded.
+func (b *board) moveRow(distance int) panes.Request {
+	picks := b.picks()
+	if len(picks) == 0 {
+		return b.move(b.focus(), distance)
+	}
+	b.pick = min(max(b.pick+distance, 0), len(picks))
+	delete(b.scrolls, panes.Named(b.focus()).ScrollName())
+	return panes.Request{}
+}
+
+func (b *board) picks() []string {
+	if b.single() {
+		return nil
+	}
+	return panes.Named(b.focus()).Picks(b.screen)
+}
+
+// picked explains what is picked, if anything is.
+func (b *board) picked() string {
+	if b.pick == 0 {
+		return ""
+	}
+	if picks := b.picks(); b.pick <= len(picks) {
+		return picks[b.pick-1]
+	}
+	return ""
+}
+
 // pageRows returns how far Page Up and Page Down move in the focused pane.
 func (b *board) pageRows() int { return max(1, b.places[b.focus()].Dy()-3) }
 
-func (b *board) resetScrolling() { clear(b.scrolls) }
+func (b *board) resetScrolling() {
+	clear(b.scrolls)
+	b.pick = 0
+}
 
 // open returns what Enter asks for in the focused pane.
 func (b *board) open() panes.Request { return panes.Named(b.focus()).Open(b.screen) }

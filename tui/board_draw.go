@@ -56,6 +56,10 @@ func (b *board) drawBand(band panes.Band, top int, closed bool) []text.Line {
 		}
 		canvases[i] = boxes[i].Canvas()
 		canvases[i].Focused, canvases[i].Whole = focused, b.single()
+		canvases[i].Plain = s.Plain
+		if focused && b.picked() != "" {
+			canvases[i].Pick = b.pick
+		}
 		canvases[i].Scroll = b.scrolls[panes.Named(slot.Name).ScrollName()]
 	}
 	rows := make([]text.Line, max(band.Height, 0))

@@ -41,18 +41,25 @@ func (m *model) debuggerLines() []text.Line {
 	b := &m.board
 	width := b.width - 2
 	subject := corpusLine(b.screen.Status, width)
-	if !b.view().WholeCorpus {
+	plain := b.isPlain() && b.view().HasPlain()
+	switch {
+	case plain:
+		subject = sentenceLine(b.screen, m.selection, nil, width)
+	case !b.view().WholeCorpus:
 		subject = sentenceLine(b.screen, m.selection, scoreLine(b.screen.Status, width), width)
 	}
-	top := text.Indent(tabLine(b.screen, width), subject)
+	top := text.Indent(tabLine(b.state(), width), subject)
 	var timeline []text.Line
-	if t, ok := b.screen.Panes[pane.TimelinePane].(pane.Timeline); ok && !b.covered() && b.height > panes.FullHeight/2 {
+	t, hasTimeline := b.screen.Panes[pane.TimelinePane].(pane.Timeline)
+	if hasTimeline && !plain && !b.covered() && b.height > panes.FullHeight/2 {
 		timeline = text.Indent(panes.Timeline(t, width))
 	}
-	body := slices.Concat(b.drawView(len(top), b.height-len(top)-len(timeline)-2), timeline)
+	kept := b.statusHeight()
+	body := slices.Concat(b.drawView(len(top), b.height-len(top)-len(timeline)-kept-1), timeline)
 	status := text.Indent(m.statusLines(width)...)
+	status = text.ToHeight(status, max(len(status), kept))
 	// A long message covers the lines above it, so that the panes hold still.
-	body = body[:max(0, len(body)+1-len(status))]
+	body = body[:max(0, len(body)+kept-len(status))]
 	return slices.Concat(top, body, status, text.Indent(m.footer(width)))
 }
 
@@ -77,6 +84,8 @@ func (m *model) lessonFrame() teaching.Frame {
 		f.Caption = m.statusLines(b.width - 4)
 	case m.status.message != "":
 		f.Caption = text.Wrap(style, withoutKeys(words), b.width-4) // its advice would lead away from the page
+	case words == "":
+		f.Caption = b.captionInLesson(b.width - 4)
 	default:
 		f.Caption = []text.Line{text.Of(style, words)}
 	}
@@ -91,7 +100,9 @@ func (m *model) statusLines(width int) []text.Line {
 	}
 	style, words := m.statusText()
 	lines := text.Wrap(style, words, width)
-	if len(lines) > 1 && m.status.message == "" && !m.status.asking() {
+	if words == "" && !m.board.teaching() {
+		lines = m.board.caption(width, m.options.Lessons != nil)
+	} else if len(lines) > 1 && m.status.message == "" && !m.status.asking() {
 		return []text.Line{text.Of(style, words).Clip(width)}
 	}
 	if len(lines) == 1 && !m.board.view().WholeCorpus {
@@ -100,7 +111,7 @@ func (m *model) statusLines(width int) []text.Line {
 	return lines[:min(len(lines), mostLines)]
 }
 
-// statusText returns whatever is most pressing to say.
+// statusText returns whatever is more pressing than the caption, if anything is.
 func (m *model) statusText() (text.Style, string) {
 	b := &m.board
 	switch {
@@ -117,15 +128,13 @@ func (m *model) statusText() (text.Style, string) {
 		return text.Bad, m.status.message
 	case m.status.message != "":
 		return text.Gold, m.status.message
-	case b.covered():
-	case b.teaching():
-		return text.Plain, describeInLesson(b.state())
+	case b.covered(), b.teaching(), b.pick > 0:
 	case m.lesson != nil:
 		return text.Gold, "Press Esc to go back to the lesson."
 	case b.screen.Status.Note != "" && !b.view().WholeCorpus:
 		return text.Partial, "✎ " + b.screen.Status.Note
 	}
-	return text.Plain, describe(b.state(), m.options.Lessons != nil)
+	return text.Plain, ""
 }
 
 // footer returns the prompt, or the keys that matter most now.

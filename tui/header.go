@@ -10,25 +10,25 @@ import (
 )
 
 // tabLine returns the first line of the frame: the views, and where the debugger is.
-func tabLine(screen pane.Screen, width int) text.Line {
+func tabLine(s panes.State, width int) text.Line {
 	const margins = 2
 	tabs := text.Of(text.Strong, "beamscope")
 	gap := text.Space(1 + min(width/panes.RoomyWidth, 1))
-	for _, view := range pane.Views {
+	for _, view := range panes.Tabs(s) {
 		title := panes.ViewNamed(view).Title
 		tab := text.Of(text.Dim, title)
-		if view == screen.View {
+		if view == s.View {
 			tab = text.Of(text.Accent, "["+title+"]")
 		} else if width+margins < panes.FullWidth {
 			continue
 		}
 		tabs = text.Concat(tabs, gap, tab.OnClick("view "+string(view)))
 	}
-	return text.Spread(tabs, text.Dotted(statusFacts(screen), width-tabs.Width()-2), width)
+	return text.Spread(tabs, text.Dotted(statusFacts(s), width-tabs.Width()-2), width)
 }
 
-func statusFacts(screen pane.Screen) []text.Fact {
-	status := screen.Status
+func statusFacts(s panes.State) []text.Fact {
+	status := s.Status
 	parser := text.Of(text.Dim, status.Parser).Dropped(4)
 	if !panes.UsualParser(status) {
 		parser = text.Of(text.Partial, status.Parser).Dropped(1)
@@ -38,7 +38,10 @@ func statusFacts(screen pane.Screen) []text.Fact {
 		parser,
 		text.Format(text.Dim, "beam %d", status.Beam).Dropped(3),
 	}
-	if panes.ViewNamed(screen.View).WholeCorpus {
+	if s.Plain {
+		facts = []text.Fact{parser}
+	}
+	if panes.ViewNamed(s.View).WholeCorpus {
 		return append(facts, text.Of(text.Plain, prose.Count(status.Sentences, "sentence")).Dropped(0))
 	}
 	if len(status.Branch) > 0 {

@@ -39,8 +39,8 @@ func TestAStepLooksTheSameHoweverItWasReached(t *testing.T) {
 func TestMouse(t *testing.T) {
 	d := drive(t, exactModel, 120, 36).command("sentence 8; step 6")
 	d.click(tea.MouseButtonLeft, "Trees").shows("[Trees]")
-	d.click(tea.MouseButtonLeft, "Step").click(tea.MouseButtonLeft, "Next action").shows("[3] Next action", "reduce-L-VP* adds")
-	d.click(tea.MouseButtonWheelUp, "Next action").shows("unary-PRT adds")
+	d.click(tea.MouseButtonLeft, "Step").click(tea.MouseButtonLeft, "Next action").shows("[3] Next action", "Join “saw” and “the man” into part of a verb phrase")
+	d.click(tea.MouseButtonWheelUp, "Next action").shows("Make “the man” a particle phrase")
 	d.click(tea.MouseButtonLeft, "unary-NP").shows("[2] Beam", "made “man” an NP")
 	d.keys("o")
 	d.click(tea.MouseButtonWheelDown, "gold rank").shows("step 7/")

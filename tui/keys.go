@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -27,12 +28,14 @@ func globalKeys() []globalKey {
 		{keys.New(","), runs("sentence -1")},
 		{keys.TypeSentence, prompts(sentencePrompt, "")},
 		{keys.New("e").WithHelp("e", "open the next sentence that the parser gets wrong"), runs("wrong")},
+		{keys.New("E").WithHelp("E", "open the example with the clearest mistake, the dumpling"), openShowcase},
 		{keys.NextParser, runs("parser")},
 		{keys.Why, askWhy},
 		{keys.SelectWords, selectWords},
 		{keys.Undo, runs("undo")},
-		{keys.NextView, runs("view +1")},
-		{keys.New("V"), runs("view -1")},
+		{keys.NextView, switchesView(1)},
+		{keys.New("V"), switchesView(-1)},
+		{keys.Plain, togglePlain},
 		{keys.NextPane.WithHelp(fmt.Sprintf("tab  1-%d", numbered), focusHelp), focuses((*board).moveFocus, 1)},
 		{keys.New("shift+tab"), focuses((*board).moveFocus, -1)},
 		{keys.Down, movesRows(1)},
@@ -96,11 +99,50 @@ func focuses(move func(*board, int) bool, n int) func(*model) tea.Cmd {
 }
 
 func movesRows(rows int) func(*model) tea.Cmd {
-	return func(m *model) tea.Cmd { return m.request(m.board.move(m.board.focus(), rows)) }
+	return func(m *model) tea.Cmd { return m.request(m.board.moveRow(rows)) }
 }
 
 func movesPages(pages int) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd { return m.request(m.board.move(m.board.focus(), pages*m.board.pageRows())) }
+}
+
+func openShowcase(m *model) tea.Cmd {
+	number := m.board.screen.Status.Showcase
+	if number == 0 {
+		m.status.say("That takes the bundled examples and model. Press e for a sentence that the parser gets wrong.")
+		return nil
+	}
+	m.board.closeHelp()
+	m.board.screen.Layout = pane.Layout{}
+	return m.run(fmt.Sprint("sentence ", number), "view trees")
+}
+
+func switchesView(distance int) func(*model) tea.Cmd {
+	return func(m *model) tea.Cmd {
+		views := panes.Tabs(m.board.state())
+		at := slices.Index(views, m.board.screen.View) + distance + len(views)
+		return runs("view " + string(views[at%len(views)]))(m)
+	}
+}
+
+// togglePlain changes the layout. A view that has no plain layout gives way to the Step view.
+func togglePlain(m *model) tea.Cmd {
+	b := &m.board
+	b.closeHelp()
+	if b.onPage() && b.page.Plain {
+		m.status.say("This page is always plain. Later lessons show the full layout.")
+		return nil
+	}
+	b.plain = !b.plain
+	b.resetScrolling()
+	if b.onPage() {
+		return nil
+	}
+	b.screen.Layout = pane.Layout{}
+	if b.plain && !b.view().HasPlain() {
+		return m.run("view step")
+	}
+	return m.run("close")
 }
 
 // askWhy explains the selected error. Where none is known, it has the user select words.

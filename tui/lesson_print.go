@@ -17,7 +17,7 @@ import (
 func (p Printer) PrintLesson(ctx context.Context, chosen *lessons.Lesson, player *lessons.Player) error {
 	lesson := teaching.NewLesson(chosen, nil)
 	source := lesson.Source(func(context.Context) (*lessons.Player, error) { return player, nil })
-	m := newModel(ctx, source, Options{}, nil)
+	m := newModel(ctx, source, Options{Plain: p.Plain}, nil)
 	m.lesson = lesson
 	m.board.width, m.board.height = panes.FullWidth, panes.FullHeight
 	load := m.worker.Load(ctx, false)

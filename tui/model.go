@@ -52,7 +52,7 @@ func newModel(ctx context.Context, source worker.Source, options Options, render
 		options:  options,
 		painter:  text.NewPainter(renderer, options.ASCII),
 		worker:   worker.New(source),
-		board:    newBoard(),
+		board:    newBoard(options.Plain),
 		command:  newCommandLine(),
 		autoplay: autoplay.New(pause),
 	}

@@ -100,10 +100,10 @@ func TestPracticeAndWatchKeepToTheScreen(t *testing.T) {
 	random := rand.New(rand.NewPCG(*eventSeed, 4))
 	typing := strings.Split("s\n,s\n,s\n,h\n,reduce NP 2\n,reduce-R-S*\n,unary-NP\n,project-VP\n,attach\n,sentence 24\n,tree\n,score\n,re,left,tab,esc,?,down,pgdown,enter", ",")
 	for screen, keys := range map[tea.Model][]string{
-		practiseExamples(t, exactModel, practice.Textbook, true):  typing,
-		practiseExamples(t, exactModel, practice.Headed, true):    typing,
-		practiseExamples(t, fullModel, practice.LeftCorner, true): typing,
-		watchExamples(t, true): strings.Fields("right right right left ] [ g G down up"),
+		practiseExamples(t, exactModel, practice.Textbook, true): typing,
+		practiseExamples(t, exactModel, practice.Headed, true):   typing,
+		practiseExamples(t, fullModel, "left-corner", true):      typing,
+		watchExamples(t, true):                                   strings.Fields("right right right left ] [ g G down up"),
 	} {
 		for range events(5) {
 			size, key := tea.WindowSizeMsg{Width: 1 + random.IntN(130), Height: 1 + random.IntN(40)}, keys[random.IntN(len(keys))]

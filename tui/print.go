@@ -17,6 +17,7 @@ type Printer struct {
 	Out   io.Writer
 	JSON  bool
 	ASCII bool
+	Plain bool // draw panes as the plain layout does
 	// Features is the most features of a margin to write, or 0 for all.
 	Features int
 }
@@ -40,7 +41,7 @@ func (p Printer) Print(output pane.Output) error {
 	}
 	switch status := output.Status; {
 	case output.Content != nil:
-		lines = append(lines, printed(output.Content, status)...)
+		lines = append(lines, p.printed(output.Content, status)...)
 	case output.Message != "":
 		lines = append(lines, text.Of(text.Plain, withoutKeys(output.Message)))
 	case !output.Quit:
@@ -60,8 +61,10 @@ func withoutKeys(message string) string {
 	return message
 }
 
-func printed(content pane.Content, status pane.Status) []text.Line {
-	d := panes.Printed(printedWidth, status).Draw(content)
+func (p Printer) printed(content pane.Content, status pane.Status) []text.Line {
+	canvas := panes.Printed(printedWidth, status)
+	canvas.Plain = p.Plain
+	d := canvas.Draw(content)
 	lines := d.Lines
 	if _, isText := content.(pane.Text); !isText {
 		lines = append([]text.Line{text.Of(text.Plain, panes.JoinAsides(d.Title, d.Aside))}, lines...)
@@ -75,7 +78,7 @@ func printed(content pane.Content, status pane.Status) []text.Line {
 	}
 	lines = append(lines, text.Of(text.Plain, "winner  "+why.Winner), text.Of(text.Plain, "rival   "+why.Rival))
 	if len(why.Features) > 0 {
-		lines = append(lines, printed(pane.Weights{Cursor: pane.At(-1), Features: why.Features}, status)...)
+		lines = append(lines, p.printed(pane.Weights{Cursor: pane.At(-1), Features: why.Features}, status)...)
 	}
 	return lines
 }

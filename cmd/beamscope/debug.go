@@ -70,6 +70,7 @@ With -e or --script it needs no terminal: it runs the commands of the debugger's
 func terminalFlags(cmd *cobra.Command, terminal *tui.Options) {
 	cmd.Flags().BoolVar(&terminal.ASCII, "ascii", false, "draw with ASCII characters only")
 	cmd.Flags().BoolVar(&terminal.NoMouse, "no-mouse", false, "leave the mouse to the terminal")
+	cmd.Flags().BoolVar(&terminal.Plain, "plain", false, "start in the plain layout, for newcomers; the key P changes it")
 }
 
 func (c *debugCommand) run(cmd *cobra.Command, args []string) error {
@@ -124,7 +125,7 @@ func (c *debugCommand) runScript(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer session.Close()
-	printer := tui.Printer{Out: cmd.OutOrStdout(), JSON: c.json, ASCII: c.terminal.ASCII, Features: c.features.most()}
+	printer := tui.Printer{Out: cmd.OutOrStdout(), JSON: c.json, ASCII: c.terminal.ASCII, Plain: c.terminal.Plain, Features: c.features.most()}
 	for output, err := range session.Script(cmd.Context(), source, script) {
 		if progress.close(); err == nil {
 			err = printer.Print(output)

@@ -139,7 +139,7 @@ func (c *learnCommand) printLesson(cmd *cobra.Command, lesson *lessons.Lesson) e
 		return err
 	}
 	defer player.Session().Close()
-	return tui.Printer{Out: cmd.OutOrStdout(), ASCII: c.terminal.ASCII}.PrintLesson(cmd.Context(), lesson, player)
+	return tui.Printer{Out: cmd.OutOrStdout(), ASCII: c.terminal.ASCII, Plain: c.terminal.Plain}.PrintLesson(cmd.Context(), lesson, player)
 }
 
 // lessonsFrom returns what the debugger's key for the lessons runs. They use the bundled model, whatever it has open.

@@ -62,6 +62,7 @@ type Status struct {
 	Next        int           `json:"next"` // the front of the queue
 	Title       string        `json:"title,omitempty"`
 	About       string        `json:"-"` // what an example shows
+	Showcase    int           `json:"-"` // the example to show a newcomer, from 1; 0 if these are not the examples
 
 	Model   string   `json:"model"`
 	Parser  string   `json:"parser"`

@@ -83,6 +83,7 @@ type Actions struct {
 	Parts      []string    `json:"parts"`
 	Candidates []Candidate `json:"candidates"`
 	Meaning    string      `json:"-"` // of the selected row
+	Chosen     bool        `json:"-"` // the user has selected it
 }
 
 // A Candidate is a row of Actions.
@@ -95,6 +96,8 @@ type Candidate struct {
 	Rank    int       `json:"rank,omitempty"` // in the next beam
 	Gold    bool      `json:"gold"`
 	Winning bool      `json:"winning"`
+	Does    string    `json:"-"` // in English
+	Share   float64   `json:"-"` // of the parser's preference among the legal actions; they sum to 1
 }
 
 // Features lists the weights behind one action, alone or against another.

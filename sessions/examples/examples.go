@@ -13,6 +13,9 @@ import (
 //go:embed examples.txt
 var source string
 
+// Showcase is the number, from 1, of the example in which the bundled model's mistake is easiest to see.
+const Showcase = 10
+
 // An Example is a sentence that shows one thing about parsing.
 type Example struct {
 	Title string

@@ -132,7 +132,7 @@ function paint(node, left, y, into) {
 
 function showStack() {
   const pane = byId("stack");
-  if (!current.stack.length) return pane.replaceChildren(html("p", { class: "faint" }, "Empty. Each step shifts a word here, or joins what is here into a phrase."));
+  if (!current.stack.length) return pane.replaceChildren(html("p", { class: "faint" }, "Empty. The parser builds its phrases here, one action at a time."));
   const items = current.stack.map(measure);
   const [top, inset, gap] = [44, 6, 6];
   const height = top + Math.max(...items.map((item) => item.height)) + inset;

@@ -130,6 +130,10 @@ func (r *reader) readPanes(text string) error {
 	if *layout, r.page.focus = (Layout{}), ""; text == "none" {
 		return nil
 	}
+	if text == "plain" {
+		text = "stack queue / actions plain"
+	}
+	text, layout.Plain = strings.CutSuffix(text, " plain")
 	text, layout.Unfolded = strings.CutSuffix(text, " unfolded")
 	for row := range strings.SplitSeq(text, "/") {
 		var names []pane.Name

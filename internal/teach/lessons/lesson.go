@@ -78,6 +78,7 @@ type Layout struct {
 	Rows     [][]pane.Name
 	View     pane.View // that of the first pane, whose keys apply
 	Unfolded bool      // the panes are drawn as z draws them
+	Plain    bool      // or as --plain does
 
 	// Trains says that, in place of panes, the page shows an Update of its Training.
 	Trains bool

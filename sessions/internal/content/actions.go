@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/beamscope/beamscope/internal/gloss"
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
-	"github.com/beamscope/beamscope/sessions/internal/decoding"
 )
 
 // Actions returns every legal next action.
@@ -18,11 +22,14 @@ func (s Step) Actions() pane.Actions {
 	moves, selected := s.At.Candidates()
 	actions := pane.Actions{
 		Cursor: pane.At(selected), Step: step + 1, Parts: d.Profile.Parts, Candidates: []pane.Candidate{},
+		Chosen: s.At.Selected.Action != "",
 	}
 	gold, winning := d.GoldPath.Next(path, step), d.Winner.Next(path, step)
-	for _, move := range moves {
+	scene, shares := s.scene(), s.shares(moves)
+	for i, move := range moves {
 		row := pane.Candidate{
 			Action: move.Action, Adds: move.Adds, Parts: move.Parts, Silent: move.Silent,
+			Does: gloss.Action(move.Action, scene), Share: shares[i],
 			Gold: move.Action == gold, Winning: move.Action == winning,
 		}
 		if child := d.Child(path.Nodes[step], move.Action); d.Kept(child) {
@@ -45,11 +52,55 @@ func (s Step) actionMeaning(c pane.Candidate) string {
 	case !d.Kept(path.Nodes[step]):
 		fate = "the search had already left this derivation"
 	case c.Rank > 0:
-		fate = fmt.Sprintf("it took rank %d in the next beam", c.Rank)
+		fate = fmt.Sprintf("rank %d in the next beam", c.Rank)
 	case c.Kept:
 		fate = "the search went on from it"
 	}
-	return fmt.Sprintf("%s adds %.2f to make %.2f, and %s.", c.Action, c.Adds, path.Scores[step]+c.Adds, fate)
+	return fmt.Sprintf("%s%s: %+.2f, and %s.", strings.ToUpper(c.Does[:1]), c.Does[1:], c.Adds, fate)
+}
+
+// scene names what the next action would work on.
+func (s Step) scene() (scene gloss.Scene) {
+	const words = 3
+	tokens, state := s.At.Decoding().Tokens, s.At.State()
+	if state.Next < len(tokens) {
+		scene.Next = "“" + tokens[state.Next].Word + "”"
+	}
+	for _, item := range state.Stack {
+		scene.Under, scene.Top = scene.Top, ""
+		if item.Len() > 0 {
+			scene.Top = prose.Quote(tokens, item.Span, words)
+		}
+		if item.Partial {
+			scene.Open = item.Label
+		}
+	}
+	return scene
+}
+
+// shares turns scores into shares of 1, by a softmax. Scores are first divided by the sum of the
+// networks' λs, which leaves their mean log-probability, or the best action would always have it all.
+func (s Step) shares(moves []trace.Move) []float64 {
+	scale, profile := 0.0, s.At.Decoding().Profile
+	for _, reading := range s.At.Path().Readings(0) {
+		scale += reading.Lambda
+	}
+	shares := make([]float64, len(moves))
+	for i, move := range moves {
+		for part, name := range profile.Parts {
+			// A generative parser pays for the word when it shifts, but every derivation must pay that in the end.
+			if !profile.Generative || name != "tag" && name != "word" {
+				shares[i] += move.Parts[part] / max(scale, 1)
+			}
+		}
+	}
+	if total := floats.LogSumExp(append(slices.Clip(shares), math.Inf(-1))); !math.IsInf(total, 0) {
+		for i := range shares {
+			shares[i] = math.Exp(shares[i] - total)
+		}
+		return shares
+	}
+	return make([]float64, len(moves))
 }
 
 // versus returns what the selected action is compared with: the user's choice, gold, or the best of the rest.
@@ -113,9 +164,9 @@ func (s Step) features() (pane.Features, [][]trace.Place) {
 }
 
 func featureMeaning(features pane.Features, f pane.Feature) string {
-	meaning := fmt.Sprintf("%s gives %+.2f to %s", decoding.FeatureName(f.Template, f.Value), f.Weight, features.Action)
+	meaning := fmt.Sprintf("When %s: %+.2f for %s", gloss.Feature(f.Template, f.Value), f.Weight, features.Action)
 	if features.Versus != "" {
-		meaning += fmt.Sprintf(", %+.2f to %s", f.Versus, features.Versus)
+		meaning += fmt.Sprintf(", %+.2f for %s", f.Versus, features.Versus)
 	}
 	return meaning + "."
 }

@@ -23,6 +23,7 @@ var (
 	SelectWords = New("s").WithHelp("s", "select words, to ask why about any bracket").WithHint("s", "select words")
 	Undo        = New("u").WithHelp("u", "undo the last what-if").WithHint("u", "undo")
 	NextView    = New("v").WithHelp("v V", "go to the next or previous view").WithHint("v", "view")
+	Plain       = New("P").WithHelp("P", "change between the plain layout and the full one").WithHint("P", "plain")
 	NextPane    = New("tab").WithHint("tab", "pane")
 	Down        = New("down", "j").WithHint("↑↓", "select").
 			WithHelp("↑ ↓  k j", "select a row, or scroll; Page Up and Page Down too")

@@ -1,7 +1,6 @@
 package panes
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -14,10 +13,8 @@ import (
 var actionsPane = Pane{
 	Name: pane.ActionsPane, Title: "Next action",
 	content: shows[pane.Actions]{
-		draw: Canvas.actions,
-		explain: func(actions pane.Actions, status pane.Status) string {
-			return cmp.Or(actions.Meaning, status.Description)
-		},
+		draw:    Canvas.actions,
+		explain: func(actions pane.Actions, _ pane.Status) string { return actions.Meaning },
 	},
 	opens: true,
 	keys:  []Key{runs(forceKey, "force")},
@@ -32,6 +29,9 @@ func (c Canvas) actions(actions pane.Actions) Drawing {
 	if len(actions.Candidates) == 0 {
 		d.Lines = text.Wrap(text.Dim, "None: the derivation is complete.", c.Width)
 		return d
+	}
+	if c.Plain {
+		return c.actionBars(actions)
 	}
 	l := Listing{
 		Columns: slices.Concat(

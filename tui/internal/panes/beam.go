@@ -6,12 +6,48 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/gloss"
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-var beamPane = Pane{Name: pane.BeamPane, Title: "Beam", content: shows[pane.Beam]{draw: Canvas.beam}}
+var beamPane = Pane{
+	Name: pane.BeamPane, Title: "Beam",
+	content: shows[pane.Beam]{draw: Canvas.beam, explain: explainHypothesis},
+}
+
+// explainHypothesis says how the selected score stands against the best, or the runner-up.
+func explainHypothesis(beam pane.Beam, _ pane.Status) string {
+	h := beam.Hypotheses[beam.Selected]
+	switch {
+	case len(h.Actions) == 0:
+		return "Every derivation starts with a score of 0, and each action adds to it."
+	case len(beam.Hypotheses) == 1:
+		return fmt.Sprintf("Its actions so far add up to %.2f, and it has no rival yet.", h.Score)
+	case beam.Selected == 0:
+		second := beam.Hypotheses[1]
+		return fmt.Sprintf("Its actions so far add up to %.2f, which leads the beam by %.2f%s.",
+			h.Score, h.Score-second.Score, chiefPart(beam.Parts, h.Parts, second.Parts))
+	}
+	best := beam.Hypotheses[0]
+	return fmt.Sprintf("Its actions so far add up to %.2f, which trails the best by %.2f%s.",
+		h.Score, best.Score-h.Score, chiefPart(beam.Parts, best.Parts, h.Parts))
+}
+
+// chiefPart names the part that does most to put one score ahead of another.
+func chiefPart(names []string, ahead, behind []float64) string {
+	if len(names) < 2 {
+		return ""
+	}
+	chief := 0
+	for i := range names {
+		if ahead[i]-behind[i] > ahead[chief]-behind[chief] {
+			chief = i
+		}
+	}
+	return ", chiefly through " + gloss.Part(names[chief])
+}
 
 func (c Canvas) beam(beam pane.Beam) Drawing {
 	parts, partsOf := beam.Parts, func(h pane.Hypothesis) []float64 { return h.Parts }

@@ -13,7 +13,9 @@ type Canvas struct {
 	Width, Height int
 	Focused       bool
 	Whole         bool // the pane has the screen to itself, or is being printed
+	Plain         bool // it is for a newcomer, and names no scorer
 	Scroll        int  // from where the pane would start by itself
+	Pick          int  // the one of the pane's picks that is lit, from 1; 0 if none is
 
 	name        pane.Name
 	orientation orientation // that the tree beside it needs

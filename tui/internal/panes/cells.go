@@ -61,8 +61,8 @@ func largest[T any](items []T, value func(T) float64) float64 {
 
 // partColumns returns a column for each part of a score. They go together when room is short.
 func (c Canvas) partColumns(parts []string) []text.Column {
-	if len(parts) == 1 {
-		return nil // it is the whole score
+	if len(parts) == 1 || c.Plain {
+		return nil
 	}
 	columns := make([]text.Column, len(parts))
 	for i, name := range parts {
@@ -75,7 +75,7 @@ func (c Canvas) partColumns(parts []string) []text.Column {
 }
 
 func (c Canvas) partCells(parts []float64) []text.Line {
-	if len(parts) == 1 {
+	if len(parts) == 1 || c.Plain {
 		return nil
 	}
 	cells := make([]text.Line, len(parts))

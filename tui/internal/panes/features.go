@@ -1,8 +1,6 @@
 package panes
 
 import (
-	"cmp"
-
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
@@ -11,10 +9,8 @@ import (
 var featuresPane = Pane{
 	Name: pane.FeaturesPane, Title: "Features",
 	content: shows[pane.Features]{
-		draw: Canvas.features,
-		explain: func(features pane.Features, status pane.Status) string {
-			return cmp.Or(features.Meaning, status.Description)
-		},
+		draw:    Canvas.features,
+		explain: func(features pane.Features, _ pane.Status) string { return features.Meaning },
 	},
 	opens: true,
 	hints: fixedHints(keys.Enter.As("evidence"), keys.Down, versusKey),

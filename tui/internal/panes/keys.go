@@ -78,7 +78,7 @@ func KeyHelp(everywhere []pane.Command) []pane.Command {
 
 // Hints returns the footer's keys for the view, or for the pane that covers it.
 func Hints(s State) []keys.Binding {
-	view := ViewNamed(s.View)
+	view := s.view()
 	switch {
 	case s.Overlay == "" && view.hints != nil:
 		return view.hints(s)

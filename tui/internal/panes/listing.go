@@ -13,6 +13,7 @@ type Listing struct {
 	Count, Selected int
 	Row             func(i int) []text.Line
 	Untitled        bool
+	Unlit           bool // the selected row keeps its own colours, as bars must
 }
 
 // page returns the rows in view. It depends on the selection alone, and so not on the way there.
@@ -37,7 +38,7 @@ func (c Canvas) List(l Listing, height int) []text.Line {
 		marker, click := text.Space(1), fmt.Sprintf("select %s %d", c.name, from+r)
 		if r > 0 && from+r-1 == l.Selected {
 			marker, click = text.Of(text.Accent, "▸"), "open "+string(c.name)
-			if c.Focused {
+			if c.Focused && !l.Unlit {
 				line = line.Fit(c.Width - 1).Styled(text.Cursor)
 			}
 		}

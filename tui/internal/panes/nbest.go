@@ -20,11 +20,12 @@ var nbestPane = Pane{
 
 func explainParse(nbest pane.NBest, _ pane.Status) string {
 	at := nbest.Selected
+	winner := nbest.Parses[0]
 	if at <= 0 {
-		return ""
+		return fmt.Sprintf("Parse 1 is the winner: its actions add up to the highest score, %.2f.", winner.Score)
 	}
-	behind := nbest.Parses[0].Score - nbest.Parses[at].Score
-	return fmt.Sprintf("Parse %d scores %.2f less than the winner.", at+1, behind)
+	return fmt.Sprintf("Parse %d scores %.2f less than the winner%s.",
+		at+1, winner.Score-nbest.Parses[at].Score, chiefPart(nbest.Parts, winner.Parts, nbest.Parses[at].Parts))
 }
 
 func (c Canvas) nbest(nbest pane.NBest) Drawing {
@@ -32,7 +33,11 @@ func (c Canvas) nbest(nbest pane.NBest) Drawing {
 	if c.status.F1 != nil {
 		columns[2].Title = "F1"
 	}
-	for _, r := range nbest.Parses[0].Reranked {
+	rerankers := len(nbest.Parses[0].Reranked)
+	if c.Plain {
+		rerankers = 0
+	}
+	for _, r := range nbest.Parses[0].Reranked[:rerankers] {
 		columns = append(columns, text.Column{Title: "+" + r.Name, Right: true}, text.Column{Title: "→#", Right: true})
 		aside = "r: what " + r.Name + " read"
 	}
@@ -41,7 +46,7 @@ func (c Canvas) nbest(nbest pane.NBest) Drawing {
 	l.Row = func(i int) []text.Line {
 		parse := nbest.Parses[i]
 		cells := []text.Line{text.Format(text.Dim, "%d", i+1), score(text.Strong, parse.Score), Percent(parse.F1)}
-		for _, r := range parse.Reranked {
+		for _, r := range parse.Reranked[:rerankers] {
 			style := text.Dim
 			if r.Rank == 1 {
 				style = text.Accent

@@ -43,6 +43,8 @@ type shows[T pane.Content] struct {
 	draw func(Canvas, T) Drawing
 	// explain says what the selected row stands for, on the status line.
 	explain func(T, pane.Status) string
+	// picks is for a pane with no selection in the session. It explains each thing that ↑ and ↓ can light instead.
+	picks func(T, pane.Status) []string
 	// height returns the lines that it needs in a lesson, its top border included, or 0 if it can use any number.
 	height func(T) int
 }
@@ -52,6 +54,7 @@ type content interface {
 	accepts(pane.Content) bool
 	drawing(Canvas, pane.Content) Drawing
 	explanation(pane.Content, pane.Status) string
+	pickable(pane.Content, pane.Status) []string
 	lines(pane.Content) int
 }
 
@@ -75,6 +78,13 @@ func (s shows[T]) explanation(content pane.Content, status pane.Status) string {
 		return s.explain(typed, status)
 	}
 	return ""
+}
+
+func (s shows[T]) pickable(content pane.Content, status pane.Status) []string {
+	if typed, ok := content.(T); ok && s.picks != nil {
+		return s.picks(typed, status)
+	}
+	return nil
 }
 
 func (s shows[T]) lines(content pane.Content) int {
@@ -114,6 +124,11 @@ func (p Pane) draw(c Canvas, content pane.Content) Drawing {
 // Explain says what the selected row stands for, if the pane has anything to say of it.
 func (p Pane) Explain(screen pane.Screen) string {
 	return p.content.explanation(screen.Panes[p.Name], screen.Status)
+}
+
+// Picks explains each thing that can be picked in a pane that has no selection.
+func (p Pane) Picks(screen pane.Screen) []string {
+	return p.content.pickable(screen.Panes[p.Name], screen.Status)
 }
 
 // Height returns the lines that the pane needs, or 0 if it can use any number.

@@ -2,16 +2,19 @@ package panes
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/gloss"
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
 var readingsPane = Pane{
 	Name: pane.ReadingsPane, Title: "Linearizations",
-	content: shows[pane.Readings]{draw: Canvas.readings, height: readingsHeight},
+	content: shows[pane.Readings]{draw: Canvas.readings, picks: readingsPicks, height: readingsHeight},
+	hints:   fixedHints(pickKey),
 }
 
 func readingsHeight(readings pane.Readings) int {
@@ -19,6 +22,27 @@ func readingsHeight(readings pane.Readings) int {
 		return 0
 	}
 	return len(readings.Readings) + 3
+}
+
+// readingsPicks explains each network's last token, or at the start the one that it expects.
+func readingsPicks(readings pane.Readings, _ pane.Status) (picks []string) {
+	for _, r := range readings.Readings {
+		meaning := r.Name + " is " + gloss.Part(r.Name) + "."
+		switch last := len(r.Tokens) - 1; {
+		case last >= 0 && r.Tokens[last].Token == "":
+			meaning += " It has no token for the last action, and so added nothing."
+		case last >= 0:
+			meaning += " It gave " + explainToken(r.Tokens[last])
+		case len(r.Next) > 0:
+			meaning += " It gives " + explainToken(r.Next[0])
+		}
+		picks = append(picks, meaning)
+	}
+	return picks
+}
+
+func explainToken(e pane.Emission) string {
+	return fmt.Sprintf("%.0f%% to %s: %s.", 100*math.Exp(e.LogProb), e.Token, gloss.Token(e.Token))
 }
 
 func (c Canvas) readings(readings pane.Readings) Drawing {
@@ -35,11 +59,14 @@ func (c Canvas) readings(readings pane.Readings) Drawing {
 		return c.Scrolled(d, lines, len(lines))
 	}
 	var names [][]text.Line
-	for _, r := range readings.Readings {
+	for i, r := range readings.Readings {
 		name, lambda := text.Of(text.Strong, r.Name), text.Format(text.Dim, "λ %.3g", r.Lambda)
+		if i+1 == c.Pick {
+			name = text.Of(text.Lit, "‹"+r.Name+"›")
+		}
 		names = append(names, []text.Line{name, lambda, text.Of(text.Dim, "sum"), score(text.Strong, r.Sum)})
 	}
-	for i, lead := range text.Table([]text.Column{{}, {}, {}, {Right: true}}, names, 24)[1:] {
+	for i, lead := range text.Table([]text.Column{{}, {}, {}, {Right: true}}, names, 26)[1:] {
 		r, room := readings.Readings[i], c.Width-lead.Width()-3
 		next := likeliestNext(r.Next, room*2/5)
 		left := room - room*2/5

@@ -9,7 +9,22 @@ import (
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-var stackPane = Pane{Name: pane.StackPane, Title: "Stack", content: shows[pane.Stack]{draw: Canvas.stack}}
+var stackPane = Pane{
+	Name: pane.StackPane, Title: "Stack",
+	content: shows[pane.Stack]{draw: Canvas.stack, picks: stackPicks},
+	hints:   fixedHints(pickKey),
+}
+
+// topFirst returns the stack's items in the order in which they are picked.
+func topFirst(items []*pane.Node) []*pane.Node {
+	items = slices.Clone(items)
+	slices.Reverse(items)
+	return items
+}
+
+func stackPicks(stack pane.Stack, status pane.Status) []string {
+	return explainNodes(topFirst(stack.Items), status.Tokens)
+}
 
 const stackGap = 2
 
@@ -56,8 +71,15 @@ func (p *stackPlan) shrink() bool {
 
 func (c Canvas) stack(stack pane.Stack) Drawing {
 	var d Drawing
+	if c.Plain {
+		d.Title = "Stack: the trees so far"
+	}
+	if c.Pick > 0 {
+		lit, _ := withPicked(topFirst(stack.Items), c.Pick)
+		stack.Items = topFirst(lit)
+	}
 	if len(stack.Items) == 0 {
-		const empty = "Empty. Each step shifts a word here, or joins what is here into a phrase."
+		const empty = "Empty. The parser builds its phrases here, one action at a time."
 		d.Lines = text.Wrap(text.Dim, empty, c.Width)
 		return d
 	}

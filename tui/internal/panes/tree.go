@@ -10,13 +10,21 @@ import (
 )
 
 var (
-	treePane      = Pane{Name: pane.TreePane, Title: "Tree", content: showsTree}
+	treePane      = Pane{Name: pane.TreePane, Title: "Tree", content: showsTree, hints: fixedHints(pickKey)}
 	referencePane = Pane{Name: pane.ReferencePane, Title: "Reference", content: showsTree, scrollsWith: pane.TreePane}
 	winnerPane    = Pane{Name: pane.WinnerPane, Title: "Winner", content: showsTree}
 	rivalPane     = Pane{Name: pane.RivalPane, Title: "Rival", content: showsTree}
 )
 
-var showsTree = shows[pane.Tree]{draw: Canvas.tree}
+var showsTree = shows[pane.Tree]{
+	draw: Canvas.tree,
+	picks: func(tree pane.Tree, status pane.Status) []string {
+		if tree.Excerpt { // most of its nodes are folded away
+			return nil
+		}
+		return explainNodes([]*pane.Node{tree.Root}, status.Tokens)
+	},
+}
 
 // treeFigure returns what there is to draw of a tree. An excerpt has only the
 // smallest phrase that holds every difference, with the rest of it folded.
@@ -59,6 +67,11 @@ func (c Canvas) orientationFor(tree pane.Tree) orientation {
 }
 
 func (c Canvas) tree(tree pane.Tree) Drawing {
+	if c.Pick > 0 {
+		roots, picked := withPicked([]*pane.Node{tree.Root}, c.Pick)
+		tree.Root, tree.Focus = roots[0], picked
+		tree.Focus.End = tree.Focus.Start + 1 // a sideways label stands by its first word
+	}
 	d, figure := Drawing{Title: tree.Title}, c.treeFigure(tree)
 	if tree.F1 != nil {
 		d.Aside = fmt.Sprintf("F1 %.1f", *tree.F1)

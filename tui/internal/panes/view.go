@@ -22,19 +22,26 @@ type View struct {
 	Crowded     bool // its panes give up their margins on a narrow terminal
 
 	first []pane.Name                 // panes that are numbered ahead of the rest
+	last  []pane.Name                 // and behind them
 	focus func(pane.Screen) pane.Name // where the focus starts, if not on the first pane
 	// arrange shares out the room. A pane that it leaves out covers the view while it has the focus.
 	arrange func(State, Room) []Band
 
 	keys  keyGroup
 	hints func(State) []keys.Binding // for the footer, the most useful first
+
+	plain *plainLayout // nil if the view has none
+	only  []pane.Name  // the panes that take the focus, if not all do
 }
 
 // A State is a screen, and the pane of it that has the focus.
 type State struct {
 	pane.Screen
 	Focus pane.Name
+	Plain bool // the plain layout is on
 }
+
+func (s State) view() View { return ViewNamed(s.View).In(s.Plain) }
 
 // ViewNamed returns a view's record.
 func ViewNamed(name pane.View) View {
@@ -48,10 +55,13 @@ func ViewNamed(name pane.View) View {
 
 // FocusOrder returns the view's panes that take the focus. Their numbers on screen follow it.
 func (v View) FocusOrder() []pane.Name {
+	if v.only != nil {
+		return v.only
+	}
 	rest := slices.DeleteFunc(Focusable(pane.Panes[v.Name]), func(name pane.Name) bool {
-		return slices.Contains(v.first, name)
+		return slices.Contains(v.first, name) || slices.Contains(v.last, name)
 	})
-	return slices.Concat(v.first, rest)
+	return slices.Concat(v.first, rest, v.last)
 }
 
 // MostNumbered returns the highest number that any pane has.
@@ -64,16 +74,15 @@ func MostNumbered() int {
 }
 
 // Focus returns the pane that has the focus.
-func Focus(screen pane.Screen) pane.Name {
-	view := ViewNamed(screen.View)
-	order := view.FocusOrder()
+func (v View) Focus(screen pane.Screen) pane.Name {
+	order := v.FocusOrder()
 	switch {
 	case screen.Overlay != "" || len(order) == 0:
 		return screen.Overlay
 	case slices.Contains(order, screen.Layout.Focus):
 		return screen.Layout.Focus
-	case view.focus != nil:
-		return view.focus(screen)
+	case v.focus != nil && slices.Contains(order, v.focus(screen)):
+		return v.focus(screen)
 	}
 	return order[0]
 }

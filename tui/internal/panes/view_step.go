@@ -9,11 +9,13 @@ import (
 
 var stepView = View{
 	Name: pane.StepView, Title: "Step", Steps: true, Crowded: true,
+	last:    []pane.Name{pane.QueuePane},
+	plain:   &plainStep,
 	focus:   func(pane.Screen) pane.Name { return pane.BeamPane },
 	arrange: arrangeStep,
 	keys:    steppingKeys,
 	hints: func(s State) []keys.Binding {
-		return steppingHints(s, keys.TypeSentence, keys.NextPane, keys.NextView, keys.Zoom, keys.NextSentence)
+		return steppingHints(s, keys.TypeSentence, keys.Plain, keys.NextPane, keys.NextView, keys.Zoom, keys.NextSentence)
 	},
 }
 

@@ -10,6 +10,7 @@ import (
 var treesView = View{
 	Name: pane.TreesView, Title: "Trees",
 	first:   []pane.Name{pane.TreePane, pane.ReferencePane},
+	plain:   &plainTrees,
 	focus:   treesFocus,
 	arrange: arrangeTrees,
 	keys: keyGroup{"In Trees", []Key{
