@@ -100,9 +100,45 @@ func bareLabel(label string, marked bool) (string, bool) {
 	}
 	label = label[:1] + Unescape(label[1:])
 	cut := strings.IndexAny(label[1:], "-=") + 1
-	if cut == 0 {
+	if cut == 0 || isBinarized(label) {
 		return label, marked
 	}
 	functions := strings.FieldsFunc(label[cut:], func(r rune) bool { return r == '-' || r == '=' })
 	return label[:cut], marked || slices.Contains(functions, "HD")
+}
+
+// isBinarized reports whether a label lists others, as NLTK's NP|<JJ-NN> and NP^<S-TOP> do.
+func isBinarized(label string) bool {
+	return strings.Contains(label, "|<") || strings.Contains(label, "^<")
+}
+
+// prune removes the nodes under t that drop accepts, and returns how many they were.
+func prune(t *Tree, drop func(parent, node *Tree) bool) int {
+	var dropped map[*Tree]bool
+	count := 0
+	for _, child := range t.Children {
+		if !drop(t, child) {
+			count += prune(child, drop)
+			continue
+		}
+		if dropped == nil {
+			dropped = map[*Tree]bool{}
+		}
+		dropped[child] = true
+	}
+	if dropped != nil {
+		t.Children = slices.DeleteFunc(t.Children, func(child *Tree) bool { return dropped[child] })
+	}
+	return count + len(dropped)
+}
+
+// leaves returns the leaves under t, in order.
+func (t *Tree) leaves() []*Tree {
+	var leaves []*Tree
+	t.Walk(func(node *Tree) {
+		if node.IsLeaf() {
+			leaves = append(leaves, node)
+		}
+	})
+	return leaves
 }

@@ -1,6 +1,9 @@
 package trees
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // A change is a kind of thing that reading skips or alters.
 type change int
@@ -9,8 +12,17 @@ const (
 	badTrees change = iota
 	wordlessTrees
 	otherFiles
+	treelessFiles
 	commentLines
+	remarks
+	alternatives
 	emptyElements
+	emptyCategories
+	annotations
+	lemmas
+	nodeNumbers
+	untaggedWords
+	bareBrackets
 	markupLeaves
 	codeBrackets
 	splicedBrackets
@@ -25,7 +37,16 @@ var wordings = [kindsOfChange]struct{ one, many string }{
 	badTrees:        {"skipped 1 malformed tree", "skipped %d malformed trees"},
 	wordlessTrees:   {"skipped 1 tree with no words", "skipped %d trees with no words"},
 	otherFiles:      {"skipped 1 file that is not a treebank", "skipped %d files that are not treebanks"},
-	commentLines:    {"skipped 1 title or comment line", "skipped %d title or comment lines"},
+	treelessFiles:   {"skipped 1 file that holds no trees", "skipped %d files that hold no trees"},
+	commentLines:    {"skipped 1 line of comment or other text", "skipped %d lines of comment or other text"},
+	remarks:         {"dropped 1 ID, score or comment beside a tree", "dropped %d IDs, scores or comments beside trees"},
+	alternatives:    {"skipped 1 further parse of a sentence", "skipped %d further parses of sentences"},
+	emptyCategories: {"dropped 1 empty category (*T*, 0)", "dropped %d empty categories (*T*, 0)"},
+	annotations:     {"dropped 1 annotation (META, lemma)", "dropped %d annotations (META, lemma)"},
+	lemmas:          {"cut the lemma from 1 word", "cut the lemmas from %d words"},
+	nodeNumbers:     {"dropped the node numbers of 1 tree", "dropped the node numbers of %d trees"},
+	untaggedWords:   {"gave the tag XX to 1 word that had none", "gave the tag XX to %d words that had none"},
+	bareBrackets:    {"read 1 unescaped bracket as a word", "read %d unescaped brackets as words"},
 	emptyElements:   {"dropped 1 empty element (-NONE-)", "dropped %d empty elements (-NONE-)"},
 	markupLeaves:    {"dropped 1 markup leaf (CODE, ID)", "dropped %d markup leaves (CODE, ID)"},
 	codeBrackets:    {"retagged 1 CODE bracket as -LRB- or -RRB-", "retagged %d CODE brackets as -LRB- or -RRB-"},
@@ -37,17 +58,16 @@ var wordings = [kindsOfChange]struct{ one, many string }{
 
 // A tally counts the changes made in reading a treebank.
 type tally struct {
-	counts   [kindsOfChange]int
-	firstBad error
+	counts [kindsOfChange]int
+	first  [kindsOfChange]string // an example, of some kinds
 }
 
 func (t *tally) add(kind change, count int) { t.counts[kind] += count }
 
-func (t *tally) addBad(cause error) {
-	t.add(badTrees, 1)
-	if t.firstBad == nil {
-		t.firstBad = cause
-	}
+// addNamed counts one change, which the note describes if it is the first of its kind.
+func (t *tally) addNamed(kind change, description string) {
+	t.add(kind, 1)
+	t.first[kind] = cmp.Or(t.first[kind], description)
 }
 
 func (t *tally) notes() []string {
@@ -60,8 +80,8 @@ func (t *tally) notes() []string {
 		if count > 1 {
 			note = fmt.Sprintf(wordings[kind].many, count)
 		}
-		if change(kind) == badTrees {
-			note += fmt.Sprintf(" (first: %v)", t.firstBad)
+		if t.first[kind] != "" {
+			note += fmt.Sprintf(" (first: %s)", t.first[kind])
 		}
 		notes = append(notes, note)
 	}

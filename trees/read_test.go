@@ -140,7 +140,10 @@ func TestErrorsGiveThePlaceAndTheCause(t *testing.T) {
 		owls + "\n  (S (NN a)":                     `bank:2:3: this tree lacks 1 ")"`,
 		"(S (NN a)\n  (NN b)))":                    `bank:1:1: this tree has a ")" too many, or a "(" too few: nothing is open at line 2, column 10`,
 		"S (NP (NN a)))":                           `bank:1:1: "S" is outside any tree`,
-		owls + "\nstray words":                     `bank:2:1: "stray" is outside any tree`,
+		owls + " stray":                            `bank:1:37: "stray" is outside any tree`,
+		owls + "\n\"" + owls + `"`:                 `bank:2:1: "\"" is outside any tree`,
+		"(S (NN f(x)))":                            `bank:1:9: the bracket "x" holds nothing`,
+		"/* a note\n" + owls:                       "bank:1:1: this comment never ends",
 		"(S (NN é) runs)":                          `bank:1:11: the word "runs" has no tag`,
 		"(NP (dog))":                               `bank:1:5: the bracket "dog" holds nothing`,
 		strings.Repeat("(X ", 20_001):              "bank:1:1: this tree nests deeper than the limit of 20,000",
@@ -203,12 +206,17 @@ func damaged(text string) []string {
 	return variants
 }
 
-func FuzzBrackets(f *testing.F) {
-	for _, text := range damaged("title\n( (S (NP-SB=1 (NN-HD##a=b## é))\n  ($( -LRB-) (-NONE- *)) )\n(ROOT (CODE x) (X a\u00a0b c))\n" + owls) {
+// endsReading matches the errors that are about a whole file.
+var endsReading = regexp.MustCompile("does not read|never ends")
+
+// fuzzReader checks that any text, and at first damaged copies of sample, gives sound trees or an error with its place.
+func fuzzReader(f *testing.F, sample string) {
+	f.Helper()
+	for _, text := range damaged(sample) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, _, err := read(text, trees.ReadOptions{SkipBad: true}); err != nil {
+		if _, _, err := read(text, trees.ReadOptions{SkipBad: true}); err != nil && !endsReading.MatchString(err.Error()) {
 			t.Fatalf("SkipBad stopped at %v", err)
 		}
 		reader := trees.NewReader(strings.NewReader(text), "bank", trees.ReadOptions{})
@@ -220,4 +228,8 @@ func FuzzBrackets(f *testing.F) {
 			t.Fatalf("the error has no place: %v", err)
 		}
 	})
+}
+
+func FuzzBrackets(f *testing.F) {
+	fuzzReader(f, "title\n( (S (NP-SB=1 (NN-HD##a=b## é))\n  ($( -LRB-) (-NONE- *)) )\n(ROOT (CODE x) (X a\u00a0b c))\n"+owls)
 }

@@ -6,16 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"iter"
-	"os"
-	"path/filepath"
-	"regexp"
-	"strings"
 
 	"golang.org/x/net/html/charset"
 
 	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/treeformat"
 )
 
 // A Treebank is the cleaned trees of a file or a folder.
@@ -36,125 +32,113 @@ func ReadTreebank(path string, o ReadOptions) (*Treebank, error) {
 	return bank, nil
 }
 
-// Stream yields the cleaned trees at path: a file of brackets or TIGER-XML,
-// which may be gzipped; a folder of such files, in sorted order; or "-" for
-// standard input. An error is the last thing yielded. After the last tree,
-// note, unless it is nil, gets a line for each kind of thing skipped or changed.
+// Stream yields the cleaned trees at path: a file, which may be gzipped; a
+// folder of files, in sorted order; or "-" for standard input. A file may hold
+// brackets, discbracket, TIGER-XML, NEGRA export or CoNLL-2012. An error is the
+// last thing yielded. After the last tree, note, unless it is nil, gets a line
+// for each kind of thing skipped or changed.
 func Stream(path string, o ReadOptions, note func(string)) iter.Seq2[*Tree, error] {
 	return func(yield func(*Tree, error) bool) {
-		counts, found := &tally{}, false
-		files, err := treebankFiles(path, counts)
-		if err != nil {
+		t := &traversal{options: o, yield: yield, counts: &tally{}, opened: map[string]bool{}, included: map[string]bool{}}
+		switch err := t.readPath(path); {
+		case errors.Is(err, errStopped):
+		case err != nil:
 			yield(nil, err)
-			return
-		}
-		for _, file := range files {
-			for tree, err := range fileTrees(file, o, counts) {
-				if !yield(tree, err) || err != nil {
-					return
-				}
-				found = true
-			}
-		}
-		notes := counts.notes()
-		if !found && len(notes) > 0 && counts.counts[badTrees]+counts.counts[wordlessTrees] == 0 {
-			yield(nil, fmt.Errorf("%s: no trees; a treebank is TIGER-XML, or has lines that begin like (S (NP (NNS Owls)) …", textfile.Name(path)))
-			return
-		}
-		for _, line := range notes {
-			if note != nil {
+		case note != nil:
+			for _, line := range t.counts.notes() {
 				note(line)
 			}
 		}
 	}
 }
 
-// paperwork matches the names of files that come with a treebank, or that editors and Windows leave beside it.
-var paperwork = regexp.MustCompile(`(?i)^((readme|licen[sc]e|copying)(\.txt|\.1st)?|thumbs\.db|desktop\.ini)$|\.(md|log|pdf|html|xsd|dtd|prm|bak|orig)$|~$`)
+// A traversal is one reading of a treebank's files.
+type traversal struct {
+	options ReadOptions
+	yield   func(*Tree, error) bool
+	counts  *tally
+	found   bool // a tree has been yielded
 
-// treebankFiles lists the files to read: path itself, or those under it.
-func treebankFiles(path string, counts *tally) ([]string, error) {
-	if path == "-" {
-		return []string{path}, nil
+	// By real path: the files read so far, and those of them that are another's subcorpus.
+	opened, included map[string]bool
+}
+
+// errStopped unwinds a traversal whose caller wants no more trees.
+var errStopped = errors.New("stopped")
+
+// notATreebank is the error for a file in another format. A folder may have such files beside its trees.
+type notATreebank struct{ error }
+
+func (t *traversal) emit(tree *Tree) error {
+	if t.found = true; !t.yield(tree, nil) {
+		return errStopped
 	}
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return []string{path}, nil // opening it reports what is wrong
+	return nil
+}
+
+func (t *traversal) readPath(path string) error {
+	read := t.readFile
+	if isFolder(path) {
+		read = t.readFolder
 	}
-	var files []string
-	// The separator makes the walk enter a folder that is a symbolic link.
-	root := path + string(filepath.Separator)
-	err := filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || file == root {
+	if err := read(path); err != nil {
+		return err
+	}
+	if !t.hasSeenTrees() && len(t.counts.notes()) > 0 {
+		return fmt.Errorf("%s: no trees; a treebank has lines like (S (NP (NNS Owls)) …, and may be in %s", textfile.Name(path), treeformat.Readable)
+	}
+	return nil
+}
+
+func (t *traversal) hasSeenTrees() bool {
+	return t.found || t.counts.counts[badTrees]+t.counts.counts[wordlessTrees] > 0
+}
+
+func (t *traversal) readFile(path string) error {
+	file, err := textfile.OpenBytes(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }() // nothing was written
+	t.opened[realPath(path)] = true
+	text := bufio.NewReader(file)
+	charsets := charset.NewReaderLabel
+	if t.options.Encoding != "" || !textfile.StartsAsXML(arrived(text)) {
+		decoded, err := textfile.Decode(text, t.options.Encoding)
+		if err != nil {
 			return err
 		}
-		hidden := strings.HasPrefix(entry.Name(), ".")
-		switch {
-		case entry.IsDir() && hidden:
-			return filepath.SkipDir
-		case entry.IsDir():
-		case hidden || paperwork.MatchString(entry.Name()):
-			counts.add(otherFiles, 1)
-		default:
-			files = append(files, file)
-		}
-		return nil
-	})
-	if err == nil && len(files) == 0 {
-		err = fmt.Errorf("%s: the folder holds no treebank files", path)
+		// A byte order mark or the option has overruled any declaration in the file.
+		text, charsets = bufio.NewReader(decoded), func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	}
-	return files, err
+	if !textfile.StartsAsXML(arrived(text)) {
+		return t.readText(newReader(text, textfile.Name(path), t.options, t.counts))
+	}
+	if err := treeformat.Refusal(string(arrived(text))); err != nil {
+		return notATreebank{fmt.Errorf("%s: %w", textfile.Name(path), err)}
+	}
+	tiger := tigerReader{traversal: t, decoder: xml.NewDecoder(text), path: path}
+	tiger.decoder.CharsetReader = charsets
+	return tiger.read()
 }
 
-// A source delivers one file's trees, and then io.EOF.
-type source interface{ Next() (*Tree, error) }
-
-func fileTrees(path string, o ReadOptions, counts *tally) iter.Seq2[*Tree, error] {
-	return func(yield func(*Tree, error) bool) {
-		file, err := textfile.OpenBytes(path)
-		if err != nil {
-			yield(nil, err)
-			return
+func (t *traversal) readText(reader *Reader) error {
+	for {
+		tree, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
 		}
-		defer func() { _ = file.Close() }() // nothing was written
-		trees, err := newSource(file, textfile.Name(path), o, counts)
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		for {
-			tree, err := trees.Next()
-			if errors.Is(err, io.EOF) || !yield(tree, err) || err != nil {
-				return
-			}
+		if err := t.emit(tree); err != nil {
+			return err
 		}
 	}
 }
 
-// newSource returns the reader for the format that file is in.
-func newSource(file io.Reader, name string, o ReadOptions, counts *tally) (source, error) {
-	raw := bufio.NewReader(file)
-	if o.Encoding == "" && startsAsXML(raw) {
-		decoder := xml.NewDecoder(raw)
-		decoder.CharsetReader = charset.NewReaderLabel
-		return &tigerReader{decoder: decoder, name: name, options: o, counts: counts}, nil
-	}
-	decoded, err := textfile.Decode(raw, o.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	text := bufio.NewReader(decoded)
-	if !startsAsXML(text) {
-		return newReader(text, name, o, counts), nil
-	}
-	// A byte order mark or the option has overruled the file's own declaration.
-	decoder := xml.NewDecoder(text)
-	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
-	return &tigerReader{decoder: decoder, name: name, options: o, counts: counts}, nil
-}
-
-// startsAsXML goes by what has arrived, since a pipe may have no more yet.
-func startsAsXML(r *bufio.Reader) bool {
+// arrived returns the start of r. It waits for only a few bytes, since a pipe may have no more yet.
+func arrived(r *bufio.Reader) []byte {
 	_, _ = r.Peek(len("<?xml")) // an error comes again with the next read
 	start, _ := r.Peek(r.Buffered())
-	return textfile.StartsAsXML(start)
+	return start
 }

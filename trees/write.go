@@ -35,7 +35,7 @@ func (t *Tree) String() string {
 
 func (t *Tree) write(text *strings.Builder) {
 	text.WriteByte('(')
-	text.WriteString(Escape(cmp.Or(t.Label, "XX")))
+	text.WriteString(Escape(cmp.Or(t.Label, noTag)))
 	if t.IsLeaf() {
 		text.WriteByte(' ')
 		text.WriteString(Escape(t.Word))

@@ -6,26 +6,12 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/treeformat"
 )
 
-const (
-	sampleSize = 16 << 10
-
-	// In these, a label has no lower-case letters, but for SPMRL's ##features##.
-	label   = `[^\s()\p{Ll}]+(?:##\S*##)?`
-	gap     = `[\s\x{A0}]*`
-	anyLeaf = `\([^\s()]+\s+[^\s()]+` + gap + `\)` + gap
-	opening = `(?:\(` + gap + `[^\s()]*` + gap + `)+`
-)
+const sampleSize = 16 << 10
 
 var (
-	// brackets matches a line that opens a phrase over a word in capital labels,
-	// or over two words in any, or that nests very deep.
-	// Prose does neither: (see (Lee 2001)) or (A note).
-	brackets = regexp.MustCompile(`(?m)^` + gap + `(?:` +
-		`(?:\(` + gap + `(?:` + label + `)?` + gap + `)+\(` + label + `\s+[^()]+\)` + gap + `(?:[()]|\z)|` +
-		opening + anyLeaf + `(?:\)` + gap + `)*` + `(?:` + opening + `)?` + anyLeaf + `[()]|` +
-		`(?:\(` + label + gap + `){100})`)
 	// wordLine matches a first word in columns, even if spaces, or a spreadsheet's commas, have replaced the tabs.
 	wordLine = regexp.MustCompile(`(?m)^[ \t"]*1(?:"?(?:\t[^\t\n]*){7}|(?:[ \t]+\S+){7}[ \t]+_[ \t]+\S+[ \t]*$|"?[\t,;]\S.*[\t,;]"?_"?(?:[\t,;]|$))`)
 	// sentenceEnd matches text whose last line can hardly be a title or a comment.
@@ -62,11 +48,11 @@ func (f failed) Read([]byte) (int, error) { return 0, f.err }
 // Tokens are never plain, as wrapped prose can look like either.
 func detect(start string) Format {
 	switch {
-	case textfile.StartsAsXML([]byte(start)):
+	case textfile.StartsAsXML([]byte(start)) || treeformat.IsExport(start) || treeformat.IsColumns(start):
 		return Trees
 	case wordLine.MatchString(start):
 		return CoNLLU
-	case brackets.MatchString(start):
+	case treeformat.Is(start):
 		return Trees
 	}
 	// A few words with no tag are mistakes to report, not a sign of prose.

@@ -6,6 +6,7 @@ package input
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/treeformat"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -50,7 +52,8 @@ type Sentence struct {
 	// an empty or skipped line has no tokens, so that sentence n is line n.
 	Tokens []trees.Token
 	Gold   *trees.Tree // only in Trees
-	Line   int         // where the sentence starts, from 1; 0 in Trees
+	File   string      // as messages name it; within a folder, the tree's own file
+	Line   int         // where the sentence starts, from 1
 	Format Format      // that it was read in; never Auto
 	// Cut says which limit the sentence is past, and so why its tree is flat, or
 	// a word or the sentence is cut short. It is set only under Options.CutLarge.
@@ -132,7 +135,7 @@ type reader struct {
 	joined    int // words with a no-break space inside
 	skipped   int
 	firstSkip error
-	flattened error // why the next tree is flat
+	tree      Sentence // what is known of the next tree before it comes
 }
 
 func (r *reader) readPath(path string) error {
@@ -180,10 +183,12 @@ func (r *reader) readText(text io.Reader, path string) error {
 	switch {
 	case r.Format == Trees && path != "":
 		return r.readTreebank(path)
+	case r.Format == Trees && treeformat.Refusal(start) != nil:
+		return fmt.Errorf("%s: %w", r.name, treeformat.Refusal(start))
 	case r.Format == Trees && textfile.StartsAsXML([]byte(start)):
 		return fmt.Errorf("%s: this is XML; to read TIGER-XML from a pipe, add --input trees", r.name)
 	case r.Format == Trees:
-		return r.readBrackets(text)
+		return r.readPipedTrees(text)
 	case r.Format == Text:
 		err = r.readProse()
 	case r.Format == CoNLLU:
@@ -206,7 +211,7 @@ func (r *reader) readText(text io.Reader, path string) error {
 }
 
 func (r *reader) emit(s Sentence) error {
-	s.Format = r.Format
+	s.Format, s.File = r.Format, cmp.Or(s.File, r.name)
 	if !r.yield(s, nil) {
 		return errStopped
 	}

@@ -167,7 +167,7 @@ func TestProseIsInDoubtOnlyWithTheMarksOfSomethingElse(t *testing.T) {
 		"the/at owl/nn hoots/vbz":                       "--input tagged",
 		"The|DT owl|NN hoots|VBZ":                       "--input tagged",
 		"The\tDT\nowl\tNN\n":                            "a table",
-		"s1\t(S (NP (NNS Owls)) (VP (VBP hoot)))":       "a treebank",
+		"It gave (S (NP (NNS Owls)) (VP (VBP hoot)))":   "a treebank",
 		`[{"text": "Owls hoot."}]`:                      "JSON",
 		"<!DOCTYPE html><p>Owls hoot.":                  "HTML",
 		"Owls hoot\nBats fly\nDogs bark":                "--input lines",

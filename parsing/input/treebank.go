@@ -9,15 +9,16 @@ import (
 
 func (r *reader) treeOptions() trees.ReadOptions {
 	options := trees.ReadOptions{Encoding: r.Encoding, SkipBad: r.SkipBad}
+	options.Locate = func(file string, line int) { r.tree.File, r.tree.Line = file, line }
 	if r.CutLarge {
-		options.Flatten = func(cause error) { r.flattened = cause }
+		options.Flatten = func(cause error) { r.tree.Cut = cause }
 	}
 	return options
 }
 
 func (r *reader) emitTree(tree *trees.Tree) error {
-	s := Sentence{Tokens: tree.Tokens(), Gold: tree, Cut: r.flattened}
-	r.flattened = nil
+	s := r.tree
+	s.Tokens, s.Gold, r.tree = tree.Tokens(), tree, Sentence{}
 	return r.emit(s)
 }
 
@@ -33,11 +34,11 @@ func (r *reader) readTreebank(path string) error {
 	return nil
 }
 
-// readBrackets reads trees from text that cannot be opened again, as a pipe.
-func (r *reader) readBrackets(text io.Reader) error {
-	brackets := trees.NewReader(text, r.name, r.treeOptions())
+// readPipedTrees reads trees from text that cannot be opened again, as a pipe.
+func (r *reader) readPipedTrees(text io.Reader) error {
+	piped := trees.NewReader(text, r.name, r.treeOptions())
 	for {
-		tree, err := brackets.Next()
+		tree, err := piped.Next()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
@@ -47,7 +48,7 @@ func (r *reader) readBrackets(text io.Reader) error {
 			return err
 		}
 	}
-	for _, line := range brackets.Notes() {
+	for _, line := range piped.Notes() {
 		r.note(line)
 	}
 	return nil

@@ -1,0 +1,109 @@
+package trees
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A columnSource reads the columns of CoNLL-2012, in which OntoNotes comes. Each
+// word has a row, with the piece of the tree around it. A star stands for its leaf.
+//
+//	doc  0  0  Owls  NNS  (TOP(S(NP*)  …
+//	doc  0  1  hoot  VBP  (VP*)))      …
+type columnSource struct {
+	lines   *lineReader
+	started bool
+	counts  *tally
+}
+
+const (
+	numberColumn = 2 + iota
+	wordColumn
+	tagColumn
+	pieceColumn
+)
+
+// treePiece matches the brackets that open before a word, and those that close after it.
+var treePiece = regexp.MustCompile(`^((?:\([^()*]*)*)\*(\)*)$`)
+
+func (s *columnSource) next() (entry, error) {
+	rows, err := s.rows()
+	if err != nil {
+		return entry{}, err
+	}
+	start := rows[0].start()
+	symbols := line{{text: "(", position: start}} // a sentence that has no parse has no brackets of its own
+	firstNumber := 0
+	for i, row := range rows {
+		fields := row.columns()
+		if len(fields) <= pieceColumn || !treePiece.MatchString(fields[pieceColumn]) {
+			return entry{problem: row.start().faultf("a row of CoNLL-2012 has a document, a part, a number, a word, a tag, and a piece of tree such as (NP*")}, nil
+		}
+		if i == 0 && fields[numberColumn] == "1" {
+			firstNumber = 1
+		}
+		if want := strconv.Itoa(firstNumber + i); fields[numberColumn] != want {
+			return entry{problem: row.start().faultf("the word's number is %.20q where %s should be", fields[numberColumn], want)}, nil
+		}
+		symbols = appendRow(symbols, fields, row.start())
+	}
+	symbols = append(symbols, symbol{text: ")", position: rows[len(rows)-1].start()})
+	if problem := cmp.Or(checkLimits(symbols), checkPassage(symbols[1:len(symbols)-1])); problem != nil {
+		return entry{problem: problem}, nil
+	}
+	b := builder{symbols: symbols, counts: s.counts}
+	return entry{tree: b.node(), line: start.line}, nil
+}
+
+// rows returns the lines of the next sentence, which an empty line, a comment or another word 0 ends.
+func (s *columnSource) rows() ([]textLine, error) {
+	var rows []textLine
+	for {
+		row, err := s.lines.next()
+		if errors.Is(err, io.EOF) && len(rows) > 0 {
+			return rows, nil
+		} else if err != nil {
+			return nil, err
+		}
+		fields := row.columns()
+		isRow := len(fields) > pieceColumn && isNumber(fields[numberColumn]) && strings.Contains(fields[pieceColumn], "*")
+		isText := !isRow && (len(fields) == 0 || fields[0][0] == '#' || !s.started)
+		switch {
+		case len(rows) > 0 && (isText || isRow && fields[numberColumn] == "0"):
+			s.lines.unread(row)
+			return rows, nil
+		case !isText:
+			rows, s.started = append(rows, row), true
+		case len(fields) > 0:
+			s.counts.add(commentLines, 1)
+		}
+	}
+}
+
+func (l textLine) columns() []string {
+	return strings.FieldsFunc(l.trimmed(), func(r rune) bool { return r == ' ' || r == '\t' })
+}
+
+// appendRow spells out a row's piece of the tree, with its leaf in place of the star.
+func appendRow(symbols line, fields []string, at position) line {
+	add := func(texts ...string) {
+		for _, text := range texts {
+			if text != "" {
+				symbols = append(symbols, symbol{text: text, position: at})
+			}
+		}
+	}
+	piece := treePiece.FindStringSubmatch(fields[pieceColumn])
+	for _, label := range strings.Split(piece[1], "(")[1:] {
+		add("(", label)
+	}
+	add("(", Escape(fields[tagColumn]), Escape(fields[wordColumn]), ")")
+	for range piece[2] {
+		add(")")
+	}
+	return symbols
+}
