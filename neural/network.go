@@ -70,6 +70,14 @@ func (n *Network) refresh() {
 // Architecture returns the network's sizes.
 func (n *Network) Architecture() Architecture { return n.architecture.clone() }
 
+// VectorLength is the length of each word's vector in [Sentence.Vectors], and 0 if the network reads none.
+func (n *Network) VectorLength() int {
+	if vectors := n.architecture.Encoder.Vectors; vectors != nil {
+		return len(vectors.Mean)
+	}
+	return 0
+}
+
 // Heads returns the heads that predict sequences, in the order of the architecture.
 func (n *Network) Heads() []*Seq2Seq { return slices.Clone(n.heads) }
 

@@ -127,5 +127,9 @@ func assemble(info Info, fresh entries, base *Model) (*Model, error) {
 	if err := errors.Join(err, writer.Close()); err != nil {
 		return nil, err
 	}
-	return Read(file.Bytes())
+	model, err := Read(file.Bytes())
+	if err == nil && base != nil && !replaced[encoderName] && base.frozen() != nil {
+		model.frozen().Inherit(base.frozen())
+	}
+	return model, err
 }

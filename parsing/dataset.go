@@ -95,13 +95,19 @@ func (r *run) split() error {
 }
 
 func describe(role string, bank []*trees.Tree, notes []string) Data {
-	data, hash := Data{Role: role, Trees: len(bank), Notes: notes}, sha256.New()
+	data, hash := Data{Role: role, Trees: len(bank), Words: wordsIn(bank), Notes: notes}, sha256.New()
 	for _, tree := range bank {
-		data.Words += tree.Len()
 		fmt.Fprintln(hash, tree)
 	}
 	data.SHA256 = hex.EncodeToString(hash.Sum(nil))
 	return data
+}
+
+func wordsIn(bank []*trees.Tree) (words int) {
+	for _, tree := range bank {
+		words += tree.Len()
+	}
+	return words
 }
 
 func (r *run) chooseParams() (err error) {

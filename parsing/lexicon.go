@@ -1,6 +1,7 @@
 package parsing
 
 import (
+	"context"
 	"slices"
 	"sync"
 
@@ -22,7 +23,15 @@ type lexicon struct {
 	common map[string][]string // by tag
 }
 
-func (l *lexicon) Doubts(words []string) []trace.TagDoubt { return l.model.tagger.Doubts(words) }
+// Doubts falls back on the perceptron as Parser.Tag does.
+func (l *lexicon) Doubts(words []string) []trace.TagDoubt {
+	if l.model.shared != nil {
+		if doubts, err := l.model.shared.tag(context.Background(), words); err == nil {
+			return doubts
+		}
+	}
+	return l.model.tagger.Doubts(words)
+}
 
 func (l *lexicon) Uses(word string) int { return l.model.tagger.Uses(word) }
 

@@ -5,8 +5,12 @@ import (
 	"strings"
 )
 
-// formatVersion is the version of the model files that this program writes.
-const formatVersion = 1
+// The versions of a model's file. A model gets the oldest that can hold it, so that older programs can read it.
+const (
+	firstFormat   = 1
+	sharedFormat  = 2 // adds Info.Encoder and Component.Head
+	formatVersion = sharedFormat
+)
 
 // Tags says where a sentence's part-of-speech tags come from.
 type Tags string
@@ -27,6 +31,7 @@ type Info struct {
 	Heads      string      `json:"heads"` // the head rules' name
 	Labels     []string    `json:"labels"`
 	MaxUnaries int         `json:"max_unaries"`
+	Encoder    *Encoder    `json:"encoder,omitempty"` // nil if each RNN has its own
 	Components []Component `json:"components"`
 	Tunings    []Tuning    `json:"tunings"`
 	Rerankings []Reranking `json:"rerankings,omitempty"`
@@ -45,6 +50,7 @@ type Data struct {
 type Component struct {
 	Name    string `json:"name"`
 	Members int    `json:"members,omitempty"` // networks in an RNN's ensemble
+	Head    int    `json:"head,omitempty"`    // which of the shared encoder's it is, from 1
 	Summary string `json:"summary"`
 }
 

@@ -46,6 +46,7 @@ type Model struct {
 	scorers map[string]beam.Model // those that work in the beam search
 	ssn     *leftcorner.Model
 	lexicon lexicon
+	shared  *sharedEncoder // nil if each RNN has its own
 }
 
 // Load reads a model file.
@@ -81,6 +82,7 @@ func Read(data []byte) (m *Model, err error) {
 	if m.info, err = decodeEntry(m.archive, manifestEntry, fromJSON[Info]); err != nil {
 		return nil, err
 	}
+	m.shared = newSharedEncoder(m.archive, m.info)
 	if err := m.readSystem(); err != nil {
 		return nil, err
 	}
@@ -88,6 +90,13 @@ func Read(data []byte) (m *Model, err error) {
 		return nil, err
 	}
 	m.tags = m.tagger.Tags()
+	if m.shared != nil {
+		shared, err := m.shared.read()
+		if err != nil {
+			return nil, err
+		}
+		m.tags = shared.Tags()
+	}
 	return m, nil
 }
 
@@ -195,4 +204,4 @@ func (m *Model) Rare(word string) bool { return m.common.ID(vocab.Form(word)) ==
 func (m *Model) Tokenizer() input.Tokenizer { return m.tokenizer }
 
 // TagSet returns the part-of-speech tags that the model knows.
-func (m *Model) TagSet() []string { return m.tagger.Tags() }
+func (m *Model) TagSet() []string { return slices.Clone(m.tags) }

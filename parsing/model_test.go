@@ -72,7 +72,7 @@ func TestBadFilesGetOneLine(t *testing.T) {
 		{file[:len(file)/2], "cut off"},
 		{file[:len(file)-1], "cut off"},
 		{altered, "bo1/1.safetensors: zip: checksum error"},
-		{rezip(t, entries, "manifest.json", []byte(`{"format": 2, "data": "of another shape"}`)), "has format 2, and this beamscope reads up to 1"},
+		{rezip(t, entries, "manifest.json", []byte(`{"format": 3, "data": "of another shape"}`)), "has format 3, and this beamscope reads up to 2"},
 		{manifest(`"name": "ssn"`, `"name": "lstm"`), `component "lstm"`},
 		{manifest(`"name": "ssn"`, `"name": "nb"`), "lists nb twice"},
 		{manifest(`"members": 1`, `"members": 1000000000`), "has no bo1/2.safetensors"},

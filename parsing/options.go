@@ -11,7 +11,7 @@ import (
 // Options choose among what a model holds. The zero value is the default of each.
 type Options struct {
 	Parser   System   `json:"parser,omitempty"`
-	Scorers  []string `json:"scorers,omitempty"` // of that parser; all by default
+	Scorers  []string `json:"scorers,omitempty"` // of that parser; all by default, or with a shared encoder the best on dev
 	Beam     int      `json:"beam,omitempty"`
 	Tags     Tags     `json:"tags,omitempty"` // see Parser.Tag
 	MaxWords int      `json:"max_words,omitempty"`
@@ -25,14 +25,20 @@ type Options struct {
 
 // Systems returns the parsers that the model can run, its default first.
 func (m *Model) Systems() []System {
-	return slices.DeleteFunc(Systems(), func(parser System) bool {
+	systems := slices.DeleteFunc(Systems(), func(parser System) bool {
 		return checkScorers(parser, m.info.scorersOf(parser)) != nil
 	})
+	if best := m.info.bestOnDev(""); best != nil {
+		if at := slices.Index(systems, scorerNamed(best[0]).Parser); at > 0 {
+			systems = slices.Concat(systems[at:at+1], systems[:at], systems[at+1:])
+		}
+	}
+	return systems
 }
 
 // settle checks options, and fills in their defaults.
 func (m *Model) settle(o Options) (Options, parserKind, error) {
-	o.Parser = cmp.Or(o.Parser, m.defaultParser(o.Scorers))
+	o.Parser = cmp.Or(o.Parser, m.defaultParser(o))
 	kind, err := parserNamed(o.Parser)
 	if err != nil {
 		return o, kind, err
@@ -53,10 +59,10 @@ func (m *Model) settle(o Options) (Options, parserKind, error) {
 	return o, kind, err
 }
 
-// defaultParser returns the parser that some named scorers are for, or else the model's first.
-func (m *Model) defaultParser(scorers []string) System {
-	if len(scorers) > 0 && scorerIndex(scorers[0]) >= 0 {
-		return scorerNamed(scorers[0]).Parser
+// defaultParser returns the parser that the options' scorers or reranker are for, or else the model's first.
+func (m *Model) defaultParser(o Options) System {
+	if named := append(slices.Clone(o.Scorers), string(o.Rerank))[0]; scorerIndex(named) >= 0 {
+		return scorerNamed(named).Parser
 	}
 	return append(m.Systems(), parserKinds[0].name)[0]
 }
@@ -66,6 +72,9 @@ func (m *Model) chooseScorers(o Options) ([]string, error) {
 	scorers := m.info.scorersOf(o.Parser)
 	if len(scorers) == 0 {
 		return nil, checkScorers(o.Parser, nil)
+	}
+	if len(o.Scorers) == 0 && o.Rerank == "" {
+		o.Scorers = m.info.bestOnDev(o.Parser)
 	}
 	for _, name := range o.Scorers {
 		if scorerNamed(name).onlyReranks && m.scorers[name] != nil {

@@ -71,18 +71,39 @@ func (p *Parser) TreebankTags() Tags { return cmp.Or(p.options.Tags, p.model.inf
 // Tag returns tokens with the tags that they are parsed with. A treebank's get
 // TreebankTags. Other tokens keep any that they have, unless the options ask
 // for predicted tags.
+//
+// If the model's pretrained encoder fails, Tag falls back on a perceptron. Parse returns the error instead.
 func (p *Parser) Tag(tokens []trees.Token, fromTreebank bool) []trees.Token {
-	keep := p.options.Tags != PredictedTags && (!fromTreebank || p.TreebankTags() == GoldTags)
-	if keep && !slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
-		return tokens
+	tagged, err := p.tag(context.Background(), tokens, fromTreebank)
+	if err != nil {
+		return p.mergeTags(tokens, p.model.tagger.Tag(wordsOf(tokens)), fromTreebank)
 	}
-	tags := p.model.tagger.Tag(wordsOf(tokens))
+	return tagged
+}
+
+func (p *Parser) tag(ctx context.Context, tokens []trees.Token, fromTreebank bool) ([]trees.Token, error) {
+	if p.keepsTags(fromTreebank) && !slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
+		return tokens, nil
+	}
+	tags, err := p.model.tag(ctx, wordsOf(tokens))
+	if err != nil {
+		return nil, err
+	}
+	return p.mergeTags(tokens, tags, fromTreebank), nil
+}
+
+func (p *Parser) keepsTags(fromTreebank bool) bool {
+	return p.options.Tags != PredictedTags && (!fromTreebank || p.TreebankTags() == GoldTags)
+}
+
+// mergeTags returns tokens with the predicted tags, but for those of their own that they keep.
+func (p *Parser) mergeTags(tokens []trees.Token, predicted []string, fromTreebank bool) []trees.Token {
 	for i, token := range tokens {
-		if keep && token.Tag != "" {
-			tags[i] = token.Tag
+		if token.Tag != "" && p.keepsTags(fromTreebank) {
+			predicted[i] = token.Tag
 		}
 	}
-	return withTags(tokens, tags)
+	return withTags(tokens, predicted)
 }
 
 // Parse returns the best parse of a sentence, which it tags if need be.
@@ -102,7 +123,10 @@ func (p *Parser) NBest(ctx context.Context, tokens []trees.Token, n int) ([]Resu
 	if err := p.checkSize(tokens, p.options.Beam); err != nil {
 		return nil, err
 	}
-	tokens = p.Tag(tokens, false)
+	tokens, err := p.tag(ctx, tokens, false)
+	if err != nil {
+		return nil, err
+	}
 	if p.reranker != nil {
 		return p.rerank(ctx, tokens, n)
 	}

@@ -24,10 +24,14 @@ func (p *Parser) Rerankings(ctx context.Context, parses []trace.Parse) ([]trace.
 		if err != nil {
 			return nil, err
 		}
+		read, err := model.Reader(ctx, tokens)
+		if err != nil {
+			return nil, err
+		}
 		lambda, _ := p.model.info.rerankLambda(p.options.Scorers, Linearization(kind.Name))
 		rerankings = append(rerankings, trace.Reranking{
 			Name: kind.Name, Lambda: lambda, LogProbs: logProbs,
-			Read: func(parse int) []trace.Emission { return model.Read(tokens, derivations[parse]) },
+			Read: func(parse int) []trace.Emission { return read(derivations[parse]) },
 		})
 	}
 	return rerankings, nil

@@ -17,7 +17,10 @@ func (p *Parser) Score(ctx context.Context, tree *trees.Tree) (Result, error) {
 	if err := p.checkSize(tokens, 1); err != nil {
 		return Result{}, &UnbuildableError{err}
 	}
-	tokens = p.Tag(tokens, false)
+	tokens, err := p.tag(ctx, tokens, false)
+	if err != nil {
+		return Result{}, err
+	}
 	decoder, err := p.engine.Decoder(tokens, trace.Settings{Beam: 1})
 	if err != nil {
 		return Result{}, err

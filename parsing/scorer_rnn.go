@@ -19,6 +19,11 @@ type rnnScorer struct {
 	newSystem func(transition.Spec) (transition.System, error)
 }
 
+func isRNN(name string) bool {
+	_, is := scorerNamed(name).trainer.(rnnScorer)
+	return is
+}
+
 // networkFor returns the scorer that goes by a parser's name: an RNN over its actions.
 func networkFor(parser System, newSystem func(transition.Spec) (transition.System, error)) scorerKind {
 	return scorerKind{
@@ -41,6 +46,10 @@ func (s rnnScorer) plan(r *run, request request) (plan, error) {
 	derivations, err := r.derive(system)
 	if err != nil {
 		return nil, err
+	}
+	if r.SharedEncoder {
+		r.sharing = append(r.sharing, head{request.name, s.linearization(system), derivations})
+		return func() ([]job, error) { return nil, nil }, nil // one job trains all the heads
 	}
 	return func() ([]job, error) { return r.rnnJobs(request, s.linearization(system), derivations) }, nil
 }
@@ -77,9 +86,7 @@ func (r *run) rnnJobs(request request, l rnn.Linearization, derivations []deriva
 		return nil, err
 	}
 	summary := fmt.Sprintf("GRU with %s context, %s, %s", config.Context, prose.Count(words, "word"), prose.Count(tokens, "token"))
-	if open := l.System().Actions().MaxOpen; open > 0 {
-		summary += fmt.Sprintf(", at most %s open", prose.Count(open, "phrase"))
-	}
+	summary += openLimit(l)
 	if r.WordsOnly {
 		summary += ", reading words only"
 	}
@@ -91,6 +98,21 @@ func (r *run) rnnJobs(request request, l rnn.Linearization, derivations []deriva
 		}}
 	}
 	return jobs, nil
+}
+
+// openLimit is the end of the summary of an RNN whose system limits its open phrases.
+func openLimit(l rnn.Linearization) string {
+	if open := l.System().Actions().MaxOpen; open > 0 {
+		return fmt.Sprintf(", at most %s open", prose.Count(open, "phrase"))
+	}
+	return ""
+}
+
+// seedFor gives each network a seed of its own, whatever else is trained with it.
+func (r *run) seedFor(task string) uint64 {
+	hash := fnv.New64a()
+	fmt.Fprint(hash, task, r.Seed)
+	return hash.Sum64()
 }
 
 // contextOf returns how an RNN reads the sentence. A whole tree has no stack for pointers to follow.
@@ -117,14 +139,12 @@ func (r *run) trainRNN(ctx context.Context, name string, member int, config neur
 	if member > 0 {
 		task = fmt.Sprintf("%s#%d", name, member+1)
 	}
-	// Each network has a seed of its own, whatever else is trained with it.
-	hash := fnv.New64a()
-	fmt.Fprint(hash, task, r.Seed)
-	network, err := neural.NewSeq2Seq(config, hash.Sum64())
+	seed := r.seedFor(task)
+	network, err := neural.NewSeq2Seq(config, seed)
 	if err != nil {
 		return err
 	}
-	training := neural.Training{Epochs: r.Epochs, Seed: hash.Sum64(), Threads: threads, Forget: corpus.Forget}
+	training := neural.Training{Epochs: r.Epochs, Seed: seed, Threads: threads, Forget: corpus.Forget}
 	trainer := neural.NewTrainer(network, corpus.Examples, training)
 	recipe := fmt.Sprintln(r.heads, config.Context, r.Preset, trainer.Epochs())
 	if r.WordsOnly {
@@ -143,6 +163,9 @@ func (s rnnScorer) read(m *Model, component Component) (beam.Model, error) {
 	system, err := s.readSystem(m, component.Name)
 	if err != nil {
 		return nil, err
+	}
+	if component.Head != 0 {
+		return m.readHead(component, s.linearization(system))
 	}
 	var members []*neural.Seq2Seq
 	for member := range component.Members {

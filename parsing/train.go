@@ -18,6 +18,7 @@ import (
 type run struct {
 	Training
 	dataset
+	sharedRun
 	checkpoints checkpoint.Store
 
 	mutex      sync.Mutex // guards Progress and the results
@@ -52,13 +53,18 @@ func Train(ctx context.Context, t Training) (*Model, error) {
 			return nil, err
 		}
 	}
-	if err := r.tag(ctx); err != nil {
-		return nil, err
+	for _, stage := range []func(context.Context) error{r.openPretrained, r.tag, r.encodeTreebank} {
+		if err := stage(ctx); err != nil {
+			return nil, err
+		}
 	}
 	if err := r.trainScorers(ctx, plans); err != nil {
 		return nil, err
 	}
 	model, err := assemble(r.info(), r.entries, t.From)
+	if err == nil && r.frozen != nil {
+		model.frozen().Inherit(r.frozen)
+	}
 	if err != nil || t.Untuned {
 		return model, err
 	}
@@ -70,6 +76,7 @@ func Train(ctx context.Context, t Training) (*Model, error) {
 func (r *run) tune(ctx context.Context, model *Model) (_ *Model, err error) {
 	for _, parser := range model.Systems() {
 		scorers, options := model.info.scorersOf(parser), Options{Parser: parser, Beam: r.Beam, Threads: r.Threads}
+		options.Scorers = scorers
 		if _, tuned := model.info.lambdasIfTuned(scorers); !tuned {
 			if model, err = model.tune(ctx, r.dev, options, r.TuneSample, r.Progress); err != nil {
 				return nil, err
@@ -97,6 +104,9 @@ func (r *run) trainScorers(ctx context.Context, plans []plan) error {
 		}
 		jobs = append(jobs, planned...)
 	}
+	if r.SharedEncoder {
+		jobs = append(jobs, r.sharedJob())
+	}
 	slices.SortStableFunc(jobs, func(a, b job) int { return b.cost - a.cost })
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(r.Threads)
@@ -114,10 +124,11 @@ func (r *run) trainScorers(ctx context.Context, plans []plan) error {
 // info describes the finished run, with what it kept of r.From.
 func (r *run) info() Info {
 	info := Info{
-		Format: formatVersion, Command: r.Command, Credit: r.Credit, Data: r.data, Tags: r.Tags, Heads: r.headsName,
+		Format: firstFormat, Command: r.Command, Credit: r.Credit, Data: r.data, Tags: r.Tags, Heads: r.headsName,
 		Labels: r.system.Labels, MaxUnaries: r.system.MaxUnaries, Components: r.components, Tunings: r.tunings,
 	}
 	if r.From != nil {
+		info.Encoder = r.From.info.Encoder
 		fresh := func(name string) bool {
 			return slices.ContainsFunc(r.components, func(c Component) bool { return c.Name == name })
 		}
@@ -136,6 +147,12 @@ func (r *run) info() Info {
 				info.Rerankings = append(info.Rerankings, reranking)
 			}
 		}
+	}
+	if r.encoder != nil {
+		info.Encoder, info.Tunings, info.Rerankings = r.encoder, nil, nil // they were found with another tagger's tags
+	}
+	if info.Encoder != nil {
+		info.Format = sharedFormat
 	}
 	slices.SortFunc(info.Components, func(a, b Component) int { return compareScorers(a.Name, b.Name) })
 	slices.SortFunc(info.Tunings, func(a, b Tuning) int {

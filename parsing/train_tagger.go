@@ -17,22 +17,17 @@ const folds = 10
 // training sentence by a tagger that never saw it, so that the scorers learn
 // from the mistakes that they will meet.
 func (r *run) tag(ctx context.Context) error {
-	model, err := r.makeTagger(ctx)
+	tag, tags, err := r.makeTagger(ctx)
 	if err != nil {
 		return err
 	}
-	predicted, right, total := make([][]trees.Token, len(r.devTokens)), 0, 0
-	for i, tokens := range r.devTokens {
-		predicted[i] = withTags(tokens, model.Tag(wordsOf(tokens)))
-		for j, token := range tokens {
-			if total++; token == predicted[i][j] {
-				right++
-			}
-		}
+	predicted, right, err := r.tagDev(ctx, tag)
+	if err != nil {
+		return err
 	}
-	summary := fmt.Sprintf("%d tags, %.2f%% right on dev", len(model.Tags()), 100*float64(right)/float64(total))
+	summary := taggerSummary(tags, right)
 	r.note(taggerName, summary)
-	if r.From == nil {
+	if r.From == nil && !r.SharedEncoder {
 		r.components = append(r.components, Component{Name: taggerName, Summary: summary})
 	}
 	if r.Tags == GoldTags {
@@ -43,10 +38,44 @@ func (r *run) tag(ctx context.Context) error {
 	return r.jackknife(ctx)
 }
 
-func (r *run) makeTagger(ctx context.Context) (*tagger.Tagger, error) {
-	if r.From != nil {
-		return r.From.tagger, nil
+// A tagFunc returns a tag for each word of a sentence.
+type tagFunc func(ctx context.Context, words []string) ([]string, error)
+
+// tagDev returns the dev set's words with a tagger's tags, and the share of those that are right.
+func (r *run) tagDev(ctx context.Context, tag tagFunc) (predicted [][]trees.Token, right float64, err error) {
+	for _, tree := range r.dev {
+		gold := tree.Tokens()
+		tags, err := tag(ctx, wordsOf(gold))
+		if err != nil {
+			return nil, 0, err
+		}
+		for i, token := range gold {
+			if token.Tag == tags[i] {
+				right++
+			}
+		}
+		predicted = append(predicted, withTags(gold, tags))
 	}
+	return predicted, right / float64(wordsIn(r.dev)), nil
+}
+
+func taggerSummary(tags int, right float64) string {
+	return fmt.Sprintf("%d tags, %.2f%% right on dev", tags, 100*right)
+}
+
+// makeTagger returns the old model's tagger or a new perceptron, and how many tags it has.
+func (r *run) makeTagger(ctx context.Context) (tagFunc, int, error) {
+	if r.From != nil {
+		return r.From.tag, len(r.From.TagSet()), r.From.OpenPretrained(ctx, r.report)
+	}
+	model, err := r.trainTagger(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	return func(_ context.Context, words []string) ([]string, error) { return model.Tag(words), nil }, len(model.Tags()), nil
+}
+
+func (r *run) trainTagger(ctx context.Context) (*tagger.Tagger, error) {
 	data, err := r.checkpoints.File(taggerName, r.recipe).Once(func() ([]byte, error) {
 		r.report(Progress{Task: taggerName, Total: 1})
 		model, err := tagger.Train(ctx, r.trainTokens, r.Seed)

@@ -35,6 +35,12 @@ type Training struct {
 
 	WordsOnly bool // the RNNs read no tags, suffixes or shapes
 
+	SharedEncoder bool // the RNNs and a tagger are heads of one encoder
+	// Pretrained is the folder or Hugging Face name of a frozen BERT, RoBERTa or XLM-R
+	// that feeds the shared encoder. It implies SharedEncoder.
+	Pretrained string
+	Layers     []int // of the pretrained encoder, whose states are read
+
 	SSNThreshold  int  // rarer tag-word pairs are unknown words; -1 for tags only
 	SSNSequential bool // the previous step is the only recurrent input
 
@@ -110,7 +116,12 @@ func (t *Training) settle() ([]request, error) {
 	if len(t.Scorers) == 0 {
 		t.Scorers = scorerNames(func(kind scorerKind) bool { return kind.Default })
 	}
-	return parseRequests(t.Scorers)
+	t.SharedEncoder = t.SharedEncoder || t.Pretrained != ""
+	requests, err := parseRequests(t.Scorers)
+	if err != nil {
+		return nil, err
+	}
+	return requests, t.checkShared(requests)
 }
 
 func parseRequests(scorers []string) ([]request, error) {
@@ -123,9 +134,8 @@ func parseRequests(scorers []string) ([]request, error) {
 			return nil, err
 		}
 		members, err := strconv.Atoi(cmp.Or(size, "1"))
-		_, isRNN := scorerNamed(name).trainer.(rnnScorer)
 		switch {
-		case sized && (!isRNN || err != nil || members < 1 || members > largestEnsemble):
+		case sized && (!isRNN(name) || err != nil || members < 1 || members > largestEnsemble):
 			return nil, fmt.Errorf("%s: an ensemble is an RNN and from 1 to %d members, as in bo1:5", scorer, largestEnsemble)
 		case slices.ContainsFunc(requests, func(r request) bool { return r.name == name }):
 			return nil, fmt.Errorf("the scorer %s is named twice", name)

@@ -97,8 +97,17 @@ func (m *Model) tune(ctx context.Context, dev []*trees.Tree, options Options, sa
 
 func (m *Model) tuneScorers(ctx context.Context, parser *Parser, dev []*trees.Tree, sample int, progress func(Progress)) (_ *Model, err error) {
 	set := devSet{gold: dev, params: m.params, threads: parser.options.Threads}
-	for _, tree := range dev {
-		set.tokens = append(set.tokens, parser.Tag(tree.Tokens(), true))
+	if frozen := m.frozen(); frozen != nil {
+		frozen.Reserve(wordsIn(dev))
+	}
+	tag := func(ctx context.Context, tree *trees.Tree) ([]trees.Token, error) {
+		return parser.tag(ctx, tree.Tokens(), true)
+	}
+	for tokens, err := range parallel.Map(ctx, parallel.Slice(dev), set.threads, tag) {
+		if err != nil {
+			return nil, err
+		}
+		set.tokens = append(set.tokens, tokens)
 	}
 	scorers := parser.options.Scorers
 	var lambdas map[string]float64

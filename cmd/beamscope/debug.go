@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions"
 	"github.com/beamscope/beamscope/tui"
@@ -90,8 +91,11 @@ func (c *debugCommand) run(cmd *cobra.Command, args []string) error {
 	var notes []string
 	c.terminal.Lessons = lessonsFrom(cmd, c.terminal)
 	c.config.Interactive, c.terminal.Notes = true, func() []string { return notes }
+	loading := make(chan string, 1)
+	c.terminal.Loading = loading
 	return tui.Run(cmd.Context(), func(ctx context.Context, redecode bool) (*sessions.Session, error) {
 		notes = nil
+		c.decode.open = func(name string) (*parsing.Model, error) { return openModel(ctx, name, downloadLines(loading)) }
 		return c.open(ctx, args, redecode || c.redecode, func(note string) {
 			// The screen has little room, and only one file to speak of.
 			notes = append(notes, strings.TrimPrefix(note, strings.Join(args, "")+": "))

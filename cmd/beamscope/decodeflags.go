@@ -6,17 +6,22 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/beamscope/beamscope/parsing"
-	"github.com/beamscope/beamscope/parsing/english"
 )
 
 // decodeFlags are the flags of every command that runs a parser.
 type decodeFlags struct {
-	model  string // a path, or empty for the bundled model
+	model  string // a path, english-large, or empty for the bundled model
 	chosen parsing.Options
+	open   func(name string) (*parsing.Model, error) // gives a model that is ready to parse
 }
 
 func (d *decodeFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&d.model, "model", "", "the model's `FILE` (default: the bundled English model)")
+	d.open = func(name string) (*parsing.Model, error) {
+		progress := newProgress(cmd)
+		defer progress.close()
+		return openModel(cmd.Context(), name, progress.report)
+	}
+	cmd.Flags().StringVar(&d.model, "model", "", modelUsage)
 	scorersFlag(cmd, &d.chosen.Scorers, "a `LIST` of the model's scorers, such as perceptron,bo1 (default: all)")
 	choiceFlag(cmd, &d.chosen.Parser, "parser", "which of the model's parsers to run", parsing.Systems()...)
 	choiceFlag(cmd, &d.chosen.Tags, "tags", "keep the input's tags, or use the tagger's", parsing.GoldTags, parsing.PredictedTags)
@@ -27,7 +32,7 @@ func (d *decodeFlags) register(cmd *cobra.Command) {
 
 func (d *decodeFlags) options() parsing.Options { return d.chosen }
 
-func (d *decodeFlags) load() (*parsing.Model, error) { return loadModel(d.model) }
+func (d *decodeFlags) load() (*parsing.Model, error) { return d.open(d.model) }
 
 // parser loads the model and settles the options. It warns of λs that were never tuned.
 func (d *decodeFlags) parser(warn func(string)) (*parsing.Model, *parsing.Parser, error) {
@@ -44,12 +49,4 @@ func (d *decodeFlags) parser(warn func(string)) (*parsing.Model, *parsing.Parser
 		warn("the λs for " + scorers + " are untuned; `beamscope tune --scorers " + scorers + "` finds better ones")
 	}
 	return model, parser, nil
-}
-
-// loadModel reads the model at path, or the bundled one if path is empty.
-func loadModel(path string) (*parsing.Model, error) {
-	if path == "" {
-		return english.Model()
-	}
-	return parsing.Load(path)
 }

@@ -30,7 +30,7 @@ edit and give to train.`,
 		Args: arguments(0, 1),
 		RunE: c.run,
 	}
-	cmd.Flags().StringVar(&c.model, "model", "", "the model's `FILE` (default: the bundled English model)")
+	cmd.Flags().StringVar(&c.model, "model", "", modelUsage)
 	cmd.Flags().BoolVar(&c.json, "json", false, "write one JSON object")
 	cmd.Flags().BoolVar(&c.templates, "templates", false, "print the perceptron's feature templates")
 	cmd.Flags().BoolVar(&c.heads, "heads", false, "print the head rules")
@@ -82,6 +82,14 @@ func describeModel(model *parsing.Model) string {
 	}
 	info := model.Info()
 	text.WriteString("Components\n")
+	if encoder := info.Encoder; encoder != nil {
+		if p := encoder.Pretrained; p != nil {
+			row("pretrained", fmt.Sprintf("%s, layers %s", p.Name, strings.Trim(fmt.Sprint(p.Layers), "[]")))
+			row("  revision", p.Revision)
+			row("  SHA-256", p.Checksum)
+		}
+		row("encoder", encoder.Summary)
+	}
 	for _, component := range info.Components {
 		if component.Members > 1 {
 			component.Summary += fmt.Sprintf(", an ensemble of %d", component.Members)

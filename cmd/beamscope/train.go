@@ -48,6 +48,9 @@ interrupted run loses at most one pass: run it again with --resume.`,
 	usual := scorerNames(func(s parsing.Scorer) bool { return s.Default })
 	scorersFlag(cmd, &t.Scorers, "the `LIST` of scorers to train (default "+strings.Join(usual, ",")+")")
 	flags.StringVar(&c.from, "from", "", "keep this `MODEL`'s tagger, and the scorers that are not named")
+	flags.BoolVar(&t.SharedEncoder, "shared-encoder", false, "train the RNNs and a tagger as heads of one encoder")
+	flags.StringVar(&t.Pretrained, "pretrained", "", "feed a shared encoder from a frozen BERT, RoBERTa or XLM-R: its Hugging Face `NAME`, or a folder")
+	flags.IntSliceVar(&t.Layers, "layers", nil, "the `LIST` of the pretrained encoder's layers to read")
 	choiceFlag(cmd, &t.Context, "context", "how the RNNs read the sentence (default pointer)", "pointer", "attention")
 	flags.BoolVar(&t.WordsOnly, "words-only", false, "give the RNNs no tags, suffixes or shapes, as in Ma et al.")
 	choiceFlag(cmd, &t.Update, "update", "the perceptron's update (default max-violation)", "max-violation", "early")
@@ -105,7 +108,7 @@ func (c *trainCommand) open(cmd *cobra.Command, warn func(string)) (err error) {
 		return fmt.Errorf("%s: this file is where the checkpoints' folder must go; move it, or choose another --out", t.Checkpoints)
 	}
 	if c.from != "" {
-		if t.From, err = parsing.Load(c.from); err != nil {
+		if t.From, err = loadModel(c.from); err != nil {
 			return err
 		}
 	}

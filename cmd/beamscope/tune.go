@@ -50,6 +50,9 @@ func (c *tuneCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := checkOutput(cmd, "out", fileformat.Model); err != nil {
 		return err
 	}
+	if chosen := &c.decode.chosen; chosen.Parser == "" && chosen.Scorers == nil {
+		chosen.Parser = parsing.ShiftReduce // the model's default parser may be one with a single scorer
+	}
 	model, parser, err := c.decode.parser(func(string) {})
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package rnn
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"sync"
@@ -17,6 +18,7 @@ type Model struct {
 	Linearization Linearization
 	Vocabularies  Vocabularies
 	Members       []*neural.Seq2Seq
+	Shared        *Shared // nil unless the one member is a head of a shared encoder
 
 	mutex  sync.RWMutex
 	tables map[situation][]int32 // each action's token; filled as situations come up
@@ -27,9 +29,8 @@ func New(l Linearization, v Vocabularies, members []*neural.Seq2Seq) (*Model, er
 	if len(members) == 0 || slices.Contains([]*vocab.Vocabulary{v.Words, v.Tags, v.Suffixes, v.Shapes, v.Tokens}, nil) {
 		return nil, errors.New("a network or a vocabulary is missing")
 	}
-	sameSize := func(a, b neural.Input) bool { return a.Vocabulary == b.Vocabulary }
 	for _, member := range members {
-		if config := member.Config(); config.Tokens != v.Tokens.Size() || !slices.EqualFunc(config.Inputs, v.Inputs(), sameSize) {
+		if config := member.Config(); config.Tokens != v.Tokens.Size() || !v.fit(config.Inputs) {
 			return nil, errors.New("a network does not fit its vocabularies")
 		}
 		if ReadsWholeTrees(l) && member.Config().Context != neural.Attention {
@@ -44,15 +45,19 @@ func (m *Model) System() transition.System { return m.Linearization.System() }
 
 // LogProbs scores a whole derivation at once, as training does, and returns
 // each token's log-probability.
-func (m *Model) LogProbs(words []trees.Token, actions []transition.Action) []float64 {
-	example := m.Vocabularies.example(Linearize(m.Linearization, words, actions))
-	mean := make([]float64, len(example.Tokens))
-	for _, member := range m.Members {
-		for i, logProb := range member.Score(example) {
-			mean[i] += float64(logProb) / float64(len(m.Members))
+func (m *Model) LogProbs(ctx context.Context, words []trees.Token, actions []transition.Action) ([]float64, error) {
+	encodings, err := m.encode(ctx, words, noMask)
+	if err != nil {
+		return nil, err
+	}
+	sequence := Linearize(m.Linearization, words, actions).numbered(m.Vocabularies.Tokens)
+	mean := make([]float64, len(sequence.Tokens))
+	for i, member := range m.Members {
+		for step, logProb := range member.ScoreEncoded(encodings[i], sequence) {
+			mean[step] += float64(logProb) / float64(len(m.Members))
 		}
 	}
-	return mean
+	return mean, nil
 }
 
 // silence is the token id of a silent action.

@@ -120,7 +120,7 @@ func checkItem(t *testing.T, model *Model, words []trees.Token, last *beam.Item)
 		}
 	}
 	slices.Reverse(got)
-	want := model.LogProbs(words, last.Actions())
+	want := must(model.LogProbs(t.Context(), words, last.Actions()))
 	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 2e-5 }) {
 		t.Fatalf("in the beam %v\nas a whole  %v", got, want)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
@@ -16,6 +17,7 @@ type Scorer struct {
 	model    *Model
 	decoders []*neural.Decoder // by member
 	words    []trees.Token
+	mask     trace.Mask
 	now      []place // by rank
 	before   []place
 	queries  []neural.Query
@@ -40,14 +42,21 @@ func (m *Model) NewScorer() beam.Scorer {
 }
 
 // Begin encodes a sentence, unless it is the one just encoded.
-func (s *Scorer) Begin(_ context.Context, words []trees.Token) error {
-	if slices.Equal(words, s.words) {
+func (s *Scorer) Begin(ctx context.Context, words []trees.Token) error {
+	return s.begin(ctx, words, noMask)
+}
+
+func (s *Scorer) begin(ctx context.Context, words []trees.Token, mask trace.Mask) error {
+	if mask == s.mask && slices.Equal(words, s.words) {
 		return nil
 	}
-	s.words = append(s.words[:0], words...)
-	ids := s.model.Vocabularies.encode(words)
-	for _, decoder := range s.decoders {
-		decoder.Encode(ids)
+	encodings, err := s.model.encode(ctx, words, mask)
+	if err != nil {
+		return err
+	}
+	s.words, s.mask = append(s.words[:0], words...), mask
+	for i, decoder := range s.decoders {
+		decoder.Begin(encodings[i])
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package rnn
 
 import (
+	"slices"
+
 	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
 	"github.com/beamscope/beamscope/trees"
@@ -30,12 +32,23 @@ type Corpus struct {
 	Forget []float32
 }
 
-// NewCorpus numbers sequences. Words seen once get no embedding, and the rarest
-// tokens share one output, which so learns how likely an unseen token is.
-// If maxWords is not 0, only that many words are kept.
+// NewCorpus numbers sequences. If maxWords is not 0, only that many words are kept.
 func NewCorpus(sequences []Sequence, maxWords int) *Corpus {
-	words, tags, suffixes, shapes, tokens := vocab.Counts{}, vocab.Counts{}, vocab.Counts{}, vocab.Counts{}, vocab.Counts{}
-	emitted := 0
+	c := new(Corpus)
+	c.Vocabularies, c.Forget = numberWords(sequences, maxWords)
+	c.Vocabularies.Tokens = numberTokens(sequences)
+	for _, sequence := range sequences {
+		numbered := sequence.numbered(c.Vocabularies.Tokens)
+		c.Examples = append(c.Examples, neural.Example{
+			Words: c.Vocabularies.encode(sequence.Words), Tokens: numbered.Tokens, Pointers: numbered.Pointers,
+		})
+	}
+	return c
+}
+
+// numberWords returns all the vocabularies but Tokens, and a Corpus's Forget. Words seen once get no embedding.
+func numberWords(sequences []Sequence, maxWords int) (v Vocabularies, forget []float32) {
+	words, tags, suffixes, shapes := vocab.Counts{}, vocab.Counts{}, vocab.Counts{}, vocab.Counts{}
 	for _, sequence := range sequences {
 		for _, word := range sequence.Words {
 			words[vocab.Form(word.Word)]++
@@ -43,23 +56,35 @@ func NewCorpus(sequences []Sequence, maxWords int) *Corpus {
 			suffixes[vocab.Suffix(word.Word)]++
 			shapes[vocab.Shape(word.Word)]++
 		}
+	}
+	v.Words, v.Tags = words.Vocabulary(2, maxWords), tags.Vocabulary(1, 0)
+	v.Suffixes, v.Shapes = suffixes.Vocabulary(2, 0), shapes.Vocabulary(1, 0)
+	forget = make([]float32, v.Words.Size())
+	for id := 1; id < len(forget); id++ {
+		forget[id] = 0.8 / (0.8 + float32(words[v.Words.Name(int32(id))]))
+	}
+	return v, forget
+}
+
+// numberTokens gives the rarest tokens one output, which so learns how likely an unseen token is.
+func numberTokens(sequences []Sequence) *vocab.Vocabulary {
+	const rareToken = 200_000 // a token is kept if it comes once in this many
+	tokens, emitted := vocab.Counts{}, 0
+	for _, sequence := range sequences {
 		for _, token := range sequence.Tokens {
 			tokens[token]++
 		}
 		emitted += len(sequence.Tokens)
 	}
-	const rareToken = 200_000 // a token is kept if it comes once in this many
-	c := &Corpus{Vocabularies: Vocabularies{
-		words.Vocabulary(2, maxWords), tags.Vocabulary(1, 0), suffixes.Vocabulary(2, 0), shapes.Vocabulary(1, 0), tokens.Vocabulary(1+emitted/rareToken, 0),
-	}}
-	c.Forget = make([]float32, c.Vocabularies.Words.Size())
-	for id := 1; id < len(c.Forget); id++ {
-		c.Forget[id] = 0.8 / (0.8 + float32(words[c.Vocabularies.Words.Name(int32(id))]))
+	return tokens.Vocabulary(1+emitted/rareToken, 0)
+}
+
+func (s Sequence) numbered(tokens *vocab.Vocabulary) neural.Sequence {
+	numbered := neural.Sequence{Pointers: s.Pointers}
+	for _, token := range s.Tokens {
+		numbered.Tokens = append(numbered.Tokens, tokens.ID(token))
 	}
-	for _, sequence := range sequences {
-		c.Examples = append(c.Examples, c.Vocabularies.example(sequence))
-	}
-	return c
+	return numbered
 }
 
 // Inputs returns the embedding tables that make up a word vector.
@@ -80,10 +105,7 @@ func (v Vocabularies) encode(words []trees.Token) [][]int32 {
 	return ids
 }
 
-func (v Vocabularies) example(sequence Sequence) neural.Example {
-	example := neural.Example{Words: v.encode(sequence.Words), Pointers: sequence.Pointers}
-	for _, token := range sequence.Tokens {
-		example.Tokens = append(example.Tokens, v.Tokens.ID(token))
-	}
-	return example
+// fit reports whether a network's embedding tables have a row for each id.
+func (v Vocabularies) fit(inputs []neural.Input) bool {
+	return slices.EqualFunc(inputs, v.Inputs(), func(a, b neural.Input) bool { return a.Vocabulary == b.Vocabulary })
 }

@@ -16,10 +16,14 @@ func (m *Model) Totals(ctx context.Context, words []trees.Token, derivations [][
 	for i, actions := range derivations {
 		sequences[i] = Linearize(m.Linearization, words, actions)
 	}
-	totals, ids := make([]float64, len(sequences)), m.Vocabularies.encode(words)
-	for _, member := range m.Members {
+	encodings, err := m.encode(ctx, words, noMask)
+	if err != nil {
+		return nil, err
+	}
+	totals := make([]float64, len(sequences))
+	for i, member := range m.Members {
 		decoder := member.NewDecoder()
-		decoder.Encode(ids)
+		decoder.Begin(encodings[i])
 		if err := m.addTotals(ctx, totals, decoder, sequences); err != nil {
 			return nil, err
 		}
@@ -27,15 +31,20 @@ func (m *Model) Totals(ctx context.Context, words []trees.Token, derivations [][
 	return totals, nil
 }
 
-// Read returns the tokens of one finished derivation, each with its
-// log-probability and what the network read to predict it.
-func (m *Model) Read(words []trees.Token, actions []transition.Action) []trace.Emission {
+// Reader encodes a sentence. The function that it returns gives the tokens of one finished
+// derivation, each with its log-probability and what the network read to predict it.
+func (m *Model) Reader(ctx context.Context, words []trees.Token) (func([]transition.Action) []trace.Emission, error) {
+	encodings, err := m.encode(ctx, words, noMask)
+	return func(actions []transition.Action) []trace.Emission { return m.read(encodings, words, actions) }, err
+}
+
+func (m *Model) read(encodings []*neural.Encoding, words []trees.Token, actions []transition.Action) []trace.Emission {
 	sequence, share := Linearize(m.Linearization, words, actions), 1/float64(len(m.Members))
 	emissions := make([]trace.Emission, len(sequence.Tokens))
-	for _, member := range m.Members {
+	for i, member := range m.Members {
 		decoder := member.NewDecoder()
 		query := m.firstQuery(decoder)
-		decoder.Encode(m.Vocabularies.encode(words))
+		decoder.Begin(encodings[i])
 		if member.Config().Context == neural.Attention {
 			query.Attention = make([]float32, len(words))
 		}

@@ -29,7 +29,7 @@ func TestTotalsEqualThoseOfEachSequenceAlone(t *testing.T) {
 	for _, model := range []*Model{guide, randomModel("td", neural.Attention, 2)} {
 		totals := must(model.Totals(t.Context(), words, derivations))
 		for i, actions := range derivations {
-			if want := floats.Sum(model.LogProbs(words, actions)); math.Abs(totals[i]-want) > 1e-3 {
+			if want := floats.Sum(must(model.LogProbs(t.Context(), words, actions))); math.Abs(totals[i]-want) > 1e-3 {
 				t.Errorf("%T, derivation %d: %g among the others, and %g alone", model.Linearization, i, totals[i], want)
 			}
 		}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/english"
+)
+
+const modelUsage = "the model's `FILE` (default: the bundled English model)"
+
+// loadModel reads the model at a path, or the bundled one if name is empty. It downloads nothing.
+func loadModel(name string) (*parsing.Model, error) {
+	if name == "" {
+		return english.Model()
+	}
+	return parsing.Load(name)
+}
+
+// openModel is loadModel for a command that parses, and so needs any pretrained encoder too.
+func openModel(ctx context.Context, name string, progress func(parsing.Progress)) (*parsing.Model, error) {
+	model, err := loadModel(name)
+	if err != nil {
+		return nil, err
+	}
+	return model, model.OpenPretrained(ctx, progress)
+}
+
+// downloadLines words a download's progress for the debugger's status line. It drops what the screen has no time for.
+func downloadLines(lines chan<- string) func(parsing.Progress) {
+	const kilobytesInAMegabyte = 1000
+	return func(p parsing.Progress) {
+		if p.Note != "" {
+			return
+		}
+		line := fmt.Sprintf("Downloading %s, once: %d of %d MB", p.Task, p.Done/kilobytesInAMegabyte, p.Total/kilobytesInAMegabyte)
+		select {
+		case lines <- line:
+		default:
+		}
+	}
+}

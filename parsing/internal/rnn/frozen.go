@@ -1,0 +1,82 @@
+package rnn
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/beamscope/beamscope/neural"
+	"github.com/beamscope/beamscope/neural/pretrained"
+)
+
+// A Frozen is a pretrained encoder that is opened when it is first needed. It
+// keeps the vectors of the last sentences, which the tagger and the heads all
+// ask for. It is safe for many goroutines.
+type Frozen struct {
+	source  pretrained.Source
+	layers  []int
+	opening *semaphore.Weighted // a lock, but a context can end the wait for it
+	encoder atomic.Pointer[pretrained.Encoder]
+	vectors *recent[neural.Vectors]
+}
+
+// NewFrozen names an encoder and some of its layers. It reads nothing.
+func NewFrozen(source pretrained.Source, layers []int) *Frozen {
+	return &Frozen{source: source, layers: layers, opening: semaphore.NewWeighted(1), vectors: new(recent[neural.Vectors])}
+}
+
+// Inherit takes over the work that old has done. It must be the same encoder, and f must not be in use yet.
+func (f *Frozen) Inherit(old *Frozen) {
+	f.encoder.Store(old.encoder.Load())
+	f.vectors = old.vectors
+}
+
+// Open returns the encoder, and loads or downloads it if no call has yet. Progress may be nil.
+func (f *Frozen) Open(ctx context.Context, progress func(pretrained.Download)) (*pretrained.Encoder, error) {
+	if err := f.opening.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer f.opening.Release(1)
+	if encoder := f.encoder.Load(); encoder != nil {
+		return encoder, nil
+	}
+	encoder, err := pretrained.Open(ctx, f.source, pretrained.Options{Layers: f.layers, Progress: progress})
+	f.encoder.Store(encoder)
+	return encoder, err
+}
+
+// Encode returns the vectors of each sentence, and keeps none of them.
+func (f *Frozen) Encode(ctx context.Context, sentences [][]string) ([]neural.Vectors, error) {
+	encoder, err := f.Open(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	states, err := encoder.Encode(ctx, sentences)
+	vectors := make([]neural.Vectors, len(states))
+	for i := range states {
+		vectors[i] = neural.PackVectors(states[i : i+1])
+	}
+	return vectors, err
+}
+
+// Reserve makes room to keep the vectors of so many words, for work that reads the same sentences again and again.
+func (f *Frozen) Reserve(words int) { f.vectors.reserve(words) }
+
+// Keep notes the vectors that Encode gave for a sentence.
+func (f *Frozen) Keep(words []string, vectors neural.Vectors) {
+	f.vectors.put(wordsKey(words), len(words), vectors)
+}
+
+func (f *Frozen) vectorsOf(ctx context.Context, words []string) (neural.Vectors, error) {
+	return f.vectors.once(wordsKey(words), len(words), func() (neural.Vectors, error) {
+		vectors, err := f.Encode(ctx, [][]string{words})
+		if err != nil {
+			return nil, err
+		}
+		return vectors[0], nil
+	})
+}
+
+func wordsKey(words []string) string { return fmt.Sprintf("%q", words) }

@@ -1,0 +1,74 @@
+package rnn
+
+import (
+	"github.com/beamscope/beamscope/neural"
+	"github.com/beamscope/beamscope/parsing/internal/vocab"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// A JointCorpus is training data as a shared encoder and its heads see it.
+type JointCorpus struct {
+	Vocabularies SharedVocabularies
+	Examples     []neural.JointExample
+	Forget       []float32 // as in a Corpus
+
+	heads []neural.HeadConfig
+}
+
+// NewJointCorpus numbers sentences. The encoder reads the tokens of read, and
+// the tagger head learns the tags of gold. Vectors is nil if there are no pretrained weights.
+func NewJointCorpus(read, gold [][]trees.Token, vectors []neural.Vectors) *JointCorpus {
+	sequences, letters := make([]Sequence, len(gold)), vocab.Counts{}
+	for i, tokens := range gold {
+		sequences[i].Words = tokens
+		for _, token := range tokens {
+			for _, letter := range lettersOf(token.Word) {
+				letters[string(letter)]++
+			}
+		}
+	}
+	c := &JointCorpus{Examples: make([]neural.JointExample, len(gold))}
+	c.Vocabularies.Vocabularies, c.Forget = numberWords(sequences, 0)
+	c.Vocabularies.Letters = letters.Vocabulary(2, 0)
+	for i := range c.Examples {
+		example := &c.Examples[i]
+		example.Sentence = c.Vocabularies.sentence(read[i])
+		for _, token := range gold[i] {
+			example.Tags = append(example.Tags, c.Vocabularies.Tags.ID(token.Tag))
+		}
+		if vectors != nil {
+			example.Vectors = vectors[i]
+		}
+	}
+	return c
+}
+
+// AddHead adds a head that learns a sequence for each sentence, which may be empty. It returns the head's tokens.
+func (c *JointCorpus) AddHead(context neural.Context, sequences []Sequence) *vocab.Vocabulary {
+	tokens := numberTokens(sequences)
+	for i, sequence := range sequences {
+		c.Examples[i].Sequences = append(c.Examples[i].Sequences, sequence.numbered(tokens))
+	}
+	c.heads = append(c.heads, neural.HeadRecipe(context, tokens.Size()))
+	return tokens
+}
+
+// Architecture returns the sizes of a network for the corpus.
+func (c *JointCorpus) Architecture() neural.Architecture {
+	v := c.Vocabularies
+	a := neural.Architecture{
+		Encoder: neural.EncoderRecipe(v.Inputs(), v.Letters.Size()), Heads: c.heads, Tags: v.Tags.Size(), Optimizer: neural.Adam,
+	}
+	if first := c.Examples[0]; first.Vectors != nil {
+		sample := make([]neural.Vectors, len(c.Examples))
+		for i, example := range c.Examples {
+			sample[i] = example.Vectors
+		}
+		a.Encoder.Vectors = neural.VectorsRecipe(sample, len(first.Vectors)/neural.VectorBytes(len(first.Words), 1))
+	}
+	return a
+}
+
+// Withhold returns the chance, for each input, that a training sentence goes
+// without it. The tagger head is used with no tags to read, so it must learn that way too.
+func (c *JointCorpus) Withhold() []float32 { return []float32{tagInput: 0.5} }

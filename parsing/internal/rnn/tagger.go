@@ -1,0 +1,54 @@
+package rnn
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/internal/vocab"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// closeOdds is the lead of the best tag, in nats, under which it is in doubt: about 20 to 1.
+const closeOdds = 3
+
+// Tags returns the tags that the tagger head chooses among, sorted.
+func (s *Shared) Tags() []string {
+	var tags []string
+	for id := int32(1); int(id) < s.vocabularies.Tags.Size(); id++ {
+		tags = append(tags, s.vocabularies.Tags.Name(id))
+	}
+	slices.Sort(tags)
+	return tags
+}
+
+// Tag returns the tagger head's two best tags for each word. The encoder reads the words with their tags unknown.
+func (s *Shared) Tag(ctx context.Context, words []string) ([]trace.TagDoubt, error) {
+	tokens := make([]trees.Token, len(words))
+	for i, word := range words {
+		tokens[i].Word = word
+	}
+	encoding, err := s.encode(ctx, tokens, noMask)
+	if err != nil {
+		return nil, err
+	}
+	tags, doubts := s.vocabularies.Tags, make([]trace.TagDoubt, len(words))
+	for i, logProbs := range encoding.TagLogProbs() {
+		logProbs[vocab.Unknown] = float32(math.Inf(-1))
+		best, top := takeBest(logProbs)
+		doubts[i].Best = tags.Name(best)
+		if second, next := takeBest(logProbs); second != vocab.Unknown {
+			doubts[i].RunnerUp, doubts[i].Margin, doubts[i].Close = tags.Name(second), top-next, top-next < closeOdds
+		}
+	}
+	return doubts, nil
+}
+
+// takeBest returns the likeliest id, and rules it out.
+func takeBest(logProbs []float32) (id int32, logProb float64) {
+	top := slices.Max(logProbs)
+	at := max(0, slices.Index(logProbs, top)) // a damaged network may give NaN, which equals nothing
+	logProbs[at] = float32(math.Inf(-1))
+	return int32(at), float64(top)
+}
