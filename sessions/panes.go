@@ -33,6 +33,7 @@ func (s *Session) panes() []paneRecord {
 		plain(pane.TreePane, func() pane.Content { return s.trees.Parse(s.binarized) }),
 		plain(pane.ReferencePane, func() pane.Content { return s.trees.Reference(s.binarized) }),
 		withRows(pane.NBestPane, s.trees.NBest, s.nbestRows),
+		withRows(pane.AlternativesPane, s.trees.Alternatives, s.alternativeRows),
 		plain(pane.RerankerPane, s.trees.Reranker),
 
 		withRows(pane.VerdictPane, why.Verdict, s.verdictRows),

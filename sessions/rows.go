@@ -120,6 +120,26 @@ func (s *Session) nbestRows(c pane.NBest) list {
 	}
 }
 
+func (s *Session) alternativeRows(c pane.Alternatives) list {
+	return list{
+		length: len(c.Readings), selected: c.Selected,
+		text:   func(i int) string { return c.Readings[i].Text },
+		choose: storeIn(&s.trees.Selected.Parse),
+		open: func(_ context.Context, i int) (result, error) {
+			s.uncover(pane.StepView)
+			if _, err := s.cursor.FollowParse(i+1, s.trees.Parses()[i].Actions); err != nil {
+				return result{}, err
+			}
+			parting := s.cursor.Step() + 1
+			s.cursor.GoToStep(0)
+			if i == 0 {
+				return said("The parser's choice is built from here. Press → to step, or space to play."), nil
+			}
+			return said("Reading %d parts from the parser's choice at step %d. Press → to step.", i+1, parting), nil
+		},
+	}
+}
+
 func (s *Session) verdictRows(c pane.Why) list {
 	return list{
 		length: 1,

@@ -111,6 +111,12 @@ func (s *Session) addSentences(ctx context.Context, args arguments.Text) (result
 	s.sentences = slices.Concat(s.sentences, added[1:])
 	s.corpus.Sync(s.sentences)
 	s.uncover(pane.StepView)
+	if s.config.TreeFirst && s.config.Interactive {
+		s.view, s.layout = pane.TreesView, pane.Layout{}
+	}
+	if err := s.enterView(ctx); err != nil {
+		return result{}, err
+	}
 	if len(added) > 1 {
 		return said("That is %s, and this is the first. Press . for the next.", prose.Count(len(added), "sentence")), nil
 	}

@@ -46,6 +46,8 @@ type Config struct {
 
 	// Interactive makes long work go on in the background, where a script would wait for it.
 	Interactive bool
+	// TreeFirst makes a sentence that is typed in an interactive session open on its tree, and not at step 0.
+	TreeFirst bool
 	// Progress, if not nil, is told of the long work that a script waits for.
 	Progress func(parsing.Progress)
 	// Warn, if not nil, is told what New, Open or Audit had to leave out.

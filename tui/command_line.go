@@ -88,8 +88,26 @@ func (c *commandLine) press(pressed tea.KeyMsg) (commands []string, submitted bo
 		c.prompt = nil
 	case keys.Enter.Matches(pressed):
 		return c.submit(), true
+	case pressed.Paste && c.kind == commandPrompt:
+		return c.paste(pressed)
 	default:
 		c.prompt.Update(pressed)
+	}
+	return nil, false
+}
+
+// lineBreak stands in the prompt where a pasted line ends.
+const lineBreak = "↵"
+
+var markLineBreaks = strings.NewReplacer("\r\n", lineBreak, "\r", lineBreak, "\n", lineBreak)
+
+// paste takes several lines as several commands. They wait for Enter, unless the last line has its own end.
+func (c *commandLine) paste(pasted tea.KeyMsg) (commands []string, submitted bool) {
+	lines, ended := strings.CutSuffix(markLineBreaks.Replace(string(pasted.Runes)), lineBreak)
+	pasted.Runes = []rune(lines)
+	c.prompt.Update(pasted)
+	if ended {
+		return c.submit(), true
 	}
 	return nil, false
 }
@@ -104,10 +122,16 @@ func (c *commandLine) submit() []string {
 		others := slices.DeleteFunc(c.history[c.kind.label], func(old string) bool { return old == typed })
 		c.history[c.kind.label] = append(others, typed)
 	}
-	if c.kind == commandPrompt {
-		return c.reader.Split(typed)
+	if c.kind != commandPrompt {
+		return strings.Split(c.kind.before+typed+c.kind.after, "\n")
 	}
-	return strings.Split(c.kind.before+typed+c.kind.after, "\n")
+	var commands []string
+	for line := range strings.SplitSeq(typed, lineBreak) {
+		if !strings.HasPrefix(strings.TrimSpace(line), "#") { // a comment, as in a script
+			commands = append(commands, c.reader.Split(line)...)
+		}
+	}
+	return commands
 }
 
 func (c *commandLine) line(width int) text.Line { return c.prompt.Line(width) }

@@ -65,7 +65,7 @@ func (b *board) asksMeaning() bool {
 	if actions, ok := b.screen.Panes[b.focus()].(pane.Actions); ok && b.isPlain() {
 		return actions.Chosen
 	}
-	return b.focus() != pane.BeamPane && b.meaning() != ""
+	return b.focus() != pane.BeamPane && b.focus() != pane.LatticePane && b.meaning() != ""
 }
 
 func (b *board) meaningStyle() text.Style {

@@ -40,15 +40,17 @@ func (m *model) View() string {
 func (m *model) debuggerLines() []text.Line {
 	b := &m.board
 	width := b.width - 2
-	subject := corpusLine(b.screen.Status, width)
 	plain := b.isPlain() && b.view().HasPlain()
-	switch {
-	case plain:
-		subject = sentenceLine(b.screen, m.selection, nil, width)
-	case !b.view().WholeCorpus:
-		subject = sentenceLine(b.screen, m.selection, scoreLine(b.screen.Status, width), width)
+	subject := []text.Line{corpusLine(b.screen.Status, width)}
+	if !b.view().WholeCorpus {
+		var score text.Line
+		if !plain {
+			score = scoreLine(b.screen.Status, width)
+		}
+		const rowsPerLine = 16 // of the terminal, for each line that the sentence may take
+		subject = sentenceLines(b.screen, m.selection, score, width, b.height/rowsPerLine)
 	}
-	top := text.Indent(tabLine(b.state(), width), subject)
+	top := text.Indent(append([]text.Line{tabLine(b.state(), width)}, subject...)...)
 	var timeline []text.Line
 	t, hasTimeline := b.screen.Panes[pane.TimelinePane].(pane.Timeline)
 	if hasTimeline && !plain && !b.covered() && b.height > panes.FullHeight/2 {
@@ -118,7 +120,7 @@ func (m *model) statusText() (text.Style, string) {
 	case m.status.asking():
 		return text.Gold, m.status.question
 	case !m.worker.Ready():
-		return text.Dim, cmp.Or(m.loading, "Loading the model…")
+		return text.Dim, cmp.Or(m.loading, "Loading the model, and parsing… Press Esc to stop.")
 	case m.worker.Slow():
 		return text.Gold, "Working… Press Esc to stop."
 	case m.selection.active:

@@ -59,9 +59,29 @@ func corpusLine(status pane.Status, width int) text.Line {
 	return text.Spread(progressBar(status.Progress, width/2), tags, width)
 }
 
-// sentenceLine returns the words, with a bar before the queue, and a score at the right.
-// The selected words are lit, or else those of the bracket in question.
+// sentenceLine returns the words that matter now, and a score at the right.
 func sentenceLine(screen pane.Screen, selected selection, score text.Line, width int) text.Line {
+	words, centre := sentenceWords(screen, selected)
+	return text.Spread(words.Around(centre, width-score.Width()-1), score, width)
+}
+
+// sentenceLines is sentenceLine with all the words, if they fit in some number of lines.
+func sentenceLines(screen pane.Screen, selected selection, score text.Line, width, most int) []text.Line {
+	const forMarks = 3 // the bar and the brackets, which come and go, and must not change the number of lines
+	room := width - score.Width() - 1
+	breaks := len(text.Wrap(text.Plain, prose.Sentence(screen.Status.Tokens), room-forMarks-1))
+	if breaks == 1 || breaks > most {
+		return []text.Line{sentenceLine(screen, selected, score, width)}
+	}
+	words, _ := sentenceWords(screen, selected)
+	lines := text.ToHeight(words.Wrap(room), breaks)
+	lines[0] = text.Spread(lines[0], score, width)
+	return lines
+}
+
+// sentenceWords returns the words with a bar before the queue, and the column to keep in view.
+// The selected words are lit, or else those of the bracket in question.
+func sentenceWords(screen pane.Screen, selected selection) (words text.Line, centre int) {
 	status := screen.Status
 	lit := panes.Bracket(screen)
 	if selected.active {
@@ -69,8 +89,6 @@ func sentenceLine(screen pane.Screen, selected selection, score text.Line, width
 	}
 	steps := panes.ViewNamed(screen.View).Steps
 	bar := text.Of(text.Accent, "▏")
-	var words text.Line
-	centre := 0 // the column to keep in view
 	for i, token := range status.Tokens {
 		word, gap := text.Of(text.Strong, token.Word), text.Space(1)
 		if steps && i == status.Next {
@@ -92,7 +110,7 @@ func sentenceLine(screen pane.Screen, selected selection, score text.Line, width
 		centre = words.Width()
 		words = append(words, bar...)
 	}
-	return text.Spread(words.Around(centre, width-score.Width()-1), score, width)
+	return words, centre
 }
 
 // litWord returns one word of a lit span, and the gap after it. Brackets mark the span where there is no colour.

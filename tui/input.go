@@ -17,6 +17,8 @@ func (m *model) receiveKey(pressed tea.KeyMsg) tea.Cmd {
 		return tea.Suspend
 	case interrupt && (m.status.asking() || loading):
 		return tea.Quit
+	case escape && loading && m.worker.Busy() && (len(m.waiting) == 0 || m.worker.LongLoading()):
+		return tea.Quit // with no sentence open, there is nothing to go back to
 	case (interrupt || keys.Quit.Matches(pressed)) && m.worker.Busy() && len(m.waiting) == 0 && nothingToLose:
 		return tea.Quit
 	case slow && (escape || interrupt):

@@ -90,7 +90,7 @@ func (c *debugCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	var notes []string
 	c.terminal.Lessons = lessonsFrom(cmd, c.terminal)
-	c.config.Interactive, c.terminal.Notes = true, func() []string { return notes }
+	c.config.Interactive, c.config.TreeFirst, c.terminal.Notes = true, true, func() []string { return notes }
 	loading := make(chan string, 1)
 	c.terminal.Loading = loading
 	return tui.Run(cmd.Context(), func(ctx context.Context, redecode bool) (*sessions.Session, error) {
@@ -163,7 +163,11 @@ func (c *debugCommand) open(ctx context.Context, args []string, redecode bool, w
 	if err != nil {
 		return nil, err
 	}
-	return sessions.New(ctx, config)
+	session, err := sessions.New(ctx, config)
+	if err == nil && config.TreeFirst && !namesFile(args[0]) {
+		_, err = session.Run(ctx, "view trees")
+	}
+	return session, err
 }
 
 // namesFile reports whether an argument is a file, or looks so like one that a

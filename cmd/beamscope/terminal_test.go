@@ -128,7 +128,8 @@ func TestDebuggerStepsResizesAndQuits(t *testing.T) {
 	screen.enter("", "english · shift-reduce")
 	screen.resize(1, 1)
 	screen.resize(80, 24)
-	screen.enter("iOwls hunt at night.\r]]", "Owls hunt ▏at night .")
+	screen.enter("iOwls hunt at night.\r", "Readings")
+	screen.enter("\r]]", "Owls hunt ▏at night .")
 	screen.await("no question about the background colour, and some styles", func() bool {
 		return !strings.Contains(screen.sent.String(), "\x1b]11;?") && strings.Contains(screen.sent.String(), "\x1b[1;34m")
 	})
@@ -138,7 +139,7 @@ func TestDebuggerStepsResizesAndQuits(t *testing.T) {
 
 func TestDebuggerRestoresTheTerminalOnASignal(t *testing.T) {
 	screen := startInTerminal(t, "debug", "Owls hunt.")
-	screen.enter("", "Queue")
+	screen.enter("", "Readings")
 	if err := screen.program.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)
 	}

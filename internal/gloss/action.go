@@ -31,6 +31,8 @@ func Action(action string, scene Scene) string {
 		return "wait, with the tree complete, for longer derivations"
 	case action == "attach":
 		return "make " + top + " a child of the phrase beneath it"
+	case action == "modify":
+		return "make " + top + " a modifier of the phrase beneath it"
 	case action == "reduce" && scene.Open != "":
 		return "close the open " + Bare(Label(scene.Open))
 	case action == "reduce":

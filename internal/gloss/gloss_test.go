@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/beamscope/beamscope/internal/gloss"
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/heads"
 )
 
 func TestFeature(t *testing.T) {
@@ -45,6 +47,38 @@ func TestToken(t *testing.T) {
 	} {
 		if got := gloss.Token(token); got != want {
 			t.Errorf("%s is %q, want %q", token, got, want)
+		}
+	}
+}
+
+func TestDifferences(t *testing.T) {
+	const saw, man, telescope = "(S (NP (PRP I)) (VP (VBD saw) ", "(NP (DT the) (NN man))", "(PP (IN with) (NP (DT a) (NN telescope)))"
+	rules, _ := heads.Named("english")
+	for _, c := range [][3]string{
+		{
+			saw + man + telescope + "))", saw + "(NP " + man + telescope + ")))",
+			"“with a telescope” goes with “saw”; it could go with “the man”",
+		},
+		{
+			"(S (NP (NN Time)) (VP (VBZ flies)))", "(NP (NN Time) (NNS flies))",
+			"“flies” is a present-tense verb in -s; it could be a plural noun",
+		},
+		{
+			"(VP (VB Go) (ADVP (RB home)))", "(VP (VB Go) (NP (RB home)))",
+			"“home” is an adverb phrase; it could be a noun phrase",
+		},
+		{"(S (VP (VB Go)))", "(VP (VB Go))", "“Go” is a clause of its own; it need not be"},
+	} {
+		parse, err := trees.Parse(c[0])
+		other, otherErr := trees.Parse(c[1])
+		if err != nil || otherErr != nil {
+			t.Fatal(err, otherErr)
+		}
+		if got := gloss.Differences(rules, parse, other); len(got) == 0 || got[0] != c[2] {
+			t.Errorf("got %q, want first %q", got, c[2])
+		}
+		if got := gloss.Differences(rules, parse, parse); len(got) > 0 {
+			t.Errorf("a tree differs from itself: %q", got)
 		}
 	}
 }

@@ -22,37 +22,38 @@ type Name string
 
 // The panes.
 const (
-	StackPane       Name = "stack"
-	QueuePane       Name = "queue"
-	BeamPane        Name = "beam"
-	ActionsPane     Name = "actions"
-	FeaturesPane    Name = "features"
-	ReadingsPane    Name = "linearizations"
-	TimelinePane    Name = "timeline"
-	LatticePane     Name = "search"
-	TreePane        Name = "tree"
-	ReferencePane   Name = "reference"
-	ErrorsPane      Name = "errors"
-	NBestPane       Name = "nbest"
-	RerankerPane    Name = "reranker"
-	VerdictPane     Name = "why"
-	WinnerPane      Name = "winner"
-	RivalPane       Name = "rival"
-	WeightsPane     Name = "weights"
-	StepsPane       Name = "steps"
-	TokensPane      Name = "tokens"
-	SummaryPane     Name = "summary"
-	SentencesPane   Name = "sentences"
-	EvidencePane    Name = "evidence"
-	BreakpointsPane Name = "breakpoints"
-	CommandsPane    Name = "commands"
+	StackPane        Name = "stack"
+	QueuePane        Name = "queue"
+	BeamPane         Name = "beam"
+	ActionsPane      Name = "actions"
+	FeaturesPane     Name = "features"
+	ReadingsPane     Name = "linearizations"
+	TimelinePane     Name = "timeline"
+	LatticePane      Name = "search"
+	TreePane         Name = "tree"
+	ReferencePane    Name = "reference"
+	ErrorsPane       Name = "errors"
+	NBestPane        Name = "nbest"
+	AlternativesPane Name = "readings"
+	RerankerPane     Name = "reranker"
+	VerdictPane      Name = "why"
+	WinnerPane       Name = "winner"
+	RivalPane        Name = "rival"
+	WeightsPane      Name = "weights"
+	StepsPane        Name = "steps"
+	TokensPane       Name = "tokens"
+	SummaryPane      Name = "summary"
+	SentencesPane    Name = "sentences"
+	EvidencePane     Name = "evidence"
+	BreakpointsPane  Name = "breakpoints"
+	CommandsPane     Name = "commands"
 )
 
 // Panes lists each view's panes.
 var Panes = map[View][]Name{
 	StepView:   {StackPane, QueuePane, BeamPane, ActionsPane, FeaturesPane, ReadingsPane, TimelinePane},
 	SearchView: {LatticePane, TimelinePane},
-	TreesView:  {ErrorsPane, TreePane, ReferencePane, NBestPane},
+	TreesView:  {ErrorsPane, TreePane, ReferencePane, NBestPane, AlternativesPane},
 	WhyView:    {VerdictPane, WinnerPane, RivalPane, WeightsPane, StepsPane, TokensPane},
 	CorpusView: {SummaryPane, SentencesPane},
 }

@@ -74,6 +74,7 @@ type Hypothesis struct {
 	Gold    bool      `json:"gold"`
 	Winning bool      `json:"winning"`
 	Cut     bool      `json:"cut"`
+	Stack   []*Node   `json:"-"` // its items, without their children; nil where that would cost too much
 }
 
 // Actions lists every legal next action.
@@ -161,7 +162,7 @@ type Timeline struct {
 	Brief   string `json:"-"` // the outcome in a few words
 }
 
-// A Lattice is the whole search: a column for each round, and a row for each rank.
+// A Lattice is the whole search: a column for each round, with its hypotheses best first.
 type Lattice struct {
 	is
 	Unit    string   `json:"unit"` // step or word

@@ -34,7 +34,7 @@ func (s Step) Beam() pane.Beam {
 	for _, h := range listed {
 		beam.Hypotheses = append(beam.Hypotheses, pane.Hypothesis{
 			Rank: h.Rank, Actions: sinceLastRound(h), Score: h.Score, Parts: h.Parts, From: parentRank(h),
-			Gold: d.GoldPath.Holds(h), Winning: d.Winner.Holds(h), Cut: !d.Kept(h),
+			Gold: d.GoldPath.Holds(h), Winning: d.Winner.Holds(h), Cut: !d.Kept(h), Stack: stackOf(d, h),
 		})
 	}
 	if beam.Selected < 0 {
@@ -42,6 +42,23 @@ func (s Step) Beam() pane.Beam {
 		beam.Hypotheses = append(beam.Hypotheses, s.offBeam())
 	}
 	return beam
+}
+
+// stackOf returns the items of a hypothesis's stack, unless replaying so many steps would hold up each key.
+func stackOf(d *decoding.Decoding, h *trace.Hypothesis) []*pane.Node {
+	const mostRank, mostSteps = 64, 400
+	if h.Rank > mostRank || h.Step > mostSteps {
+		return nil
+	}
+	outline, err := d.Decoder.Outline(h.Actions())
+	if err != nil {
+		return nil // the column is only an extra
+	}
+	items := []*pane.Node{}
+	for _, n := range outline.State(h.Step).Stack {
+		items = append(items, &pane.Node{Label: n.Label, Word: n.Word, Span: n.Span, Partial: n.Partial})
+	}
+	return items
 }
 
 // offBeam returns the row for a cursor that is off the beam.

@@ -12,6 +12,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/heads"
 )
 
 // Trees is the state of the Trees view for one decoding: what it has selected, and the parses
@@ -19,12 +20,13 @@ import (
 type Trees struct {
 	Selected TreesSelection
 
-	decoding   *decoding.Decoding
-	original   *decoding.Decoding // with no edits; nil if there are none
-	other      *scored.Sentence   // from --against; may be nil
-	otherName  string
-	nbest      []trace.Parse
-	rerankings []trace.Reranking // of nbest
+	decoding     *decoding.Decoding
+	original     *decoding.Decoding // with no edits; nil if there are none
+	other        *scored.Sentence   // from --against; may be nil
+	otherName    string
+	nbest        []trace.Parse
+	rerankings   []trace.Reranking // of nbest
+	alternatives pane.Alternatives // likewise
 }
 
 // A TreesSelection is what the user has selected in the Trees view.
@@ -52,7 +54,12 @@ func (t *Trees) Load(ctx context.Context, otherName string, other *scored.Senten
 	if err != nil {
 		return err
 	}
+	rules, err := heads.Parse(t.decoding.Model.HeadRules(), "the model's head rules")
+	if err != nil {
+		return err
+	}
 	t.nbest, t.rerankings, t.otherName, t.other = nbest, rerankings, otherName, other
+	t.alternatives = t.describeParses(rules)
 	return nil
 }
 

@@ -67,6 +67,16 @@ func (c Canvas) beam(beam pane.Beam) Drawing {
 			c.partColumns(parts), []text.Column{{Title: "from", Right: true, Drop: 2}}),
 		Count: len(beam.Hypotheses), Selected: beam.Selected,
 	}
+	const otherColumns, leastForStack = 64, 24
+	stackRoom := c.Width - otherColumns
+	if c.Plain || len(parts) == 1 {
+		stackRoom = c.Width - otherColumns/2 - last.Least/2
+	}
+	withStacks := stackRoom >= leastForStack && c.Height < unbounded && beam.Hypotheses[0].Stack != nil
+	if withStacks {
+		l.Columns[2].Fills = false
+		l.Columns = append(l.Columns, text.Column{Title: " stack", Least: leastForStack / 2, Fills: true})
+	}
 	l.Row = func(i int) []text.Line {
 		h := beam.Hypotheses[i]
 		action := text.Of(text.Plain, cmp.Or(strings.Join(h.Actions, " "), "(start)"))
@@ -77,7 +87,7 @@ func (c Canvas) beam(beam pane.Beam) Drawing {
 		if h.From > 0 {
 			from = text.Format(text.Dim, "%d", h.From)
 		}
-		return slices.Concat(
+		row := slices.Concat(
 			[]text.Line{
 				text.Format(text.Dim, "%d", h.Rank),
 				pathMarks(h.Gold, h.Winning),
@@ -87,6 +97,10 @@ func (c Canvas) beam(beam pane.Beam) Drawing {
 			c.partCells(partsOf(h)),
 			[]text.Line{from},
 		)
+		if withStacks {
+			row = append(row, stackInBrief(h.Stack, c.status.Tokens, stackRoom))
+		}
+		return row
 	}
 	aside := fmt.Sprintf("%d kept", beam.Kept)
 	if beam.Pruned > 0 {

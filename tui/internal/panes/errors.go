@@ -1,6 +1,7 @@
 package panes
 
 import (
+	"github.com/beamscope/beamscope/internal/gloss"
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/tui/internal/keys"
@@ -11,11 +12,16 @@ var errorsPane = Pane{
 	Name: pane.ErrorsPane, Title: "Errors",
 	content: shows[pane.Errors]{
 		draw:    Canvas.errors,
-		explain: func(list pane.Errors, _ pane.Status) string { return list.Errors[list.Selected].Cause + "." },
+		explain: explainError,
 		height:  func(list pane.Errors) int { return len(list.Errors) + 1 },
 	},
 	opens: true,
 	hints: fixedHints(keys.Enter.As("why")),
+}
+
+func explainError(list pane.Errors, _ pane.Status) string {
+	e := list.Errors[list.Selected]
+	return e.Cause + ". " + e.Label + " is " + gloss.Label(e.Label) + "."
 }
 
 func errorMark(e pane.Error) pane.Mark {
@@ -31,6 +37,15 @@ func errorMark(e pane.Error) pane.Mark {
 func bracketLine(e pane.Error) text.Line {
 	mark := errorMark(e)
 	return text.Of(markStyles[mark], markGlyphs[mark]+e.Label)
+}
+
+// wordsOf spells out more of a bracket's words than it comes with, where there is room.
+func (c Canvas) wordsOf(e pane.Error) string {
+	const otherColumns, perWord, least = 46, 7, 7
+	if most := (c.Width - otherColumns) / perWord; most > least && c.Height < unbounded {
+		return prose.Words(c.status.Tokens, e.Span, most)
+	}
+	return e.Words
 }
 
 func (c Canvas) errors(list pane.Errors) Drawing {
@@ -51,7 +66,7 @@ func (c Canvas) errors(list pane.Errors) Drawing {
 			text.Of(markStyles[mark], string(mark)),
 			bracketLine(e),
 			text.Format(text.Dim, "%d-%d", e.Start, e.End),
-			text.Of(text.Plain, e.Words),
+			text.Of(text.Plain, c.wordsOf(e)),
 		}
 	}
 	causes := list.Errors[len(list.Errors)-1].CauseID + 1

@@ -14,170 +14,93 @@ import (
 
 var latticePane = Pane{
 	Name: pane.LatticePane, Title: "Search",
-	content: shows[pane.Lattice]{draw: Canvas.lattice},
+	content: shows[pane.Lattice]{draw: Canvas.lattice, explain: explainCell},
 	selects: true,
 	opens:   true,
 	hints:   fixedHints(keys.Enter.As("open in Step"), keys.Down.As("rank")),
 }
 
-// A column of the lattice is a link, which may turn, and then a cell with a space on each side.
-const aroundCell = 3
-
-// A track is a path that is traced through the lattice.
-type track struct {
-	style text.Style
-	holds func(pane.Cell) bool
-}
-
-// Later tracks are drawn over earlier ones.
-var tracks = []track{
-	{text.Fresh, func(c pane.Cell) bool { return c.Followed }},
-	{text.Gold, func(c pane.Cell) bool { return c.Gold }},
-	{text.Accent, func(c pane.Cell) bool { return c.Winning }},
-}
-
 func (c Canvas) lattice(l pane.Lattice) Drawing {
-	const margin, otherLines = 4, 3
-	ranks, longest := 0, 1
+	story := storyOf(l)
+	below := []text.Line{
+		text.Spread(latticeDetail(l), initials(l), c.Width),
+		text.Concat(text.Of(text.Dim, "stack"), stackInBrief(l.Stack, c.status.Tokens, c.Width-len("stack"))),
+	}
+	const heightForStory = 12
+	if story.parts > 0 && c.Height >= heightForStory {
+		below = append(text.Wrap(text.Gold, story.told(l), c.Width), below...)
+	}
+	height := max(c.Height-len(below)-1, 1)
+
+	p := searchPicture{Lattice: l, room: c.labelRoom(l), spots: map[[2]int]spot{}}
+	p.rounds = roundsToDraw(l, story, c.Width, p.room+aroundLabel)
+	widest := len(slices.MaxFunc(l.Columns, func(a, b []pane.Cell) int { return len(a) - len(b) }))
+	start, ranks, top, bottom := fitRanks(l, story, p.rounds, min(widest, height), height)
+	p.trace(start)
+	top = max(top, p.cursorLane-height+1) // even the marked paths alone may not fit
+	top = min(top, p.cursorLane)
+
+	d := Drawing{Aside: "by " + l.Unit + " · ● winner", Lines: []text.Line{p.heading()}}
+	if isGold(l.Columns[0][0]) {
+		d.Aside = JoinAsides(d.Aside, "★ gold", "◆ both")
+	}
+	for lane := top; lane <= min(bottom, top+height-1); lane++ {
+		d.Lines = append(d.Lines, p.row(lane))
+	}
+	if ranks < widest {
+		d.Aside = JoinAsides(d.Aside, fmt.Sprintf("best %d of %d", ranks, widest))
+	}
+	if len(p.rounds) < len(l.Columns) {
+		d.Aside = JoinAsides(d.Aside, "┄ folded")
+	}
+	d.Aside = JoinAsides(d.Aside, "numbers are ranks")
+	if c.Height < unbounded {
+		d.Lines = text.ToHeight(d.Lines, height+1)
+	}
+	d.Lines = append(d.Lines, below...)
+	return d
+}
+
+// labelRoom returns the cells for each label: as many as show every round, but enough for a rank and an initial.
+func (c Canvas) labelRoom(l pane.Lattice) int {
+	const forRank, widthForLabels = 3, 140
+	least, longest := forRank+1, 0
+	if c.Width >= widthForLabels {
+		least = 7
+	}
 	for _, column := range l.Columns {
-		ranks = max(ranks, len(column))
 		for _, cell := range column {
 			longest = max(longest, len(strings.Join(cell.Actions, " ")))
 		}
 	}
-	room := min(max((c.Width-margin)/len(l.Columns)-aroundCell, 1), longest)
-	across := max(1, (c.Width-margin)/(room+aroundCell))
-	first := min(max(l.Round-across/2, 0), max(0, len(l.Columns)-across))
-	rows := Listing{Count: ranks, Selected: l.Rank - 1, Untitled: true}
-	top, bottom := rows.page(c.Height - otherLines)
-
-	lines := []text.Line{text.Of(text.Dim, l.Unit).Fit(margin)}
-	for rank := top + 1; rank <= bottom; rank++ {
-		lines = append(lines, text.Format(text.Dim, "%*d", margin, rank))
-	}
-	for round := first; round < min(len(l.Columns), first+across); round++ {
-		style := text.Dim
-		if round == l.Round {
-			style = text.Accent
-		}
-		lines[0] = append(lines[0], text.Format(style, "%*d", aroundCell, round%1000).Fit(room+aroundCell)...)
-		for rank := top + 1; rank <= bottom; rank++ {
-			lines[rank-top] = append(lines[rank-top], latticeCell(l, round, rank, room)...)
-		}
-	}
-	d := Drawing{Aside: JoinAsides("rank by "+l.Unit, "● winner  ★ gold  ◆ both"), Lines: lines}
-	if bottom < ranks {
-		d.Aside = JoinAsides(d.Aside, "↓ more")
-	}
-	d = c.withLastLine(d, stackInBrief(l.Stack, c.status.Tokens, c.Width))
-	if at := len(d.Lines) - 2; at >= len(lines) {
-		d.Lines[at] = text.Spread(latticeDetail(l), initials(l), c.Width)
-	}
-	return d
+	return max(min(c.Width/len(l.Columns)-aroundLabel, forRank+1+longest), least)
 }
 
-// latticeCell draws one place of the lattice, with room for its actions.
-func latticeCell(l pane.Lattice, round, rank, room int) text.Line {
-	column := l.Columns[round]
-	link, in, cell, out := text.Space(1), text.Space(1), text.Space(room), text.Space(1)
-	if rank <= len(column) {
-		cell = text.Of(text.Dim, abbreviated(column[rank-1].Actions, room)).Fit(room)
+// fitRanks lays out as many of the best ranks as fit in a height.
+func fitRanks(l pane.Lattice, story goldStory, rounds []int, most, height int) (start *twig, ranks, top, bottom int) {
+	for ranks = most; ; ranks-- {
+		start = growTwigs(l, story, rounds, ranks)
+		if top, bottom = layOut(start, len(rounds)); bottom-top < height || ranks <= 1 {
+			return start, ranks, top, bottom
+		}
 	}
-	var joined sides
-	for _, t := range tracks {
-		at := slices.IndexFunc(column, t.holds)
-		if at < 0 {
-			continue
-		}
-		if reaches := turn(column[at].From, at+1, rank); reaches != 0 {
-			joined |= reaches
-			link = text.Of(t.style, joints[joined])
-		}
-		if at+1 != rank {
-			continue
-		}
-		if round > 0 {
-			in = text.Of(t.style, "─")
-		}
-		onward := " "
-		if round+1 < len(l.Columns) && slices.ContainsFunc(l.Columns[round+1], t.holds) {
-			onward, out = "─", text.Of(t.style, "─")
-		}
-		cell = text.Of(t.style, onPath(column[at], room)+strings.Repeat(onward, room)).Cut(0, room)
-	}
-	if round == l.Round && rank == l.Rank {
-		in, out = text.Of(text.Cursor, "["), text.Of(text.Cursor, "]")
-		cell = text.Of(text.Cursor, onPath(column[rank-1], room)).Fit(room).Styled(text.Cursor)
-	}
-	line := text.Concat(link, in, cell, out)
-	if rank > len(column) {
-		return line
-	}
-	return line.OnClick(fmt.Sprintf("select %s %d\nselect %s %d", pane.TimelinePane, round+1, pane.BeamPane, rank))
 }
 
-// sides are those of a cell that lines reach.
-type sides uint8
-
-const (
-	west sides = 1 << iota
-	east
-	north
-	south
-)
-
-var joints = map[sides]string{
-	west | east:                 "─",
-	north | south:               "│",
-	west | south:                "╮",
-	west | north:                "╯",
-	east | north:                "╰",
-	east | south:                "╭",
-	west | east | south:         "┬",
-	west | east | north:         "┴",
-	north | south | east:        "├",
-	north | south | west:        "┤",
-	west | east | north | south: "┼",
-}
-
-// turn returns the piece, at one rank, of a line from one rank to another.
-func turn(from, to, rank int) (reaches sides) {
-	if from == 0 || rank < min(from, to) || rank > max(from, to) {
-		return 0
+// told says where gold leaves the winner, and what becomes of it.
+func (s goldStory) told(l pane.Lattice) string {
+	column := l.Columns[s.parts]
+	story := fmt.Sprintf("At %s %d", l.Unit, s.parts)
+	if at := slices.IndexFunc(column, isWinning); at >= 0 {
+		story += " the winner takes " + strings.Join(column[at].Actions, " ") + ", and"
 	}
-	if rank == from {
-		reaches |= west
+	if s.cut == s.parts {
+		return story + " the beam cuts gold."
 	}
-	if rank == to {
-		reaches |= east
+	story += " gold takes " + strings.Join(column[slices.IndexFunc(column, isGold)].Actions, " ") + "."
+	if s.cut > 0 {
+		story += fmt.Sprintf(" The beam cuts gold at %s %d.", l.Unit, s.cut)
 	}
-	if rank > min(from, to) {
-		reaches |= north
-	}
-	if rank < max(from, to) {
-		reaches |= south
-	}
-	return reaches
-}
-
-// onPath returns a path's mark, and its actions if they fit after that.
-func onPath(cell pane.Cell, room int) string {
-	const leastForBoth = 4
-	var mark string
-	switch {
-	case cell.Gold && cell.Winning:
-		mark = "◆"
-	case cell.Gold:
-		mark = "★"
-	case cell.Winning:
-		mark = "●"
-	default:
-		return abbreviated(cell.Actions, room)
-	}
-	if room < leastForBoth {
-		return mark
-	}
-	return mark + abbreviated(cell.Actions, room-1)
+	return story
 }
 
 // abbreviated spells actions as fully as fits: whole, by initial and label, or by initial alone.
@@ -203,10 +126,12 @@ func abbreviated(actions []string, room int) string {
 // initials says what the lattice's letters stand for.
 func initials(l pane.Lattice) text.Line {
 	var kinds []string
-	for _, cell := range slices.Concat(l.Columns...) {
-		for _, action := range cell.Actions {
-			if kind, _, _ := strings.Cut(action, "-"); !slices.Contains(kinds, kind) {
-				kinds = append(kinds, kind)
+	for _, column := range l.Columns {
+		for _, cell := range column {
+			for _, action := range cell.Actions {
+				if kind, _, _ := strings.Cut(action, "-"); !slices.Contains(kinds, kind) {
+					kinds = append(kinds, kind)
+				}
 			}
 		}
 	}
@@ -215,6 +140,18 @@ func initials(l pane.Lattice) text.Line {
 		line = text.Concat(line, text.Of(text.Strong, " "+kind[:1]), text.Of(text.Dim, kind[1:]))
 	}
 	return line
+}
+
+func explainCell(l pane.Lattice, _ pane.Status) string {
+	if l.Rank == 0 || l.Round == 0 {
+		return ""
+	}
+	cell := l.Columns[l.Round][l.Rank-1]
+	const meaning = "It grew from rank %d of the %s before, and its actions so far add up to %.2f, %s."
+	if l.Rank == 1 {
+		return fmt.Sprintf(meaning, cell.From, l.Unit, cell.Score, "the best in the beam")
+	}
+	return fmt.Sprintf(meaning, cell.From, l.Unit, cell.Score, fmt.Sprintf("%.2f behind the best", l.Behind))
 }
 
 func latticeDetail(l pane.Lattice) text.Line {
@@ -236,15 +173,16 @@ func latticeDetail(l pane.Lattice) text.Line {
 
 // stackInBrief returns the stack as labelled brackets in one line, with its top in view.
 func stackInBrief(stack []*pane.Node, tokens []trees.Token, width int) text.Line {
+	most := max(2, min(width/16, 8)) // words of each item
 	var items text.Line
 	for _, item := range stack {
 		label, style := nodeLabel(item)
-		words := text.Of(text.Plain, prose.Words(tokens, item.Span, 4))
-		if awaitsWords(item) {
+		words := text.Of(text.Plain, prose.Words(tokens, item.Span, most))
+		if item.Len() == 0 && awaitsWords(item) {
 			words = text.Of(text.Dim, noWordsYet)
 		}
 		inside := text.Join(text.Space(1), text.Of(style, label), words)
 		items = text.Concat(items, text.Of(text.Dim, " ["), inside, text.Of(text.Dim, "]"))
 	}
-	return text.Concat(text.Of(text.Dim, "stack"), items.Around(unbounded, width-len("stack")))
+	return items.Around(unbounded, width)
 }

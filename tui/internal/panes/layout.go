@@ -18,6 +18,9 @@ const (
 	RoomyHeight = 32
 )
 
+// LargeWidth is the width from which three tables fit side by side.
+const LargeWidth = 170
+
 // A Room is the part of the terminal that a view's panes share.
 type Room struct {
 	Width, Height int

@@ -52,10 +52,14 @@ var plainStep = plainLayout{
 }
 
 var plainTrees = plainLayout{
-	panes:   []pane.Name{pane.TreePane, pane.ReferencePane, pane.ErrorsPane, pane.NBestPane},
+	panes:   []pane.Name{pane.TreePane, pane.ReferencePane, pane.ErrorsPane, pane.AlternativesPane},
 	focus:   treesFocus,
 	arrange: arrangeTrees,
-	hints:   treesHints,
+	hints: func(s State) []keys.Binding {
+		return slices.Concat(undoHints(s), paneHints(s), []keys.Binding{
+			fullKey, keys.NextView.As("steps"), keys.NextPane, otherSentenceKey,
+		})
+	},
 }
 
 func arrangePlainStep(_ State, room Room) []Band {

@@ -116,7 +116,8 @@ func (c Canvas) stack(stack pane.Stack) Drawing {
 
 // deeperItems lists, in the rows that are spare, the items under those that are drawn.
 func (c Canvas) deeperItems(items []*pane.Node, drawn, spare int) []text.Line {
-	const words, leastForGap = 6, 4
+	const leastForGap, perWord = 4, 7
+	words := max(c.Width/perWord, 6)
 	gap := min(max(spare, 0)/leastForGap, 1)
 	var rows [][]text.Line
 	for slot := drawn; slot < min(len(items), drawn+spare-gap); slot++ {

@@ -76,22 +76,42 @@ func steppingHints(s State, own ...keys.Binding) []keys.Binding {
 	)
 }
 
-func arrangeStep(_ State, room Room) []Band {
-	width := room.Width
+func arrangeStep(s State, room Room) []Band {
+	const shortSentence, longSentence = 12, 20 // in words
+	width, words := room.Width, len(s.Status.Tokens)
 	readings := 4 + room.borders()
 	rest := room.Height - readings
 	top := (rest + 1) / 2
 	if room.Closed {
 		top = rest * 3 / 5
 	}
-	queue, beam := min(width/5, 24), min(width*2/5+6, 72)
-	actions := min(width*11/20+4, 76)
+	queue, beam, actions := min(width/5, 24), min(width*2/5+6, 72), min(width*11/20+4, 76)
 	if width >= RoomyWidth {
-		queue, actions = min(width/6, 24), min(width/2, 76)
+		queue, actions = min(width/6, 24), width/2
+	}
+	switch {
+	case width >= LargeWidth && room.Closed && words >= longSentence:
+		return arrangeLongStep(room, queue, readings)
+	case width >= LargeWidth:
+		beam = width / 2 // enough for each hypothesis's stack
+		top = min(top, max(s.Status.Beam, 16)+1+room.borders())
+	case width >= RoomyWidth && words <= shortSentence:
+		queue, beam = 18, max(beam, 62) // enough for each part of a score
 	}
 	return []Band{
 		band(top, slot(pane.StackPane, width-queue-beam), slot(pane.QueuePane, queue), slot(pane.BeamPane, beam)),
 		band(rest-top, slot(pane.ActionsPane, actions), slot(pane.FeaturesPane, width-actions)),
+		band(readings, slot(pane.ReadingsPane, width)),
+	}
+}
+
+// arrangeLongStep gives a long sentence's trees the whole width of a large terminal.
+func arrangeLongStep(room Room, queue, readings int) []Band {
+	width, rest := room.Width, room.Height-readings
+	tables, third := min(rest/2, 19), width/3
+	return []Band{
+		band(rest-tables, slot(pane.StackPane, width-queue), slot(pane.QueuePane, queue)),
+		band(tables, slot(pane.BeamPane, third), slot(pane.ActionsPane, third), slot(pane.FeaturesPane, width-2*third)),
 		band(readings, slot(pane.ReadingsPane, width)),
 	}
 }

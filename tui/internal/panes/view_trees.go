@@ -34,7 +34,7 @@ var (
 
 func treesFocus(screen pane.Screen) pane.Name {
 	if screen.Status.F1 == nil {
-		return pane.NBestPane
+		return pane.AlternativesPane
 	}
 	return pane.ErrorsPane
 }
@@ -47,21 +47,39 @@ func treesHints(s State) []keys.Binding {
 	})
 }
 
-// arrangeTrees gives the parse and the n-best list the room that a sentence with no gold tree leaves.
+// arrangeTrees gives the trees the lines that they need, and the lists the rest.
 func arrangeTrees(s State, room Room) []Band {
+	const mostRows = 17
 	width, height := room.Width, room.Height
-	lists := min(max(height/4, 4)+2, height/2)
-	nbest := max(width/3, 29)
-	if s.Status.F1 == nil {
-		nbest = width * 2 / 3
-	}
+	alternatives, _ := s.Panes[pane.AlternativesPane].(pane.Alternatives)
+	needed := max(2*alternatives.Depth-1, len(s.Status.Tokens)) + room.borders() // upright, or a word to a row
+	lists := min(max(height-needed, max(height/7, 4)+2), mostRows+2, height/2)
+
 	pictures := halves(pane.TreePane, pane.ReferencePane, width)
 	_, noReference := s.Panes[pane.ReferencePane].(pane.Text)
 	if noReference && s.Focus != pane.ReferencePane {
-		pictures = []Slot{{pane.TreePane, width, []pane.Name{pane.ReferencePane}}}
+		pictures = []Slot{{Name: pane.TreePane, Width: width}}
 	}
-	return []Band{
-		band(height-lists, pictures...),
-		band(lists, slot(pane.ErrorsPane, width-nbest), slot(pane.NBestPane, nbest)),
+	return []Band{band(height-lists, pictures...), band(lists, treeLists(s, width)...)}
+}
+
+// treeLists leads with the errors, or with the readings where there is no gold tree to have errors against.
+func treeLists(s State, width int) []Slot {
+	const widthForTwo, forNBest = 150, 68
+	errors, parses, readings := pane.ErrorsPane, pane.NBestPane, pane.AlternativesPane
+	hasGold := s.Status.F1 != nil
+	switch {
+	case s.Plain && hasGold:
+		return []Slot{sharedSlot([]pane.Name{errors, readings}, s.Focus, width)}
+	case s.Plain:
+		return []Slot{slot(readings, width)}
+	case !hasGold && width >= widthForTwo:
+		return []Slot{slot(readings, width-forNBest), slot(parses, forNBest)}
+	case !hasGold || s.Focus == readings && width < widthForTwo:
+		return []Slot{sharedSlot([]pane.Name{readings, parses}, s.Focus, width)}
+	case width < RoomyWidth:
+		return []Slot{slot(errors, width-29), slot(parses, 29)}
 	}
+	right := width * 2 / 5
+	return []Slot{slot(errors, width-right), sharedSlot([]pane.Name{parses, readings}, s.Focus, right)}
 }

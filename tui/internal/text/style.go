@@ -60,7 +60,7 @@ func NewPainter(renderer *lipgloss.Renderer, ascii bool) *Painter {
 
 // asciiGlyphs pairs each glyph of the interface with a stand-in of the same width.
 const asciiGlyphs = `─- │| ╭+ ╮+ ╰+ ╯+ ┌+ ┐+ └+ ┘+ ├+ ┤+ ┬+ ┴+ ┼+ ▸> ◂< ★* ●o ◆@ ■# °^ △^ ·+ ∙. …~ “" ”" λl →> ←< ↑^ ↓v ▏| ` +
-	`█# ▁_ ▂. ▃: ▄- ▅= ▆+ ▇% ×x ✎> ∅0 Δd ‹< ›> ⊕+ ⊖- ≠! Σ= ✓v ━= �?`
+	`█# ▁_ ▂. ▃: ▄- ▅= ▆+ ▇% ×x ✎> ∅0 Δd ‹< ›> ⊕+ ⊖- ≠! Σ= ✓v ━= ┯+ ┷+ ┿+ ┄. ↵; �?`
 
 // Paint returns lines as one string, with no spaces at their ends.
 func (p *Painter) Paint(lines ...Line) string {

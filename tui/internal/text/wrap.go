@@ -36,7 +36,7 @@ func (l Line) words() []word {
 				words = append(words, word{})
 			}
 			last := &words[len(words)-1]
-			last.text = append(last.text, Span{Text: part, Style: span.Style})
+			last.text = append(last.text, Span{Text: part, Style: span.Style, Click: span.Click})
 		}
 	}
 	return words
@@ -46,7 +46,7 @@ func (l Line) words() []word {
 func (l Line) merged() Line {
 	var merged Line
 	for _, span := range l {
-		if last := len(merged) - 1; last >= 0 && merged[last].Style == span.Style {
+		if last := len(merged) - 1; last >= 0 && merged[last].Style == span.Style && merged[last].Click == span.Click {
 			merged[last].Text += span.Text
 		} else {
 			merged = append(merged, span)

@@ -56,6 +56,7 @@ type Worker struct {
 	stale      bool
 	job        int // the number of the last one
 	cancel     context.CancelFunc
+	loadStart  time.Time
 }
 
 // New returns a Worker whose session is still to Load.
@@ -72,6 +73,9 @@ func (w *Worker) Busy() bool { return w.busy }
 
 // Slow reports whether the job has taken long enough to tell the user.
 func (w *Worker) Slow() bool { return w.slow }
+
+// LongLoading reports whether the session has been loading for so long that a key is meant for the wait itself.
+func (w *Worker) LongLoading() bool { return !w.Ready() && time.Since(w.loadStart) > 2*time.Second }
 
 // Stale reports whether work in the background has changed the screen since the last job began.
 func (w *Worker) Stale() bool { return w.stale }
@@ -95,7 +99,7 @@ func (w *Worker) Update(msg tea.Msg) {
 
 // Load opens the session.
 func (w *Worker) Load(ctx context.Context, redecode bool) tea.Cmd {
-	w.busy = true
+	w.busy, w.loadStart = true, time.Now()
 	return func() tea.Msg {
 		session, err := w.source.Open(ctx, redecode)
 		return Loaded{session, err}
