@@ -91,22 +91,23 @@ func (p Params) Compare(gold, test *trees.Tree) (Comparison, error) {
 	// Where only some copies of a bracket can match, identical ones go first.
 	match(goldBrackets, testBrackets, func(s scored) Bracket { return s.Bracket })
 	match(goldBrackets, testBrackets, func(s scored) Bracket { return s.key })
-	var missingSpans []trees.Span
+	var missing []Bracket
 	for _, b := range goldBrackets {
 		if b.matched {
 			c.Matched = append(c.Matched, b.Bracket)
 		} else {
 			c.Missing = append(c.Missing, b.Bracket)
-			missingSpans = append(missingSpans, b.key.Span)
+			missing = append(missing, b.key)
 		}
 	}
+	// No tree crosses itself, so a matched bracket crosses nothing.
+	inner := innermost(missing, c.Words)
 	for _, b := range testBrackets {
 		if b.matched {
 			continue
 		}
 		c.Extra = append(c.Extra, b.Bracket)
-		// No tree crosses itself, so a matched bracket crosses nothing.
-		if slices.ContainsFunc(missingSpans, b.key.Crosses) {
+		if inner.crosses(b.key.Span) {
 			c.Crossing = append(c.Crossing, b.Bracket)
 		}
 	}
@@ -133,7 +134,7 @@ func (p Params) checkWords(gold, test []trees.Token) error {
 	for i := range min(len(gold), len(test)) {
 		// Parsers respell quotes and dashes, so deleted words may differ.
 		mayDiffer := p.Deletes(gold[i].Tag) && len(gold) == len(test)
-		if !mayDiffer && !p.equalWords.equal(gold[i].Word, test[i].Word) {
+		if !mayDiffer && !p.equalWords.equal(gold[i].Word, test[i].Word) && !sameBracket(gold[i].Word, test[i].Word) {
 			return fmt.Errorf("word %d is %.40q in the gold tree but %.40q in the parse", i+1, gold[i].Word, test[i].Word)
 		}
 	}
@@ -141,6 +142,11 @@ func (p Params) checkWords(gold, test []trees.Token) error {
 		return fmt.Errorf("the gold tree has %d words but the parse has %d", len(gold), len(test))
 	}
 	return nil
+}
+
+// sameBracket reports whether two words are spellings of one square or curly bracket.
+func sameBracket(a, b string) bool {
+	return pairs{{"[", "-LSB-"}, {"]", "-RSB-"}, {"{", "-LCB-"}, {"}", "-RCB-"}}.equal(a, b)
 }
 
 func tagsOf(tokens []trees.Token) []string {

@@ -101,15 +101,19 @@ func TestStrictFallsIntoEVALBsTraps(t *testing.T) {
 		gold, test string
 		want       string // matched, gold, errors, skipped
 	}{
-		"ROOT matches":           {parseval.Collins(), "(ROOT " + owls + ")", "(ROOT (FRAG (NNS Owls) (VBP hoot) (. !)))", "1 4 0 0"},
-		"no label matches":       {parseval.Collins(), "( " + owls + " )", "( " + owls + " )", "4 4 0 0"},
-		"but not in SPMRL":       {parseval.SPMRL(), "( " + owls + " )", "(VROOT " + owls + ")", "3 3 0 0"},
-		"SPMRL features":         {parseval.SPMRL(), "(NP##a## (NN##b## Uhu))", "(NP (NN Uhu))", "1 1 0 0"},
-		"mistagged punctuation":  {parseval.Collins(), owls, strings.Replace(owls, "(. ", "(NN ", 1), "0 0 1 0"},
-		"a failed parse":         {parseval.Collins(), owls, "(())", "0 0 0 1"},
-		"only punctuation":       {parseval.Collins(), "(X (. !))", "(X (. !))", "0 0 0 1"},
-		"blank lines at the end": {parseval.Collins(), owls, owls + "\n\n", "3 3 0 0"},
-		"a mistagged quote":      {quoting, "(NP (NP (NNS owls) (POS ')) (NN tree))", "(NP (NNS owls) ('' ') (NN tree))", "1 2 0 0"},
+		"ROOT matches":              {parseval.Collins(), "(ROOT " + owls + ")", "(ROOT (FRAG (NNS Owls) (VBP hoot) (. !)))", "1 4 0 0"},
+		"no label matches":          {parseval.Collins(), "( " + owls + " )", "( " + owls + " )", "4 4 0 0"},
+		"but not in SPMRL":          {parseval.SPMRL(), "( " + owls + " )", "(VROOT " + owls + ")", "3 3 0 0"},
+		"SPMRL features":            {parseval.SPMRL(), "(NP##a## (NN##b## Uhu))", "(NP (NN Uhu))", "1 1 0 0"},
+		"SPMRL keeps traces":        {parseval.SPMRL(), "(S (NP (-NONE- *)) (V go))", "(S (-NONE- *) (V go))", "1 2 0 0"},
+		"SPMRL hides an error":      {parseval.SPMRL(), owls, "(S (NNS Owls))", "0 0 0 0"},
+		"a deleted quote is paired": {quoting, "(S (X ('' ') (. !)) (NN a))", "(S (X ('' ') (POS ')) (NN a))", "2 2 0 0"},
+		"a quote is paired twice":   {quoting, "(S ('' ') (NN a) (POS '))", "(S (POS ') (POS ') (NN a) (POS '))", "1 1 0 0"},
+		"mistagged punctuation":     {parseval.Collins(), owls, strings.Replace(owls, "(. ", "(NN ", 1), "0 0 1 0"},
+		"a failed parse":            {parseval.Collins(), owls, "(())", "0 0 0 1"},
+		"only punctuation":          {parseval.Collins(), "(X (. !))", "(X (. !))", "0 0 0 1"},
+		"blank lines at the end":    {parseval.Collins(), owls, owls + "\n\n", "3 3 0 0"},
+		"a mistagged quote":         {quoting, "(NP (NP (NNS owls) (POS ')) (NN tree))", "(NP (NNS owls) ('' ') (NN tree))", "1 2 0 0"},
 	} {
 		r, err := c.params.Strict(writeLines(t, c.gold), writeLines(t, c.test), "")
 		if err != nil {
@@ -117,6 +121,28 @@ func TestStrictFallsIntoEVALBsTraps(t *testing.T) {
 		}
 		if got := fmt.Sprint(r.Matched, r.Gold, r.Errors, r.Skipped); got != c.want || strings.Contains(r.String(), "NaN") {
 			t.Errorf("%s: got %s, want %s\n%s", name, got, c.want, r)
+		}
+	}
+}
+
+func TestStrictKnowsTheParametersOfEvalbSPMRL(t *testing.T) {
+	stock := strings.Replace(parseval.SPMRL().String(), "SPMRL 1\n", "", 1)
+	gold := writeLines(t, "( (S (NP-SB (ART-NK##lem=ein## Ein) (NN=1 Uhu)) (V#x ruft) (-LRB- -)))")
+	test := writeLines(t, "( (S (NP (ART Ein) (NN Uhu)) (V ruft) (-RRB- -)))")
+	for text, want := range map[string]string{stock: "2 100 1", stock + "SPMRL 0": "3 0 0", stock + "DELETE_LABEL .": "3 0 0"} {
+		params, err := parseval.ParseParams(text, "stock")
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, err := params.Strict(gold, test, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(r.Gold, r.TaggingAccuracy, len(r.Warnings)); got != want {
+			t.Errorf("got %s, want %s from\n%s", got, want, text)
+		}
+		if again, err := parseval.ParseParams(params.String(), "again"); err != nil || again.String() != params.String() {
+			t.Errorf("%s reads back as %s, %v", params, again, err)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/beamscope/beamscope/internal/textfile"
 	"github.com/beamscope/beamscope/trees"
@@ -16,7 +17,8 @@ import (
 type Params struct {
 	cutoff      int
 	unlabelled  bool
-	spmrl       bool     // labels and tags end at "#", and a bracket with no label does not count
+	spmrl       bool     // labels and tags end at "#", and Strict follows evalb_spmrl
+	guessed     bool     // spmrl is set because the file is like that tool's own
 	deleted     []string // tags whose words are deleted, and labels that do not count
 	unmeasured  []string // tags whose words add nothing to a sentence's length
 	quotes      []string // tags that a quotation mark is often mistagged with
@@ -63,7 +65,7 @@ func LoadParams(nameOrPath string) (Params, error) {
 
 // ParseParams reads the text of a .prm file. Errors call it name.
 func ParseParams(text, name string) (Params, error) {
-	p, empty := Params{cutoff: 40}, true
+	p, given := Params{cutoff: 40}, map[string]bool{}
 	for i, line := range strings.Split(text, "\n") {
 		fields := strings.Fields(line)
 		if len(fields) == 0 || fields[0][0] == '#' {
@@ -72,12 +74,23 @@ func ParseParams(text, name string) (Params, error) {
 		if err := p.set(fields[0], withoutComment(fields[0], fields[1:])); err != nil {
 			return Params{}, fmt.Errorf("%s:%d: %w", name, i+1, err)
 		}
-		empty = false
+		given[fields[0]] = true
 	}
-	if empty {
+	if len(given) == 0 {
 		return Params{}, fmt.Errorf("%s: no parameters; write one a line, such as DELETE_LABEL TOP", name)
 	}
+	if !given["SPMRL"] && p.looksLikeSPMRL() {
+		p.spmrl, p.guessed = true, true
+	}
 	return p, nil
+}
+
+// looksLikeSPMRL recognises the files that come with evalb_spmrl. They do not
+// name their tool, but no others delete every root label and no punctuation.
+func (p Params) looksLikeSPMRL() bool {
+	kept := func(label string) bool { return !slices.Contains(p.deleted, label) }
+	isPunctuation := func(tag string) bool { return !strings.ContainsFunc(tag, unicode.IsLetter) }
+	return !slices.ContainsFunc(SPMRL().deleted, kept) && !slices.ContainsFunc(p.deleted, isPunctuation)
 }
 
 // withoutComment cuts a comment that follows a keyword's values, of which "#" can be one.
@@ -137,6 +150,8 @@ func (p Params) String() string {
 	}
 	if p.spmrl {
 		fmt.Fprintln(&text, "SPMRL 1")
+	} else if p.looksLikeSPMRL() {
+		fmt.Fprintln(&text, "SPMRL 0")
 	}
 	write := func(keyword string, values []string) {
 		for _, value := range values {

@@ -15,7 +15,7 @@ type Report struct {
 	Summary           // of the valid sentences alone
 	Errors   int      `json:"error_sentences"`   // left out because the words differ
 	Skipped  int      `json:"skipped_sentences"` // left out because the parse has no scored word
-	Warnings []string `json:"-"`                 // a line for each of the Errors
+	Warnings []string `json:"-"`                 // a line for each sentence whose words differ, after any about the parameters
 
 	rows []reportRow
 }
@@ -23,6 +23,7 @@ type Report struct {
 type reportRow struct {
 	Comparison
 	status status
+	line   int
 }
 
 // Strict scores two files of one tree a line exactly as EVALB does, traps and
@@ -39,7 +40,7 @@ func (p Params) Strict(goldPath, testPath, encoding string) (*Report, error) {
 	// Blank lines at the end of the longer file answer nothing.
 	for _, file := range []*[]rawSentence{&gold, &test} {
 		shared := min(len(gold), len(test))
-		if !slices.ContainsFunc((*file)[shared:], func(s rawSentence) bool { return len(s.words)+len(s.brackets) > 0 }) {
+		if !slices.ContainsFunc((*file)[shared:], func(s rawSentence) bool { return s.length+len(s.words)+len(s.brackets) > 0 }) {
 			*file = (*file)[:shared]
 		}
 	}
@@ -48,21 +49,32 @@ func (p Params) Strict(goldPath, testPath, encoding string) (*Report, error) {
 			textfile.Name(goldPath), len(gold), textfile.Name(testPath), len(test))
 	}
 	report := &Report{Summary: Summary{Cutoff: p.cutoff}}
+	if p.guessed {
+		report.Warnings = append(report.Warnings, "these are the parameters of evalb_spmrl, so the figures are that tool's; for EVALB's, add the line SPMRL 0")
+	}
 	for i := range gold {
-		c, status, cause := p.compareRaw(gold[i], test[i])
-		c.Length = p.length(gold[i])
-		report.rows = append(report.rows, reportRow{c, status})
-		switch status {
-		case statusValid:
-			report.Add(c)
-		case statusSkipped:
-			report.Skipped++
-		case statusError:
-			report.Errors++
+		rows, cause := p.rowsFor(gold[i], test[i])
+		if cause != nil {
 			report.Warnings = append(report.Warnings, fmt.Sprintf("%s:%d: left out: %v", textfile.Name(testPath), i+1, cause))
+		}
+		for _, row := range rows {
+			row.Length, row.line = gold[i].length, i+1
+			report.addRow(row)
 		}
 	}
 	return report, nil
+}
+
+func (r *Report) addRow(row reportRow) {
+	r.rows = append(r.rows, row)
+	switch row.status {
+	case statusValid:
+		r.Add(row.Comparison)
+	case statusSkipped:
+		r.Skipped++
+	case statusError:
+		r.Errors++
+	}
 }
 
 func (p Params) readRawFile(path, encoding string) ([]rawSentence, error) {
@@ -93,10 +105,10 @@ func (r *Report) String() string {
 	text.WriteString("  Sent.                        Matched  Bracket   Cross        Correct Tag\n")
 	text.WriteString(" ID  Len.  Stat. Recal  Prec.  Bracket gold test Bracket Words  Tags Accracy\n" + rule)
 	var all, short [statusSkipped + 1]int
-	for i, row := range r.rows {
+	for _, row := range r.rows {
 		s := row.score()
 		fmt.Fprintf(&text, "%4d  %3d    %d  %6.2f %6.2f   %3d    %3d  %3d    %3d   %4d  %4d   %6.2f\n",
-			i+1, row.Length, row.status, s.Recall, s.Precision, s.Matched, s.Gold, s.Test,
+			row.line, row.Length, row.status, s.Recall, s.Precision, s.Matched, s.Gold, s.Test,
 			len(row.Crossing), row.Words, row.CorrectTags, percent(row.CorrectTags, row.Words))
 		all[row.status]++
 		if row.Length <= r.Cutoff {
