@@ -2,6 +2,7 @@
 package prose
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -11,13 +12,14 @@ import (
 
 // Words joins the words of a span, with an ellipsis in the middle if there are more than most.
 func Words(tokens []trees.Token, span trees.Span, most int) string {
-	var words []string
-	for _, token := range tokens[span.Start:span.End] {
-		words = append(words, token.Word)
-	}
-	if len(words) > max(2, most) {
+	shown := tokens[span.Start:span.End]
+	if len(shown) > max(2, most) {
 		kept := max(2, most-1)
-		words = append(append(words[:(kept+1)/2:(kept+1)/2], "…"), words[len(words)-kept/2:]...)
+		shown = slices.Concat(shown[:(kept+1)/2], []trees.Token{{Word: "…"}}, shown[len(shown)-kept/2:])
+	}
+	words := make([]string, len(shown))
+	for i, token := range shown {
+		words[i] = token.Word
 	}
 	return strings.Join(words, " ")
 }

@@ -21,6 +21,9 @@ type Sentence struct {
 	Rare       []bool  // by word; nil if not known
 	Other      *Sentence
 	params     parseval.Params
+
+	// For each gap between words, how many words before it are scored, and how many are rare.
+	scoredBefore, rareBefore []int
 }
 
 // An Error is a wrong bracket and, once diagnosed, what is to blame.
@@ -47,9 +50,15 @@ func New(tree, gold *trees.Tree, params parseval.Params, rare func(word string) 
 			s.Rare = append(s.Rare, rare(token.Word))
 		}
 	}
+	s.scoredBefore = runningCount(len(s.Tokens), func(i int) bool { return !params.Deletes(s.Tokens[i].Tag) })
+	s.rareBefore = runningCount(len(s.Rare), func(i int) bool { return s.Rare[i] })
 	var err error
 	if s.Comparison, err = params.Compare(gold, tree); err != nil {
 		return nil, err
+	}
+	crossing := map[parseval.Bracket]bool{}
+	for _, bracket := range s.Comparison.Crossing {
+		crossing[bracket] = true
 	}
 	causes, err := errorclass.Classify(gold, tree, params)
 	for id, cause := range causes {
@@ -60,13 +69,24 @@ func New(tree, gold *trees.Tree, params parseval.Params, rare func(word string) 
 		for i, bracket := range slices.Concat(cause.Extra, cause.Missing) {
 			e := Describe(pane.KindMissing, bracket, s.Tokens)
 			if i < len(cause.Extra) {
-				e.Kind, e.Crossing = pane.KindExtra, slices.Contains(s.Comparison.Crossing, bracket)
+				e.Kind, e.Crossing = pane.KindExtra, crossing[bracket]
 			}
 			e.Class, e.Cause, e.CauseID = cause.Class, cause.Description, id
 			s.Errors = append(s.Errors, Error{Error: e, Confusion: confusion})
 		}
 	}
 	return s, err
+}
+
+// runningCount returns, for each n up to length, how many of the indexes below n count.
+func runningCount(length int, counts func(int) bool) []int {
+	before := make([]int, length+1)
+	for i := range length {
+		if before[i+1] = before[i]; counts(i) {
+			before[i+1]++
+		}
+	}
+	return before
 }
 
 // Describe returns a bracket with its words.
@@ -85,18 +105,29 @@ func (s *Sentence) F1() *float64 {
 
 // Unshared returns the errors of s that other, a parse of the same sentence, does not make.
 func (s *Sentence) Unshared(other *Sentence) []Error {
-	theirs := slices.Clone(other.Errors)
-	return slices.DeleteFunc(slices.Clone(s.Errors), func(e Error) bool {
-		twin := slices.IndexFunc(theirs, func(t Error) bool { return s.same(e, t) })
-		if twin >= 0 {
-			theirs = slices.Delete(theirs, twin, twin+1)
+	type mistake struct {
+		kind pane.Kind
+		key  parseval.Bracket
+	}
+	theirs := map[mistake]int{}
+	for _, e := range other.Errors {
+		theirs[mistake{e.Kind, other.Key(e.Bracket)}]++
+	}
+	var unshared []Error
+	for _, e := range s.Errors {
+		if m := (mistake{e.Kind, s.Key(e.Bracket)}); theirs[m] > 0 {
+			theirs[m]--
+		} else {
+			unshared = append(unshared, e)
 		}
-		return twin >= 0
-	})
+	}
+	return unshared
 }
 
-func (s *Sentence) same(a, b Error) bool {
-	return a.Kind == b.Kind && s.params.Canonical(a.Label) == s.params.Canonical(b.Label) && Core(a.Span, s.Tokens, s.params) == Core(b.Span, s.Tokens, s.params)
+// Key returns the same value for brackets that match. The sentence must have a gold tree.
+func (s *Sentence) Key(b parseval.Bracket) parseval.Bracket {
+	span := trees.Span{Start: s.scoredBefore[b.Start], End: s.scoredBefore[b.End]}
+	return parseval.Bracket{Label: s.params.Canonical(b.Label), Span: span}
 }
 
 // Core returns a span without the punctuation at its edges, which scoring ignores.
@@ -113,7 +144,7 @@ func Core(span trees.Span, tokens []trees.Token, params parseval.Params) trees.S
 
 // HasRare reports whether a span holds a word that was rare in training.
 func (s *Sentence) HasRare(span trees.Span) bool {
-	return span.End <= len(s.Rare) && slices.Contains(s.Rare[span.Start:span.End], true)
+	return span.End < len(s.rareBefore) && s.rareBefore[span.End] > s.rareBefore[span.Start]
 }
 
 // Standing says whether the parse is better or worse than the other, or the same.

@@ -64,9 +64,10 @@ func Classify(gold, test *trees.Tree, params parseval.Params) ([]Cause, error) {
 	}
 	r := newRepair(gold, test, comparison, params)
 	var causes []Cause
-	for len(r.missing)+len(r.extra) > 0 {
+	for len(r.missing)+len(r.extra) > 0 && r.effort > 0 {
 		causes = append(causes, r.editOnce())
 	}
+	causes = append(causes, r.explainRest()...)
 	slices.SortStableFunc(causes, func(a, b Cause) int { return b.Cost() - a.Cost() })
 	return causes, nil
 }

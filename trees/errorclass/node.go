@@ -24,7 +24,7 @@ type node struct {
 
 func (n *node) isWord() bool { return len(n.children) == 0 }
 
-func (n *node) index() int { return slices.Index(n.parent.children, n) }
+func (n *node) index() int { return n.parent.childAt(n.Start) }
 
 // replace puts nodes in place of n's children from start up to end.
 func (n *node) replace(start, end int, nodes ...*node) {

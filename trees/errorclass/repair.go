@@ -8,7 +8,7 @@ import (
 )
 
 // searchEffort bounds the nodes looked at in choosing one sentence's edits.
-// Beyond it, what is still wrong is removed and added a bracket at a time.
+// Beyond it, each bracket that is still wrong is explained by itself.
 // Only a huge sentence that is wrong throughout gets there.
 const searchEffort = 5_000_000
 
@@ -36,10 +36,7 @@ func newRepair(gold, test *trees.Tree, c parseval.Comparison, params parseval.Pa
 // editOnce makes the edit that mends most brackets. Relabelling mends two, and
 // adding or removing one; a move must do better than they can.
 func (r *repair) editOnce() Cause {
-	if r.effort <= 0 && len(r.extra) > 0 {
-		return r.remove(r.extra[0])
-	}
-	r.effort -= len(r.extra)
+	r.effort -= len(r.extra) + len(r.missing) + len(r.scored) // an edit may pass over each
 	mislabelled := slices.IndexFunc(r.extra, func(n *node) bool { return len(r.wanted[n.Span]) > 0 })
 	best := r.bestMove()
 	switch {
@@ -52,9 +49,35 @@ func (r *repair) editOnce() Cause {
 	for _, gold := range r.missing {
 		if parent := r.placeFor(gold); parent.hasGap(gold.Start) && parent.hasGap(gold.End) {
 			return r.add(gold, parent)
+		} else if r.effort <= 0 {
+			break
 		}
 	}
 	return r.remove(r.extra[0])
+}
+
+// explainRest gives a cause to each bracket that is still wrong. It edits
+// nothing, so its time grows only with the size of the trees.
+func (r *repair) explainRest() []Cause {
+	var causes []Cause
+	for _, n := range r.extra {
+		cause := r.explainBracket(n, false)
+		if wanted := r.wanted[n.Span]; len(wanted) > 0 {
+			cause = r.explainRelabelling(n, wanted[0])
+			cause.Missing = []parseval.Bracket{wanted[0].original}
+			wanted[0].wrong, r.wanted[n.Span] = false, wanted[1:]
+		}
+		cause.Extra = []parseval.Bracket{n.original}
+		causes = append(causes, cause)
+	}
+	for _, gold := range r.missing {
+		if gold.wrong {
+			cause := r.explainBracket(gold, true)
+			cause.Missing = []parseval.Bracket{gold.original}
+			causes = append(causes, cause)
+		}
+	}
+	return causes
 }
 
 func (r *repair) relabel(n *node) Cause {

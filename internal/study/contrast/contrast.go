@@ -109,7 +109,7 @@ func selectPairs(ctx context.Context, gold []*trees.Tree, a, b Output, o Options
 				return nil, fmt.Errorf("%s: sentence %d: %w", output.Name, i+1, err)
 			}
 		}
-		if p, ok := newPair(parses[0], parses[1], o.Params).where(o.Where); ok {
+		if p, ok := newPair(parses[0], parses[1]).where(o.Where); ok {
 			all = append(all, p)
 		}
 	}

@@ -11,18 +11,12 @@ import (
 // A pair is two parses of a sentence, and those of their brackets that are selected.
 type pair struct {
 	a, b           *scored.Sentence
-	params         parseval.Params
 	inA, inB       parseval.Comparison
 	mended, broken []scored.Error
 }
 
-func newPair(a, b *scored.Sentence, params parseval.Params) pair {
-	return pair{a: a, b: b, params: params, inA: a.Comparison, inB: b.Comparison, mended: a.Unshared(b), broken: b.Unshared(a)}
-}
-
-// key is the same for brackets that match.
-func (p pair) key(b parseval.Bracket) parseval.Bracket {
-	return parseval.Bracket{Label: p.params.Canonical(b.Label), Span: scored.Core(b.Span, p.a.Tokens, p.params)}
+func newPair(a, b *scored.Sentence) pair {
+	return pair{a: a, b: b, inA: a.Comparison, inB: b.Comparison, mended: a.Unshared(b), broken: b.Unshared(a)}
 }
 
 // where returns what passes a filter, and whether anything does. What passes in
@@ -42,10 +36,10 @@ func (p pair) where(filter scored.Filter) (pair, bool) {
 	chosen := map[parseval.Bracket]bool{}
 	for _, s := range passing {
 		for _, e := range filter.Errors(s) {
-			chosen[p.key(e.Bracket)] = true
+			chosen[p.a.Key(e.Bracket)] = true
 		}
 	}
-	return p.narrow(func(b parseval.Bracket) bool { return chosen[p.key(b)] })
+	return p.narrow(func(b parseval.Bracket) bool { return chosen[p.a.Key(b)] })
 }
 
 // narrow returns the brackets that keep accepts, and whether there are any.
@@ -81,10 +75,10 @@ func (all pairs) discordant() (onlyA, onlyB int) {
 	for _, p := range all {
 		leads := map[parseval.Bracket]int{} // the copies that B found, less those that A did
 		for _, b := range p.inA.Matched {
-			leads[p.key(b)]--
+			leads[p.a.Key(b)]--
 		}
 		for _, b := range p.inB.Matched {
-			leads[p.key(b)]++
+			leads[p.a.Key(b)]++
 		}
 		for _, lead := range leads {
 			onlyA, onlyB = onlyA+max(0, -lead), onlyB+max(0, lead)
