@@ -2,19 +2,64 @@ package textfile
 
 import (
 	"regexp"
+	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
-// What copying from a web page, joining files and DOS leave in text.
 const (
 	zeroWidthSpace = '\u200b'
 	byteOrderMark  = '\ufeff'
 	endOfDOSFile   = '\x1a'
+	nonJoiner      = '\u200c'
+	joiner         = '\u200d'
 )
 
-// Invisible reports whether r is a space of any kind, or a leftover that no editor shows.
-func Invisible(r rune) bool {
-	return unicode.IsSpace(r) || r == zeroWidthSpace || r == byteOrderMark || r == endOfDOSFile
+// Invisible reports whether r is a space of any kind, or a leftover that no editor shows,
+// such as copying from a web page, joining files and DOS leave in text.
+func Invisible(r rune) bool { return unicode.IsSpace(r) || isLeftover(r) }
+
+// isLeftover accepts soft hyphens, marks of direction, zero-width spaces, byte order marks and their like.
+func isLeftover(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r == endOfDOSFile
+	}
+	return unicode.In(r, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point) &&
+		!shapesNeighbour(r) && !unicode.Is(unicode.Prepended_Concatenation_Mark, r)
+}
+
+// shapesNeighbour accepts what is invisible alone, but is a part of words in
+// Persian and Indic scripts, and of emoji: joiners, variation selectors and a flag's tags.
+func shapesNeighbour(r rune) bool {
+	return r == joiner || r == nonJoiner || unicode.Is(unicode.Variation_Selector, r) || '\U000e0020' <= r && r <= '\U000e007f'
+}
+
+// Visible returns text without its invisible characters, other than spaces and those that shape a word or an emoji.
+func Visible(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || r == endOfDOSFile }) {
+		return text
+	}
+	kept := make([]byte, 0, len(text))
+	for i, r := range text {
+		before, _ := utf8.DecodeLastRune(kept)
+		after, _ := utf8.DecodeRuneInString(text[min(i+utf8.RuneLen(r), len(text)):])
+		if !isLeftover(r) && (!shapesNeighbour(r) || shapes(before, r, after)) {
+			kept = utf8.AppendRune(kept, r)
+		}
+	}
+	return string(kept)
+}
+
+// shapes reports whether r has something to shape between its neighbours.
+func shapes(before, r, after rune) bool {
+	isGlyph := func(r rune) bool {
+		return r != utf8.RuneError && unicode.In(r, unicode.L, unicode.M, unicode.So, unicode.Sk)
+	}
+	if r == joiner || r == nonJoiner { // after a virama, one may end a word
+		return isGlyph(before) && (isGlyph(after) || unicode.IsMark(before))
+	}
+	const keycap = '\u20e3'
+	return before != utf8.RuneError && !unicode.IsSpace(before) && (before >= utf8.RuneSelf || after == keycap)
 }
 
 // xmlStart looks for more than "<", since some bracket files begin with SGML.

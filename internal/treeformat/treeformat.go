@@ -55,7 +55,7 @@ var foreign = []struct {
 	sign *regexp.Regexp
 }{
 	{"the Sinica Treebank's format", regexp.MustCompile(`(?m)^\s*(?:#\S+ +)?[A-Za-z%]+\((?:[A-Za-z]+:[^\s()|]+[(|])+\S*\bHead:|^\s*#\S+ +[A-Za-z]+\(Head:`)},
-	{"Alpino XML", regexp.MustCompile(`(?m)^\s*(?:<[^<]*>\s*)*<alpino_ds[\s>]`)},
+	{"Alpino XML", regexp.MustCompile(`(?m)^\s*(?:<[^<]*>\s*)*<alpino_ds[\s/>]`)},
 	{"the Prague Markup Language (PML)", regexp.MustCompile(`xmlns="http://ufal\.mff\.cuni\.cz/pdt/pml/`)},
 	{"the French Treebank's XML", regexp.MustCompile(`<SENT\s[^>]*\bnb="`)},
 	{"TüBa's ExportXML", regexp.MustCompile(`<exml-doc[\s>]`)},

@@ -132,7 +132,9 @@ type reader struct {
 	yield    func(Sentence, error) bool
 
 	scanner
-	joined    int // words with a no-break space inside
+	joined    int  // words with a no-break space inside
+	invisible int  // characters dropped
+	unspaced  bool // the warning of that has been given
 	skipped   int
 	firstSkip error
 	tree      Sentence // what is known of the next tree before it comes
@@ -204,6 +206,9 @@ func (r *reader) readText(text io.Reader, path string) error {
 	if r.skipped > 0 {
 		r.note(fmt.Sprintf("skipped %s (first: %s:%v)", prose.Count(r.skipped, "malformed sentence"), r.name, r.firstSkip))
 	}
+	if r.invisible > 0 {
+		r.note("dropped " + prose.Count(r.invisible, "invisible character"))
+	}
 	if r.joined > 0 {
 		r.note(fmt.Sprintf("kept %s whole across a no-break space", prose.Count(r.joined, "token")))
 	}
@@ -211,6 +216,7 @@ func (r *reader) readText(text io.Reader, path string) error {
 }
 
 func (r *reader) emit(s Sentence) error {
+	r.noteUnspaced(s)
 	s.Format, s.File = r.Format, cmp.Or(s.File, r.name)
 	if !r.yield(s, nil) {
 		return errStopped

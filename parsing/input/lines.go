@@ -20,7 +20,7 @@ func (r *reader) readLines() error {
 		if r.Format == Tagged {
 			take = d.addTagged
 		}
-		if err := r.line(isSpace, take); errors.Is(err, io.EOF) {
+		if err := r.line(isSpace, func(f field) { take(r.withoutInvisible(f)) }); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err

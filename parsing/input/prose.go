@@ -15,7 +15,7 @@ func (r *reader) readProse() error {
 	blank := true // so far, on this line
 	afterDigit := false
 	separates := func(c rune) bool { // in prose, a no-break space joins only numbers
-		space := isSpace(c) || unicode.IsSpace(c) && !afterDigit
+		space := isSpace(c) || unicode.IsSpace(c) && !afterDigit || c == '\u200b' || c == '\ufeff'
 		afterDigit = unicode.IsDigit(c)
 		return space
 	}
@@ -26,6 +26,7 @@ func (r *reader) readProse() error {
 		} else if err != nil {
 			return err
 		}
+		f = r.withoutInvisible(f)
 		if f.text = trim(f.text); f.text != "" {
 			if err := r.extend(&d, f); err != nil {
 				return err

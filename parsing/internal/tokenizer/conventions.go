@@ -21,6 +21,12 @@ type Conventions struct {
 	JoinedPrefixes []string `json:"joined_prefixes,omitempty"` // that keep their hyphen: anti
 	JoinedWords    []string `json:"joined_words,omitempty"`    // that keep theirs: know-how
 
+	Elisions     []string `json:"elisions,omitempty"`      // split from the next word: l'
+	UnsplitWords []string `json:"unsplit_words,omitempty"` // that only seem to begin with one: d'abord
+
+	// Brackets is not stored, since a model's lexicon shows it.
+	Brackets Brackets `json:"-"`
+
 	// How quotes and apostrophes are written. If empty, they stay as typed.
 	DoubleQuotes Quotes `json:"double_quotes,omitzero"`
 	SingleQuotes Quotes `json:"single_quotes,omitzero"`
@@ -63,7 +69,9 @@ func Learn(sentences [][]trees.Token) Conventions {
 	if c.SplitHyphens {
 		c.JoinedPrefixes, c.JoinedWords = s.joined()
 	}
-	if c.SplitClitics {
+	if !c.SplitClitics {
+		c.Elisions, c.UnsplitWords = s.elisions(len(sentences) / sentencesPerClitic)
+	} else {
 		english := English()
 		c.Abbreviations = union(c.Abbreviations, english.Abbreviations)
 		c.BeforeNumbers = union(c.BeforeNumbers, english.BeforeNumbers)
@@ -84,6 +92,8 @@ type survey struct {
 	first, capitalised        counter // with a capital: first in a sentence; later
 	hyphenated, splitPrefixes counter
 	splitPairs, apostrophes   counter
+	elided, elidedPairs       counter            // l' as a word; with the word after it
+	withApostrophe            counter            // words that have one inside
 	quotes                    map[string]counter // pairs as written, by their folded form
 }
 
@@ -92,6 +102,7 @@ func newSurvey() *survey {
 	for _, c := range []*counter{
 		&s.words, &s.dotted, &s.numbered, &s.first, &s.capitalised,
 		&s.hyphenated, &s.splitPrefixes, &s.splitPairs, &s.apostrophes,
+		&s.elided, &s.elidedPairs, &s.withApostrophe,
 	} {
 		*c = counter{}
 	}
@@ -125,6 +136,7 @@ func (s *survey) add(sentence []trees.Token) {
 	}
 	for i := range sentence {
 		s.addWord(words[i], words[i+1], words[i+2])
+		s.addElision(words[i+1], words[i+2])
 	}
 }
 

@@ -17,16 +17,22 @@ func English() Conventions {
 		Apostrophe:   "'",
 		JoinedPrefixes: strings.Fields(`anti bi co counter de e ex inter intra macro micro mid mini multi
 			neo non post pre pro pseudo quasi re semi sub tri ultra un`),
-		Abbreviations: strings.Fields(`mr mrs ms messrs dr drs prof rev hon sen rep gov gen col capt lt sgt jr sr
-			st mt ft ave blvd rd inc corp co ltd bros dept univ etc vs cf al approx
-			jan feb apr aug sep sept oct nov dec calif fla`),
-		BeforeNumbers: strings.Fields("no nos fig figs eq vol ch sec art pp ca tel mar jun jul"),
+		Abbreviations: slices.Clone(englishAbbreviations),
+		BeforeNumbers: slices.Clone(englishBeforeNumbers),
 		Starters: strings.Fields(`a an the this that these those there it he she we they you his her their our my
 			but and so then however in on at if when what why how`),
 	}
 }
 
 var (
+	englishAbbreviations = strings.Fields(`mr mrs ms messrs dr drs prof rev hon sen rep gov gen col capt lt sgt jr sr
+		adm maj cmdr cpl pvt pres supt insp atty asst msgr mme mlle esq
+		st mt ft ave blvd rd hwy pkwy bldg inc corp co ltd bros dept univ assn assoc inst natl intl etc vs cf al approx viz
+		jan feb apr aug sep sept oct nov dec tues thurs calif fla ariz colo conn mich minn okla tenn`)
+	englishBeforeNumbers = strings.Fields(`no nos fig figs eq eqs eqn vol vols ch chap sec sect art para par pp pg pt ca tel ext
+		mar jun jul mon tue wed thu fri apt ste rm rt rte fl ref refs tab thm prop def cor ex exp exh app suppl ver ep op est
+		acct`)
+
 	clitics = []string{"n't", "'s", "'re", "'ve", "'ll", "'d", "'m"}
 
 	// elisions begin with an apostrophe, which is no opening quote.
@@ -36,7 +42,7 @@ var (
 	fused = []string{"cannot", "gonna", "wanna", "gotta", "lemme", "gimme"}
 
 	// leadIns are abbreviations that never end a sentence.
-	leadIns = []string{"mr", "mrs", "ms", "dr", "prof", "e.g", "i.e", "cf", "vs", "v"}
+	leadIns = []string{"mr", "mrs", "ms", "dr", "prof", "e.g", "i.e", "cf", "viz", "vs", "v"}
 )
 
 // cliticAt returns where the clitic that ends a word begins, or 0 if the word

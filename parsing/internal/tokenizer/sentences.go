@@ -11,15 +11,19 @@ import (
 var (
 	// initials matches U.S, e.g and Ph.D, less their last stop.
 	initials = regexp.MustCompile(`^\pL{1,2}(?:\.-?\pL)+$`)
+	// contraction matches a capitalised word with no vowel, such as Rt or Bldg.
+	contraction = regexp.MustCompile(`^[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,4}$`)
+	// number matches the start of 4, #4, S4 and B-12.
+	number = regexp.MustCompile(`^(?:#|\p{Lu}-?)?\p{Nd}`)
 	// footnotes matches what may follow a full stop with no space: [3][12].
 	footnotes = regexp.MustCompile(`(?:\[\d+\])+$`)
 )
 
 // A place is where in its sentence a word with a full stop stands.
 type place struct {
-	first     bool
-	lowerCase bool   // the sentence began in lower case, so the next may too
-	next      string // the chunk after it, or nothing at the end
+	before    []string // the chunks of the sentence so far
+	lowerCase bool     // the sentence began in lower case, so the next may too
+	next      string   // the chunk after it, or nothing at the end
 }
 
 // keepsStop reports whether the full stop after a word is part of the word.
@@ -27,23 +31,35 @@ func (c Conventions) keepsStop(word string, at place) bool {
 	word = word[strings.LastIndexAny(word, "/-")+1:] // ex-Gov.
 	lower, length := strings.ToLower(word), utf8.RuneCountInString(word)
 	switch {
-	case slices.Contains(c.Abbreviations, lower) || initials.MatchString(word):
+	case c.lists(c.Abbreviations, englishAbbreviations, lower) || initials.MatchString(word):
 		return true
 	case at.next == "":
 		return false
+	case at.numbersAnItem(word):
+		return true
 	case isDigits(word):
-		return length <= 2 && (at.first || c.Ordinals)
+		return length <= 2 && (c.Ordinals || at.goesOn())
 	case !isLetters(word):
 		return false
 	case length == 1:
 		return true
-	case slices.Contains(c.BeforeNumbers, lower) && unicode.IsDigit(firstRune(at.next)):
+	case number.MatchString(at.next) && (c.lists(c.BeforeNumbers, englishBeforeNumbers, lower) || contraction.MatchString(word)):
 		return true
 	}
 	// An abbreviation that nobody listed is short, and the sentence goes on.
 	const longest = 5
-	goesOn := !at.lowerCase && isLetters(strings.TrimRight(at.next, ".,")) && startsLower(at.next) && at.next == strings.ToLower(at.next)
-	return length <= longest && (goesOn || strings.ContainsAny(at.next[:1], ",;:"))
+	return length <= longest && (at.goesOn() || strings.ContainsAny(at.next[:1], ",;:"))
+}
+
+// lists reports whether a word is in a learnt list or, for English, in the one that
+// comes with the program, which may have grown since the model was trained.
+func (c Conventions) lists(learnt, english []string, word string) bool {
+	return slices.Contains(learnt, word) || c.SplitClitics && slices.Contains(english, word)
+}
+
+// goesOn reports whether the next word's lower case shows that no sentence starts there.
+func (at place) goesOn() bool {
+	return !at.lowerCase && isLetters(strings.TrimRight(at.next, ".,")) && startsLower(at.next) && at.next == strings.ToLower(at.next)
 }
 
 // EndsSentence reports whether a sentence ends after the given chunks, which
@@ -69,7 +85,7 @@ func (c Conventions) EndsSentence(chunks []string, next string) bool {
 	}
 	stem := strings.TrimRight(body, ".?!…。？！")
 	mark := body[len(stem):]
-	at := place{first: last == 0, lowerCase: startsLower(chunks[0]), next: next}
+	at := place{before: chunks[:last], lowerCase: startsLower(chunks[0]), next: next}
 	switch {
 	case mark == "" || strings.ContainsRune(",;:.", firstRune(next)):
 		return false
@@ -97,7 +113,7 @@ func (c Conventions) stopEnds(stem string, at place) bool {
 	if !c.keepsStop(word, at) {
 		return true
 	}
-	return !at.first && !slices.Contains(leadIns, strings.ToLower(word)) && c.isStarter(at.next)
+	return len(at.before) > 0 && !at.numbersAnItem(word) && !slices.Contains(leadIns, strings.ToLower(word)) && c.isStarter(at.next)
 }
 
 // isStarter reports whether a chunk's capital shows that it starts a sentence.

@@ -7,11 +7,12 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/beamscope/beamscope/internal/textfile"
 	"github.com/beamscope/beamscope/trees"
 )
 
 // run is letters and digits, with the marks that numbers hold: 1,000, 9:30, 7 3/8.
-const run = `(?:\d+(?:(?:[,:/]|\x{A0})\d+)+|[\pL\pN\pM_])+`
+const run = `(?:\d+(?:(?:[,:/]|\x{A0})\d+)+|[\pL\pN\pM_\x{200C}\x{200D}])+`
 
 var (
 	// unbreakable matches what stays whole, whatever marks it holds.
@@ -29,7 +30,7 @@ var (
 		`^(?:[-−+]\.?|\.)\d+(?:[.,]\d+)*`, // -5, .5
 		`(?:^[#@]\pL)?` + run + `(?:[.&/` + apostrophes + `\` + hyphens + `]` + run + `)*`,
 		`\.{2,}|[?!]+|-+|\*+|=+|#+|\$+|''|` + "``",
-		`.(?:[\pM\x{1F3FB}-\x{1F3FF}\x{1F1E6}-\x{1F1FF}]|\x{200D}.)*`, // an emoji may be several runes
+		`.(?:[\pM\x{1F3FB}-\x{1F3FF}\x{1F1E6}-\x{1F1FF}\x{E0020}-\x{E007F}]|\x{200D}.)*`, // an emoji may be several runes
 	}, "|"))
 
 	// code matches telephone numbers and dates, whose hyphens join no words.
@@ -37,7 +38,7 @@ var (
 	decade = regexp.MustCompile(`^'\d\ds?$`)
 )
 
-// Tokenize cuts one sentence into words. Quotes and apostrophes are respelled
+// Tokenize cuts one sentence into words. Quotes, apostrophes and brackets are respelled
 // as the treebank spells them. Text that is already cut up is left as it is.
 func (c Conventions) Tokenize(sentence string) []string {
 	chunks := chunksOf(sentence)
@@ -52,7 +53,7 @@ func (c Conventions) Tokenize(sentence string) []string {
 			words = c.appendWord(words, chunk)
 			continue
 		}
-		place := place{first: i == 0, lowerCase: startsLower(chunks[0])}
+		place := place{before: chunks[:i], lowerCase: startsLower(chunks[0])}
 		if i < last {
 			place.next = chunks[i+1]
 		}
@@ -60,7 +61,7 @@ func (c Conventions) Tokenize(sentence string) []string {
 		c.respellQuotes(pieces, &quoted)
 		for _, p := range pieces {
 			if p.whole {
-				words = append(words, p.text)
+				words = append(words, c.Brackets.Spell(p.text))
 			} else {
 				words = c.appendWord(words, p.text)
 			}
@@ -69,12 +70,14 @@ func (c Conventions) Tokenize(sentence string) []string {
 	return words
 }
 
+var zeroWidthSpaces = strings.NewReplacer("\u200b", " ", "\ufeff", " ")
+
 // chunksOf splits text at spaces, but for a no-break space between digits.
 func chunksOf(text string) []string {
-	runes := []rune(strings.ReplaceAll(text, "\u00ad", "")) // a soft hyphen is only a hint
+	runes := []rune(textfile.Visible(zeroWidthSpaces.Replace(text)))
 	for i, r := range runes {
 		inNumber := r == '\u00a0' && i > 0 && i+1 < len(runes) && isDigit(runes[i-1]) && isDigit(runes[i+1])
-		if !inNumber && (unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff') {
+		if !inNumber && unicode.IsSpace(r) {
 			runes[i] = ' '
 		}
 	}
@@ -98,10 +101,26 @@ func piecesOf(chunk string) []part {
 			parts = append(parts, part{text, !isWord(text)})
 		}
 		if done = span[1]; span[0] < done {
+			done += closersOf(chunk[span[0]:done], chunk[done:])
 			parts = append(parts, part{trees.Unescape(chunk[span[0]:done]), true})
 		}
 	}
 	return parts
+}
+
+// closersOf returns how many of the bytes after a web address close brackets that it has opened, as in /wiki/Owl_(bird).
+func closersOf(address, after string) int {
+	if !strings.Contains(address, ".") {
+		return 0
+	}
+	open := func(pair string) int { return strings.Count(address, pair[:1]) - strings.Count(address, pair[1:]) }
+	unclosed := map[byte]int{')': open("()"), ']': open("[]"), '}': open("{}")}
+	size := 0
+	for size < len(after) && unclosed[after[size]] > 0 {
+		unclosed[after[size]]--
+		size++
+	}
+	return size
 }
 
 // rejoin gives words back the marks that belong to them.
@@ -122,6 +141,7 @@ func (c Conventions) rejoin(parts []part, at place) []part {
 		switch {
 		case !p.whole && next == "." && c.keepsStop(p.text, here):
 		case !p.whole && next == "-" && !c.SplitHyphens && !isWord(after): // Ein- und Ausgang
+		case !p.whole && c.elides(p.text+next): // l'«arbre», or text that is cut already
 		case c.SplitClitics && Fold(p.text) == "'" && Fold(after) != "'" && startsWithApostrophe(plain(p.text+next)):
 			p.whole = false
 		default:
@@ -169,12 +189,15 @@ func (c Conventions) respellQuotes(parts []part, quoted *bool) {
 	}
 }
 
-// appendWord appends a word, split at slashes, hyphens and clitics.
+// appendWord appends a word, split at slashes, hyphens, elisions and clitics.
 func (c Conventions) appendWord(words []string, word string) []string {
 	if c.Apostrophe != "" && strings.ContainsAny(word, apostrophes) {
 		for _, mark := range apostrophes {
 			word = strings.ReplaceAll(word, string(mark), c.Apostrophe)
 		}
+	}
+	for at := c.elisionEnd(word); at > 0; at = c.elisionEnd(word) {
+		words, word = append(words, word[:at]), word[at:]
 	}
 	parts := []string{word}
 	if c.SplitClitics {

@@ -46,6 +46,9 @@ func TestTokenize(t *testing.T) {
 		{"Dr.\u00a0Lee  paid\t7\u00a03/8 for a hy\u00adphen.", "Dr. Lee paid 7\u00a03/8 for a hyphen ."},
 		{"Owls -LRB- mostly -RRB- hoot 👍🏽", "Owls ( mostly ) hoot 👍🏽"},
 		{"\x1b[1;32mGo\x1b[0m", "\x1b[1;32m Go \x1b[0m"},
+		{"See (https://example.org/Owl_(bird)), or www.example.org/?a[]=b[1].", "See ( https://example.org/Owl_(bird) ) , or www.example.org/?a[]=b[1] ."},
+		{"Go to Apt. 4 on Rt. 9, Bldg. C.", "Go to Apt. 4 on Rt. 9 , Bldg. C ."},
+		{"\u202aLeft\u202c.\u200e Wo\u2060rd \u200d \ufe0f می\u200cرود 👩\u200d🔬 ❤\ufe0f.\u200d", "Left . Word می\u200cرود 👩\u200d🔬 ❤\ufe0f ."},
 		{" ", ""},
 	} {
 		want := strings.FieldsFunc(test[1], func(r rune) bool { return r == ' ' })
@@ -94,6 +97,10 @@ func TestSentences(t *testing.T) {
 		"J. A. Smith et al. agree (see Fig. 2). | No. 5 is less. | 6 is more.",
 		"the dog ran. | the cat sat! | why?",
 		"It has misc. items. | iPhones too.",
+		"Write to Ste. 12, Hwy. 61, Crt. #3. | See para. 4 and Tab. S2. | Adm. Byrd met Bob. | 4 more came.",
+		"Take these: 1. a pen, 2. a cup and 3. a hat. | Do this: 1. Mix it 2. The rest waits. | Go.",
+		"Pick one: a. The cat; b. The dog. | Or: i. Red, ii. Blue. | 2.1. Methods vary. | IV. Results do too.",
+		"1. Count to 2. | Then stop. | He was 20. | She was 21. | They met.",
 		"Well... maybe. | Wait . . . no. | Or... | The end.",
 		"1. Mix it. | 2. Bake it for 20. | (Not more.) | Eat.[3] | Rest.",
 		"`` Go . '' | \" Stop . \" | He did . | \" Good . \"",
@@ -117,6 +124,9 @@ func TestLearn(t *testing.T) {
 	for _, test := range []struct{ treebank, text, want string }{
 		{"`` It 's a well-known on/off switch . ''", `"Jo's far-off and/or not."`, "`` Jo 's far-off and/or not . ''"},
 		{"“ It ’s a well - known on / off switch . ”", `"Jo's far-off and/or not."`, "“ Jo ’s far - off and / or not . ”"},
+		{"L' ami n' a d'abord rien dit aujourd'hui d' elle , d' eux .", "L’eau qu'il boit d'abord d'ici, aujourd'hui, c'est l'«eau».", "L' eau qu' il boit d'abord d' ici , aujourd'hui , c' est l' « eau » ."},
+		{"Il colore dell' acqua .", "Dell'olio e l'aceto d'O'Hara, l' olio.", "Dell' olio e l' aceto d' O'Hara , l' olio ."},
+		{"It 's goin' well , o' course .", "At one o'clock, l'amour.", "At one o'clock , l'amour ."},
 		{"Am 3. Mai geht's bzw. „ läuft “ es .", `"Ein- bzw. Ausgang" gibt's am 1. Juni.`, "„ Ein- bzw. Ausgang “ gibt's am 1. Juni ."},
 	} {
 		var sentence []trees.Token
@@ -125,6 +135,24 @@ func TestLearn(t *testing.T) {
 		}
 		if got := strings.Join(Learn([][]trees.Token{sentence, sentence, nil}).Tokenize(test.text), " "); got != test.want {
 			t.Errorf(" got %s\nwant %s", got, test.want)
+		}
+	}
+}
+
+func TestBracketsFollowTheTreebank(t *testing.T) {
+	const text = "[ -RSB- { -RCB-"
+	for treebank, want := range map[string]string{
+		"( ) -LSB- -RSB-": "-LSB- -RSB- -LCB- -RCB- | -LSB- -RSB- ( )",
+		"[ ] -LCB- -RCB-": "[ ] -LCB- -RCB- | [ ] -LCB- -RCB-",
+		"owls":            "[ ] { } | [ -RSB- { -RCB-",
+	} {
+		c := Conventions{Brackets: LearnBrackets(func(word string) int { return strings.Count(treebank, word) })}
+		got := strings.Join(c.Tokenize(text), " ") + " |"
+		for word := range strings.FieldsSeq(text) {
+			got += " " + c.Brackets.Known(word)
+		}
+		if got != want {
+			t.Errorf("%s: got %s", treebank, got)
 		}
 	}
 }
@@ -153,7 +181,7 @@ func TestLearnsMASC(t *testing.T) {
 		t.Fatal(err)
 	}
 	var stored Conventions
-	if err := json.Unmarshal(data, &stored); err != nil || !cmp.Equal(c, stored, cmpopts.EquateEmpty()) || len(data) > 4096 {
+	if err := json.Unmarshal(data, &stored); err != nil || !cmp.Equal(c, stored, cmpopts.EquateEmpty(), cmpopts.IgnoreTypes(Brackets{})) || len(data) > 4096 {
 		t.Errorf("stored as %s: %v", data, err)
 	}
 	t.Run("agrees with English PUD", func(t *testing.T) { checkAgainstPUD(t, c) })
