@@ -93,6 +93,7 @@ func (s *Session) Run(ctx context.Context, line string) (pane.Output, error) {
 		s.Return(ctx, before)
 		return pane.Output{}, fmt.Errorf("%s: %w", name, err)
 	}
+	s.settle()
 	typed := strings.TrimSpace(name + " " + string(args))
 	return pane.Output{Command: typed, Message: r.message, Content: r.content, Status: s.status(), Quit: r.quit}, nil
 }

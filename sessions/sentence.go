@@ -109,6 +109,7 @@ func (s *Session) addSentences(ctx context.Context, args arguments.Text) (result
 		return result{}, err
 	}
 	s.sentences = slices.Concat(s.sentences, added[1:])
+	s.files.Unsaved = s.files.Unsaved || added.HasGold()
 	s.corpus.Sync(s.sentences)
 	s.uncover(pane.StepView)
 	if s.config.TreeFirst && s.config.Interactive {

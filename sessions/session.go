@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/parsing"
@@ -73,6 +74,7 @@ type Session struct {
 	background *background.Runner
 	checks     *background.Task // of the diagnosis
 	training   *diagnosis.Training
+	unsaved    atomic.Pointer[Session] // for Recover; nil if there is nothing to lose
 	state
 }
 
@@ -204,6 +206,7 @@ func (s *Session) Bookmark() Bookmark { return Bookmark{s.state} }
 func (s *Session) Return(ctx context.Context, to Bookmark) {
 	replaced := s.state
 	s.state = to.state
+	s.settle()
 	if !s.config.Interactive {
 		return
 	}

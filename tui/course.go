@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"os"
 
 	"github.com/charmbracelet/lipgloss"
 
@@ -46,7 +45,7 @@ func Learn(ctx context.Context, course Course, first *lessons.Lesson, options Op
 				return err
 			}
 		default:
-			m := newLessonModel(ctx, course, course.Lessons[at], options, lipgloss.NewRenderer(os.Stdout))
+			m := newLessonModel(ctx, course, course.Lessons[at], options, text.TerminalRenderer())
 			err := runDebugger(ctx, m)
 			m.worker.Close()
 			if err != nil || m.lesson.Ending == teaching.Quit {

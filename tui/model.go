@@ -43,6 +43,7 @@ type model struct {
 	// Why it quit, unless the user just left.
 	fatal        error
 	wantsLessons bool
+	discarded    bool // the user chose to lose what is not saved
 }
 
 func newModel(ctx context.Context, source worker.Source, options Options, renderer *lipgloss.Renderer) *model {
@@ -210,7 +211,10 @@ func (m *model) quit() tea.Cmd {
 	}
 	m.status.ask("Your notes or gold trees are not saved.",
 		answer{keys.New("s").WithHint("s", "save them first"), func() tea.Cmd { return m.openPrompt(savePrompt, "") }},
-		answer{keys.New("d").WithHint("d", "discard them and quit"), func() tea.Cmd { return tea.Quit }},
+		answer{keys.New("d").WithHint("d", "discard them and quit"), func() tea.Cmd {
+			m.discarded = true
+			return tea.Quit
+		}},
 	)
 	return nil
 }

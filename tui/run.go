@@ -3,10 +3,9 @@ package tui
 import (
 	"cmp"
 	"context"
-	"os"
+	"fmt"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/lipgloss"
 
 	"github.com/beamscope/beamscope/internal/teach/practice"
 	"github.com/beamscope/beamscope/internal/teach/watch"
@@ -27,6 +26,9 @@ type Options struct {
 	Notes func() []string
 	// Lessons, if not nil, is what the key L runs. The debugger gives it the terminal, and then goes on.
 	Lessons func() error
+	// Recovered, if not nil, asks for a recovery file when the debugger ends with work that
+	// the user has neither saved nor discarded. It is told the file's path.
+	Recovered func(path string)
 }
 
 // An Opener opens the session to debug, behind the first frame. If it fails with
@@ -35,17 +37,32 @@ type Opener func(ctx context.Context, redecode bool) (*sessions.Session, error)
 
 // Run runs the debugger until the user quits or ctx ends, and restores the terminal.
 func Run(ctx context.Context, open Opener, options Options) error {
-	m := newModel(ctx, sourceOf(open), options, lipgloss.NewRenderer(os.Stdout))
+	m := newModel(ctx, sourceOf(open), options, text.TerminalRenderer())
 	defer m.worker.Close()
 	for {
 		if err := runDebugger(ctx, m); err != nil || !m.wantsLessons {
-			return err
+			return m.recoverWork(err)
 		}
 		if err := options.Lessons(); err != nil {
 			m.status.fail(err)
 		}
 		m.wantsLessons = false
 	}
+}
+
+// recoverWork writes a recovery file if one is wanted, and adds any failure to why the debugger ended.
+func (m *model) recoverWork(ending error) error {
+	if m.options.Recovered == nil || !m.worker.Ready() || m.discarded {
+		return ending
+	}
+	path, err := m.worker.Session().Recover()
+	if err != nil {
+		return fmt.Errorf("your notes and gold trees could not be saved: %w", err)
+	}
+	if path != "" {
+		m.options.Recovered(path)
+	}
+	return ending
 }
 
 // Practice lets a student work through a course. It serves the beamscope
@@ -71,7 +88,7 @@ func sourceOf(open Opener) worker.Source {
 }
 
 func terminalPainter(options Options) *text.Painter {
-	return text.NewPainter(lipgloss.NewRenderer(os.Stdout), options.ASCII)
+	return text.NewPainter(text.TerminalRenderer(), options.ASCII)
 }
 
 // runDebugger gives the model the terminal, until it quits.

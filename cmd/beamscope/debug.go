@@ -88,17 +88,19 @@ func (c *debugCommand) run(cmd *cobra.Command, args []string) error {
 	if !canRedraw(cmd.OutOrStdout()) {
 		return errors.New("the debugger needs a terminal; without one, give it commands, as in `beamscope debug -e 'step 3; show beam'`")
 	}
-	var notes []string
+	var notes notices
+	defer notes.flush(newProgress(cmd).warn)
 	c.terminal.Lessons = lessonsFrom(cmd, c.terminal)
-	c.config.Interactive, c.config.TreeFirst, c.terminal.Notes = true, true, func() []string { return notes }
+	c.config.Interactive, c.config.TreeFirst = true, true
+	c.terminal.Notes, c.terminal.Recovered = notes.take, notes.recovered
 	loading := make(chan string, 1)
 	c.terminal.Loading = loading
 	return tui.Run(cmd.Context(), func(ctx context.Context, redecode bool) (*sessions.Session, error) {
-		notes = nil
+		notes.take() // of an attempt that failed
 		c.decode.open = func(name string) (*parsing.Model, error) { return openModel(ctx, name, downloadLines(loading)) }
 		return c.open(ctx, args, redecode || c.redecode, func(note string) {
 			// The screen has little room, and only one file to speak of.
-			notes = append(notes, strings.TrimPrefix(note, strings.Join(args, "")+": "))
+			notes.add(strings.TrimPrefix(note, strings.Join(args, "")+": "))
 		})
 	}, c.terminal)
 }

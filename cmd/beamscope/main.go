@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -32,10 +31,14 @@ const garbagePercent = 30
 
 func main() {
 	debug.SetGCPercent(garbagePercent)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // so that a second signal kills at once
-	cmd, err := newRoot().ExecuteContextC(ctx)
-	os.Exit(report(os.Stderr, cmd, err))
+	root := newRoot()
+	addHelp(root)
+	stdout, stderr := standardStreams()
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	cmd, err := root.ExecuteContextC(untilSignalled())
+	stderr.bars.clear()
+	os.Exit(report(stderr, cmd, err))
 }
 
 // A usageError is a mistake in the command line, and not in the files that it names.
@@ -51,6 +54,9 @@ func report(w io.Writer, cmd *cobra.Command, err error) int {
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(w, "beamscope: interrupted")
 	case errors.As(err, new(usageError)), errors.Is(err, wholefile.ErrInput):
+		if cmd.Name() == "help" {
+			cmd = cmd.Root()
+		}
 		fmt.Fprintf(w, "beamscope: %s (see `%s --help`)\n", oneLine(err), cmd.CommandPath())
 		return exitUsage
 	default:

@@ -2,7 +2,6 @@ package main
 
 import (
 	"io"
-	"os"
 	"strings"
 
 	"golang.org/x/term"
@@ -131,7 +130,7 @@ func writeJSON[T any](w io.Writer, value T) error { return jsonline.Write(w, val
 
 // terminalWidth returns the columns of w, or 0 if it is not a terminal.
 func terminalWidth(w io.Writer) int {
-	if file, ok := w.(*os.File); ok {
+	if file, ok := w.(descriptor); ok {
 		if width, _, err := term.GetSize(int(file.Fd())); err == nil {
 			return width
 		}

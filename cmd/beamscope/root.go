@@ -47,14 +47,17 @@ The exit status is 0, 1 for bad input or a failure, and 2 for wrong usage.`,
 	return root
 }
 
-// addCompletion adds cobra's own command, with examples and this program's usage errors.
-func addCompletion(root *cobra.Command) {
-	root.InitDefaultCompletionCmd()
-	for _, cmd := range root.Commands() {
-		if cmd.Name() == "completion" {
-			cmd.Args, cmd.RunE = noSuchCommand, func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-			cmd.Example = "  source <(beamscope completion bash)\n  beamscope completion fish | source"
+// addHelp adds cobra's own command, and makes it a mistake to ask about a command that there is not.
+func addHelp(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, err := root.Find([]string{"help"})
+	cobra.CheckErr(err)
+	help.Args = func(_ *cobra.Command, args []string) error {
+		topic, rest, _ := root.Find(args) // with Args of its own, root finds no fault
+		if !topic.HasSubCommands() {
+			return nil
 		}
+		return noSuchCommand(topic, rest)
 	}
 }
 

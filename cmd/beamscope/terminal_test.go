@@ -34,23 +34,27 @@ type terminal struct {
 
 func startInTerminal(t *testing.T, args ...string) *terminal {
 	t.Helper()
+	return inTerminal(t, exec.CommandContext(t.Context(), "beamscope", args...))
+}
+
+// inTerminal starts a program, whose Env adds to the usual one.
+func inTerminal(t *testing.T, program *exec.Cmd) *terminal {
+	t.Helper()
 	must := func(err error) {
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	tm := &terminal{t: t, screen: vt.NewEmulator(80, 24), program: exec.CommandContext(t.Context(), "beamscope", args...)}
+	tm := &terminal{t: t, screen: vt.NewEmulator(80, 24), program: program}
 	var err error
 	tm.pty, tm.tty, err = pty.Open()
 	must(err)
-	t.Cleanup(func() { must(errors.Join(tm.tty.Close(), tm.pty.Close())) })
+	t.Cleanup(func() { _ = errors.Join(tm.tty.Close(), tm.pty.Close()) }) // a test may have closed the terminal
 	must(pty.Setsize(tm.pty, &pty.Winsize{Cols: 80, Rows: 24}))
 	tm.before, err = term.GetState(int(tm.tty.Fd()))
 	must(err)
 
-	program := tm.program
-	// With CI set, Lip Gloss would draw no styles.
-	program.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "CI=") }), "TERM=xterm-256color")
+	program.Env = slices.Concat(os.Environ(), []string{"TERM=xterm-256color", "NO_COLOR="}, program.Env)
 	program.Stdin, program.Stdout, program.Stderr = tm.tty, tm.tty, tm.tty
 	program.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	must(program.Start())

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/jsonline"
 	"github.com/beamscope/beamscope/internal/wholefile"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/trees"
@@ -110,5 +111,5 @@ func writeJSON[T settings | *results](target wholefile.Target, value T) error {
 	if err != nil {
 		return err
 	}
-	return target.Write(append(data, '\n'))
+	return target.Write([]byte(jsonline.Escape(string(data)) + "\n"))
 }

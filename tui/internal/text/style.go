@@ -1,9 +1,11 @@
 package text
 
 import (
+	"os"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
 )
 
 // A Style is the role of a piece of text. No role rests on colour alone.
@@ -31,8 +33,20 @@ type Painter struct {
 	glyphs        *strings.Replacer
 }
 
+// TerminalRenderer returns a renderer that styles any terminal but a dumb one. Left to itself,
+// Lip Gloss drops every style for a name that it does not know, and wherever CI is set.
+func TerminalRenderer() *lipgloss.Renderer {
+	renderer := lipgloss.NewRenderer(os.Stdout)
+	renderer.SetColorProfile(termenv.ANSI)
+	if os.Getenv("TERM") == "dumb" {
+		renderer.SetColorProfile(termenv.Ascii)
+	}
+	return renderer
+}
+
 // NewPainter returns a Painter. With a nil renderer it writes plain text.
 // Colours are the terminal's own sixteen, which suit its background, dark or light.
+// NO_COLOR takes them away, and leaves bold, faint and reverse.
 func NewPainter(renderer *lipgloss.Renderer, ascii bool) *Painter {
 	p := &Painter{glyphs: strings.NewReplacer()}
 	if ascii {
@@ -52,6 +66,9 @@ func NewPainter(renderer *lipgloss.Renderer, ascii bool) *Painter {
 		Gold: colour("3").Bold(true), Good: colour("2"), Bad: colour("1"), Fresh: colour("6").Bold(true),
 		Partial: colour("5"), Lit: colour("3").Reverse(true), Cursor: colour("4").Reverse(true),
 	} {
+		if termenv.EnvNoColor() {
+			look = look.UnsetForeground().UnsetBackground()
+		}
 		// A frame has hundreds of spans, so each style's codes are worked out once.
 		p.before[style], p.after[style], _ = strings.Cut(look.Render("x"), "x")
 	}

@@ -1,0 +1,112 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+const debugOwls = "debug --model tiny.model --scorers perceptron Owls/NNS"
+
+// withWork starts the debugger, and gives it a note and a typed gold tree.
+func withWork(t *testing.T) (*exec.Cmd, *terminal) {
+	cmd := program(t, debugOwls)
+	screen := inTerminal(t, cmd)
+	screen.enter("", "Queue")
+	screen.enter("i(S (NP (NNS Bats)) (VP (VBP fly)))\r:note worth keeping\rl", "step 1/")
+	return cmd, screen
+}
+
+// wantWork checks that a saved session has what withWork added.
+func wantWork(t *testing.T, cmd *exec.Cmd, name string) {
+	t.Helper()
+	shown, err := again(t, cmd, "beamscope debug "+name+" -e 'goto 0; export treebank gold.mrg' && cat gold.mrg").CombinedOutput()
+	if err != nil || !strings.Contains(string(shown), "Note: worth keeping") || !strings.Contains(string(shown), "(NNS Bats)") {
+		t.Errorf("%s holds (%v):\n%s", name, err, shown)
+	}
+}
+
+func wantNoRecoveryFile(t *testing.T, cmd *exec.Cmd) {
+	t.Helper()
+	if found, err := filepath.Glob(filepath.Join(cmd.Dir, "*recovered*")); err != nil || len(found) > 0 {
+		t.Errorf("found %v (%v)", found, err)
+	}
+}
+
+func TestASignalLeavesARecoveryFile(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT} {
+		t.Run(signal.String(), func(t *testing.T) {
+			t.Parallel()
+			cmd, screen := withWork(t)
+			succeed(t, os.WriteFile(filepath.Join(cmd.Dir, "beamscope-recovered.json"), []byte("an earlier one"), 0o644))
+			succeed(t, cmd.Process.Signal(signal))
+			screen.exits(1)
+			screen.enter("", "gold trees are in beamscope-recovered-2.json")
+			wantWork(t, cmd, "beamscope-recovered-2.json")
+		})
+	}
+}
+
+func TestATerminalThatClosesLeavesARecoveryFile(t *testing.T) {
+	cmd, screen := withWork(t)
+	succeed(t, screen.pty.Close())
+	for range 3 { // the shell sends its own
+		_ = cmd.Process.Signal(syscall.SIGHUP)
+	}
+	wantFailure(t, cmd)
+	wantWork(t, cmd, "beamscope-recovered.json")
+}
+
+func TestOnlyTheUserDiscardsWork(t *testing.T) {
+	cmd := program(t, debugOwls)
+	screen := inTerminal(t, cmd)
+	screen.enter("", "Queue")
+	screen.enter("i(NP (NNS Bats))\rq", "not saved")
+	screen.enter("d", "")
+	screen.exits(0)
+	wantNoRecoveryFile(t, cmd)
+
+	cmd, screen = withWork(t)
+	screen.enter("\x03", "not saved")
+	screen.enter("\x03", "beamscope-recovered.json")
+	screen.exits(0)
+}
+
+func TestTwoDebuggersOnOneFileLoseNothing(t *testing.T) {
+	cmd, screen := withWork(t)
+	screen.enter(":save s.json\r", "Saved.")
+	succeed(t, again(t, cmd, "beamscope debug s.json -e 'note from the other; save'").Run())
+	screen.enter(":note from this one\rq", "not saved")
+	screen.enter("ss.json\r", "beamscope: the older s.json is kept as s.kept-1.json")
+	screen.exits(0)
+	wantNoRecoveryFile(t, cmd)
+	for name, note := range map[string]string{"s.json": "from this one", "s.kept-1.json": "from the other"} {
+		if !strings.Contains(string(contents(t, cmd, name)), note) {
+			t.Errorf("%s lacks the note %q", name, note)
+		}
+	}
+}
+
+func TestNohupStillWorks(t *testing.T) {
+	cmd := again(t, program(t, "version"), "trap '' HUP; exec beamscope parse --model tiny.model --scorers perceptron --input tokens")
+	keys, err := cmd.StdinPipe()
+	succeed(t, err)
+	stdout, err := cmd.StdoutPipe()
+	succeed(t, err)
+	succeed(t, cmd.Start())
+	for parses, i := bufio.NewReader(stdout), 0; i < 3; i++ {
+		_, err := io.WriteString(keys, "Owls\n")
+		succeed(t, err)
+		await(t, parses, "Owls")
+		succeed(t, cmd.Process.Signal(syscall.SIGHUP))
+	}
+	succeed(t, keys.Close())
+	succeed(t, cmd.Wait())
+}
