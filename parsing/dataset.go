@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/prose"
@@ -56,7 +57,7 @@ func (r *run) prepare(requests []request) error {
 		r.devTokens = append(r.devTokens, tree.Tokens())
 	}
 	r.derivations = map[transition.System][]derivation{}
-	r.recipe = fmt.Sprintln(r.data[0].SHA256, r.data[1].SHA256, len(r.train), r.Seed)
+	r.recipe = fmt.Sprintln(r.data[0].SHA256, r.data[1].SHA256, len(r.train), r.Seed) + r.systemRecipe()
 	r.entries[headsEntry], r.entries[paramsEntry] = []byte(r.heads.String()), []byte(r.params.String())
 	if r.From != nil {
 		return nil
@@ -66,6 +67,25 @@ func (r *run) prepare(requests []request) error {
 		words[vocab.Form(token.Word)]++
 	}
 	return cmp.Or(putJSON(r.entries, commonEntry, words.Vocabulary(commonCount, 0)), putJSON(r.entries, tokenizerEntry, tokenizer.Learn(r.trainTokens)))
+}
+
+// systemRecipe tells a system that was kept from the old model from the one that the data gives.
+func (r *run) systemRecipe() string {
+	if r.From == nil {
+		return ""
+	}
+	if own, err := shiftreduce.Learn(r.train, r.heads); err == nil && reflect.DeepEqual(own.Spec, r.system.Spec) {
+		return ""
+	}
+	return fmt.Sprintln(r.system.Spec)
+}
+
+// devRecipe is for scorers that choose their best pass on dev, whose tags may be the old model's.
+func (r *run) devRecipe() string {
+	if r.From == nil {
+		return ""
+	}
+	return r.From.Hash()
 }
 
 func (r *run) split() error {
@@ -90,7 +110,7 @@ func (r *run) split() error {
 	if len(r.train) == 0 || len(r.dev) == 0 {
 		return errors.New("training needs at least one tree to learn from and one for dev")
 	}
-	r.data = []Data{describe("train", r.train, r.Train.Notes), describe("dev", r.dev, devNotes)}
+	r.data = []Data{describe(trainRole, r.train, r.Train.Notes), describe(devRole, r.dev, devNotes)}
 	return nil
 }
 

@@ -21,7 +21,8 @@ const (
 	PredictedTags Tags = "predicted"
 )
 
-// Info says what a model holds and how it was made.
+// Info says what a model holds and how it was made. Its command, credit, data, tags and
+// head rules are those of the last training; see [Component.Origin] for the earlier ones.
 type Info struct {
 	Format     int         `json:"format"`
 	Command    string      `json:"command,omitempty"`
@@ -52,6 +53,8 @@ type Component struct {
 	Members int    `json:"members,omitempty"` // networks in an RNN's ensemble
 	Head    int    `json:"head,omitempty"`    // which of the shared encoder's it is, from 1
 	Summary string `json:"summary"`
+	// Origin is nil unless the component was kept from an earlier model.
+	Origin *Origin `json:"origin,omitempty"`
 }
 
 // A Tuning holds the λs of one set of scorers, and its F1 on dev.
@@ -59,6 +62,7 @@ type Tuning struct {
 	Scorers []string           `json:"scorers"`
 	Lambdas map[string]float64 `json:"lambdas,omitempty"`
 	DevF1   float64            `json:"dev_f1"`
+	Dev     *Data              `json:"dev,omitempty"` // nil if it is the one in Info.Data
 }
 
 // A Reranking holds a reranker's λ for the parses of one set of scorers, and its F1 on dev.
@@ -67,6 +71,7 @@ type Reranking struct {
 	Reranker Linearization `json:"reranker"`
 	Lambda   float64       `json:"lambda"`
 	DevF1    float64       `json:"dev_f1"`
+	Dev      *Data         `json:"dev,omitempty"` // nil if it is the one in Info.Data
 }
 
 // taggerName is the name of the one component that is not a scorer.

@@ -107,7 +107,7 @@ func (r *run) trainPerceptron(ctx context.Context, features *feature.Set, deriva
 	training := perceptron.Training{Beam: r.Beam, Early: r.Update == earlyUpdate, Seed: r.Seed, Threads: r.Threads}
 	l := &perceptronLearner{Trainer: perceptron.NewTrainer(features, r.system, examples, training), run: r}
 	recipe := fmt.Sprintln(r.heads, r.params, features.Text(), r.Beam, r.Update, r.Prune, l.Epochs())
-	if err := r.passes(ctx, perceptronName, recipe, "dev F1", l); err != nil {
+	if err := r.passes(ctx, perceptronName, recipe+r.devRecipe(), "dev F1", l); err != nil {
 		return err
 	}
 	made := entries{weightsEntry: l.best.Weights}

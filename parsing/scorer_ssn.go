@@ -28,7 +28,7 @@ func (r *run) trainSSN(ctx context.Context, _ int) error {
 	if err != nil {
 		return err
 	}
-	if err := r.passes(ctx, ssnName, fmt.Sprint(options), "dev loss", trainer); err != nil {
+	if err := r.passes(ctx, ssnName, fmt.Sprint(options)+r.devRecipe(), "dev loss", trainer); err != nil {
 		return err
 	}
 	model, made := trainer.Model(), entries{}

@@ -28,6 +28,7 @@ func tokensEntry(name string) string { return name + "/tokens.json" }
 type Encoder struct {
 	Summary    string      `json:"summary"`
 	Pretrained *Pretrained `json:"pretrained,omitempty"`
+	Origin     *Origin     `json:"origin,omitempty"` // as a Component's
 }
 
 // Pretrained names the frozen encoder that feeds a shared one. The model holds none of its weights.

@@ -21,7 +21,7 @@ type run struct {
 	sharedRun
 	checkpoints checkpoint.Store
 
-	mutex      sync.Mutex // guards Progress and the results
+	mutex      sync.Mutex // guards Progress, Checkpointed and the results
 	entries    entries
 	components []Component
 	tunings    []Tuning
@@ -44,6 +44,7 @@ func Train(ctx context.Context, t Training) (*Model, error) {
 		return nil, err
 	}
 	r := &run{Training: t, entries: entries{}, checkpoints: checkpoint.Store{Dir: t.Checkpoints, Resume: t.Resume}}
+	r.checkpoints.Used = r.checkpointed
 	if err := r.prepare(requests); err != nil {
 		return nil, err
 	}
@@ -128,22 +129,25 @@ func (r *run) info() Info {
 		Labels: r.system.Labels, MaxUnaries: r.system.MaxUnaries, Components: r.components, Tunings: r.tunings,
 	}
 	if r.From != nil {
-		info.Encoder = r.From.info.Encoder
+		old := r.From.info.withOrigins()
+		info.Encoder, info.Credit = old.Encoder, cmp.Or(r.Credit, old.creditFor(dataFor(trainRole, r.data)))
 		fresh := func(name string) bool {
 			return slices.ContainsFunc(r.components, func(c Component) bool { return c.Name == name })
 		}
-		for _, component := range r.From.info.Components {
+		for _, component := range old.Components {
 			if !fresh(component.Name) {
 				info.Components = append(info.Components, component)
 			}
 		}
-		for _, tuning := range r.From.info.Tunings {
+		for _, tuning := range old.Tunings {
 			if !slices.ContainsFunc(tuning.Scorers, fresh) {
+				tuning.Dev = info.otherDev(tuning.Dev)
 				info.Tunings = append(info.Tunings, tuning)
 			}
 		}
-		for _, reranking := range r.From.info.Rerankings {
+		for _, reranking := range old.Rerankings {
 			if !slices.ContainsFunc(reranking.Scorers, fresh) && !fresh(string(reranking.Reranker)) {
+				reranking.Dev = info.otherDev(reranking.Dev)
 				info.Rerankings = append(info.Rerankings, reranking)
 			}
 		}
@@ -174,6 +178,14 @@ func (r *run) report(p Progress) {
 	defer r.mutex.Unlock()
 	if r.Progress != nil {
 		r.Progress(p)
+	}
+}
+
+func (r *run) checkpointed(path string) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.Checkpointed != nil {
+		r.Checkpointed(path)
 	}
 }
 

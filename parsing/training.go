@@ -51,8 +51,10 @@ type Training struct {
 
 	Checkpoints string // a folder; if empty, none are kept
 	Resume      bool   // go on from the checkpoints
+	// Checkpointed, if not nil, is told of each checkpoint that is written or resumed from, by one goroutine at a time.
+	Checkpointed func(path string)
 
-	Command, Credit string // for the model's Info
+	Command, Credit string // for the model's Info; From's credit serves only for the trees that it learned from
 	// Progress, if not nil, is called by one goroutine at a time.
 	Progress func(Progress)
 }
@@ -86,7 +88,7 @@ func (t Training) Check() error {
 // settle checks t, fills in the defaults that need no data, and returns the scorers to train.
 func (t *Training) settle() ([]request, error) {
 	if t.From != nil {
-		t.Tags, t.Credit = cmp.Or(t.Tags, t.From.info.Tags), cmp.Or(t.Credit, t.From.info.Credit)
+		t.Tags = cmp.Or(t.Tags, t.From.info.Tags)
 	}
 	if t.Preset == presetPaper {
 		if neural.Context(t.Context) == neural.Pointer {

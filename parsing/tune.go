@@ -128,7 +128,8 @@ func (m *Model) tuneScorers(ctx context.Context, parser *Parser, dev []*trees.Tr
 		return nil, err
 	}
 	progress(Progress{Task: tuneTask, Note: fmt.Sprintf("%s: dev F1 %.2f", strings.Join(scorers, "+"), f1)})
-	return assemble(m.info.withTuning(Tuning{Scorers: scorers, Lambdas: lambdas, DevF1: f1}), entries{}, m)
+	tuning := Tuning{Scorers: scorers, Lambdas: lambdas, DevF1: f1, Dev: m.info.otherDev(new(describe(devRole, dev, nil)))}
+	return assemble(m.info.withTuning(tuning), entries{}, m)
 }
 
 const tuneTask = "tuning"

@@ -33,6 +33,7 @@ func (p *Parser) tuneReranker(ctx context.Context, dev []*trees.Tree, progress f
 	progress(Progress{Task: task, Note: fmt.Sprintf("λ %g: dev F1 %.2f, from %.2f for %s alone",
 		grid[best], totals[best].F1, totals[slices.Index(grid, 0)].F1, strings.Join(p.options.Scorers, "+"))})
 	reranking := Reranking{Scorers: p.options.Scorers, Reranker: p.options.Rerank, Lambda: grid[best], DevF1: totals[best].F1}
+	reranking.Dev = p.model.info.otherDev(new(describe(devRole, dev, nil)))
 	return assemble(p.model.info.withReranking(reranking), entries{}, p.model)
 }
 

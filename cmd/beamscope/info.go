@@ -98,14 +98,19 @@ func describeModel(model *parsing.Model) string {
 	}
 	text.WriteString("\nF1 on dev\n")
 	for _, tuning := range info.Tunings {
-		row(fmt.Sprintf("%.2f", tuning.DevF1), weightedSum(tuning))
+		row(fmt.Sprintf("%.2f", tuning.DevF1), weightedSum(tuning)+onOtherDev(tuning.Dev))
 	}
 	for _, reranking := range info.Rerankings {
-		row(fmt.Sprintf("%.2f", reranking.DevF1), rerankedSum(info, reranking))
+		row(fmt.Sprintf("%.2f", reranking.DevF1), rerankedSum(info, reranking)+onOtherDev(reranking.Dev))
 	}
-	text.WriteString("\nTraining\n")
+	runs := trainings(info)
+	if len(runs) == 1 {
+		text.WriteString("\nTraining\n")
+	} else {
+		text.WriteString("\nTraining of " + prose.List(runs[0].parts) + "\n")
+	}
 	for _, data := range info.Data {
-		row(data.Role, fmt.Sprintf("%s, %s, SHA-256 %.12s", prose.Count(data.Trees, "tree"), prose.Count(data.Words, "word"), data.SHA256))
+		row(data.Role, describeData(data))
 	}
 	row("credit", info.Credit)
 	row("tags", string(info.Tags))
@@ -113,6 +118,16 @@ func describeModel(model *parsing.Model) string {
 	row("labels", strings.Join(info.Labels, " "))
 	row("unaries", fmt.Sprintf("at most %d in a row", info.MaxUnaries))
 	row("command", info.Command)
+	for _, earlier := range runs[1:] {
+		text.WriteString("\nEarlier training of " + prose.List(earlier.parts) + "\n")
+		for _, data := range earlier.origin.Data {
+			row(data.Role, describeData(data))
+		}
+		row("credit", earlier.origin.Credit)
+		row("tags", string(earlier.origin.Tags))
+		row("head rules", earlier.origin.Heads)
+		row("command", earlier.origin.Command)
+	}
 	text.WriteString("\nFile\n")
 	row("format", fmt.Sprint(info.Format))
 	row("SHA-256", model.Hash())

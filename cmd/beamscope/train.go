@@ -74,7 +74,9 @@ func (c *trainCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	t, progress := &c.training, newProgress(cmd)
 	defer progress.close()
-	t.Checkpoints, t.Command, t.Progress = c.out+".checkpoint", commandLine(os.Args[1:]), progress.report
+	own := &checkpoints{folder: c.out + ".checkpoint"}
+	t.Checkpoints, t.Checkpointed = own.folder, own.add
+	t.Command, t.Progress = commandLine(os.Args[1:]), progress.report
 	if err := c.open(cmd, progress.warn); err != nil {
 		return err
 	}
@@ -86,7 +88,7 @@ func (c *trainCommand) run(cmd *cobra.Command, _ []string) error {
 		if cmd.Context().Err() != nil {
 			err = errors.New("interrupted")
 		}
-		if kept, _ := os.ReadDir(t.Checkpoints); len(kept) > 0 {
+		if len(own.names) > 0 {
 			return fmt.Errorf("%w; to go on from the last whole pass, run: %s --resume", err, t.Command)
 		}
 		return err
@@ -95,7 +97,7 @@ func (c *trainCommand) run(cmd *cobra.Command, _ []string) error {
 	if c.keepCheckpoints {
 		return nil
 	}
-	return os.RemoveAll(t.Checkpoints)
+	return own.remove(progress.warn)
 }
 
 // open checks that the results can be written, and reads what they are made from.

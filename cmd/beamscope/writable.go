@@ -26,15 +26,17 @@ func checkOutput(cmd *cobra.Command, flag string, kind wholefile.Kind) error {
 	}
 }
 
-// notFiles are what help calls the values of flags that never name a file.
-var notFiles = []string{"", "N", "X", "NAME", "LIST", "TEXT", "FILTER"}
+// mayNameFile goes by what help calls a flag's value, so that a new flag's file is safe from the start.
+func mayNameFile(flag *pflag.Flag) bool {
+	value, _ := pflag.UnquoteUsage(flag)
+	return flag.Name == "pretrained" || !slices.Contains([]string{"", "N", "X", "NAME", "LIST", "TEXT", "FILTER"}, value)
+}
 
 // inputsOf returns all that may name a file on the command line, but for one flag's value.
-// It goes by the flags' help, so that a new flag's file is safe from the start.
 func inputsOf(cmd *cobra.Command, except string) []string {
 	inputs := slices.Clone(cmd.Flags().Args())
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if value, _ := pflag.UnquoteUsage(flag); flag.Name == except || slices.Contains(notFiles, value) {
+		if flag.Name == except || !mayNameFile(flag) {
 			return
 		}
 		if list, ok := flag.Value.(pflag.SliceValue); ok {

@@ -22,6 +22,7 @@ import (
 type Store struct {
 	Dir    string
 	Resume bool
+	Used   func(path string) // if not nil, it is told of each file that is saved or restored
 }
 
 // A File is the checkpoint of one task.
@@ -50,7 +51,14 @@ func (f File) Save(state io.WriterTo) error {
 	if err := wholefile.Replace(f.path, zipped{state}); err != nil {
 		return fmt.Errorf("writing a checkpoint: %w", err)
 	}
+	f.used()
 	return nil
+}
+
+func (f File) used() {
+	if f.store.Used != nil {
+		f.store.Used(f.path)
+	}
 }
 
 // zipped writes a state as a zip file, with no copy of it in memory.
@@ -85,6 +93,7 @@ func (f File) Restore(restore func(state []byte) error) (bool, error) {
 	if err != nil {
 		return false, fmt.Errorf("%s: the checkpoint is damaged (%w); delete it to train that part again", f.path, err)
 	}
+	f.used()
 	return true, nil
 }
 
