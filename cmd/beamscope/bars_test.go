@@ -33,7 +33,7 @@ func TestBarsLeaveTheLastLine(t *testing.T) {
 }
 
 func TestBarsEraseNoRecord(t *testing.T) {
-	const audit = "beamscope errors --json --features 1 --model tiny.model --scorers perceptron --beam 1 --where 'len>=7' bank.mrg"
+	const audit = "head -2 bank.mrg | beamscope errors --json --features 1 --model tiny.model --scorers perceptron --beam 1 -"
 	want := shownAtTheEnd(t, audit+" 2>/dev/null")
 	for _, line := range []string{audit, audit + " | cat"} {
 		if got := shownAtTheEnd(t, line); got != want || !strings.Contains(got, `"verdict"`) {

@@ -13,7 +13,7 @@ import (
 	"testing"
 )
 
-const debugOwls = "debug --model tiny.model --scorers perceptron Owls/NNS"
+const debugOwls = "debug --model tiny.model --scorers perceptron Owls"
 
 // withWork starts the debugger, and gives it a note and a typed gold tree.
 func withWork(t *testing.T) (*exec.Cmd, *terminal) {
