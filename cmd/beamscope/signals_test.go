@@ -19,8 +19,8 @@ const debugOwls = "debug --model tiny.model --scorers perceptron Owls"
 func withWork(t *testing.T) (*exec.Cmd, *terminal) {
 	cmd := program(t, debugOwls)
 	screen := inTerminal(t, cmd)
-	screen.enter("", "Queue")
-	screen.enter("i(S (NP (NNS Bats)) (VP (VBP fly)))\r:note worth keeping\rl", "step 1/")
+	screen.enter("", "sentence 1/1")
+	screen.enter("i(S (NP (NNS Bats)) (VP (VBP fly)))\r:note worth keeping\r:step\r", "step 1/")
 	return cmd, screen
 }
 
@@ -67,7 +67,7 @@ func TestATerminalThatClosesLeavesARecoveryFile(t *testing.T) {
 func TestOnlyTheUserDiscardsWork(t *testing.T) {
 	cmd := program(t, debugOwls)
 	screen := inTerminal(t, cmd)
-	screen.enter("", "Queue")
+	screen.enter("", "sentence 1/1")
 	screen.enter("i(NP (NNS Bats))\rq", "not saved")
 	screen.enter("d", "")
 	screen.exits(0)

@@ -19,7 +19,7 @@ func TestEveryTerminalIsStyled(t *testing.T) {
 			cmd := program(t, debugOwls)
 			cmd.Env = []string{setting}
 			screen := inTerminal(t, cmd)
-			screen.enter("", "Queue")
+			screen.enter("", "sentence 1/1")
 			screen.enter(":ab\x1b[D", "")
 			screen.await("the prompt's cursor", func() bool { return reverse.MatchString(screen.sent.String()) })
 			screen.await("colour, unless it is turned off", func() bool {
