@@ -2,9 +2,7 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,7 +10,6 @@ import (
 	"github.com/beamscope/beamscope/internal/scored"
 	"github.com/beamscope/beamscope/internal/study/contrast"
 	"github.com/beamscope/beamscope/internal/textfile"
-	"github.com/beamscope/beamscope/internal/wholefile"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/significance"
 )
@@ -20,7 +17,7 @@ import (
 type compareCommand struct {
 	eval    evalCommand // the flags that the two share
 	options contrast.Options
-	plot    string
+	plot    plotFlag
 }
 
 // fewSentences is the count under which the bootstrap's intervals are too narrow to trust.
@@ -51,7 +48,7 @@ and test covers only the brackets that pass in either output.`,
 	flags.StringVar(&c.eval.model, "model", "", "take the parameters, and the rare words, from a model's `FILE`")
 	flags.BoolVar(&c.eval.json, "json", false, "write one JSON object")
 	flags.BoolVar(&c.options.RareSpans, "rare", false, "by span length, count only spans with a word that the model saw under 5 times")
-	flags.StringVar(&c.plot, "plot", "", "draw the F1 difference by span length in a `FILE`, such as .svg, .png or .pdf")
+	c.plot.register(cmd, "the F1 difference by span length")
 	countFlag(cmd, &c.options.Resamples, "resamples", "how many times the bootstrap draws the sentences")
 	flags.Uint64Var(&c.options.Seed, "seed", 1, "the `N` that the bootstrap's draws follow from")
 	c.eval.read.register(cmd)
@@ -63,7 +60,7 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.check(args); err != nil {
 		return err
 	}
-	if err := checkOutput(cmd, "plot", contrast.PlotKind); err != nil {
+	if err := c.plot.check(cmd); err != nil {
 		return err
 	}
 	if err := c.settle(cmd); err != nil {
@@ -80,7 +77,7 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if report.Sentences < fewSentences {
 		warn("with only " + prose.Count(report.Sentences, "sentence") + ", the tests and intervals are not to be trusted")
 	}
-	if err := c.savePlot(report, outputFile(cmd, "plot", contrast.PlotKind, warn)); err != nil {
+	if err := c.plot.save(cmd, report.Plot, warn); err != nil {
 		return err
 	}
 	if c.eval.json {
@@ -95,8 +92,6 @@ func (c *compareCommand) check(args []string) error {
 		return usagef("only one of GOLD, A and B can be standard input")
 	case c.options.Resamples > significance.MaxResamples:
 		return usagef("--resamples can be at most %s", prose.Number(significance.MaxResamples))
-	case c.plot != "" && !slices.Contains(contrast.PlotFormats(), c.plotFormat()):
-		return usagef("--plot %s: end the name in one of .%s", c.plot, strings.Join(contrast.PlotFormats(), ", ."))
 	}
 	return nil
 }
@@ -143,19 +138,4 @@ func (c *compareCommand) read(cmd *cobra.Command, warn func(string), goldPath st
 		return nil, nil, fmt.Errorf("%s: there are no trees to score against", textfile.Name(goldPath))
 	}
 	return gold, outputs, nil
-}
-
-func (c *compareCommand) plotFormat() string {
-	return strings.ToLower(strings.TrimPrefix(filepath.Ext(c.plot), "."))
-}
-
-func (c *compareCommand) savePlot(report *contrast.Report, file wholefile.Target) error {
-	if c.plot == "" {
-		return nil
-	}
-	picture, err := report.Plot(c.plotFormat())
-	if err != nil {
-		return fmt.Errorf("%s: the plot cannot be drawn: %w", c.plot, err)
-	}
-	return file.Write(picture)
 }

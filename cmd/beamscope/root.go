@@ -35,7 +35,7 @@ The exit status is 0, 1 for bad input or a failure, and 2 for wrong usage.`,
 	terminalFlags(root, &examples.terminal)
 	for _, command := range []*cobra.Command{
 		newDebug(), newLearn(), newParse(), newScore(), newTrain(), newTune(), newEval(), newCompare(), newErrors(),
-		newExperiment(), newConvert(), newDraw(), newExamples(), newInfo(), newVersion(),
+		newSweep(), newExperiment(), newConvert(), newDraw(), newExamples(), newInfo(), newVersion(),
 	} {
 		if command != nil {
 			root.AddCommand(command)

@@ -1,46 +1,19 @@
 package contrast
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"image/color"
 	"math"
 	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/study/chart"
 )
-
-const (
-	plotWidth  = 19 * vg.Centimeter
-	plotHeight = 11 * vg.Centimeter
-	plotMargin = 4 * vg.Millimeter
-)
-
-// A pen draws one series. Its shape tells it apart where colour does not.
-type pen struct {
-	ink, pale color.Color
-	shape     draw.GlyphDrawer
-}
-
-var (
-	pens = []pen{
-		{color.RGBA{R: 0x1f, G: 0x62, B: 0xa8, A: 0xff}, color.RGBA{R: 0x8f, G: 0xb4, B: 0xd9, A: 0xff}, draw.CircleGlyph{}},
-		{color.RGBA{R: 0xc8, G: 0x5a, B: 0x0a, A: 0xff}, color.RGBA{R: 0xec, G: 0xb4, B: 0x88, A: 0xff}, draw.BoxGlyph{}},
-	}
-	paleGrey  = color.Gray{Y: 0xd0}
-	sansSerif = font.Font{Typeface: "Liberation", Variant: "Sans"}
-)
-
-// PlotFormats returns the file extensions, without their dots, that Plot can draw.
-func PlotFormats() []string { return draw.Formats() }
 
 var errNoSpans = errors.New("there are no spans to plot")
 
@@ -52,10 +25,10 @@ func (r *Report) Plot(format string) ([]byte, error) {
 	p := axes(r.Spans)
 	p.Title.Text = fmt.Sprintf("%s\nA: %s     B: %s", r.title(), ending(r.A.Name), ending(r.B.Name))
 	p.Y.Label.Text = "F1 of B less F1 of A, with 95% interval"
-	if _, err := addDifferences(p, r.Spans, 0, pens[0]); err != nil {
+	if _, err := addDifferences(p, r.Spans, 0, chart.Pens[0]); err != nil {
 		return nil, err
 	}
-	return render(p, format)
+	return chart.Render(format, p)
 }
 
 // PlotBoth draws two reports that share their gold trees, their options and
@@ -68,16 +41,15 @@ func PlotBoth(format string, first, second *Report) ([]byte, error) {
 	p := axes(first.GoldSpans())
 	p.Title.Text = first.title()
 	p.Y.Label.Text = fmt.Sprintf("F1 less that of %s, with 95%% interval", first.A.Name)
-	p.Legend.Top, p.Legend.Left, p.Legend.XOffs, p.Legend.TextStyle.Font = true, true, plotMargin, font.From(sansSerif, 10)
 	for i, r := range []*Report{first, second} {
-		key, err := addDifferences(p, r.GoldSpans(), apart*(float64(i)-0.5), pens[i])
+		key, err := addDifferences(p, r.GoldSpans(), apart*(float64(i)-0.5), chart.Pens[i])
 		if err != nil {
 			return nil, err
 		}
 		p.Legend.Add(r.B.Name, key...)
 	}
 	p.Y.Max += (p.Y.Max - p.Y.Min) / 10 // for the legend
-	return render(p, format)
+	return chart.Render(format, p)
 }
 
 // GoldSpans returns the rows of Spans that have a gold bracket.
@@ -85,43 +57,17 @@ func (r *Report) GoldSpans() []SpanRow {
 	return slices.DeleteFunc(slices.Clone(r.Spans), func(row SpanRow) bool { return row.A.Gold == 0 })
 }
 
-func render(p *plot.Plot, format string) ([]byte, error) {
-	room := max(0.1, (p.Y.Max-p.Y.Min)/12)
-	p.Y.Min, p.Y.Max = p.Y.Min-room, p.Y.Max+room
-	canvas, err := draw.NewFormattedCanvas(plotWidth, plotHeight, format)
-	if err != nil {
-		return nil, err
-	}
-	page := draw.New(canvas)
-	page.SetColor(color.White)
-	page.Fill(page.Path())
-	p.Draw(draw.Crop(page, plotMargin, -plotMargin, plotMargin, -plotMargin))
-	var file bytes.Buffer
-	if _, err := canvas.WriteTo(&file); err != nil {
-		return nil, err
-	}
-	return Sign(file.Bytes(), format), nil
-}
-
 func axes(rows []SpanRow) *plot.Plot {
-	p := plot.New()
-	p.Title.Padding = plotMargin
-	p.Title.TextStyle.Font = font.From(sansSerif, 12)
+	p := chart.New()
 	p.X.Label.Text = "Span length in words (gold brackets)"
-	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle.Font, axis.Tick.Label.Font = font.From(sansSerif, 10), font.From(sansSerif, 9)
-		axis.Label.Padding, axis.Padding = plotMargin/2, 0
-	}
 	var ticks plot.ConstantTicks
 	for i, row := range rows {
 		ticks = append(ticks, plot.Tick{Value: float64(i), Label: fmt.Sprintf("%s\n(%s)", row.Name, prose.Number(row.A.Gold))})
 	}
 	p.X.Tick.Marker, p.Y.Tick.Marker = ticks, plot.TickerFunc(roundTicks)
-	grid := plotter.NewGrid()
-	grid.Vertical.Color, grid.Horizontal.Color = nil, paleGrey
 	zero := &plotter.Line{XYs: plotter.XYs{{X: -0.5}, {X: float64(len(rows)) - 0.5}}, LineStyle: plotter.DefaultLineStyle}
 	zero.Dashes = []vg.Length{4, 3}
-	p.Add(grid, zero)
+	p.Add(zero)
 	return p
 }
 
@@ -166,7 +112,7 @@ func ending(name string) string {
 }
 
 // addDifferences draws a point and its interval for each row, and returns their key for a legend.
-func addDifferences(p *plot.Plot, rows []SpanRow, shift float64, pen pen) ([]plot.Thumbnailer, error) {
+func addDifferences(p *plot.Plot, rows []SpanRow, shift float64, pen chart.Pen) ([]plot.Thumbnailer, error) {
 	var data struct {
 		plotter.XYs
 		plotter.YErrors
@@ -175,14 +121,11 @@ func addDifferences(p *plot.Plot, rows []SpanRow, shift float64, pen pen) ([]plo
 		data.XYs = append(data.XYs, plotter.XY{X: float64(i) + shift, Y: row.F1})
 		data.YErrors = append(data.YErrors, struct{ Low, High float64 }{row.F1 - row.Low, row.High - row.F1})
 	}
-	bars, barsErr := plotter.NewYErrorBars(data)
-	line, points, lineErr := plotter.NewLinePoints(data)
-	if err := errors.Join(barsErr, lineErr); err != nil {
+	bars, err := plotter.NewYErrorBars(data)
+	if err != nil {
 		return nil, err
 	}
-	bars.Color, bars.Width = pen.pale, 1.2
-	line.Color, line.Width = pen.ink, 1.5
-	points.GlyphStyle = draw.GlyphStyle{Color: pen.ink, Radius: 3, Shape: pen.shape}
-	p.Add(bars, line, points)
-	return []plot.Thumbnailer{line, points}, nil
+	bars.Color, bars.Width = pen.Pale, 1.2
+	p.Add(bars)
+	return pen.Line(p, data)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/study/chart"
 	"github.com/beamscope/beamscope/internal/study/contrast"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/trees"
@@ -127,7 +128,7 @@ func (e *Experiment) contrastSpans(found *results) error {
 	if err != nil {
 		return err
 	}
-	return e.target(e.folder.path(figureFile), contrast.PlotKind).Write(picture)
+	return e.target(e.folder.path(figureFile), chart.Kind).Write(picture)
 }
 
 func (r *results) of(k kind) []scores {

@@ -1,4 +1,4 @@
-package contrast
+package chart
 
 import (
 	"bytes"
@@ -12,13 +12,13 @@ import (
 )
 
 func TestASignedPlotIsKnownAndStillAPicture(t *testing.T) {
-	for _, format := range PlotFormats() {
+	for _, format := range Formats() {
 		path := filepath.Join(t.TempDir(), "plot."+format)
-		picture, err := render(plot.New(), format)
+		picture, err := Render(format, plot.New())
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := os.WriteFile(path, picture, 0o644); err != nil || !PlotKind.Is(path) {
+		if err := os.WriteFile(path, picture, 0o644); err != nil || !Kind.Is(path) {
 			t.Errorf("a %s is not known for a plot (%v)", format, err)
 		}
 		if slices.Contains([]string{"png", "jpg", "tiff"}, format) {

@@ -1,4 +1,4 @@
-package contrast
+package chart
 
 import (
 	"bytes"
@@ -11,15 +11,15 @@ import (
 
 const plotSignature = "Plotted by beamscope"
 
-// PlotKind recognises the pictures that Sign has signed.
-var PlotKind = wholefile.Kind{Is: func(path string) bool {
+// Kind recognises the pictures that Render has made.
+var Kind = wholefile.Kind{Is: func(path string) bool {
 	const largest, nearEnd = 16 << 20, 64
 	picture := wholefile.Peek(path, largest)
 	return bytes.Contains(picture[max(0, len(picture)-nearEnd):], []byte(plotSignature))
 }}
 
-// Sign adds a comment to a picture in one of the PlotFormats, so that a later plot may replace its file.
-func Sign(picture []byte, format string) []byte {
+// sign adds a comment to a picture in one of the Formats, so that a later plot may replace its file.
+func sign(picture []byte, format string) []byte {
 	comment := []byte(plotSignature)
 	switch format {
 	case "png": // a chunk of text, before the one that ends the file
