@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/headrules"
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/perceptron"
@@ -16,7 +17,7 @@ import (
 // gold tags through the given lines of a template file. Like Parser.Decoder it
 // serves the debugger, and its types are internal to this module.
 func Learner(bank []*trees.Tree, templates string, beam int, early bool) (trace.Learner, error) {
-	rules, _, err := loadHeads("", bank)
+	rules, _, err := headrules.Load("", bank)
 	if err = cmp.Or(err, checkBeam(beam)); err != nil {
 		return nil, err
 	}

@@ -183,7 +183,7 @@ func (b *board) toggleHelp() {
 		b.closeHelp()
 		return
 	}
-	b.help = panes.Help{Commands: pane.Commands{Commands: keyHelp()}}
+	b.help = panes.Help{Commands: pane.Commands{Commands: keyHelp(b.page != nil)}}
 	delete(b.scrolls, panes.HelpPane)
 }
 

@@ -61,11 +61,14 @@ func globalKeys() []globalKey {
 	return all
 }
 
-// keyHelp lists the debugger's keys.
-func keyHelp() []pane.Command {
+// keyHelp lists the debugger's keys. In a lesson, that lesson's own come first.
+func keyHelp(inLesson bool) []pane.Command {
 	var everywhere []pane.Command
 	for _, k := range globalKeys() {
 		everywhere = append(everywhere, keys.Entries("Everywhere", k.Binding)...)
+	}
+	if inLesson {
+		return append(teaching.LessonKeyHelp(), panes.KeyHelp(everywhere)...)
 	}
 	return append(panes.KeyHelp(everywhere), teaching.LessonKeyHelp()...)
 }

@@ -162,8 +162,27 @@ func TestAnOpenQuestionHoldsThePageUntilItIsAnsweredOrSkipped(t *testing.T) {
 	d := take(t, sampleCourse(t), 0).keys("enter").shows("Type your answer first", "page 1/")
 	d.keys("qx", "backspace").shows("answer: q▏").keys("enter", "!").shows("It is NP.").keys("enter", "enter").shows("number of a choice", "page 2/")
 	d.keys("7").shows("from 1 to 2").keys("<").shows("It is NP.").keys(">", ">").shows("page 3/")
-	if right, tried := d.lesson.Score(); right != 0 || tried != 1 {
-		t.Errorf("the score is %d of %d", right, tried)
+	if score := d.lesson.Score(); score != (lessons.Tally{Questions: 3, Answered: 1, Wrong: 1, Told: 1}) {
+		t.Errorf("the score is %#v", score)
+	}
+}
+
+func TestKeysWorkUntilAnAnswerIsBegun(t *testing.T) {
+	d := take(t, sampleCourse(t), 0).keys("G").shows("step 11/11", "answer: ▏").keys("R").shows("step 2/", "answer: ▏")
+	d.keys("?").shows("In a lesson", "show the answer").keys("esc", "xGR").shows("answer: xGR▏", "step 2/")
+}
+
+func TestTheListTakesKeysThatArriveTogether(t *testing.T) {
+	all, err := lessons.Course()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for typed, want := range map[string]int{"jjj": 3, "jjk": 1, "11": 10, "4j": 4, "95": 4, "quite": 0} {
+		list := newList(courseOf(t, exactModel, all...), nil)
+		_, cmd := list.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(typed)})
+		if at, _ := list.Chosen(); at != want || cmd != nil {
+			t.Errorf("%q selects %d, not %d", typed, at, want)
+		}
 	}
 }
 
@@ -185,7 +204,11 @@ func TestALessonOpensWhereItWasLeft(t *testing.T) {
 
 	list := newList(course, d.painter)
 	list.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
-	if list.Complete(d.lesson); !strings.Contains(list.View(), "A sample") || !strings.Contains(list.View(), "✓ done") {
+	if list.Complete(d.lesson); !strings.Contains(list.View(), "You skipped 3 questions") || strings.Contains(list.View(), "✓") {
+		t.Errorf("with every page skipped, the list is\n%s", list.View())
+	}
+	d = take(t, course, 0).shows("page 1/").keys("np", "enter", "enter", "2", "enter", "!", "enter", ">", ">", ">")
+	if list.Complete(d.lesson); !strings.Contains(list.View(), "2 of 3 questions") || !strings.Contains(list.View(), "✓ done") {
 		t.Errorf("the list is\n%s", list.View())
 	}
 	take(t, course, 0).shows("page 1/")

@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 	"unicode"
@@ -11,9 +12,11 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/beamscope/beamscope/internal/teach/practice"
+	"github.com/beamscope/beamscope/internal/teach/systems"
 	"github.com/beamscope/beamscope/internal/teach/watch"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/examples"
+	"github.com/beamscope/beamscope/trees/heads"
 	"github.com/beamscope/beamscope/tui/internal/teaching"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
@@ -42,6 +45,20 @@ func watchExamples(t *testing.T, ascii bool) *teaching.Watch {
 		t.Fatal(err)
 	}
 	return teaching.NewWatch(run, text.NewPainter(nil, ascii))
+}
+
+func compareExamples(t *testing.T, ascii bool) *teaching.Systems {
+	t.Helper()
+	rules, _ := heads.Named("english")
+	var all []*systems.Comparison
+	for _, example := range examples.All() {
+		comparison, err := systems.OfPhrases(example.Tree, rules)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, comparison)
+	}
+	return teaching.NewSystems(all, text.NewPainter(nil, ascii))
 }
 
 // send presses keys, and waits for what each one starts.
@@ -74,6 +91,13 @@ func TestPracticeAndWatchSnapshots(t *testing.T) {
 	shoot(p, 80, 24)
 	send(p, "q", "score", "enter")
 	shoot(p, 80, 24)
+	send(p, "q", "arc-eager", "enter")
+	pasteInto(p, "s\nla\nra\nra\n")
+	shoot(p, 80, 24)
+	s := compareExamples(t, false)
+	send(s, "right", "right")
+	shoot(s, 80, 24)
+	shoot(s, 120, 36)
 	compareWithFile(t, "testdata/practice.txt", screens)
 
 	screens = ""
@@ -83,6 +107,46 @@ func TestPracticeAndWatchSnapshots(t *testing.T) {
 		shoot(w, 80, 24)
 	}
 	compareWithFile(t, "testdata/watch.txt", screens)
+}
+
+func TestTypedLettersAreNotKeysAndAPasteIsNotEither(t *testing.T) {
+	p, w := practiseExamples(t, exactModel, practice.Textbook, false), watchExamples(t, false)
+	for _, screen := range []tea.Model{p, w} {
+		screen.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	}
+	send(p, "shft", "left", "left", "i", "right", "right")
+	if p.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("left")}); !strings.Contains(p.View(), "Action: shiftleft▏") {
+		t.Errorf("the screen is\n%s", p.View())
+	}
+	_, unmarked := w.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("quill")})
+	if pasteInto(w, "q") != nil || unmarked != nil || !strings.Contains(w.View(), "update 0/") {
+		t.Errorf("a paste was taken for keys:\n%s", w.View())
+	}
+	if send(w, "?"); !strings.Contains(w.View(), "go to the next or previous pass") {
+		t.Errorf("the help is\n%s", w.View())
+	}
+}
+
+func TestWatchNeverFoldsAwayWhatDiffers(t *testing.T) {
+	run, err := watch.Train(t.Context(), watch.Examples(), watch.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := teaching.NewWatch(run, text.NewPainter(nil, false))
+	w.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	for i, u := range run.Updates {
+		send(w, "right")
+		var halves [2]string // of the two pictures, without the titles and the actions
+		for _, line := range strings.Split(w.View(), "\n")[4:] {
+			if strings.HasPrefix(line, "╭") {
+				break
+			}
+			halves[0], halves[1] = halves[0]+ansi.Cut(line, 0, 40), halves[1]+ansi.Cut(line, 40, 80)
+		}
+		if halves[0] == halves[1] && !reflect.DeepEqual(u.GoldStack, u.PredictedStack) {
+			t.Errorf("update %d shows no difference:\n%s", i+1, w.View())
+		}
+	}
 }
 
 func TestALateOpinionIsNotShownForALaterAction(t *testing.T) {
@@ -103,6 +167,8 @@ func TestPracticeAndWatchKeepToTheScreen(t *testing.T) {
 		practiseExamples(t, exactModel, practice.Textbook, true): typing,
 		practiseExamples(t, exactModel, practice.Headed, true):   typing,
 		practiseExamples(t, fullModel, "left-corner", true):      typing,
+		practiseExamples(t, exactModel, practice.ArcEager, true): strings.Split("s\n,la\n,ra\n,re\n,arc-standard\n,sentence 24\n,tree\n,left,esc,up,pgdown", ","),
+		compareExamples(t, true):                                 strings.Fields("right right right left . . , g G down up ?"),
 		watchExamples(t, true):                                   strings.Fields("right right right left ] [ g G down up"),
 	} {
 		for range events(5) {

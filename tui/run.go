@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/beamscope/beamscope/internal/teach/practice"
+	"github.com/beamscope/beamscope/internal/teach/systems"
 	"github.com/beamscope/beamscope/internal/teach/watch"
 	"github.com/beamscope/beamscope/sessions"
 	"github.com/beamscope/beamscope/tui/internal/teaching"
@@ -69,6 +70,12 @@ func (m *model) recoverWork(ending error) error {
 // command, and its types are internal to this module.
 func Practice(ctx context.Context, course *practice.Course, options Options) error {
 	return runScreen(ctx, teaching.NewPractice(ctx, course, terminalPainter(options)))
+}
+
+// Systems shows sentences in every transition system, side by side. It serves the
+// beamscope command, and its types are internal to this module.
+func Systems(ctx context.Context, sentences []*systems.Comparison, options Options) error {
+	return runScreen(ctx, teaching.NewSystems(sentences, terminalPainter(options)))
 }
 
 // Watch lets the user go through the updates of a training run. It serves the

@@ -148,7 +148,7 @@ func TestKeysPageIsCurrent(t *testing.T) {
 	for _, part := range []struct {
 		title, column string
 		entries       []pane.Command
-	}{{"Keys", "Key", append(keyHelp(), teaching.KeyHelp()...)}, {"Commands", "Command", sessions.Commands().Commands}, {"Legend", "On screen", panes.Glossary()}} {
+	}{{"Keys", "Key", append(keyHelp(false), teaching.KeyHelp()...)}, {"Commands", "Command", sessions.Commands().Commands}, {"Legend", "On screen", panes.Glossary()}} {
 		page += "\n## " + part.title + "\n"
 		for i, e := range part.entries {
 			if i == 0 || part.entries[i-1].Group != e.Group {

@@ -13,6 +13,7 @@ import (
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/internal/scored"
+	"github.com/beamscope/beamscope/internal/teach/practice"
 	"github.com/beamscope/beamscope/internal/textfile"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
@@ -27,6 +28,8 @@ type drawCommand struct {
 	output   export.Form
 	gold     string
 	sentence int
+	actions  practice.Notation
+	heads    string
 	config   sessions.Config
 }
 
@@ -41,6 +44,8 @@ tree is drawn too, with those that are missing.
 
 The forms markdown and latex-table give each tree's derivation as a table of
 step, action, stack and queue. With -exercise, half of it is left blank.
+With --actions the table has the same actions as learn --practice. Those for
+dependencies take CoNLL-U or any tree, and with the form text draw its arcs.
 
 The form html is one page that steps through the parser's search for one
 sentence. A tree in the input is its gold, unless --gold has another.`,
@@ -48,6 +53,7 @@ sentence. A tree in the input is its gold, unless --gold has another.`,
   beamscope draw --output svg '(S (NP (NNS Owls)) (VP (VBP hunt)))' > owls.svg
   beamscope parse test.mrg | beamscope draw --gold test.mrg --sentence 12 --output latex > 12.tex
   beamscope draw --output latex-exercise --parser left-corner homework.mrg > homework.tex
+  beamscope draw --output markdown --actions arc-eager homework.conllu > key.md
   beamscope draw --output html --sentence 12 test.mrg > search.html`,
 		Args: arguments(0, 1),
 		RunE: c.run,
@@ -56,6 +62,8 @@ sentence. A tree in the input is its gold, unless --gold has another.`,
 	choiceFlag(cmd, &c.input, "input", "the input's format", inputFormats...)
 	cmd.Flags().StringVar(&c.gold, "gold", "", "mark wrong brackets against the trees with the same words in a `TREEBANK`")
 	countFlag(cmd, &c.sentence, "sentence", "draw only sentence N, from 1")
+	choiceFlag(cmd, &c.actions, "actions", "the actions of a derivation (default: the parser's own)", practice.Notations()...)
+	cmd.Flags().StringVar(&c.heads, "heads", "", teachingHeadsUsage)
 	c.decode.register(cmd)
 	c.read.register(cmd)
 	return cmd
@@ -68,6 +76,9 @@ func (c *drawCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	if c.gold == "-" && source == "-" {
 		return usagef("only one of the input and --gold can be standard input")
+	}
+	if err := c.checkActions(cmd); err != nil {
+		return err
 	}
 	if err := c.decode.configure(&c.config, c.read, warn); err != nil {
 		return err
@@ -82,17 +93,16 @@ func (c *drawCommand) run(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("there is no sentence %d; they run from 1 to %d", c.sentence, len(sentences))
 	case c.sentence == 0 && len(sentences) > 1 && c.output == export.HTML:
 		return usagef("a page shows one search, and there are %s; choose one with --sentence", prose.Count(len(sentences), "sentence"))
+	case c.actions != "":
+		return c.drawWithActions(cmd, source, sentences)
 	}
 	golds, err := c.golds(ctx, sentences, warn)
 	if err != nil {
 		return err
 	}
 	var sheets []pane.Sheet
-	for i, sentence := range sentences {
-		if c.sentence != 0 && c.sentence != i+1 {
-			continue
-		}
-		sheet, err := c.sheet(ctx, sentence, golds[i])
+	for _, i := range c.chosen(len(sentences)) {
+		sheet, err := c.sheet(ctx, sentences[i], golds[i])
 		if err != nil {
 			return fmt.Errorf("sentence %d: %w", i+1, err)
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -23,6 +24,7 @@ type learnCommand struct {
 
 	list, print, source bool
 	practice            practiceCommand
+	record              *lessons.Record // nil without --record
 }
 
 func newLearnCommand(terminal tui.Options) *learnCommand {
@@ -41,7 +43,8 @@ have come. A LESSON is a name or a number from --list, and a FILE is a lesson
 that you or your teacher wrote.
 
 With --print, or with no terminal, it writes a lesson's pages and then its
-answers. It fails, naming each line, if the model makes a claim untrue.
+answers. It fails, naming each line, if the model makes a claim untrue. With
+--record and no terminal, it reads an answer a line.
 
 ` + practiceHelp,
 		Example: `  beamscope learn
@@ -63,10 +66,10 @@ answers. It fails, naming each line, if the model makes a claim untrue.
 }
 
 func (c *learnCommand) run(cmd *cobra.Command, args []string) error {
-	if err := exclusive(cmd, "list", "print", "source", "practice", "check", "watch"); err != nil {
+	if err := c.practice.checkFlags(cmd); err != nil {
 		return err
 	}
-	if c.practice.wanted(cmd) {
+	if c.practice.wanted() {
 		return c.practice.run(cmd, args)
 	}
 	if err := c.checkUsage(cmd, args); err != nil {
@@ -77,8 +80,12 @@ func (c *learnCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	out := cmd.OutOrStdout()
-	printing := c.print || !canDraw(cmd)
+	printing, recording := c.print || !canDraw(cmd), c.practice.record != ""
 	switch {
+	case len(args) == 0 && recording && !canConverse(cmd):
+		return usagef("with no terminal, --record needs a lesson or --practice")
+	case len(args) == 0 && recording:
+		return c.keepAnswers(cmd, course, nil)
 	case len(args) == 0 && (c.list || printing):
 		return listLessons(out, course)
 	case len(args) == 0:
@@ -89,14 +96,51 @@ func (c *learnCommand) run(cmd *cobra.Command, args []string) error {
 	case err != nil:
 		return err
 	case c.source:
-		_, err = io.WriteString(out, lesson.File)
-		return err
-	case printing:
+		return writeText(out, lesson.File)
+	case printing && !recording:
 		return c.printLesson(cmd, lesson)
 	case !slices.Contains(course, lesson):
 		course = append(course, lesson)
 	}
+	if recording {
+		return c.keepAnswers(cmd, course, lesson)
+	}
 	return c.teach(cmd, course, lesson)
+}
+
+// keepAnswers teaches with --record.
+func (c *learnCommand) keepAnswers(cmd *cobra.Command, course []*lessons.Lesson, first *lessons.Lesson) (err error) {
+	if c.record, err = lessons.OpenRecord(c.practice.record, c.practice.name); err != nil {
+		return err
+	}
+	if canConverse(cmd) {
+		err = c.teach(cmd, course, first)
+	} else {
+		err = c.askLesson(cmd, first)
+	}
+	if failure := c.record.Close(); failure != nil {
+		return errors.Join(err, failure)
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "Your answers are in %s.\n", c.record.Path)
+	return err
+}
+
+// askLesson reads a lesson's answers from standard input, and ends with the score.
+func (c *learnCommand) askLesson(cmd *cobra.Command, lesson *lessons.Lesson) error {
+	ctx, out := cmd.Context(), cmd.OutOrStdout()
+	player, err := c.start(ctx, lesson)
+	if err != nil {
+		return err
+	}
+	defer player.Session().Close()
+	if err := (tui.Printer{Out: out, ASCII: c.terminal.ASCII}).AskLesson(ctx, lesson, player, typedLines(cmd)); err != nil {
+		return err
+	}
+	if err := player.Open(ctx, lesson.Pages()); err != nil { // the record may have answers to later pages
+		return err
+	}
+	_, err = fmt.Fprintf(out, "\nScore: %s\n", player.Score(ctx))
+	return err
 }
 
 func (c *learnCommand) checkUsage(cmd *cobra.Command, args []string) error {
@@ -116,12 +160,25 @@ func (c *learnCommand) checkUsage(cmd *cobra.Command, args []string) error {
 
 // teach opens the list of lessons, or first one of them.
 func (c *learnCommand) teach(cmd *cobra.Command, course []*lessons.Lesson, first *lessons.Lesson) error {
+	progress, exercises := lessons.LoadProgress(lessons.ProgressFile()), c.practice
+	if c.record != nil {
+		progress, exercises.record = c.record.Progress(course), "" // the record is for lessons alone
+	}
 	return tui.Learn(cmd.Context(), tui.Course{
-		Lessons: course, Progress: lessons.LoadProgress(lessons.ProgressFile()), Start: c.start,
-		Exercises: []tui.Exercise{
-			{Title: "Practice", Summary: "Be the parser: build trees an action at a time, and hear at once how each one went.", Run: func() error { return c.practice.practise(cmd, nil) }},
-			{Title: "Watch it learn", Summary: "Go through every update of a fresh perceptron, until it has three sentences right.", Run: func() error { return c.practice.watch(cmd, nil) }},
-		},
+		Lessons: course, Progress: progress, Start: c.start,
+		Exercises: []tui.Exercise{{
+			Title:   "Practice",
+			Summary: "Be the parser: build trees an action at a time, and hear at once how each one went.",
+			Run:     func() error { return exercises.practise(cmd, nil) },
+		}, {
+			Title:   "Side by side",
+			Summary: "Take the examples through six transition systems at once, a word at a time.",
+			Run:     func() error { return exercises.compare(cmd, nil) },
+		}, {
+			Title:   "Watch it learn",
+			Summary: "Go through every update of a fresh perceptron, until it has three sentences right.",
+			Run:     func() error { return exercises.watch(cmd, nil) },
+		}},
 	}, first, c.terminal)
 }
 
@@ -130,7 +187,11 @@ func (c *learnCommand) start(ctx context.Context, lesson *lessons.Lesson) (*less
 	if err != nil {
 		return nil, err
 	}
-	return lessons.Start(ctx, lesson, sessions.Config{Model: model, ModelPath: c.decode.model, Interactive: true})
+	player, err := lessons.Start(ctx, lesson, sessions.Config{Model: model, ModelPath: c.decode.model, Interactive: true})
+	if err == nil && c.record != nil {
+		c.record.Follow(player)
+	}
+	return player, err
 }
 
 func (c *learnCommand) printLesson(cmd *cobra.Command, lesson *lessons.Lesson) error {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -15,21 +16,27 @@ import (
 	"github.com/beamscope/beamscope/internal/teach/practice"
 	"github.com/beamscope/beamscope/internal/teach/watch"
 	"github.com/beamscope/beamscope/internal/textfile"
-	"github.com/beamscope/beamscope/sessions/examples"
-	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui"
 )
 
 const (
-	practiceHelp = `With --practice you build the gold trees of a treebank, or of the bundled
-examples, an action at a time, and each action is judged at once. With no
-terminal it reads an action a line. --record keeps the work in a file, from which
-it also resumes, and --check grades such files again from their actions, as CSV.
+	practiceHelp = `With --practice you build gold trees an action at a time, and each action is
+judged at once. The trees are the bundled examples, or those of a treebank, of
+CoNLL-U, or of the argument itself. With no terminal it reads an action a line.
+
+--record keeps the work on lessons, or on practice, in a file from which it also
+resumes. --check grades such files again, as CSV. Give it the --assignment, so
+that work which is missing counts as missing.
+
+With --systems, a tree is derived in six transition systems side by side.
 With --watch, a fresh perceptron learns a few sentences, an update at a time.`
 
-	practiceExamples = `  beamscope learn --practice
+	practiceExamples = `  beamscope learn beam --record ada.json --name Ada
+  beamscope learn --practice
   beamscope learn --practice homework.mrg --actions headed --record ada.json
-  beamscope learn --check handed-in/*.json > grades.csv
+  beamscope learn --practice homework.conllu --actions arc-eager
+  beamscope learn --check handed-in/*.json --assignment homework.mrg > grades.csv
+  beamscope learn --systems '(S (NP (NNS Owls)) (VP (VBP hunt)))'
   beamscope learn --watch`
 )
 
@@ -39,12 +46,13 @@ type practiceCommand struct {
 	read     *readFlags
 	terminal *tui.Options
 
-	practising, checking, watching mode
+	practising, checking, watching, comparing mode
 
-	actions      practice.Notation
-	record, name string
-	update       string
-	sentences    int
+	actions       practice.Notation
+	record, name  string
+	assignments   []string
+	heads, update string
+	sentences     int
 }
 
 // A mode is a switch that files may follow: --practice, --practice FILE or --practice=FILE.
@@ -69,37 +77,59 @@ func (m *mode) Set(value string) error {
 }
 
 func (c *practiceCommand) register(cmd *cobra.Command) {
-	c.practising.register(cmd, "practice", "build gold trees yourself: those of a `TREEBANK` if one follows")
+	c.practising.register(cmd, "practice", "build gold trees yourself: those of a `TREEBANK`, CoNLL-U file or tree if one follows")
+	c.comparing.register(cmd, "systems", "derive trees in every system, side by side: those of a `TREEBANK` or tree if one follows")
 	c.checking.register(cmd, "check", "grade each record `FILE` that follows, as CSV")
 	c.watching.register(cmd, "watch", "watch a fresh perceptron learn: from a `TREEBANK` if one follows")
-	choiceFlag(cmd, &c.actions, "actions", "the actions to start practice with (default: textbook, or those of --parser)", practice.Notations()...)
-	cmd.Flags().StringVar(&c.record, "record", "", "keep practice in a `FILE`, or go on from it")
+	choiceFlag(cmd, &c.actions, "actions", "the actions to start practice with, or that --check counts (default: textbook, or those of --parser)", practice.Notations()...)
+	cmd.Flags().StringVar(&c.record, "record", "", "keep answers or practice in a `FILE`, or go on from it")
+	cmd.Flags().StringArrayVar(&c.assignments, "assignment", nil, "the `FILE` of trees, or the lesson, that --check grades against; it can repeat")
+	cmd.Flags().StringVar(&c.heads, "heads", "", teachingHeadsUsage)
 	cmd.Flags().StringVar(&c.name, "name", "", "the student's `NAME`, for the record (default: the file's)")
 	choiceFlag(cmd, &c.update, "update", "the update to watch (default early)", "early", "max-violation")
 	countFlag(cmd, &c.sentences, "sentences", "take only N sentences (default: all to practise, 4 to watch)")
 }
 
 // wanted reports whether the flags ask for run, and not for a lesson.
-func (c *practiceCommand) wanted(cmd *cobra.Command) bool {
-	return slices.ContainsFunc([]string{"practice", "check", "watch", "actions", "record", "name", "update", "sentences"}, cmd.Flags().Changed)
+func (c *practiceCommand) wanted() bool {
+	return c.practising.on || c.checking.on || c.watching.on || c.comparing.on
 }
 
-func (c *practiceCommand) checkFlags(cmd *cobra.Command, args []string) error {
-	given, parser := cmd.Flags().Changed, c.decode.chosen.Parser
-	for _, needs := range [][2]string{{"actions", "practice"}, {"name", "record"}, {"record", "practice"}, {"update", "watch"}} {
-		if given(needs[0]) && !given(needs[1]) {
-			return usagef("--%s needs --%s", needs[0], needs[1])
+// flagsNeeded gives, for each flag that means nothing alone, the flags that it needs one of.
+var flagsNeeded = []struct {
+	flag  string
+	needs []string
+}{
+	{"actions", []string{"practice", "assignment"}},
+	{"assignment", []string{"check"}},
+	{"heads", []string{"practice", "systems", "assignment"}},
+	{"name", []string{"record"}},
+	{"sentences", []string{"practice", "watch", "systems", "assignment"}},
+	{"update", []string{"watch"}},
+}
+
+// checkFlags checks the flags that lessons and exercises share.
+func (c *practiceCommand) checkFlags(cmd *cobra.Command) error {
+	given := cmd.Flags().Changed
+	for _, f := range flagsNeeded {
+		if given(f.flag) && !slices.ContainsFunc(f.needs, given) {
+			return usagef("--%s needs --%s", f.flag, strings.Join(f.needs, " or --"))
 		}
 	}
-	switch err := exclusive(cmd, "list", "practice", "check", "watch"); {
+	if given("record") && (c.record == "" || c.record == "-") {
+		return usagef("--record needs a file's name")
+	}
+	return cmp.Or(
+		exclusive(cmd, "list", "print", "source", "practice", "check", "watch", "systems"),
+		exclusive(cmd, "record", "list", "print", "source", "check", "watch", "systems"),
+	)
+}
+
+func (c *practiceCommand) checkUsage(cmd *cobra.Command, args []string) error {
+	given, parser := cmd.Flags().Changed, c.decode.chosen.Parser
+	switch err := checkParser(cmd, c.actions, parser); {
 	case err != nil:
 		return err
-	case given("sentences") && !c.practising.on && !c.watching.on:
-		return usagef("--sentences needs --practice or --watch")
-	case given("record") && (c.record == "" || c.record == "-"):
-		return usagef("--record needs a file's name")
-	case given("actions") && given("parser") && c.actions.Parser() != parser:
-		return usagef("--actions %s is for the %s parser, and not for %s", c.actions, c.actions.Parser(), parser)
 	case c.watching.on && (given("model") || given("scorers") || given("parser") && parser != practice.Headed.Parser()):
 		return usagef("--watch trains a fresh shift-reduce perceptron, and uses no model")
 	case c.watching.on && c.sentences > watch.MostSentences:
@@ -113,56 +143,49 @@ func (c *practiceCommand) checkFlags(cmd *cobra.Command, args []string) error {
 }
 
 func (c *practiceCommand) run(cmd *cobra.Command, args []string) error {
-	args = slices.Concat(c.practising.files, c.checking.files, c.watching.files, args)
-	if err := c.checkFlags(cmd, args); err != nil {
+	args = slices.Concat(c.practising.files, c.checking.files, c.watching.files, c.comparing.files, args)
+	switch err := c.checkUsage(cmd, args); {
+	case err != nil:
 		return err
-	}
-	switch {
 	case c.practising.on:
 		return c.practise(cmd, args)
 	case c.watching.on:
 		return c.watch(cmd, args)
+	case c.comparing.on:
+		return c.compare(cmd, args)
 	}
-	model, err := c.decode.load()
-	if err != nil {
-		return err
-	}
-	return practice.Check(cmd.Context(), cmd.OutOrStdout(), model, args, newProgress(cmd).warn)
+	return c.check(cmd, args)
 }
 
-// bank returns the trees of the treebank that args name, or else the bundled examples.
-func (c *practiceCommand) bank(cmd *cobra.Command, args []string) (bank []*trees.Tree, err error) {
-	if len(args) == 0 {
-		for _, example := range examples.All() {
-			bank = append(bank, example.Tree)
-		}
-		return bank, nil
-	}
-	read, err := c.read.treebank(cmd.Context(), newProgress(cmd).warn, args[0])
+// gold returns the trees that args name, as far as --sentences takes them, and their head rules.
+func (c *practiceCommand) gold(cmd *cobra.Command, args []string) (practice.Config, error) {
+	gold, err := goldTrees(cmd, *c.read, args)
 	if err != nil {
-		return nil, err
+		return gold, err
 	}
-	if len(read.Trees) == 0 {
-		return nil, fmt.Errorf("%s: there is nothing to learn from", textfile.Name(args[0]))
+	if gold.HeadRules, err = headRulesFor(c.heads, *c.decode, gold.Trees); c.sentences > 0 {
+		gold.Trees, gold.Arcs = gold.Trees[:min(c.sentences, len(gold.Trees))], gold.Arcs[:min(c.sentences, len(gold.Arcs))]
 	}
-	return read.Trees, nil
+	return gold, err
 }
 
 func (c *practiceCommand) course(cmd *cobra.Command, args []string) (_ *practice.Course, err error) {
-	config := practice.Config{Options: c.decode.options(), Notation: c.actions, Name: c.name}
+	var record *practice.Record
 	if c.record != "" {
-		if config.Record, err = practice.OpenRecord(c.record); err != nil {
+		if record, err = practice.OpenRecord(c.record); err != nil {
 			return nil, err
 		}
 	}
-	if len(args) > 0 || c.sentences > 0 || !config.Record.HasWork() {
-		if config.Trees, err = c.bank(cmd, args); err != nil {
-			return nil, err
-		}
-		if 0 < c.sentences && c.sentences < len(config.Trees) {
-			config.Trees = config.Trees[:c.sentences]
-		}
+	var config practice.Config
+	if len(args) > 0 || c.sentences > 0 || !record.HasWork() {
+		config, err = c.gold(cmd, args)
+	} else if c.heads != "" || c.decode.model != "" {
+		config.HeadRules, err = headRulesFor(c.heads, *c.decode, nil)
 	}
+	if err != nil {
+		return nil, err
+	}
+	config.Options, config.Notation, config.Name, config.Record = c.decode.options(), c.actions, c.name, record
 	if config.Model, _, err = c.decode.parser(newProgress(cmd).warn); err != nil {
 		return nil, err
 	}
@@ -178,18 +201,15 @@ func (c *practiceCommand) practise(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	ctx, out := cmd.Context(), cmd.OutOrStdout()
-	if canDraw(cmd) && term.IsTerminal(int(os.Stdin.Fd())) {
+	if course.View().Notation.HasArcs() {
+		for _, line := range course.Skipped() {
+			newProgress(cmd).warn(line)
+		}
+	}
+	if canConverse(cmd) {
 		err = tui.Practice(ctx, course, *c.terminal)
 	} else {
-		lines := bufio.NewScanner(cmd.InOrStdin())
-		err = course.Converse(ctx, func() (string, error) {
-			return interruptible(ctx, func() (string, error) {
-				if !lines.Scan() {
-					return "", cmp.Or(lines.Err(), io.EOF)
-				}
-				return lines.Text(), nil
-			})
-		}, out)
+		err = course.Converse(ctx, typedLines(cmd), out)
 	}
 	// The record comes first, since writing to a closed pipe ends the program.
 	err = errors.Join(err, course.Close())
@@ -205,11 +225,14 @@ func (c *practiceCommand) practise(cmd *cobra.Command, args []string) error {
 func (c *practiceCommand) watch(cmd *cobra.Command, args []string) error {
 	bank := watch.Examples()
 	if len(args) > 0 || c.sentences > 0 {
-		all, err := c.bank(cmd, args)
+		gold, err := goldTrees(cmd, *c.read, args)
 		if err != nil {
 			return err
 		}
-		if bank = watch.Choose(all, cmp.Or(c.sentences, 4)); len(bank) == 0 {
+		if len(gold.Arcs) > 0 {
+			return fmt.Errorf("%s: --watch learns from phrases, and CoNLL-U has none", textfile.Name(args[0]))
+		}
+		if bank = watch.Choose(gold.Trees, cmp.Or(c.sentences, 4)); len(bank) == 0 {
 			return fmt.Errorf("%s: it has no tree of up to %d words", textfile.Name(args[0]), watch.MostWords)
 		}
 	}
@@ -225,4 +248,20 @@ func (c *practiceCommand) watch(cmd *cobra.Command, args []string) error {
 
 func canDraw(cmd *cobra.Command) bool {
 	return canRedraw(cmd.OutOrStdout())
+}
+
+// canConverse reports whether a student is at both ends of a screen. Otherwise answers come a line at a time.
+func canConverse(cmd *cobra.Command) bool { return canDraw(cmd) && term.IsTerminal(int(os.Stdin.Fd())) }
+
+// typedLines returns what reads the next line of standard input, or io.EOF.
+func typedLines(cmd *cobra.Command) func() (string, error) {
+	lines := bufio.NewScanner(cmd.InOrStdin())
+	return func() (string, error) {
+		return interruptible(cmd.Context(), func() (string, error) {
+			if !lines.Scan() {
+				return "", cmp.Or(lines.Err(), io.EOF)
+			}
+			return lines.Text(), nil
+		})
+	}
 }

@@ -79,6 +79,14 @@ Step & Action & Stack & Queue \\
 \bottomrule
 \endfoot
 `
+	arcTableHead = `\begin{longtable}{r >{\raggedright}p{.11\linewidth} >{\raggedright}p{.24\linewidth} >{\raggedright}p{.22\linewidth} >{\raggedright\arraybackslash}p{.25\linewidth}}
+\toprule
+Step & Action & Stack & Queue & New arc \\
+\midrule
+\endhead
+\bottomrule
+\endfoot
+`
 )
 
 func latexTables(tables []table) string {
@@ -88,13 +96,19 @@ func latexTables(tables []table) string {
 		if t.tree != "" {
 			fmt.Fprintf(&body, "\\medskip\\noindent The actions build this tree:\n\n\\begin{quote}\\raggedright\\small\n%s\n\\end{quote}\n\n", escapeLaTeX(t.tree))
 		}
-		stretch := 1.15
+		stretch, head := 1.15, tableHead
+		if t.arcs {
+			head = arcTableHead
+		}
 		if t.exercise { // room to write in
 			stretch = 1.8
 		}
-		fmt.Fprintf(&body, "{\\renewcommand{\\arraystretch}{%g}\n%s", stretch, tableHead)
+		fmt.Fprintf(&body, "{\\renewcommand{\\arraystretch}{%g}\n%s", stretch, head)
 		for step, r := range t.rows {
 			action, stack, queue := latex.cells(r)
+			if t.arcs {
+				queue += " & " + latex.arc(r)
+			}
 			fmt.Fprintf(&body, "%d & %s & %s & %s \\\\\n", step, action, stack, queue)
 		}
 		body.WriteString("\\end{longtable}}\n")

@@ -50,7 +50,7 @@ const latexStandIns = `% A character that the font lacks gets a stand-in: a symb
 const mathSymbols = `α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa λ\lambda μ\mu ν\nu ξ\xi ` +
 	`π\pi ρ\rho ς\varsigma σ\sigma τ\tau υ\upsilon φ\varphi χ\chi ψ\psi ω\omega ` +
 	`Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Φ\Phi Ψ\Psi Ω\Omega ` +
-	`≤\leq ≥\geq ≠\neq ≈\approx ∼\sim ∞\infty −- ′{}' οo`
+	`→\rightarrow ≤\leq ≥\geq ≠\neq ≈\approx ∼\sim ∞\infty −- ′{}' οo`
 
 // latexDocument wraps a body in all that it needs to compile, whatever characters it has.
 func latexDocument(class, packages, body string) string {

@@ -25,13 +25,22 @@ func markdownTables(tables []table) string {
 	fmt.Fprintf(&text, "<!-- %s -->\n", signature)
 	for _, t := range tables {
 		fmt.Fprintf(&text, "\n## %s\n\n> “%s”\n\n%s\n\n", markdown.escape(t.title), markdown.escape(t.sentence), markdown.escape(t.guide))
-		if t.tree != "" {
+		if t.picture != "" {
+			fmt.Fprintf(&text, "The actions build this tree:\n\n    %s\n\n", strings.ReplaceAll(t.picture, "\n", "\n    "))
+		} else if t.tree != "" {
 			fmt.Fprintf(&text, "The actions build this tree:\n\n    %s\n\n", prose.Visible(t.tree))
 		}
 		columns := tabwriter.NewWriter(&text, 0, 0, 1, ' ', 0)
-		fmt.Fprint(columns, "| Step\t| Action\t| Stack\t| Queue\t|\n| ---:\t| ---\t| ---\t| ---\t|\n")
+		head, rule := "| Step\t| Action\t| Stack\t| Queue\t|", "| ---:\t| ---\t| ---\t| ---\t|"
+		if t.arcs {
+			head, rule = head+" New arc\t|", rule+" ---\t|"
+		}
+		fmt.Fprintf(columns, "%s\n%s\n", head, rule)
 		for step, r := range t.rows {
 			action, stack, queue := markdown.cells(r)
+			if t.arcs {
+				queue += "\t| " + markdown.arc(r)
+			}
 			fmt.Fprintf(columns, "| %4d\t| %s\t| %s\t| %s\t|\n", step, action, stack, queue)
 		}
 		_ = columns.Flush() // a Builder takes everything

@@ -20,12 +20,13 @@ const (
 type table struct {
 	title, sentence, guide string
 	tree                   string // what an exercise is to arrive at
-	exercise               bool
+	picture                string // of that tree, if it has arcs
+	exercise, arcs         bool
 	rows                   []row
 }
 
 type row struct {
-	action, queue           string
+	action, queue, arc      string
 	stack                   []item
 	blankAction, blankState bool
 }
@@ -43,13 +44,13 @@ func newTables(sheets []pane.Sheet, exercise bool) []table {
 
 func newTable(sheet pane.Sheet, exercise bool) table {
 	tokens, derivation := sheet.Tokens, sheet.Derivation
-	t := table{title: derivation.Title, sentence: prose.Sentence(tokens), exercise: exercise}
+	t := table{title: derivation.Title, sentence: prose.Sentence(tokens), exercise: exercise, arcs: derivation.Picture != ""}
 	if sheet.Name != "" {
 		t.title = sheet.Name
 	}
 	var heads, temporaries bool
 	for step, state := range derivation.Steps {
-		r := row{action: state.Action, queue: front(tokens[state.Next:])}
+		r := row{action: state.Action, arc: state.Arc, queue: front(tokens[state.Next:])}
 		for _, n := range state.Stack {
 			r.stack = append(r.stack, newItem(n, tokens))
 			heads, temporaries = heads || headWord(n) >= 0, temporaries || n.Partial && strings.HasSuffix(n.Label, "*")
@@ -67,8 +68,11 @@ func newTable(sheet pane.Sheet, exercise bool) table {
 	if temporaries {
 		t.guide += " A label with a * is a temporary node: part of a phrase, with more to come."
 	}
+	if t.arcs {
+		t.guide += " An arc points from a head to its dependent."
+	}
 	if exercise {
-		t.guide, t.tree = "Fill in the blanks. "+t.guide, derivation.Tree
+		t.guide, t.tree, t.picture = "Fill in the blanks. "+t.guide, derivation.Tree, derivation.Picture
 	}
 	return t
 }
@@ -145,4 +149,13 @@ func (m markup) cells(r row) (action, stack, queue string) {
 		stack, queue = m.blankSpace, m.blankSpace
 	}
 	return action, stack, queue
+}
+
+// arc returns the cell that a table of dependencies adds. An exercise blanks it in every row
+// that has a blank, or it would give that blank away.
+func (m markup) arc(r row) string {
+	if r.blankAction || r.blankState {
+		return m.blankSpace
+	}
+	return m.escape(r.arc)
 }

@@ -89,6 +89,9 @@ func Tag(tag string) string {
 	return "a word tagged " + tag
 }
 
+// IsTag reports whether a category is known as a word's tag, and not as a phrase's label.
+func IsTag(category string) bool { return tags[category] != "" && phrases[category] == "" }
+
 // Category names what may be a label or a tag.
 func Category(category string) string {
 	if _, isTag := tags[category]; isTag {

@@ -15,14 +15,17 @@ type Sheet struct {
 type Derivation struct {
 	Title string
 	Tree  string // in brackets; empty if the derivation stops short
-	Steps []DerivationStep
+	// Picture draws the arcs of a dependency tree over its words, in lines of text. Tree then lists them.
+	Picture string
+	Steps   []DerivationStep
 }
 
 // A DerivationStep is an action, which is empty at the start, and the state after it.
 type DerivationStep struct {
 	Action string
 	Stack  []*Node
-	Next   int // the front of the queue
+	Next   int    // the front of the queue
+	Arc    string // that the action made, in a derivation of dependencies
 }
 
 // A WholeSearch has every state that the beam kept, and all of gold's.

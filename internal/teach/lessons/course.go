@@ -1,14 +1,16 @@
 package lessons
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 )
 
-// The files are NUMBER-NAME.lesson, so that they list in the order of the course.
+// The files are NUMBER-NAME.lesson, where the number gives the order of the course.
 //
 //go:embed course/*.lesson
 var course embed.FS
@@ -19,6 +21,7 @@ func Course() ([]*Lesson, error) {
 	if err != nil {
 		return nil, err
 	}
+	slices.SortFunc(files, func(a, b string) int { return cmp.Or(strings.Index(a, "-")-strings.Index(b, "-"), cmp.Compare(a, b)) })
 	var all []*Lesson
 	for _, file := range files {
 		text, err := course.ReadFile(file)

@@ -56,6 +56,8 @@ var directives = []directive{
 		return nil
 	}},
 	{"update", onPage, (*reader).readUpdate},
+	{"systems", onPage, (*reader).readSystems},
+	{"at", onPage, (*reader).readAt},
 	{"let", onPage, (*reader).readLet},
 	{"claim", onPage, func(r *reader, text string) error { return r.addValue("", text) }},
 	{"goal", inQuestion, func(r *reader, text string) error { return r.readGoal(r.page.question, text) }},
@@ -110,7 +112,7 @@ func (r *reader) readLet(text string) error {
 	switch {
 	case parts == nil:
 		return errors.New("write `@let NAME = VALUE`")
-	case isBuiltIn(parts[1]):
+	case isReserved(parts[1]):
 		return fmt.Errorf("%s means something already; choose another name", parts[1])
 	}
 	err := r.addValue(parts[1], parts[2])
@@ -173,12 +175,15 @@ func paneNames() []string {
 // A lesson that a student is given must not write files, or end the program.
 var barredCommands = []string{"save", "export", "quit"}
 
+// braced matches what a command has in braces, where a semicolon belongs to a let.
+var braced = regexp.MustCompile(`\{[^{}]*\}`)
+
 func checkCommand(line string) error {
 	name, _, _ := strings.Cut(line, " ")
 	if slices.Contains(barredCommands, name) {
 		return fmt.Errorf("a lesson cannot use %s", name)
 	}
-	if strings.Contains(name, ";") || name != "input" && name != "note" && strings.Contains(line, ";") {
+	if strings.Contains(name, ";") || name != "input" && name != "note" && strings.Contains(braced.ReplaceAllString(line, ""), ";") {
 		return errors.New("put each command on a line of its own")
 	}
 	if !slices.ContainsFunc(sessions.Commands().Commands, func(c pane.Command) bool { return strings.Fields(c.Usage)[0] == name }) {

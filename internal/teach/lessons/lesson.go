@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/teach/systems"
 	"github.com/beamscope/beamscope/internal/teach/watch"
 	"github.com/beamscope/beamscope/parsing"
 )
@@ -28,6 +29,16 @@ type Lesson struct {
 
 // Pages returns the number of pages.
 func (l *Lesson) Pages() int { return len(l.pages) }
+
+// QuestionPages returns the numbers of the pages that ask a question.
+func (l *Lesson) QuestionPages() (numbers []int) {
+	for i, page := range l.pages {
+		if page.question != nil {
+			numbers = append(numbers, i+1)
+		}
+	}
+	return numbers
+}
 
 // A script is a page as it is written.
 type script struct {
@@ -83,6 +94,10 @@ type Layout struct {
 	// Trains says that, in place of panes, the page shows an Update of its Training.
 	Trains bool
 	Update int
+
+	// Systems are shown in place of panes too, At a word, or if there is only one at a step.
+	Systems []string
+	At      int
 }
 
 // Panes returns the panes of every row.
@@ -98,7 +113,8 @@ type Page struct {
 	Number   int // from 1
 	Heading  string
 	Layout   Layout
-	Training *watch.Run // nil unless the Layout asks for it
+	Training *watch.Run          // nil unless the Layout asks for it
+	Systems  *systems.Comparison // likewise
 	Body     []Paragraph
 	Question *Question // nil if it asks none
 	Reply    Reply     // to the last answer

@@ -22,6 +22,9 @@ type Player struct {
 	named    map[string]any // by @let, up to the current page
 	stages   []*stage       // the pages so far, each of which went on from the one before
 	*stage                  // the current one
+
+	log  []Entry             // every try, in order
+	keep func([]Entry) error // saves it, if there is a record
 }
 
 // A stage is a page whose commands have run.
@@ -30,8 +33,6 @@ type stage struct {
 	script   *script
 	bookmark sessions.Bookmark
 	values   map[string]any
-	tries    int
-	atOnce   bool // the first answer was right
 }
 
 // Start opens a session on the bundled examples, with the scorers and tags that the lesson asks for.
@@ -103,12 +104,16 @@ func (p *Player) prepare(ctx context.Context, index int) *stage {
 	p.perform(ctx, s.steps)
 	p.enterView(ctx)
 	p.showUpdate(ctx)
+	p.showSystems()
 	p.bookmark, p.values = p.session.Bookmark(), p.named
 	for _, b := range s.body {
 		p.page.Body = append(p.page.Body, Paragraph{p.fill(ctx, b.text), b.figure})
 	}
 	if s.question != nil {
 		p.page.Question = p.pose(ctx, s.question)
+	}
+	if earlier := p.replies(ctx, p.stage, p.log); len(earlier) > 0 { // from a record
+		p.page.Reply = earlier[len(earlier)-1]
 	}
 	return p.stage
 }
@@ -177,17 +182,4 @@ func (p *Player) fill(ctx context.Context, t template) Text {
 		}
 	}
 	return text
-}
-
-// Score counts the questions that have been tried, and those that were right at the first try.
-func (p *Player) Score() (right, tried int) {
-	for _, s := range p.stages {
-		if s.tries > 0 {
-			tried++
-		}
-		if s.atOnce {
-			right++
-		}
-	}
-	return right, tried
 }

@@ -33,21 +33,6 @@ func TestAScorerThatTheModelLacksIsRefusedAtItsLine(t *testing.T) {
 	}
 }
 
-func TestTypedAnswersAreJudgedKindly(t *testing.T) {
-	for _, c := range []struct {
-		wanted, given string
-		right         bool
-	}{
-		{"reduce-L-VP", " Reduce-l-vp ", true}, {"reduce-L-VP", "reduce-L-VP*", false}, {"has", "“has”", true},
-		{"4", "4.0", true}, {"4", "5", false}, {"50", "50%", true}, {"4", "NaN", false},
-		{"-5.84", "−5,83", true}, {"5.84", "5.82", false}, {"5.84", "-5.84", false},
-	} {
-		if got := (&Question{Kind: Typed}).same(c.given, c.wanted); got != c.right {
-			t.Errorf("%q for %q: got %v", c.given, c.wanted, got)
-		}
-	}
-}
-
 func TestAPageIsTheSameWhateverTheStudentDidBefore(t *testing.T) {
 	ctx := t.Context()
 	p := must(start(t, must(Read("f", opening+":step 2\nOne\n## Two\n:step\n{status.step} {join(words, \" \")} {status.beam}")), setModel(t)))
@@ -66,9 +51,22 @@ func TestProgress(t *testing.T) {
 	one, other := must(Course())[0], must(Course())[1]
 	window, second := LoadProgress(path), LoadProgress(path)
 	must(0, window.Reach(one, 3))
+	must(0, second.Answer(other, 1))
+	if must(0, second.Reach(other, other.Pages()+1)); !strings.HasPrefix(second.Describe(other), "page 2/") {
+		t.Errorf("with questions skipped, the lesson is %q", second.Describe(other))
+	}
+	for _, page := range other.QuestionPages() {
+		must(0, second.Answer(other, page))
+	}
 	must(0, second.Reach(other, other.Pages()+1))
 	if later := LoadProgress(path); !strings.HasPrefix(later.Describe(one), "page 3/") || later.Describe(other) != "done" {
 		t.Errorf("it remembers %q and %q", later.Describe(one), later.Describe(other))
+	}
+
+	must(0, os.WriteFile(path, []byte(`{"shift-reduce": {"page": 9}}`), 0o600)) // as the first release wrote it
+	older := LoadProgress(path)
+	if must(0, older.Answer(one, 9)); len(older.Skipped(one)) > 0 {
+		t.Errorf("in an older file, the pages %v count as skipped", older.Skipped(one))
 	}
 
 	must(0, os.WriteFile(path, []byte(`{"shift-reduce": [`), 0o600))

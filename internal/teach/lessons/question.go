@@ -1,14 +1,9 @@
 package lessons
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"slices"
-	"strconv"
-	"strings"
 )
 
 // A Kind is a way of answering.
@@ -42,6 +37,7 @@ type Reply struct {
 	Option      int    // from 1; 0 if the answer was none of them
 	Right       bool
 	Told        bool // the student asked for the answer
+	Unclear     bool // it could not be judged as it was written, and does not count as a try
 	Explanation Text // nil before any answer
 }
 
@@ -72,85 +68,4 @@ func (p *Player) trySolution(ctx context.Context, q *query) {
 		err = errors.New("the @solution does not meet the goal")
 	}
 	p.note(q.goal.line, err)
-}
-
-// match returns the index of the option that an answer amounts to, a right one if it can, or else -1.
-func (q *Question) match(answer string) int {
-	found := -1
-	for i, o := range slices.Backward(q.Options) {
-		if q.same(answer, o.Text.String()) && (found < 0 || o.Right) {
-			found = i
-		}
-	}
-	return found
-}
-
-// same compares answers, whatever their case and spacing. A number with decimals
-// may be off by one in its last place, as a sum of rounded figures can be.
-func (q *Question) same(given, wanted string) bool {
-	given, wanted = normal(given), normal(wanted)
-	a, errA := strconv.ParseFloat(given, 64)
-	b, errB := strconv.ParseFloat(wanted, 64)
-	if errA != nil || errB != nil || q.Kind == Choice {
-		return given == wanted
-	}
-	slack := 0.0
-	if _, decimals, found := strings.Cut(wanted, "."); found {
-		slack = 1.5 * math.Pow10(-len(decimals))
-	}
-	return math.Abs(a-b) <= cmp.Or(q.within, slack)
-}
-
-var spellings = strings.NewReplacer("−", "-", ",", ".", "“", "", "”", "", `"`, "")
-
-func normal(answer string) string {
-	return strings.TrimSuffix(strings.Join(strings.Fields(spellings.Replace(strings.ToLower(answer))), " "), "%")
-}
-
-// Answer judges an answer to the open page's question: a choice's number, typed
-// text, or for a task the state of the session. The page's Reply then explains.
-func (p *Player) Answer(ctx context.Context, given string) error {
-	q, at := p.page.Question, -1
-	switch {
-	case q == nil:
-		return errors.New("this page asks no question")
-	case q.Kind == Typed:
-		at = q.match(given)
-	case q.Kind == Task:
-		if met, _ := p.test(ctx, p.script.question.goal); met { // the student may be anywhere, even where it has no value
-			at = 0
-		}
-	default:
-		number, err := strconv.Atoi(given)
-		if at = number - 1; err != nil || at < 0 || at >= len(q.Options) {
-			return fmt.Errorf("the choices run from 1 to %d", len(q.Options))
-		}
-	}
-	reply := Reply{Given: given, Explanation: q.Hint}
-	if at >= 0 {
-		reply.Option, reply.Right, reply.Explanation = at+1, q.Options[at].Right, q.Options[at].Explanation
-	}
-	p.tries++
-	p.page.Reply, p.atOnce = reply, p.atOnce || reply.Right && p.tries == 1
-	return nil
-}
-
-// Tell gives the answer to the open page's question. For a task, it does it.
-func (p *Player) Tell(ctx context.Context) error {
-	q := p.script.question
-	if q == nil {
-		return errors.New("this page asks no question")
-	}
-	if q.kind == Task {
-		faults := p.page.Faults // which has the solution's already
-		p.session.Return(ctx, p.bookmark)
-		p.perform(ctx, q.solution)
-		p.enterView(ctx)
-		p.page.Faults = faults
-	}
-	at := q.rightOption()
-	right := p.page.Question.Options[at]
-	p.tries++
-	p.page.Reply = Reply{Given: right.Text.String(), Option: at + 1, Told: true, Explanation: right.Explanation}
-	return ctx.Err()
 }

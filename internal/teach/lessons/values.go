@@ -9,17 +9,11 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/expr-lang/expr"
-	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
-	"github.com/expr-lang/expr/file"
-	"github.com/expr-lang/expr/vm"
 
 	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
 )
 
 // A source is where a name's value comes from: the JSON of a pane, or one field of it.
@@ -53,27 +47,9 @@ var selections = map[string]string{"hypothesis": "beam", "action": "actions", "f
 // wordsName names the open sentence's words, which the status's JSON leaves out.
 const wordsName = "words"
 
-// functions are those that lessons have besides the expression language's own.
-var functions = map[string]any{
-	"fixed":  func(x any, decimals int) string { return strconv.FormatFloat(asFloat(x), 'f', decimals, 64) },
-	"signed": func(x any) string { return fmt.Sprintf("%+.2f", asFloat(x)) },
-	"exp":    func(x any) float64 { return math.Exp(asFloat(x)) },
-}
-
-// asFloat returns a number, since JSON has only floats but len gives an int. Anything else is NaN.
-func asFloat(x any) float64 {
-	switch x := x.(type) {
-	case int:
-		return float64(x)
-	case float64:
-		return x
-	}
-	return math.NaN()
-}
-
 // valueNames lists the names that a page gets from the debugger.
 func valueNames() []string {
-	names := slices.AppendSeq(slices.AppendSeq([]string{wordsName, updatesName}, maps.Keys(sources)), maps.Keys(selections))
+	names := slices.AppendSeq(slices.AppendSeq([]string{wordsName, updatesName, systemsName}, maps.Keys(sources)), maps.Keys(selections))
 	slices.Sort(names)
 	return names
 }
@@ -83,71 +59,43 @@ func isBuiltIn(name string) bool {
 	return isLanguage || functions[name] != nil || slices.Contains(valueNames(), name)
 }
 
-// An expression is a value to work out when its page opens.
-type expression struct {
-	line    int
-	text    string
-	program *vm.Program
-	names   []string // that it reads
-}
+// reservedNames are those that a @let may not take. Later names are not among them, since an older lesson may use one.
+var reservedNames = strings.Fields("action actions beam errors feature features hypothesis linearizations nbest queue " +
+	"reference reranker sentences stack status summary timeline tree updates why words")
 
-// Visit collects the names.
-func (e *expression) Visit(node *ast.Node) {
-	if name, ok := (*node).(*ast.IdentifierNode); ok && !slices.Contains(e.names, name.Value) {
-		e.names = append(e.names, name.Value)
-	}
-}
-
-func (r *reader) expression(text string, line int) (*expression, error) {
-	e := &expression{line: line, text: strings.Join(strings.Fields(text), " ")}
-	var err error
-	if e.program, err = expr.Compile(e.text, expr.Patch(e)); err != nil {
-		return nil, r.errorAt(line, e.fault(err))
-	}
-	for _, name := range e.names {
-		if !isBuiltIn(name) && !r.named[name] {
-			known := append(valueNames(), "those that a @let above has given")
-			return nil, r.errorAt(line, fmt.Errorf("nothing is called %.40s; the names are %s", name, prose.List(known)))
-		}
-	}
-	return e, nil
-}
-
-// fault returns an error of the expression language in one line.
-func (e *expression) fault(err error) error {
-	if located, ok := errors.AsType[*file.Error](err); ok {
-		err = errors.New(located.Message)
-	}
-	return fmt.Errorf("in %.80q: %w", e.text, err)
+func isReserved(name string) bool {
+	return isBuiltIn(name) && (!slices.Contains(valueNames(), name) || slices.Contains(reservedNames, name))
 }
 
 // evaluate works a value out from what the session shows now.
 func (p *Player) evaluate(ctx context.Context, e *expression) (any, error) {
-	known := maps.Clone(functions)
+	values := map[string]any{}
 	for _, name := range e.names {
 		var err error
 		if value, named := p.named[name]; named {
-			known[name] = value
-		} else if name == updatesName {
-			known[name], err = p.updates(ctx)
+			values[name] = value
 		} else if slices.Contains(valueNames(), name) {
-			known[name], err = p.look(ctx, name)
+			values[name], err = p.valueOf(ctx, name)
 		}
 		if err != nil {
 			return nil, e.fault(err)
 		}
 	}
-	value, err := expr.Run(e.program, known)
-	if number, ok := value.(float64); err == nil && (value == nil || value == "NaN" || ok && math.IsNaN(number)) {
-		err = errors.New("there is no such value here")
-	}
-	if err != nil {
-		return nil, e.fault(err)
-	}
-	return value, nil
+	return e.run(ctx, values)
 }
 
-// look returns the value of a built-in name.
+// valueOf returns the value of one of the valueNames.
+func (p *Player) valueOf(ctx context.Context, name string) (any, error) {
+	switch name {
+	case updatesName:
+		return p.updates(ctx)
+	case systemsName:
+		return p.derivations()
+	}
+	return p.look(ctx, name)
+}
+
+// look returns a value that comes from a pane or from the status.
 func (p *Player) look(ctx context.Context, name string) (any, error) {
 	from, command := sources[cmp.Or(selections[name], name)], ""
 	if from.pane != "" {

@@ -4,9 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/beamscope/beamscope/internal/trace"
-	"github.com/beamscope/beamscope/trees"
 )
 
 // Besides actions, a log holds these.
@@ -47,12 +44,11 @@ type attempt struct {
 	exercise
 	notation Notation
 	number   int // of the sentence, from 1
-	tree     *trees.Tree
 
 	log    []string
-	taken  []string      // the actions that stand
-	good   int           // how many of those were right
-	path   trace.Outline // of taken, once settled
+	taken  []string // the actions that stand
+	good   int      // how many of those were right
+	path   path     // of taken, once settled
 	counts Tally
 }
 

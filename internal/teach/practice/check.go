@@ -1,56 +1,70 @@
 package practice
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/csv"
 	"fmt"
-	"io"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/teach/handin"
 	"github.com/beamscope/beamscope/parsing"
 )
 
-var columns = strings.Fields("name file actions score points steps sentences finished exact wrong illegal hints undos trees error")
+// A Grader grades records again from their logs, with a row for each notation that has work in it.
+type Grader struct {
+	Model *parsing.Model
+	// Assignment, if not nil, has the trees that were set, and perhaps the one notation that counts.
+	// Otherwise a record is graded on the trees that it holds.
+	Assignment *Config
+	Warn       func(string)
 
-// Check grades records again from their logs. It writes CSV: a row for each
-// record and notation, or for the error that keeps a file from being graded.
-func Check(ctx context.Context, out io.Writer, model *parsing.Model, paths []string, warn func(string)) error {
-	table, hash := [][]string{columns}, model.Hash()
-	failures, sets := 0, map[string]bool{}
-	for _, path := range paths {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		c, err := load(model, path)
-		if err != nil {
-			failures++
-			warn(err.Error())
-			table = append(table, slices.Concat([]string{asText(stem(path)), asText(path)}, make([]string, len(columns)-3), []string{asText(err.Error())}))
-			continue
-		}
-		record := c.config.Record.content
-		if record.ModelHash != hash && !slices.Equal(c.worked(), []Notation{Textbook}) {
-			warn(path + ": it was made with another --model, whose actions may differ")
-		}
-		sets[fingerprint(record.Trees)] = true
-		for _, notation := range c.worked() {
-			table = append(table, row(record, path, notation, total(c.stages[notation])))
+	sets map[bool]map[string]bool // the fingerprints so far, of arcs and of phrases
+}
+
+// Columns implements handin.Grader.
+func (g *Grader) Columns() []string {
+	columns := "name file actions score points steps sentences finished exact wrong illegal hints undos trees error"
+	if g.Assignment != nil {
+		columns += " missing"
+	}
+	return strings.Fields(columns)
+}
+
+// Grade implements handin.Grader.
+func (g *Grader) Grade(_ context.Context, path string) (rows []handin.Row, err error) {
+	c, err := load(g.Model, path)
+	if err != nil {
+		return nil, err
+	}
+	record := c.config.Record.Content
+	if record.ModelHash != g.Model.Hash() && slices.ContainsFunc(c.worked(), Notation.dependsOnModel) {
+		g.Warn(path + ": it was made with another --model, whose actions may differ")
+	}
+	if g.Assignment != nil {
+		if c, err = g.asAssigned(c); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	if len(sets) > 1 {
-		warn("the records are not all of the same trees; see the trees column")
+	if g.sets == nil {
+		g.sets = map[bool]map[string]bool{false: {}, true: {}}
 	}
-	if err := csv.NewWriter(out).WriteAll(table); err != nil || failures == 0 {
-		return err
+	for _, notation := range c.worked() {
+		row := rowOf(c.stages[notation])
+		row["name"], row["actions"], row["trees"] = record.Name, string(notation), c.fingerprint(notation)
+		g.sets[notation.HasArcs()][row["trees"]] = true
+		rows = append(rows, row)
 	}
-	return fmt.Errorf("%d of %s could not be graded", failures, prose.Count(len(paths), "file"))
+	return rows, nil
+}
+
+// Doubts implements handin.Grader.
+func (g *Grader) Doubts() []string {
+	if len(g.sets[false]) > 1 || len(g.sets[true]) > 1 {
+		return []string{"the records are not all of the same trees; see the trees column"}
+	}
+	return nil
 }
 
 func load(model *parsing.Model, path string) (*Course, error) {
@@ -68,32 +82,79 @@ func load(model *parsing.Model, path string) (*Course, error) {
 	return c, nil
 }
 
-func row(record content, path string, notation Notation, t Tally) []string {
-	cells := []string{asText(cmp.Or(record.Name, stem(path))), asText(path), string(notation), fmt.Sprintf("%.1f", t.Percent())}
-	for _, count := range []int{t.Points, t.Steps, t.Sentences, t.Finished, t.Exact, t.Wrong, t.Illegal, t.Hints, t.Undos} {
-		cells = append(cells, strconv.Itoa(count))
+// asAssigned returns a course on the assignment's trees, with as much of a student's work as is on those.
+func (g *Grader) asAssigned(done *Course) (*Course, error) {
+	c, err := restore(*g.Assignment)
+	if err != nil {
+		return nil, err
 	}
-	return append(cells, fingerprint(record.Trees), "")
-}
-
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
-// fingerprint tells sets of trees apart. Its first letter keeps it from reading as a number.
-func fingerprint(trees []string) string {
-	sum := sha256.Sum256([]byte(strings.Join(trees, "\n")))
-	return fmt.Sprintf("t%x", sum[:4])
-}
-
-// asText keeps a spreadsheet from reading a cell as a formula, and a terminal from obeying it.
-func asText(cell string) string {
-	cell = strings.TrimSpace(strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
+	counts := func(n Notation) bool {
+		return n == g.Assignment.Notation || g.Assignment.Notation == "" && (n.HasArcs() || len(c.config.Trees) > 0)
+	}
+	if counts(done.notation) {
+		c.notation = done.notation
+	}
+	path := done.config.Record.Path
+	for _, notation := range done.worked() {
+		if !counts(notation) {
+			g.Warn(fmt.Sprintf("%s: its work with %s actions was not assigned, and does not count", path, notation))
+			continue
 		}
-		return r
-	}, cell))
-	if strings.IndexAny(cell, "=+-@") == 0 {
-		return "'" + cell
+		stage, err := c.stage(notation)
+		if err != nil {
+			return nil, err
+		}
+		if strays := transfer(done.stages[notation], stage); strays > 0 {
+			const format = "%s: its work on %s with %s actions is not in the assignment, and does not count"
+			g.Warn(fmt.Sprintf(format, path, prose.Count(strays, "tree"), notation))
+		}
 	}
-	return cell
+	_, err = c.stage(c.notation)
+	return c, err
+}
+
+// transfer puts each attempt that has work in place of an assigned one on the same tree, in any order.
+// It returns the number that have no such place.
+func transfer(done, assigned []*attempt) (strays int) {
+	places := map[string][]int{}
+	for i, a := range assigned {
+		places[a.goal()] = append(places[a.goal()], i)
+	}
+	for _, a := range done {
+		switch free := places[a.goal()]; {
+		case len(a.log) == 0:
+		case len(free) == 0:
+			strays++
+		default:
+			assigned[free[0]], places[a.goal()] = a, free[1:]
+		}
+	}
+	return strays
+}
+
+func rowOf(stage []*attempt) handin.Row {
+	t, untouched := total(stage), 0
+	for _, a := range stage {
+		if len(a.log) == 0 {
+			untouched++
+		}
+	}
+	row := handin.Row{"score": fmt.Sprintf("%.1f", t.Percent())}
+	for column, count := range map[string]int{
+		"points": t.Points, "steps": t.Steps, "sentences": t.Sentences, "finished": t.Finished, "exact": t.Exact,
+		"wrong": t.Wrong, "illegal": t.Illegal, "hints": t.Hints, "undos": t.Undos, "missing": untouched,
+	} {
+		row[column] = strconv.Itoa(count)
+	}
+	return row
+}
+
+func (c *Course) fingerprint(notation Notation) string {
+	switch {
+	case notation.HasArcs():
+		return handin.Fingerprint(spelt(c.arcs())...)
+	case c.config.Record != nil:
+		return handin.Fingerprint(c.config.Record.Content.Trees...)
+	}
+	return handin.Fingerprint(spelt(c.config.Trees)...)
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/gloss"
 	"github.com/beamscope/beamscope/internal/prose"
 )
 
@@ -22,6 +23,10 @@ func showing(page Page) func(*Course, string) (Feedback, error) {
 	return func(*Course, string) (Feedback, error) { return Feedback{Page: page}, nil }
 }
 
+func switching(notation Notation, help string) command {
+	return command{string(notation), help, func(c *Course, _ string) (Feedback, error) { return c.switchTo(notation) }}
+}
+
 var commands = []command{
 	{hint, "name a right action, for the price of this step's point", (*Course).hint},
 	{undo, "take the last action back", (*Course).undo},
@@ -30,8 +35,10 @@ var commands = []command{
 	{"sentence N", "go to a sentence", (*Course).sentence},
 	{"tree", "show the whole gold tree", showing(TreePage)},
 	{"score", "show the score so far", showing(ScorePage)},
-	{string(Headed), "practise the shift-reduce parser's own actions", func(c *Course, _ string) (Feedback, error) { return c.switchTo(Headed) }},
-	{string(Textbook), "practise shift and reduce LABEL N", func(c *Course, _ string) (Feedback, error) { return c.switchTo(Textbook) }},
+	switching(Headed, "practise the shift-reduce parser's own actions"),
+	switching(Textbook, "practise shift and reduce LABEL N"),
+	switching(ArcStandard, "practise dependencies, with arcs within the stack"),
+	switching(ArcEager, "practise dependencies, with arcs from stack to queue"),
 	{"help", "explain the actions and the score", showing(HelpPage)},
 	{"quit", "leave, with the final score", func(*Course, string) (Feedback, error) { return Feedback{Quit: true}, nil }},
 }
@@ -129,12 +136,12 @@ func (c *Course) goTo(index int) (Feedback, error) {
 
 func (c *Course) sentence(argument string) (Feedback, error) {
 	number, err := strconv.Atoi(argument)
-	if err != nil || number < 1 || number > len(c.config.Trees) {
-		return Feedback{}, fmt.Errorf("give a sentence's number, from 1 to %d", len(c.config.Trees))
+	if err != nil || number < 1 || number > c.count() {
+		return Feedback{}, fmt.Errorf("give a sentence's number, from 1 to %d", c.count())
 	}
 	index := indexOf(c.stages[c.notation], number)
 	if index < 0 {
-		return Feedback{}, fmt.Errorf("the model's %s actions cannot build sentence %d", c.notation, number)
+		return Feedback{}, errors.New(c.skipped(c.notation, number))
 	}
 	return c.goTo(index)
 }
@@ -143,11 +150,18 @@ func indexOf(stage []*attempt, number int) int {
 	return slices.IndexFunc(stage, func(a *attempt) bool { return a.number == number })
 }
 
+// switchTo stays on the same sentence, unless every one is finished and the student is starting the set again.
 func (c *Course) switchTo(notation Notation) (Feedback, error) {
-	if err := c.begin(notation); err != nil {
+	stage, err := c.stage(notation)
+	if err != nil {
 		return Feedback{}, err
 	}
-	return Feedback{Text: c.Welcome()}, nil
+	if index := indexOf(stage, c.current().number); index >= 0 && (c.unfinished() >= 0 || notation == c.notation) {
+		err = c.open(notation, index)
+	} else {
+		err = c.begin(notation)
+	}
+	return Feedback{Text: c.Welcome()}, err
 }
 
 // Complete returns the ways to complete the last word of what is being typed.
@@ -156,6 +170,7 @@ func (c *Course) Complete(typed string) []string {
 	var offers []string
 	if !a.finished() {
 		offers = a.offers(typed, len(a.path.State(len(a.taken)).Stack))
+		offers = slices.DeleteFunc(offers, c.hasTagAsLabel)
 	}
 	for _, command := range commands {
 		if typed != "" {
@@ -163,4 +178,11 @@ func (c *Course) Complete(typed string) []string {
 		}
 	}
 	return offers
+}
+
+// hasTagAsLabel reports whether an offer's label is really a tag. A model learns a few such
+// labels from slips in its treebank, and they would mislead unless the gold trees have them too.
+func (c *Course) hasTagAsLabel(offer string) bool {
+	label := strings.TrimSuffix(offer[strings.LastIndexAny(offer, "-+")+1:], "*")
+	return !c.notation.HasArcs() && gloss.IsTag(label) && !c.goldLabels()[label]
 }

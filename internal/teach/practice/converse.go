@@ -13,6 +13,9 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
+// pageWidth is the room for arcs in plain text.
+const pageWidth = 100
+
 // Converse is practice in plain text. It answers each line that read returns, until io.EOF or quit.
 func (c *Course) Converse(ctx context.Context, read func() (string, error), out io.Writer) error {
 	lines := slices.Concat([]string{c.Welcome()}, c.heading(), c.position())
@@ -49,7 +52,7 @@ func (c *Course) Converse(ctx context.Context, read func() (string, error), out 
 
 func (c *Course) heading() []string {
 	a := c.current()
-	return []string{fmt.Sprintf("Sentence %d of %d. Gold: %s", a.number, len(c.config.Trees), belowTop(a.tree))}
+	return strings.Split(fmt.Sprintf("Sentence %d of %d. Gold:%s", a.number, c.count(), a.picture(pageWidth)), "\n")
 }
 
 func (c *Course) page(page Page) []string {
@@ -70,17 +73,26 @@ func (c *Course) page(page Page) []string {
 
 func (c *Course) position() []string {
 	v := c.View()
+	var arcs []string
+	if step := len(v.Taken); v.Arcs != nil {
+		if _, made := v.Arcs.Made(step); made {
+			arcs = strings.Split(v.Arcs.Gold.Text(v.Arcs.Built(step), pageWidth), "\n")
+		}
+	}
 	if v.Outcome != "" {
-		return []string{v.Outcome}
+		return append(arcs, v.Outcome)
 	}
 	items := []string{"Stack:"}
 	for _, item := range v.Stack.Items {
 		items = append(items, summary(item, v.Tokens))
 	}
 	queue := prose.Words(v.Tokens, trees.Span{Start: v.Next, End: len(v.Tokens)}, len(v.Tokens))
-	return []string{strings.TrimSpace(strings.Join(items, " ") + "  Queue: " + queue)}
+	return append(arcs, strings.TrimSpace(strings.Join(items, " ")+"  Queue: "+queue), v.WayOut)
 }
 
 func summary(item *pane.Node, tokens []trees.Token) string {
+	if item.Label == "" {
+		return item.Word // of a dependency tree
+	}
 	return "[" + strings.TrimSpace(item.Label+" "+prose.Words(tokens, item.Span, quoted)) + "]"
 }

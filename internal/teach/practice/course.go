@@ -9,11 +9,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/teach/dependency"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/heads"
 )
 
 // A Config says what to practise.
@@ -23,10 +24,13 @@ type Config struct {
 	// Notation is the one to start in. It defaults to that of the Record, or to
 	// the first of the parser that Options choose.
 	Notation Notation
-	// Trees may be nil if the Record has them.
-	Trees  []*trees.Tree
-	Record *Record // may be nil
-	Name   string
+	// Trees and Arcs may both be nil if the Record has them. CoNLL-U gives only Arcs.
+	// For a treebank they follow from HeadRules, which default to those that suit its tags.
+	Trees     []*trees.Tree
+	Arcs      []*dependency.Tree
+	HeadRules *heads.Rules
+	Record    *Record // may be nil
+	Name      string
 }
 
 // A Course is one student's work on some trees. It is for one goroutine.
@@ -35,6 +39,7 @@ type Course struct {
 	chosen parsing.System // the parser that config.Options are for
 	// A stage is an attempt at each tree that its notation can build.
 	stages   map[Notation][]*attempt
+	leftOut  map[Notation]map[int]error // why it has none at a tree, by the tree's number
 	notation Notation
 	index    int // in the stage
 }
@@ -57,68 +62,24 @@ func restore(config Config) (*Course, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Course{config: config, chosen: parser.Options().Parser, stages: map[Notation][]*attempt{}}
+	c := &Course{config: config, chosen: parser.Options().Parser}
+	c.stages, c.leftOut = map[Notation][]*attempt{}, map[Notation]map[int]error{}
 	if c.notation, err = usualNotation(c.chosen); err != nil {
 		return nil, err
 	}
 	if config.Record.HasWork() {
-		if err := c.replay(config.Record.content); err != nil {
-			return nil, fmt.Errorf("%s: %w", config.Record.path, err)
+		if err := c.replay(config.Record.Content); err != nil {
+			return nil, fmt.Errorf("%s: %w", config.Record.Path, err)
 		}
 	}
-	if len(c.config.Trees) == 0 {
+	if c.count() == 0 {
 		return nil, errors.New("there are no trees to practise on")
+	}
+	if len(c.config.Trees) == 0 {
+		c.notation = ArcStandard
 	}
 	c.notation = cmp.Or(c.config.Notation, c.notation)
 	return c, nil
-}
-
-// stage returns the attempts in a notation. There is at least one.
-func (c *Course) stage(notation Notation) ([]*attempt, error) {
-	if stage, ok := c.stages[notation]; ok {
-		return stage, nil
-	}
-	options := c.config.Options
-	if c.chosen != notation.Parser() {
-		options = parsing.Options{} // they were meant for another parser
-	}
-	options.Parser = notation.Parser()
-	parser, err := c.config.Model.Parser(options)
-	if err != nil {
-		return nil, err
-	}
-	var stage []*attempt
-	var firstFault error
-	labels := c.labels()
-	for i, tree := range c.config.Trees {
-		a := &attempt{notation: notation, number: i + 1, tree: tree}
-		if notation == Textbook {
-			a.exercise = newTextbook(parser, labels, tree)
-		} else if a.exercise, err = newNative(notation, parser, tree); err != nil {
-			firstFault = cmp.Or(firstFault, err)
-			continue
-		}
-		stage = append(stage, a)
-	}
-	if stage == nil {
-		return nil, fmt.Errorf("the model's %s actions can build none of these trees (%w); give a --model that was trained on such trees", notation, firstFault)
-	}
-	c.stages[notation] = stage
-	return stage, nil
-}
-
-// labels returns the phrase labels of the trees and of the model.
-func (c *Course) labels() []string {
-	seen := map[string]bool{}
-	for _, label := range c.config.Model.Info().Labels {
-		seen[label] = true
-	}
-	for _, tree := range c.config.Trees {
-		for _, b := range bracketsOf(tree) {
-			seen[b.label] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(seen))
 }
 
 // begin goes to a notation's first sentence that is under way, or else not finished.
@@ -142,6 +103,9 @@ func (c *Course) open(notation Notation, index int) error {
 	c.notation, c.index = notation, index
 	return nil
 }
+
+// count returns the number of sentences.
+func (c *Course) count() int { return max(len(c.config.Trees), len(c.config.Arcs)) }
 
 func (c *Course) current() *attempt { return c.stages[c.notation][c.index] }
 

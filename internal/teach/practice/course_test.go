@@ -8,8 +8,10 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/beamscope/beamscope/internal/teach/handin"
 	"github.com/beamscope/beamscope/internal/testkit/testmodel"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/english"
 )
 
 const (
@@ -44,6 +46,7 @@ func TestFeedback(t *testing.T) {
 		{headed + ", shift, hint", 0, "Type reduce-R-NP,"},
 		{headed + ", shift, reduce R np*", Wrong, "an NP that takes in more than “a dog”, which gold lacks. It makes the NP “a dog” impossible."},
 		{headed + ", shift, reduce-R-NP*, shift", Illegal, "s0 is a temporary node"},
+		{"headed, s, unary-NP, s, reduce-R-S*", Illegal, "a head takes its right siblings first"},
 		{headed + ", idle", 0, "The actions are shift, unary-X"},
 	} {
 		if got := play(johnCourse(t, Config{}), c.entries); got.Verdict != c.verdict || !strings.Contains(got.Text, c.text) {
@@ -133,9 +136,9 @@ func TestTreesThatTheModelCannotBuildAreLeftOut(t *testing.T) {
 func TestAnySessionResumesAsItWasLeft(t *testing.T) {
 	model, err := awkwardModel()
 	must(t, err)
-	others := strings.Split("undo,undo,hint,next,previous,,finish,headed,textbook,reduce A 2,reduce TOP 2,reduce-R-A*,unary-B,project-A,attach,modify,sentence x,é", ",")
+	others := strings.Split("undo,undo,hint,next,previous,,finish,headed,textbook,arc-standard,arc-eager,la,ra,reduce,reduce A 2,reduce TOP 2,reduce-R-A*,unary-B,project-A,attach,modify,sentence x,é", ",")
 	rapid.Check(t, func(rt *rapid.T) {
-		record := &Record{path: filepath.Join(t.TempDir(), "work.json")}
+		record := &Record{&handin.File[content]{Path: filepath.Join(t.TempDir(), "work.json")}}
 		c, err := New(Config{Model: model, Notation: rapid.SampledFrom(Notations()).Draw(rt, "notation"), Trees: parseAll(t, awkward[3], awkward[8])})
 		must(t, err)
 		for range 40 {
@@ -148,9 +151,50 @@ func TestAnySessionResumesAsItWasLeft(t *testing.T) {
 		}
 		c.config.Record = record
 		must(t, c.Close())
-		again, err := load(model, record.path)
+		again, err := load(model, record.Path)
 		if err != nil || !slices.Equal(again.FinalScore(), c.FinalScore()) {
 			rt.Fatalf("%q is graded otherwise (%v)", c.FinalScore(), err)
 		}
 	})
+}
+
+func TestAWholeButWrongTreeHasAWayOut(t *testing.T) {
+	for notation, entries := range map[Notation]string{
+		Textbook:                     "s, s, reduce B 2",
+		Headed:                       "s, s, reduce-L-B",
+		Notation(parsing.InOrder):    "s, project-B, s, reduce",
+		Notation(parsing.TopDown):    "open-TOP, open-B, s, s, reduce",
+		Notation(parsing.LeftCorner): "s, project-B, s, attach",
+	} {
+		c, ending := awkwardCourse(t, notation, "(A (t a) (t b))"), notation.guide().ending
+		if play(c, entries); !strings.Contains(c.View().WayOut, "Type "+ending+" to keep it, or undo") {
+			t.Errorf("%s: got %q", notation, c.View().WayOut)
+		}
+		if play(c, ending); c.View().WayOut != "" || !strings.Contains(c.View().Outcome, "not the gold tree") {
+			t.Errorf("%s: after %s the outcome is %q", notation, ending, c.View().Outcome)
+		}
+	}
+}
+
+func TestOtherActionsKeepTheSentenceUntilTheSetIsDone(t *testing.T) {
+	for entries, want := range map[string]int{
+		"next, headed": 2, "next, arc-eager, textbook": 2, john + ", next, " + john + ", headed": 1,
+	} {
+		c := johnCourse(t, Config{})
+		if play(c, entries); c.View().Number != want {
+			t.Errorf("%s: it is at sentence %d", entries, c.View().Number)
+		}
+	}
+}
+
+func TestTabOffersNoTagAsALabel(t *testing.T) {
+	model, err := english.Model()
+	must(t, err)
+	c := johnCourse(t, Config{Model: model})
+	if offers := c.Complete("reduce "); !slices.Contains(offers, "PP") || slices.Contains(offers, "JJ") {
+		t.Errorf("got %q", offers)
+	}
+	if play(c, "headed"); !slices.Equal(c.Complete("unary-V"), []string{"unary-VP"}) {
+		t.Errorf("got %q", c.Complete("unary-V"))
+	}
 }

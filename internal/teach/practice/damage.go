@@ -38,27 +38,27 @@ type damage struct {
 
 // damageAt is exact for what is lost in a shift-reduce derivation. For the
 // others it lists only what is certain from one bracket at a time.
-func (a *attempt) damageAt(step int) damage {
+func (p phrasePath) damageAt(step int) damage {
 	var d damage
-	gold, copies := bracketsOf(a.tree), map[bracket]int{}
+	gold, copies := bracketsOf(p.tree), map[bracket]int{}
 	for _, b := range gold {
-		if copies[b]++; copies[b] > a.path.Reach(step, b.target()).Most {
+		if copies[b]++; copies[b] > p.Reach(step, b.target()).Most {
 			d.lost = append(d.lost, b)
 		}
 	}
 	seen := map[bracket]bool{}
 	var visit func(node *trace.Node, onStack bool)
 	visit = func(node *trace.Node, onStack bool) {
-		for _, label := range a.labelsOf(node) {
+		for _, label := range p.labelsOf(node) {
 			b := bracket{label, node.Span}
 			surplus := 0
 			if b.Len() > 0 { // a phrase that was opened top-down may have no word yet
-				surplus = a.path.Reach(step, b.target()).Least - copies[b]
+				surplus = p.Reach(step, b.target()).Least - copies[b]
 			}
 			if surplus > 0 && !seen[b] {
 				seen[b], d.extra = true, append(d.extra, slices.Repeat([]bracket{b}, surplus)...)
 			}
-			if surplus <= 0 && onStack && node.Partial && !slices.ContainsFunc(gold, func(g bracket) bool { return a.canGrow(b, g) }) {
+			if surplus <= 0 && onStack && node.Partial && !slices.ContainsFunc(gold, func(g bracket) bool { return p.canGrow(b, g) }) {
 				d.promised = append(d.promised, b)
 			}
 		}
@@ -66,31 +66,31 @@ func (a *attempt) damageAt(step int) damage {
 			visit(child, false)
 		}
 	}
-	for _, item := range a.path.State(step).Stack {
+	for _, item := range p.State(step).Stack {
 		visit(item, true)
 	}
 	return d
 }
 
 // labelsOf returns the labels of the phrases that a node stands for, or is part of.
-func (a *attempt) labelsOf(node *trace.Node) []string {
+func (p phrasePath) labelsOf(node *trace.Node) []string {
 	if node.Word != "" {
 		return nil
 	}
 	labels := []string{node.Label}
-	if labelsOf := a.notation.guide().labels; labelsOf != nil {
-		labels = labelsOf(node, a.tree)
+	if labelsOf := p.guide.labels; labelsOf != nil {
+		labels = labelsOf(node, p.tree)
 	}
 	return slices.DeleteFunc(labels, func(label string) bool { return label == trees.Top })
 }
 
 // canGrow reports whether an open node could end as a gold phrase. A temporary
 // node must take more words, and an open phrase keeps its first.
-func (a *attempt) canGrow(open, gold bracket) bool {
+func (p phrasePath) canGrow(open, gold bracket) bool {
 	if open.label != gold.label || !gold.Contains(open.Span) {
 		return false
 	}
-	if a.notation.guide().opensPhrases {
+	if p.guide.opensPhrases {
 		return gold.Start == open.Start
 	}
 	return gold.Span != open.Span

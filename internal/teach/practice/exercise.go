@@ -2,6 +2,7 @@ package practice
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/trace"
@@ -14,8 +15,14 @@ const (
 )
 
 // An exercise is a notation at work on one gold tree. It never changes. Its methods take the
-// legal actions that a student has taken so far. The rules are a transition system's, in package parsing.
+// legal actions that a student has taken so far. The rules are a transition system's,
+// in package parsing or package dependency.
 type exercise interface {
+	tokens() []trees.Token
+	// goal writes the gold tree on one line. Exercises with the same goal are the same.
+	goal() string
+	// picture writes the gold tree for a student, to follow "Gold:".
+	picture(width int) string
 	// read returns the action that a student means by some text.
 	read(typed string) (string, error)
 	// has reports whether an action is spelt as read returns it.
@@ -26,9 +33,27 @@ type exercise interface {
 	gold() []string
 	// rights returns the actions after which the gold tree is still within reach.
 	rights(taken []string) []string
-	replay(taken []string) (trace.Outline, error)
+	replay(taken []string) (path, error)
 	// choice returns the next action of the model's best parse that begins as the student's does.
 	choice(ctx context.Context, taken []string) (string, error)
+}
+
+// errNoOpinion is the choice of an exercise whose actions the model has no parser for.
+var errNoOpinion = errors.New("the model has no such parser")
+
+// A path is the legal actions that a student has taken, measured against the gold tree.
+type path interface {
+	State(step int) trace.State
+	Barred(step int, action string) string
+	Describe(step int) string
+	// harm names what the action before a step lost or committed to, if anything.
+	harm(step int) string
+	// subtleFault explains the first wrong action, when it does no harm that can be named.
+	subtleFault(step int, action, right string) string
+	// show adds the gold tree to a view, and marks what is built, lost and wrong.
+	show(v *View, onCourse bool)
+	// shortfall says how near a finished tree is to gold.
+	shortfall() string
 }
 
 func startsWith(actions, prefix []string) bool {

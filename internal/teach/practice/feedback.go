@@ -2,6 +2,7 @@ package practice
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,14 +50,19 @@ func (a *attempt) judge(action string, verdict Verdict) Feedback {
 		return Feedback{Verdict: verdict, Text: fmt.Sprintf("Not legal: %s.", a.path.Barred(step, action))}
 	}
 	before := slices.Clone(a.taken[:step-1])
-	var text string
-	switch harm := a.harm(verdict); {
+	var text, harm string
+	if verdict != Right {
+		harm = a.path.harm(step)
+	}
+	switch {
 	case verdict == Right:
-		text = "Right: you " + a.path.Describe(step) + a.otherHead(before, action)
+		text = "Right: you " + a.path.Describe(step) + a.otherWay(before, action)
 	case verdict == Wrong && harm == "":
-		text = "Legal, but wrong. " + a.subtleFault(before, action)
+		text = "Legal, but wrong. " + a.path.subtleFault(step, action, a.rights(before)[0])
 	case verdict == Wrong:
 		text = "Legal, but wrong. " + harm
+	case harm == "" && a.notation.HasArcs():
+		text = fmt.Sprintf("Legal, but the gold tree is still out of reach. The mistake was step %d.", a.good+1)
 	case harm == "":
 		text = fmt.Sprintf("Legal, and it loses nothing more. The mistake was step %d.", a.good+1)
 	default:
@@ -65,66 +71,18 @@ func (a *attempt) judge(action string, verdict Verdict) Feedback {
 	return Feedback{Verdict: verdict, Text: text, Opinion: opinion(a.exercise, before, action)}
 }
 
-// harm names the brackets that the last action lost or committed to.
-func (a *attempt) harm(verdict Verdict) string {
-	if verdict == Right {
-		return ""
+// otherWay tells a student where they first leave the usual derivation for another that is as good.
+func (a *attempt) otherWay(before []string, action string) string {
+	bare := func(action string) string { return action }
+	if a.notation.HasArcs() {
+		bare = func(action string) string { return strings.Fields(action)[0] } // with no label
 	}
-	d := a.damageAt(len(a.taken)).since(a.damageAt(len(a.taken) - 1))
-	var sentences []string
-	if len(d.extra) > 0 {
-		sentences = append(sentences, fmt.Sprintf("It commits you to %s, which gold lacks.", a.named(d.extra, prose.Article)))
+	taken := make([]string, len(before))
+	for i, earlier := range before {
+		taken[i] = bare(earlier)
 	}
-	if len(d.promised) > 0 {
-		b, place := d.promised[0], "takes in more than"
-		if a.notation.guide().opensPhrases {
-			b.End, place = max(b.End, b.Start+1), "starts with"
-		}
-		sentences = append(sentences, fmt.Sprintf("It commits you to %s that %s %s, which gold lacks.", prose.Article(b.label), place, a.quote(b)))
-	}
-	if len(d.lost) > 0 {
-		slices.SortStableFunc(d.lost, func(a, b bracket) int { return a.Len() - b.Len() })
-		the := func(label string) string { return "the " + label }
-		sentences = append(sentences, fmt.Sprintf("It makes %s impossible.", a.named(d.lost, the)))
-	}
-	return strings.Join(sentences, " ")
-}
-
-func (a *attempt) quote(b bracket) string { return prose.Quote(a.tree.Tokens(), b.Span, quoted) }
-
-func (a *attempt) named(brackets []bracket, withArticle func(label string) string) string {
-	const most = 3
-	var names []string
-	for _, b := range brackets {
-		names = append(names, withArticle(b.label)+" "+a.quote(b))
-	}
-	if len(names) > most {
-		names = append(names[:most-1], fmt.Sprintf("%d more", len(names)-most+1))
-	}
-	return prose.List(names)
-}
-
-// subtleFault explains a wrong action that no single bracket shows to be wrong.
-func (a *attempt) subtleFault(before []string, action string) string {
-	guide, stack := a.notation.guide(), a.path.State(len(a.taken)).Stack
-	if guide.subtleFault != nil {
-		if fault := guide.subtleFault(action, a.rights(before)[0]); fault != "" {
-			return fault
-		}
-	}
-	switch top := stack[len(stack)-1]; {
-	case guide.opensPhrases:
-		return fmt.Sprintf("A tree has one %s derivation, and the gold tree's goes another way here.", a.notation)
-	case !top.Partial && len(top.Children) > 0:
-		return fmt.Sprintf("Gold has %s over these words, but with other children.", prose.Article(top.Label))
-	}
-	return "No one bracket is lost yet, but they can no longer all be built with nothing extra."
-}
-
-// otherHead tells a student where they first choose a head that the head rules would not.
-func (a *attempt) otherHead(before []string, action string) string {
-	if own := following(a.gold(), before); own != nil && own[0] != action {
-		return fmt.Sprintf(" Any head will do; the head rules have %s here.", own[0])
+	if own := following(a.gold(), taken); own != nil && own[0] != bare(action) {
+		return " " + fmt.Sprintf(a.notation.guide().otherWay, own[0])
 	}
 	return ""
 }
@@ -132,6 +90,8 @@ func (a *attempt) otherHead(before []string, action string) string {
 func opinion(s exercise, before []string, action string) func(context.Context) string {
 	return func(ctx context.Context) string {
 		switch choice, err := s.choice(ctx, before); {
+		case errors.Is(err, errNoOpinion):
+			return ""
 		case err != nil:
 			return "The model has no view here: " + err.Error() + "."
 		case choice == action:
@@ -150,7 +110,7 @@ func opinion(s exercise, before []string, action string) func(context.Context) s
 func (a *attempt) advice() (string, error) {
 	rights := a.rights(a.taken)
 	action := rights[0]
-	if own := a.gold()[len(a.taken)]; slices.Contains(rights, own) {
+	if own := a.gold()[len(a.taken)]; slices.Contains(rights, own) && !a.notation.HasArcs() {
 		action = own
 	}
 	path, err := a.replay(append(slices.Clone(a.taken), action))
@@ -158,4 +118,17 @@ func (a *attempt) advice() (string, error) {
 		return "", err
 	}
 	return fmt.Sprintf("Type %s, and you will have %s", action, path.Describe(len(a.taken)+1)), nil
+}
+
+// wayOut says what a student can do with a tree that is whole but wrong, and not yet finished.
+func (a *attempt) wayOut() string {
+	ending := a.notation.guide().ending
+	if a.onCourse() || a.finished() || ending == "" {
+		return ""
+	}
+	if ended, err := a.replay(append(slices.Clone(a.taken), ending)); err != nil || !ended.State(len(a.taken)+1).Finished {
+		return ""
+	}
+	return fmt.Sprintf("Your tree is complete, but it is not the gold one. Type %s to keep it, or undo %s to mend it.",
+		ending, prose.Count(len(a.taken)-a.good, "action"))
 }

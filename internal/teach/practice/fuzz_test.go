@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/beamscope/beamscope/internal/teach/handin"
 )
 
 func FuzzRecord(f *testing.F) {
@@ -21,7 +23,8 @@ func FuzzRecord(f *testing.F) {
 		must(t, os.WriteFile(path, []byte(text), 0o644))
 		var out strings.Builder
 		warned := false
-		failure := Check(t.Context(), &out, model, []string{path}, func(string) { warned = true })
+		grader := &Grader{Model: model, Warn: func(string) { warned = true }}
+		failure := handin.Check(t.Context(), &out, []string{path}, func(string) handin.Grader { return grader }, grader.Warn)
 		if _, err := csv.NewReader(strings.NewReader(out.String())).ReadAll(); err != nil || failure != nil && !warned {
 			t.Errorf("the table is %q (%v), and the failure %v", out.String(), err, failure)
 		}
@@ -31,6 +34,7 @@ func FuzzRecord(f *testing.F) {
 func FuzzEntries(f *testing.F) {
 	f.Add(uint8(0), "shift, reduce A 1, undo, hint, sentence 2, s, s, reduce B 2, tree, score")
 	f.Add(uint8(1), "shift, unary-A, shift, reduce-L-A*, finish, help")
+	f.Add(uint8(6), "shift, la, ra x, re, undo, arc-standard, ra")
 	f.Add(uint8(2), "shift, project-A, attach, next")
 	f.Fuzz(func(t *testing.T, notation uint8, entries string) {
 		c := awkwardCourse(t, Notations()[int(notation)%len(Notations())], awkward[2:5]...)

@@ -2,6 +2,9 @@ package practice
 
 import (
 	"fmt"
+	"maps"
+	"slices"
+	"strconv"
 
 	"github.com/beamscope/beamscope/internal/prose"
 )
@@ -20,10 +23,30 @@ func (c *Course) Welcome() string {
 	if sum := total(stage); sum.Tried > 0 {
 		welcome = fmt.Sprintf("You have finished %d of %s with %s actions.", sum.Finished, prose.Count(sum.Sentences, "sentence"), c.notation)
 	}
-	if left := len(c.config.Trees) - len(stage); left > 0 {
-		welcome += fmt.Sprintf(" The model cannot build %s, left out here.", prose.Count(left, "tree"))
+	numbers := slices.Sorted(maps.Keys(c.leftOut[c.notation]))
+	switch {
+	case len(numbers) == 0:
+	case c.notation.HasArcs():
+		welcome += " Skipped as non-projective: " + someSentences(numbers) + "."
+	default:
+		welcome += fmt.Sprintf(" The model cannot build %s, left out here.", prose.Count(len(numbers), "tree"))
 	}
 	return welcome
+}
+
+func someSentences(numbers []int) string {
+	const most = 4
+	if len(numbers) == 1 {
+		return fmt.Sprint("sentence ", numbers[0])
+	}
+	var names []string
+	for _, number := range numbers[:min(len(numbers), most)] {
+		names = append(names, strconv.Itoa(number))
+	}
+	if len(numbers) > most {
+		names = append(names, fmt.Sprint(len(numbers)-most, " more"))
+	}
+	return "sentences " + prose.List(names)
 }
 
 // Help lists the current notation's actions, and the commands.

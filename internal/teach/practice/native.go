@@ -13,45 +13,60 @@ import (
 
 // A native exercise has a parser's own actions, and leaves their rules to that parser.
 type native struct {
-	notation Notation
-	parser   *parsing.Parser
-	tree     *trees.Tree
-	decoder  trace.Decoder
-	oracle   []string
+	phrases
+	parser  *parsing.Parser // nil if the model has none of this kind
+	rules   trace.Rules
+	actions []string
+	oracle  []string
 }
 
 // newNative fails if the parser cannot build the tree.
-func newNative(notation Notation, parser *parsing.Parser, tree *trees.Tree) (*native, error) {
-	decoder, err := parser.Decoder(tree.Tokens(), trace.Settings{})
+func newNative(gold phrases, parser *parsing.Parser) (*native, error) {
+	decoder, err := parser.Decoder(gold.tokens(), trace.Settings{})
 	if err != nil {
 		return nil, err
 	}
-	oracle, err := decoder.Oracle(tree)
+	// Idle only pads a finished derivation.
+	actions := slices.DeleteFunc(slices.Clone(decoder.Profile().Actions), func(action string) bool { return action == "idle" })
+	oracle, err := decoder.Oracle(gold.tree)
+	return &native{gold, parser, decoder, actions, oracle}, err
+}
+
+// newUnscored is newNative for a model that lacks the parser. The guide's X stands for each of some labels.
+func newUnscored(gold phrases, labels []string) (*native, error) {
+	rules, err := parsing.Rules(gold.guide.parser, gold.tokens(), labels, nil)
 	if err != nil {
 		return nil, err
 	}
-	return &native{notation, parser, tree, decoder, oracle}, nil
+	n := &native{phrases: gold, rules: rules}
+	for _, entry := range gold.guide.actions {
+		stem, labelled := strings.CutSuffix(entry.Usage, "X")
+		if !labelled {
+			n.actions = append(n.actions, stem)
+			continue
+		}
+		for _, label := range labels {
+			n.actions = append(n.actions, stem+label)
+		}
+	}
+	n.oracle, err = rules.Oracle(gold.tree)
+	return n, err
 }
 
-// actions leaves out idle, which only pads a finished derivation.
-func (n *native) actions() []string {
-	return slices.DeleteFunc(slices.Clone(n.decoder.Profile().Actions), func(action string) bool { return action == "idle" })
-}
-
-func (n *native) has(action string) bool { return slices.Contains(n.actions(), action) }
+func (n *native) has(action string) bool { return slices.Contains(n.actions, action) }
 
 // read takes spaces for hyphens, and any case.
 func (n *native) read(typed string) (string, error) {
-	if action, ok := among(n.actions(), strings.Join(strings.Fields(typed), "-")); ok {
+	if action, ok := among(n.actions, strings.Join(strings.Fields(typed), "-")); ok {
 		return action, nil
 	}
-	return "", n.notation.guide().misspelt()
+	return "", n.guide.misspelt()
 }
 
 // offers completes an action up to its next hyphen, so that the labels come last.
 func (n *native) offers(typed string, _ int) []string {
 	var offers []string
-	for _, action := range beginning(n.actions(), typed) {
+	for _, action := range beginning(n.actions, typed) {
 		rest := action[min(len(typed), len(action)):]
 		if hyphen := strings.Index(rest, "-"); hyphen >= 0 {
 			action = action[:len(action)-len(rest)+hyphen+1]
@@ -66,15 +81,21 @@ func (n *native) offers(typed string, _ int) []string {
 func (n *native) gold() []string { return n.oracle }
 
 func (n *native) rights(taken []string) []string {
-	if rights := n.notation.guide().rights; rights != nil {
+	if rights := n.guide.rights; rights != nil {
 		return rights(n.tree, taken)
 	}
 	return following(n.oracle, taken)
 }
 
-func (n *native) replay(taken []string) (trace.Outline, error) { return n.decoder.Outline(taken) }
+func (n *native) replay(taken []string) (path, error) {
+	outline, err := n.rules.Outline(taken)
+	return phrasePath{outline, n.phrases}, err
+}
 
 func (n *native) choice(ctx context.Context, taken []string) (string, error) {
+	if n.parser == nil {
+		return "", errNoOpinion
+	}
 	best, err := bestParse(ctx, n.parser, n.tree, taken)
 	if err != nil {
 		return "", err

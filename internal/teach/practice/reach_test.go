@@ -12,17 +12,19 @@ import (
 type bruteForce struct {
 	t       *testing.T
 	attempt *attempt
+	tree    *trees.Tree
 	actions []string
 	states  int
 }
 
 func bruteForceOn(t *testing.T, notation Notation, text string) *bruteForce {
 	b := &bruteForce{t: t, attempt: awkwardCourse(t, notation, text).current(), actions: []string{shift, finish}}
+	b.tree = parseAll(t, text)[0]
 	if own, ok := b.attempt.exercise.(*native); ok {
-		b.actions = own.actions()
+		b.actions = own.actions
 		return b
 	}
-	for items := range b.attempt.tree.Len() {
+	for items := range b.tree.Len() {
 		for _, label := range []string{"A", "B", trees.Top} {
 			b.actions = append(b.actions, reduction{label, items + 1}.String())
 		}
@@ -33,7 +35,7 @@ func bruteForceOn(t *testing.T, notation Notation, text string) *bruteForce {
 // hopeless reports whether a stack holds a whole phrase more often than gold does, which no action can mend.
 func (b *bruteForce) hopeless(stack []*trace.Node) bool {
 	spare := map[bracket]int{}
-	for _, gold := range bracketsOf(b.attempt.tree) {
+	for _, gold := range bracketsOf(b.tree) {
 		spare[gold]++
 	}
 	var surplus func(node *trace.Node) bool
@@ -53,10 +55,10 @@ func (b *bruteForce) derivations(taken []string) (count int) {
 	a := *b.attempt
 	a.taken, a.path = taken, nil
 	must(b.t, a.settle())
-	path, state := a.path, a.path.State(len(taken))
+	path, state := a.path.(phrasePath), a.path.State(len(taken))
 	var good []string
 	switch {
-	case state.Finished && path.Tree().String() == a.tree.String():
+	case state.Finished && path.Tree().String() == b.tree.String():
 		count = 1
 	case !state.Finished && !b.hopeless(state.Stack):
 		for _, action := range b.actions {
@@ -72,7 +74,7 @@ func (b *bruteForce) derivations(taken []string) (count int) {
 		b.t.Fatalf("after %q the right actions are %q, not %q", taken, good, rights)
 	}
 	if count > 0 {
-		if d := a.damageAt(len(taken)); len(d.lost)+len(d.extra)+len(d.promised) > 0 {
+		if d := a.path.(phrasePath).damageAt(len(taken)); len(d.lost)+len(d.extra)+len(d.promised) > 0 {
 			b.t.Fatalf("after %q gold is within reach, yet the damage is %+v", taken, d)
 		}
 	}
@@ -80,12 +82,12 @@ func (b *bruteForce) derivations(taken []string) (count int) {
 }
 
 func TestRightActionsAreThoseThatBruteForceFinds(t *testing.T) {
-	for _, notation := range Notations() {
+	for _, notation := range slices.DeleteFunc(Notations(), Notation.HasArcs) { // package dependency checks its own
 		states := 0
 		for _, text := range awkward {
 			b := bruteForceOn(t, notation, text)
 			want := 1
-			b.attempt.tree.Walk(func(node *trees.Tree) {
+			b.tree.Walk(func(node *trees.Tree) {
 				if notation == Headed && !node.IsLeaf() && node.Label != trees.Top {
 					want *= len(node.Children) // one for each choice of heads
 				}
@@ -102,14 +104,14 @@ func TestRightActionsAreThoseThatBruteForceFinds(t *testing.T) {
 // The parser's own tests hold its Reach to brute force, and this one holds the textbook's.
 func TestLostBracketsAreThoseInNoTreeThatCanStillBeBuilt(t *testing.T) {
 	b := bruteForceOn(t, Textbook, "(A (B (t a) (t b)) (A (t c) (t d)))")
-	gold := bracketsOf(b.attempt.tree)
+	gold := bracketsOf(b.tree)
 	var possible func(taken []string) map[bracket]bool
 	possible = func(taken []string) map[bracket]bool {
 		a, found := *b.attempt, map[bracket]bool{}
 		a.taken, a.path = taken, nil
 		must(t, a.settle())
 		for _, built := range gold {
-			found[built] = a.finished() && slices.Contains(bracketsOf(a.path.Tree()), built)
+			found[built] = a.finished() && slices.Contains(bracketsOf(a.path.(phrasePath).Tree()), built)
 		}
 		for _, action := range b.actions {
 			// Unary actions have no end, and gold has none.
@@ -119,7 +121,7 @@ func TestLostBracketsAreThoseInNoTreeThatCanStillBeBuilt(t *testing.T) {
 				}
 			}
 		}
-		lost := a.damageAt(len(taken)).lost
+		lost := a.path.(phrasePath).damageAt(len(taken)).lost
 		for _, wanted := range gold {
 			// A unary action can put any label on the top item.
 			stack := a.path.State(len(taken)).Stack

@@ -1,31 +1,28 @@
 package practice
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/fileformat"
-	"github.com/beamscope/beamscope/internal/textfile"
-	"github.com/beamscope/beamscope/internal/wholefile"
+	"github.com/beamscope/beamscope/internal/teach/dependency"
+	"github.com/beamscope/beamscope/internal/teach/handin"
+	"github.com/beamscope/beamscope/trees"
 )
 
-// recordVersion is the version of the records that this program writes.
-const recordVersion = 1
+// Format is that of a record of practice. Version 2 added the arcs, and a record with none is still written as 1.
+var Format = handin.Format{Name: "practice", Version: 2}
 
-// content is a record as version 1 stores it. It holds no score.
+// content is a record as it is stored. It holds no score.
 type content struct {
-	Version   int      `json:"beamscope_practice"`
-	Name      string   `json:"name"`
-	ModelHash string   `json:"model_sha256"`
-	Notation  Notation `json:"actions"` // the one last in use
-	Trees     []string `json:"trees"`
-	Attempts  []logged `json:"attempts"`
+	Version   int                `json:"beamscope_practice"`
+	Name      string             `json:"name"`
+	ModelHash string             `json:"model_sha256"`
+	Notation  Notation           `json:"actions"` // the one last in use
+	Trees     []string           `json:"trees"`
+	Arcs      []*dependency.Tree `json:"arcs,omitempty"`
+	Attempts  []logged           `json:"attempts"`
 }
 
 type logged struct {
@@ -35,85 +32,69 @@ type logged struct {
 }
 
 // A Record is the file that keeps a student's work.
-type Record struct {
-	path    string
-	content content
-	onDisk  []byte // as last read or written
-	fault   error  // why the content is not on disk
-}
+type Record struct{ *handin.File[content] }
 
 // OpenRecord reads a record to add to. A file that is absent or empty is a new record.
-func OpenRecord(path string) (*Record, error) {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(data) == 0 {
-		return &Record{path: path}, nil
-	}
-	return readRecord(path)
-}
+func OpenRecord(path string) (*Record, error) { return checked(handin.Open[content](path, Format)) }
 
-func readRecord(path string) (*Record, error) {
-	data, err := os.ReadFile(path)
+func readRecord(path string) (*Record, error) { return checked(handin.Read[content](path, Format)) }
+
+func checked(file *handin.File[content], err error) (*Record, error) {
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, cause(err))
+		return nil, err
 	}
-	r := &Record{path: path, onDisk: data}
-	text, err := textfile.DecodeAll(data, "")
-	if err != nil {
-		return nil, fmt.Errorf("%s: it is not a record of practice, or is no longer UTF-8", path)
-	}
-	data = []byte(text)
-	err = json.Unmarshal(data, &r.content)
-	syntax, malformed := errors.AsType[*json.SyntaxError](err)
-	tooNew := fileformat.Check("the record", r.content.Version, recordVersion)
+	r, stored := &Record{file}, file.Content
 	switch {
-	case malformed && bytes.Contains(data, []byte(`"beamscope_practice"`)):
-		return nil, fmt.Errorf("%s:%d: the record is cut off or damaged: %w", path, 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
-	case r.content.Version < 1:
-		return nil, fmt.Errorf("%s: it is not a record of practice", path)
-	case tooNew != nil:
-		return nil, fmt.Errorf("%s: %w", path, tooNew)
-	case err != nil:
-		return nil, fmt.Errorf("%s: the record is damaged: %w", path, err)
-	case len(r.content.Trees) == 0 || !slices.Contains(Notations(), r.content.Notation):
-		return nil, fmt.Errorf("%s: the record is damaged: it lacks its trees or its kind of actions", path)
+	case !r.HasWork():
+	case len(stored.Trees)+len(stored.Arcs) == 0 || !slices.Contains(Notations(), stored.Notation):
+		return nil, fmt.Errorf("%s: the record is damaged: it lacks its trees or its kind of actions", r.Path)
+	case len(stored.Trees) > 0 && len(stored.Arcs) > 0 && len(stored.Trees) != len(stored.Arcs):
+		return nil, fmt.Errorf("%s: the record is damaged: its trees and its arcs differ in number", r.Path)
+	}
+	for i, arcs := range stored.Arcs {
+		if err := arcs.Check(); err != nil {
+			return nil, fmt.Errorf("%s: the record is damaged: sentence %d: %w", r.Path, i+1, err)
+		}
 	}
 	return r, nil
 }
 
 // HasWork reports whether r, which may be nil, was read from a file.
-func (r *Record) HasWork() bool { return r != nil && r.content.Version > 0 }
+func (r *Record) HasWork() bool { return r != nil && r.Content.Version > 0 }
 
-func (c content) encode() []byte {
-	data, _ := json.MarshalIndent(c, "", " ") // it is all strings and integers
-	return append(data, '\n')
+// spelt returns trees in the form in which they are compared.
+func spelt[T fmt.Stringer](bank []T) []string {
+	texts := make([]string, len(bank))
+	for i, tree := range bank {
+		texts[i] = tree.String()
+	}
+	return texts
 }
 
-// write replaces the file in one step, unless something else has changed it.
-func (r *Record) write(content content) error {
-	r.content, r.fault = content, nil
-	data := content.encode()
-	now, err := os.ReadFile(r.path)
-	switch {
-	case err == nil && bytes.Equal(now, data):
-	case err == nil && len(now) > 0 && !bytes.Equal(now, r.onDisk):
-		err = errors.New("another program has changed it")
-	case err == nil || errors.Is(err, fs.ErrNotExist):
-		err = wholefile.Target{Path: r.path, Kind: wholefile.Kind{Replaces: wholefile.StampFor(r.onDisk).Matches}}.Write(data)
+// save writes the record, if there is one.
+func (c *Course) save() error {
+	record := c.config.Record
+	if record == nil {
+		return nil
 	}
-	if err != nil {
-		r.fault = fmt.Errorf("%s cannot be saved: %w", r.path, cause(err))
-		return r.fault
+	now := record.Content
+	if !record.HasWork() {
+		now.ModelHash, now.Trees = c.config.Model.Hash(), spelt(c.config.Trees)
 	}
-	r.onDisk = data
-	return nil
-}
-
-// cause leaves out a system call and its path, which may be that of a temporary file.
-func cause(err error) error {
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return failed.Err
+	now.Version, now.Name, now.Notation = 1, cmp.Or(c.config.Name, now.Name), c.notation
+	now.Arcs, now.Attempts = nil, []logged{}
+	for _, notation := range Notations() {
+		for _, a := range c.stages[notation] {
+			if len(a.log) > 0 {
+				now.Attempts = append(now.Attempts, logged{a.number, notation, a.log})
+			}
+		}
 	}
-	return err
+	if c.notation.HasArcs() || slices.ContainsFunc(c.worked(), Notation.HasArcs) {
+		now.Version, now.Arcs = Format.Version, c.config.Arcs
+	}
+	record.Content = now
+	return record.Save()
 }
 
 // Unsaved says why the record lags behind the work, if it does.
@@ -121,22 +102,76 @@ func (c *Course) Unsaved() error {
 	if c.config.Record == nil {
 		return nil
 	}
-	return c.config.Record.fault
+	return c.config.Record.Unsaved()
 }
 
 // Close saves the record. If it cannot, it puts the work in a temporary file, and its error says where.
 func (c *Course) Close() error {
-	fault := c.save()
-	if fault == nil {
+	if c.save() == nil {
 		return nil
 	}
-	file, err := os.CreateTemp("", "beamscope-practice-*.json")
-	if err == nil {
-		_, err = file.Write(c.config.Record.content.encode())
-		err = cmp.Or(err, file.Close())
+	return c.config.Record.Close()
+}
+
+// replay does again all that a record logs.
+func (c *Course) replay(record content) error {
+	if err := c.takeTrees(record); err != nil {
+		return err
 	}
+	for _, work := range record.Attempts {
+		if err := c.redo(work); err != nil {
+			if record.ModelHash != c.config.Model.Hash() && work.Notation.dependsOnModel() {
+				err = fmt.Errorf("%w; the record was made with another --model", err)
+			}
+			return fmt.Errorf("sentence %d: %w", work.Sentence, err)
+		}
+	}
+	if c.config.Options.Parser == "" || c.config.Options.Parser == record.Notation.Parser() {
+		c.config.Notation = cmp.Or(c.config.Notation, record.Notation)
+	}
+	return nil
+}
+
+// takeTrees gives the course a record's trees, or checks that it has them.
+func (c *Course) takeTrees(record content) error {
+	if c.config.Trees != nil || c.config.Arcs != nil {
+		sameArcs := len(record.Arcs) == 0 || slices.Equal(spelt(c.arcs()), spelt(record.Arcs))
+		if !sameArcs || !slices.Equal(spelt(c.config.Trees), record.Trees) {
+			return errors.New("it holds work on other trees; " +
+				"leave out the treebank and --sentences to go on with those, or record in another file")
+		}
+		return nil
+	}
+	for i, text := range record.Trees {
+		tree, err := trees.Parse(text)
+		if err != nil {
+			return fmt.Errorf("sentence %d: %w", i+1, err)
+		}
+		c.config.Trees = append(c.config.Trees, tree)
+	}
+	c.config.Arcs = record.Arcs
+	return nil
+}
+
+func (c *Course) redo(work logged) error {
+	if !slices.Contains(Notations(), work.Notation) {
+		return fmt.Errorf("no actions are called %q", work.Notation)
+	}
+	stage, err := c.stage(work.Notation)
 	if err != nil {
-		return errors.Join(fault, err)
+		return err
 	}
-	return fmt.Errorf("%w; your work is in %s", fault, file.Name())
+	index := indexOf(stage, work.Sentence)
+	switch {
+	case index < 0:
+		return fmt.Errorf("there is no such sentence that %s actions can build", work.Notation)
+	case len(stage[index].log) > 0:
+		return errors.New("it is logged twice")
+	}
+	for i, entry := range work.Log {
+		if _, err := stage[index].enter(entry); err != nil {
+			return fmt.Errorf("entry %d: %w", i+1, err)
+		}
+	}
+	return stage[index].settle()
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/beamscope/beamscope/internal/teach/handin"
 )
 
 // check grades the stored record of version 1 with one piece of its text replaced.
@@ -18,7 +20,8 @@ func check(t *testing.T, old, replacement string) (row map[string]string, err er
 	model, err := awkwardModel()
 	must(t, err)
 	var out strings.Builder
-	failure := Check(t.Context(), &out, model, []string{path}, func(string) {})
+	grader := &Grader{Model: model, Warn: func(string) {}}
+	failure := handin.Check(t.Context(), &out, []string{path}, func(string) handin.Grader { return grader }, grader.Warn)
 	table, err := csv.NewReader(strings.NewReader(out.String())).ReadAll()
 	if err != nil || len(table) != 2 {
 		t.Fatalf("got %q, %v", out.String(), err)
@@ -53,7 +56,7 @@ func TestNamesStayText(t *testing.T) {
 
 func TestBadRecordsSayWhatIsWrong(t *testing.T) {
 	for _, c := range [][3]string{
-		{`practice": 1`, `practice": 2`, "format 2, and this beamscope reads up to 1"},
+		{`practice": 1`, `practice": 3`, "format 3, and this beamscope reads up to 2"},
 		{"beamscope_practice", "beamscope_session", "not a record of practice"},
 		{" ]\n}", "", "work.json:16: the record is cut off"},
 		{`"sentence": 1`, `"sentence": "one"`, "the record is damaged"},

@@ -16,14 +16,14 @@ import (
 // A textbook exercise has the actions shift and reduce LABEL N. Its derivation
 // ends by itself at the gold tree, and finish ends it at any other.
 type textbook struct {
+	phrases
 	parser *parsing.Parser
 	labels []string
-	tree   *trees.Tree
 	oracle []string
 }
 
-func newTextbook(parser *parsing.Parser, labels []string, tree *trees.Tree) *textbook {
-	return &textbook{parser, labels, tree, appendTextbook(nil, belowTop(tree))}
+func newTextbook(gold phrases, parser *parsing.Parser, labels []string) *textbook {
+	return &textbook{gold, parser, labels, appendTextbook(nil, belowTop(gold.tree))}
 }
 
 // appendTextbook appends a tree's one derivation: its nodes, children first.
@@ -109,12 +109,12 @@ func (t *textbook) gold() []string { return t.oracle }
 
 func (t *textbook) rights(taken []string) []string { return following(t.oracle, taken) }
 
-func (t *textbook) replay(taken []string) (trace.Outline, error) {
+func (t *textbook) replay(taken []string) (path, error) {
 	if slices.Equal(taken, t.oracle) {
 		taken = append(slices.Clone(taken), finish)
 	}
 	outline, err := t.outline(taken)
-	return textbookPath{outline, t, taken}, err
+	return phrasePath{textbookPath{outline, t, taken}, t.phrases}, err
 }
 
 // outline follows actions in a system that has them, gold's, and some others.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/teach/dependency"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -18,10 +18,12 @@ type View struct {
 	Next          int // the front of the queue
 	Stack         pane.Stack
 	Queue         pane.Queue
-	Gold          pane.Tree // with ★ on what is built, and what is lost marked as missing
+	Gold          pane.Tree        // with ★ on what is built, and what is lost marked as missing
+	Arcs          *dependency.Path // in place of Gold, in a notation for dependencies
 	Taken         []string
 	Good          int    // how many of Taken were right
 	Outcome       string // empty until the tree is finished
+	WayOut        string // from a tree that is complete and wrong
 	Total         Tally  // of every sentence
 }
 
@@ -29,53 +31,14 @@ type View struct {
 func (c *Course) View() View {
 	a := c.current()
 	step := len(a.taken)
-	state, tokens := a.path.State(step), a.tree.Tokens()
+	state, tokens := a.path.State(step), a.tokens()
 	v := View{
-		Notation: c.notation, Number: a.number, Count: len(c.config.Trees), Tokens: tokens, Next: state.Next,
+		Notation: c.notation, Number: a.number, Count: c.count(), Tokens: tokens, Next: state.Next,
 		Stack: pane.StackOf(state), Queue: pane.QueueOf(state, tokens), Taken: a.taken, Good: a.good,
-		Outcome: c.outcome(), Total: total(c.stages[c.notation]),
+		Outcome: c.outcome(), WayOut: a.wayOut(), Total: total(c.stages[c.notation]),
 	}
-	var d damage
-	if !a.onCourse() {
-		d = a.damageAt(step)
-	}
-	wrong := slices.Concat(d.extra, d.promised)
-	upwards(v.Stack.Items, func(n *pane.Node) {
-		for _, label := range a.labelsOf(&trace.Node{Label: n.Label, Word: n.Word, Partial: n.Partial}) {
-			if slices.Contains(wrong, bracket{label, n.Span}) {
-				n.Mark = pane.Extra
-			}
-		}
-	})
-	gold, copies := pane.StackOf(trace.State{Stack: []*trace.Node{nodeOf(belowTop(a.tree))}}).Items, map[bracket]int{}
-	upwards(gold, func(n *pane.Node) {
-		b := bracket{n.Label, n.Span}
-		switch copies[b]++; {
-		case n.Word != "" || n.Label == trees.Top:
-		case copies[b] <= a.path.Reach(step, b.target()).Built:
-			n.Label, n.Fresh = "★"+n.Label, true
-		case slices.Contains(d.lost, b):
-			n.Mark = pane.Missing
-		}
-	})
-	v.Gold = pane.Tree{Title: "Gold tree", Root: gold[0], Focus: trees.Span{Start: state.Next, End: state.Next}}
+	a.path.show(&v, a.onCourse())
 	return v
-}
-
-func nodeOf(tree *trees.Tree) *trace.Node {
-	node := &trace.Node{Label: tree.Label, Word: tree.Word, Span: tree.Span}
-	for _, child := range tree.Children {
-		node.Children = append(node.Children, nodeOf(child))
-	}
-	return node
-}
-
-// upwards visits children before their parents.
-func upwards(nodes []*pane.Node, visit func(*pane.Node)) {
-	for _, node := range nodes {
-		upwards(node.Children, visit)
-		visit(node)
-	}
 }
 
 func (c *Course) outcome() string {
@@ -88,11 +51,10 @@ func (c *Course) outcome() string {
 	if a.onCourse() {
 		return "That is the gold tree: " + points + "."
 	}
-	comparison, err := c.config.Model.Params().Compare(a.tree, a.path.Tree())
-	if err != nil {
-		return "That is not the gold tree: " + points + "."
+	if shortfall := a.path.shortfall(); shortfall != "" {
+		points = shortfall + ", and " + points
 	}
-	return fmt.Sprintf("That is not the gold tree: F1 %.1f, and %s.", comparison.F1(), points)
+	return "That is not the gold tree: " + points + ". Undo to mend it, or press Enter to go on."
 }
 
 // A Line is the work on one sentence.
@@ -106,7 +68,7 @@ type Line struct {
 func (c *Course) Scores() []Line {
 	var lines []Line
 	for _, a := range c.stages[c.notation] {
-		lines = append(lines, Line{a.number, prose.Words(a.tree.Tokens(), a.tree.Span, a.tree.Len()), a.tally()})
+		lines = append(lines, Line{a.number, prose.Sentence(a.tokens()), a.tally()})
 	}
 	return lines
 }

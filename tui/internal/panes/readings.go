@@ -66,10 +66,14 @@ func (c Canvas) readings(readings pane.Readings) Drawing {
 		}
 		names = append(names, []text.Line{name, lambda, text.Of(text.Dim, "sum"), score(text.Strong, r.Sum)})
 	}
+	needed := 0 // for each network's best guess to be whole
+	for _, r := range readings.Readings {
+		needed = max(needed, likeliestNext(r.Next[:min(len(r.Next), 1)], c.Width).Width())
+	}
 	for i, lead := range text.Table([]text.Column{{}, {}, {}, {Right: true}}, names, 26)[1:] {
 		r, room := readings.Readings[i], c.Width-lead.Width()-3
-		next := likeliestNext(r.Next, room*2/5)
-		left := room - room*2/5
+		nextWidth := min(max(room*2/5, needed), room*2/3)
+		next, left := likeliestNext(r.Next, nextWidth), room-nextWidth
 		d.Lines = append(d.Lines, text.Concat(lead, text.Space(2), lastTokens(r.Tokens, left-1).Fit(left+1), next))
 	}
 	strip := c.wordStrip(readings, readings.Readings[0])
@@ -170,7 +174,11 @@ func (c Canvas) wordStrip(readings pane.Readings, r pane.Reading) []text.Line {
 		words, values = text.Concat(words, word.Fit(width)), text.Concat(values, value.Fit(width))
 	}
 	label := text.Of(text.Dim, cmp.Or(r.HeatName, "reads")+"  ")
-	room := c.Width - label.Width() - 2
+	room := c.Width - label.Width()
+	words, values = words.Cut(0, words.Width()-1), values.Cut(0, values.Width()-1)
+	if centre < room { // all that has been read fits
+		centre = 0
+	}
 	lines := []text.Line{text.Concat(label, words.Around(centre, room))}
 	if r.HeatName != "" {
 		lines = append(lines, text.Concat(text.Space(label.Width()), values.Around(centre, room)))

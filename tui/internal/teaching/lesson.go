@@ -2,6 +2,7 @@ package teaching
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -26,6 +27,8 @@ type Lesson struct {
 	typed   string
 	scroll  int // of the text
 	update  updateView
+	systems systemsView
+	turned  bool // the next page to be shown is opened afresh
 
 	// Ending stays Quit until the student leaves in another way.
 	Ending Ending
@@ -55,8 +58,9 @@ var (
 	tellKey         = keys.New("!").WithHelp("!", "show the answer").WithHint("!", "show the answer")
 	previousPageKey = keys.New("<").WithHelp("< >", "go back a page, or skip to the next").WithHint("<", "page back")
 	nextPageKey     = keys.New(">").WithHint(">", "skip")
-	resetKey        = keys.New("R").WithHint("R", "reset the page").
-			WithHelp("R", "put the debugger back as the page had it")
+	resetKey        = keys.New("R", "ctrl+r").WithHint("R", "reset the page").
+			WithHelp("R  ctrl-r", "put the debugger back as the page had it")
+	endKey        = keys.Last.WithHelp("G  end", "go to the last step. Once you have begun an answer, letters are text")
 	scrollTextKey = keys.PageDown.WithHelp("pgup  pgdn", "scroll the text")
 	leaveKey      = keys.Close.As("lessons").
 			WithHelp("esc", "come back from another view, or else go to the list of lessons")
@@ -68,7 +72,7 @@ var (
 
 // LessonKeyHelp lists the keys of a lesson's page.
 func LessonKeyHelp() []pane.Command {
-	return keys.Entries("In a lesson", enterKey, choiceKey, tellKey, previousPageKey, resetKey, scrollTextKey, leaveKey)
+	return keys.Entries("In a lesson", enterKey, choiceKey, tellKey, previousPageKey, resetKey, endKey, scrollTextKey, leaveKey)
 }
 
 // NewLesson returns a Lesson that records in progress how far the student gets.
@@ -96,9 +100,12 @@ func (l *Lesson) Source(start func(context.Context) (*lessons.Player, error)) wo
 
 // Show puts a page in place.
 func (l *Lesson) Show(page lessons.Page, status pane.Status) {
-	if page.Number != l.page.Number {
-		l.opening = status
+	if page.Number != l.page.Number || l.turned {
+		l.opening, l.turned = status, false
 		l.update = updateView{run: page.Training, number: page.Layout.Update}
+		if l.systems = (systemsView{Comparison: page.Systems}); page.Systems != nil {
+			l.systems.goTo(page.Layout.At)
+		}
 	}
 	l.page = page
 }
@@ -106,8 +113,8 @@ func (l *Lesson) Show(page lessons.Page, status pane.Status) {
 // Page returns the page on screen.
 func (l *Lesson) Page() lessons.Page { return l.page }
 
-// Score returns how many questions were answered rightly at the first try, and how many were tried.
-func (l *Lesson) Score() (right, tried int) { return l.player.Score() }
+// Score tallies the answers so far.
+func (l *Lesson) Score() lessons.Tally { return l.player.Score(context.Background()) }
 
 // ScrollText moves the page's text by some lines.
 func (l *Lesson) ScrollText(distance int) { l.scroll += distance }
@@ -135,7 +142,7 @@ func (l *Lesson) Press(pressed tea.KeyMsg) (reaction Reaction, answered bool) {
 	case resetKey.Matches(pressed):
 		reaction = l.turnTo(l.page.Number)
 	case tellKey.Matches(pressed) && !l.page.Settled():
-		reaction = l.start(l.player.Tell)
+		reaction = l.try(l.player.Tell)
 	case leaveKey.Matches(pressed):
 		reaction = l.leave(BackToList)
 	case scrollTextKey.Matches(pressed):
@@ -148,6 +155,7 @@ func (l *Lesson) Press(pressed tea.KeyMsg) (reaction Reaction, answered bool) {
 		}
 	case keys.Quit.Matches(pressed), keys.Help.Matches(pressed):
 		return reaction, false
+	case l.page.Systems != nil && l.systems.press(pressed):
 	case upArrow.Matches(pressed) && l.page.Training != nil:
 		l.update.scroll--
 	case downArrow.Matches(pressed) && l.page.Training != nil:
@@ -159,22 +167,6 @@ func (l *Lesson) Press(pressed tea.KeyMsg) (reaction Reaction, answered bool) {
 		return reaction, false
 	}
 	return reaction, true
-}
-
-// edit takes a key as part of a typed answer. No answer starts with one of the lesson's own keys.
-func (l *Lesson) edit(pressed tea.KeyMsg) bool {
-	switch {
-	case pressed.Type == tea.KeyBackspace:
-		typed := []rune(l.typed)
-		l.typed = string(typed[:max(0, len(typed)-1)])
-	case pressed.Type != tea.KeyRunes && pressed.Type != tea.KeySpace:
-		return false
-	case l.typed == "" && strings.ContainsAny(string(pressed.Runes), "<>!?:"):
-		return false
-	default:
-		l.typed += string(pressed.Runes)
-	}
-	return true
 }
 
 // enter hands an answer in, or else turns the page.
@@ -191,7 +183,18 @@ func (l *Lesson) enter() Reaction {
 }
 
 func (l *Lesson) answer(given string) Reaction {
-	return l.start(func(ctx context.Context) error { return l.player.Answer(ctx, given) })
+	return l.try(func(ctx context.Context) error { return l.player.Answer(ctx, given) })
+}
+
+// try has the player reply to the page's question, and notes that it was not skipped.
+func (l *Lesson) try(reply func(context.Context) error) Reaction {
+	return l.start(func(ctx context.Context) error {
+		err := reply(ctx)
+		if page := l.player.Page(); page.Reply.Explanation != nil && !page.Reply.Unclear {
+			err = errors.Join(err, l.progress.Answer(l.lesson, page.Number))
+		}
+		return err
+	})
 }
 
 // turnTo opens a page afresh. The one after the last ends the lesson.
@@ -205,7 +208,7 @@ func (l *Lesson) turnTo(number int) Reaction {
 		}
 		return l.progress.Reach(l.lesson, number)
 	})
-	reaction.NewPage = true
+	reaction.NewPage, l.turned = true, true
 	return reaction
 }
 
@@ -240,10 +243,15 @@ func (l *Lesson) Hints(s panes.State) []keys.Binding {
 		hints = append(hints, enterKey.As("check"))
 	}
 	strayed := s.Status.Sentence != l.opening.Sentence || s.Status.Parser != l.opening.Parser
+	reset := resetKey
+	if l.asks(lessons.Typed) && !l.isKey("R") {
+		reset = reset.WithHint("ctrl-r", "reset")
+	}
 	_, isList := panes.Named(s.Focus).Row(s.Screen)
 	return append(hints,
 		tellKey.If(!settled && page.Reply.Explanation != nil),
-		resetKey.If(strayed && !l.asks(lessons.Typed)),
+		reset.If(strayed),
+		keys.Right.WithHint("←→", "move").If(page.Systems != nil),
 		keys.Right.WithHint("←→", "step").If(l.steps()),
 		keys.Down.If(isList && page.Layout.View != ""),
 		downArrow.If(page.Layout.Update > 0),

@@ -75,7 +75,9 @@ func figureHeight(page lessons.Page, textWidth, room int) int {
 	return min(max(room-wanted-1, min(room-needed, enough), min(least, room/2)), most)
 }
 
-func hasFigure(page lessons.Page) bool { return page.Layout.View != "" || page.Training != nil }
+func hasFigure(page lessons.Page) bool {
+	return page.Layout.View != "" || page.Training != nil || page.Systems != nil
+}
 
 func (l *Lesson) banner(status pane.Status, width int) text.Line {
 	hasPanes := l.page.Layout.View != ""
@@ -88,6 +90,9 @@ func (l *Lesson) banner(status pane.Status, width int) text.Line {
 	}
 	if l.steps() {
 		facts = append(facts, text.Format(text.Strong, "step %d/%d", status.Step, status.Steps).Dropped(0))
+	}
+	if l.page.Systems != nil {
+		facts = append(facts, l.systems.place().Dropped(0))
 	}
 	return banner("Lesson", width, facts...)
 }
@@ -113,6 +118,8 @@ func (l *Lesson) figure(f Frame, height int) []text.Line {
 	switch {
 	case height < 4:
 		return text.ToHeight(nil, height)
+	case l.page.Systems != nil:
+		return l.systems.draw(f.Width, height)
 	case l.page.Training == nil:
 		return l.debuggerFigure(f, height)
 	case l.update.number == 0:

@@ -3,6 +3,7 @@ package teaching
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/beamscope/beamscope/internal/teach/lessons"
 	"github.com/beamscope/beamscope/tui/internal/text"
@@ -44,7 +45,7 @@ func pageText(page lessons.Page, typed string, width int) (lines []text.Line, fr
 	if page.Reply.Explanation != nil {
 		from = len(lines)
 	}
-	return slices.Concat(lines, questionText(page, typed, width), replyText(page, width)), from
+	return slices.Concat(lines, questionText(page, typed, width), ReplyText(page, width)), from
 }
 
 func questionText(page lessons.Page, typed string, width int) []text.Line {
@@ -70,12 +71,15 @@ func questionText(page lessons.Page, typed string, width int) []text.Line {
 	return lines
 }
 
-func replyText(page lessons.Page, width int) []text.Line {
+// ReplyText lays out the reply to the last answer, on a page that has a question.
+func ReplyText(page lessons.Page, width int) []text.Line {
 	reply, kind := page.Reply, page.Question.Kind
 	mark, verdict := text.Of(text.Bad, "× "), text.Of(text.Bad, "No.")
 	switch {
 	case reply.Explanation == nil:
 		return nil
+	case reply.Unclear:
+		mark, verdict = text.Space(2), text.Of(text.Gold, "That does not count as a try.")
 	case reply.Told && kind == lessons.Typed:
 		mark, verdict = text.Space(2), text.Format(text.Strong, "It is %s.", reply.Given)
 	case reply.Told:
@@ -86,7 +90,7 @@ func replyText(page lessons.Page, width int) []text.Line {
 	case reply.Right:
 		mark, verdict = text.Of(text.Good, "✓ "), text.Of(text.Good, "Yes.")
 	case kind == lessons.Typed:
-		verdict = text.Format(text.Bad, "Not %.20s.", reply.Given)
+		verdict = text.Format(text.Bad, "Not %.20s.", strings.TrimSuffix(reply.Given, "."))
 	case kind == lessons.Task:
 		verdict = text.Of(text.Bad, "Not yet.")
 	}

@@ -23,14 +23,15 @@ type List struct {
 	progress *lessons.Progress
 
 	at     int // among the lessons, and then the extras
+	number int // that the last keys spelt, if they were digits
 	chosen bool
-	news   []text.Line
+	news   text.Line
 }
 
 var (
 	listStart  = keys.New("enter", "right").WithHelp("enter  →", "start what is selected").WithHint("enter", "start")
 	listDown   = keys.Down.WithHelp("↑ ↓  k j", "select a lesson or an exercise")
-	listNumber = digitKeys.WithHelp("1-9", "select a lesson by its number")
+	listNumber = keys.New(append(digitKeys.Keys(), "0")...).WithHelp("digits", "select a lesson by its number")
 	listQuit   = keys.New("q", "esc", "ctrl+c").WithHelp("q  esc", "quit").WithHint("q", "quit")
 
 	listKeys = []keys.Binding{listStart, listDown, listNumber, listQuit}
@@ -51,17 +52,24 @@ func (l *List) Choose(lesson *lessons.Lesson) {
 // Chosen returns what the student picked, counting the lessons and then the extras, unless they left.
 func (l *List) Chosen() (index int, ok bool) { return l.at, l.chosen }
 
-// Complete records that a lesson is done, and moves on to the next.
-func (l *List) Complete(done *Lesson) {
-	l.news = []text.Line{text.Format(text.Good, "You finished “%s”.", done.lesson.Title)}
-	if right, tried := done.Score(); tried > 0 {
-		const score = "You got %d of %s right at the first try."
-		l.news = append(l.news, text.Format(text.Plain, score, right, prose.Count(tried, "question")))
+// Complete records that a lesson's end was reached. If no question was skipped, it moves on to the next.
+func (l *List) Complete(ended *Lesson) {
+	lesson := ended.lesson
+	err := l.progress.Reach(lesson, lesson.Pages()+1)
+	if skipped := l.progress.Skipped(lesson); !l.progress.Of(lesson).Done {
+		const unfinished = "You skipped %s, so “%s” is not done yet. Enter goes back to page %d."
+		l.news = text.Format(text.Gold, unfinished, prose.Count(len(skipped), "question"), lesson.Title, skipped[0])
+	} else {
+		l.news = text.Format(text.Good, "You finished “%s”.", lesson.Title)
+		if score := ended.Score(); score.Answered > 0 {
+			const words = " You got %d of %s right at the first try."
+			l.news = text.Concat(l.news, text.Format(text.Plain, words, score.Points, prose.Count(score.Answered, "question")))
+		}
+		l.move(1)
 	}
-	if err := l.progress.Reach(done.lesson, done.lesson.Pages()+1); err != nil {
-		l.news = []text.Line{text.Of(text.Bad, err.Error())}
+	if err != nil {
+		l.news = text.Of(text.Bad, err.Error())
 	}
-	l.move(1)
 }
 
 func (l *List) move(distance int) {
@@ -76,28 +84,25 @@ func (l *List) Init() tea.Cmd {
 }
 
 // Update answers a message.
-func (l *List) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		l.resize(msg)
-	case tea.KeyMsg:
-		return l, l.press(msg)
-	}
-	return l, nil
-}
+func (l *List) Update(msg tea.Msg) (tea.Model, tea.Cmd) { return l, l.receive(msg, l.press) }
 
 func (l *List) press(pressed tea.KeyMsg) tea.Cmd {
+	typed := l.number
+	l.number = 0
 	switch {
+	case l.chosen: // the screen is closing
 	case listDown.Matches(pressed):
 		l.move(1)
 	case keys.Up.Matches(pressed):
 		l.move(-1)
 	case listNumber.Matches(pressed):
-		if number := int(pressed.Runes[0] - '0'); number <= len(l.lessons) {
-			l.at = number - 1
+		digit := int(pressed.Runes[0] - '0')
+		if l.number = 10*typed + digit; l.number > len(l.lessons) {
+			l.number = digit
 		}
-	case keys.Suspend.Matches(pressed):
-		return tea.Suspend
+		if 1 <= l.number && l.number <= len(l.lessons) {
+			l.at = l.number - 1
+		}
 	case listStart.Matches(pressed), listQuit.Matches(pressed):
 		l.chosen = listStart.Matches(pressed)
 		return tea.Quit
@@ -114,17 +119,23 @@ func (l *List) View() string {
 		return ""
 	}
 	width := min(l.width-2, widestProse)
-	var introduction []text.Line
-	if l.height >= panes.FullHeight {
-		introduction = text.Wrap(text.Plain, listIntroduction, width)
+	top := l.news.Wrap(width)
+	if l.news == nil {
+		top = text.Wrap(text.Plain, listIntroduction, width)
 	}
+	var gap []text.Line
+	if l.height >= panes.FullHeight {
+		top, gap = text.ToHeight(top, max(len(top), 2)), []text.Line{nil}
+	} else if l.news == nil {
+		top = nil
+	}
+	const otherLines = 4 // the banner, the summary and the keys
 	table := panes.Canvas{Width: min(width, 68), Focused: true}.List(panes.Listing{
 		Columns: []text.Column{{Right: true}, {Least: 20}, {Right: true, Drop: 1}, {Least: 4, Fills: true}},
 		Count:   len(l.lessons) + len(l.extras), Selected: l.at, Untitled: true, Row: l.row,
-	}, l.height-len(introduction)-10)
+	}, l.height-len(top)-3*len(gap)-otherLines)
 	summary := text.ToHeight(text.Wrap(text.Plain, l.summary(), width), 2)
-	gap := []text.Line{nil}
-	lines := slices.Concat([]text.Line{banner("Learn", width)}, gap, introduction, gap, table, gap, summary, gap, l.news)
+	lines := slices.Concat([]text.Line{banner("Learn", width)}, gap, top, gap, table, gap, summary)
 	footer := keys.Footer(width, listStart, listDown, listQuit)
 	return l.paint(text.Indent(text.ToHeight(lines, l.height-1)...), text.Indent(footer))
 }
@@ -146,7 +157,7 @@ func (l *List) row(i int) []text.Line {
 		minutes = text.Format(text.Dim, "%d min", lesson.Minutes)
 	}
 	state := text.Of(text.Gold, l.progress.Describe(lesson))
-	if record := l.progress.Of(lesson); record.Done && record.Page == 0 {
+	if place := l.progress.Of(lesson); place.Done && place.Page == 0 {
 		state = text.Of(text.Good, "✓ done")
 	}
 	return []text.Line{text.Format(text.Dim, "%d", i+1), text.Of(text.Strong, lesson.Title), minutes, state}

@@ -14,6 +14,9 @@ var verdictStyles = map[practice.Verdict]text.Style{
 	practice.Right: text.Good, practice.Wrong: text.Bad, practice.Astray: text.Bad, practice.Illegal: text.Bad,
 }
 
+var goldLegend = text.Concat(
+	text.Of(text.Fresh, "★"), text.Of(text.Dim, " built  "), text.Of(text.Gold, "⊖"), text.Of(text.Dim, " lost"))
+
 // View draws a frame.
 func (p *Practice) View() string {
 	if p.unsized() {
@@ -49,12 +52,16 @@ func (p *Practice) feedbackLines(width int) []text.Line {
 	}
 	add(verdictStyles[p.feedback.Verdict], p.feedback.Text)
 	add(text.Plain, p.opinion)
+	add(text.Gold, p.view.WayOut)
 	add(text.Gold, p.view.Outcome)
 	return lines
 }
 
 // drawPanes puts the student's side at the left, and the gold tree at the right.
 func (p *Practice) drawPanes(height int) []text.Line {
+	if p.view.Arcs != nil {
+		return p.drawArcPanes(height)
+	}
 	const leastForGold, leastForLists = 60, 11
 	left, lists := p.width*11/20, min(max(height/3, 5), 9)
 	if p.width < leastForGold {
@@ -66,19 +73,14 @@ func (p *Practice) drawPanes(height int) []text.Line {
 	lines := slices.Concat(
 		tiled(height-lists, lists == 0 || p.height >= panes.RoomyHeight, tile{left, showing(p.view.Stack)}),
 		tiled(lists, true, tile{left - left/2, p.taken}, tile{left / 2, showing(p.view.Queue)}))
-	for row, line := range tiled(height, true, tile{p.width - left, p.gold}) {
-		lines[row] = text.Concat(lines[row], line)
-	}
-	return lines
+	return beside(lines, tiled(height, true, tile{p.width - left, p.gold}))
 }
 
 func (p *Practice) gold(c panes.Canvas) panes.Drawing {
 	c.Scroll = p.scroll
 	d := c.Draw(p.view.Gold)
 	p.scroll = d.Scroll
-	built := text.Concat(text.Of(text.Fresh, "★"), text.Of(text.Dim, " built"))
-	lost := text.Concat(text.Of(text.Gold, "⊖"), text.Of(text.Dim, " lost"))
-	d.Footer = text.Concat(built, text.Space(2), lost)
+	d.Footer = goldLegend
 	return d
 }
 
@@ -101,7 +103,10 @@ func (p *Practice) drawPage(c panes.Canvas) (d panes.Drawing) {
 	c.Scroll = p.scroll
 	switch p.page {
 	case practice.TreePage:
-		return p.gold(c)
+		if p.view.Arcs == nil {
+			return p.gold(c)
+		}
+		d = p.wholeArcs(c)
 	case practice.HelpPage:
 		d = c.Scrolled(panes.Drawing{Title: "Help"}, p.help(c.Width), 0)
 	case practice.ScorePage:

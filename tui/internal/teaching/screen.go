@@ -1,9 +1,10 @@
 // Package teaching has the screens for students: the list of lessons, a lesson's page, practice,
-// and watching a perceptron learn.
+// the systems side by side, and watching a perceptron learn.
 package teaching
 
 import (
 	"slices"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -27,6 +28,38 @@ func (t *terminal) resize(size tea.WindowSizeMsg) { t.width, t.height = size.Wid
 
 func (t *terminal) unsized() bool { return t.width < 1 || t.height < 1 }
 
+// letterKeys are the characters that are keys on any screen that has no prompt.
+const letterKeys = "0123456789ghjklqG[].,?"
+
+// receive resizes a screen that has no prompt, or passes it keys one by one, even those that arrive together.
+// It leaves out pasted text, whether or not the terminal marks it as such.
+func (t *terminal) receive(msg tea.Msg, press func(tea.KeyMsg) tea.Cmd) tea.Cmd {
+	var cmds []tea.Cmd
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		t.resize(msg)
+	case tea.KeyMsg:
+		if msg.Paste || msg.Type == tea.KeyRunes && strings.Trim(string(msg.Runes), letterKeys) != "" {
+			return nil
+		}
+		if keys.Suspend.Matches(msg) {
+			return tea.Suspend
+		}
+		for _, pressed := range keys.Split(msg) {
+			cmds = append(cmds, press(pressed))
+		}
+	}
+	return tea.Batch(cmds...)
+}
+
+// beside puts some lines to the right of as many others, which are all of one width.
+func beside(left, right []text.Line) []text.Line {
+	for row := range min(len(left), len(right)) {
+		left[row] = text.Concat(left[row], right[row])
+	}
+	return left
+}
+
 // paint paints a frame no larger than the terminal. In one that is too low, the last lines stay.
 func (t *terminal) paint(parts ...[]text.Line) string {
 	lines := slices.Concat(parts...)
@@ -42,6 +75,7 @@ func KeyHelp() []pane.Command {
 	return slices.Concat(
 		keys.Entries("In the list of lessons", listKeys...),
 		keys.Entries("In practice", practiceKeys...),
+		keys.Entries("With the systems side by side", systemsKeys...),
 		keys.Entries("Watching a perceptron learn", watchKeys...),
 	)
 }

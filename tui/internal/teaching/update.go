@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/internal/teach/watch"
 	"github.com/beamscope/beamscope/internal/trace"
@@ -52,24 +51,39 @@ func (v *updateView) sentence(width int) text.Line {
 // draw returns just height lines: gold against predicted, the weights that moved, and gold's rank.
 func (v *updateView) draw(width, height int) []text.Line {
 	if v.number == 0 {
-		return tiled(height, true, tile{width / 2, v.sentences}, tile{width - width/2, templatesDrawing})
+		return v.drawStart(width, height)
 	}
 	u := v.run.Updates[v.number-1]
-	const leastForStacks = 7
-	upper, side := min((height-1)*11/20, 14), 0
+	const leastForStacks = 5
+	upper, side := min((height+1)/2, 18), 0
 	if upper < leastForStacks {
 		upper = 3 // the actions and their scores alone
 	}
 	if width >= panes.FullWidth {
 		side = min(max(width*3/10, width-76), 48)
 	}
+	tokens := v.run.Sentences[u.Sentence]
+	gold := contrast{own: u.GoldStack.Items, other: u.PredictedStack.Items, tokens: tokens, style: text.Gold}
+	predicted := contrast{own: gold.other, other: gold.own, tokens: tokens, style: text.Accent}
 	lines := slices.Concat(
 		tiled(upper, height >= panes.RoomyHeight-6,
-			tile{width / 2, prefixDrawing("★ Gold", text.Gold, u.Gold, u.Shared, u.GoldStack)},
-			tile{width - width/2, prefixDrawing("● Predicted", text.Accent, u.Predicted, u.Shared, u.PredictedStack)}),
-		tiled(height-1-upper, true, tile{width - side, v.changes}, tile{side, v.sentences}),
-		[]text.Line{text.Concat(text.Space(1), goldRanks(u, width-2))})
+			tile{width / 2, prefixDrawing("★ Gold", u.Gold, u.Shared, gold)},
+			tile{width - width/2, prefixDrawing("● Predicted", u.Predicted, u.Shared, predicted)}),
+		tiled(height-1-upper, false, tile{width - side, v.changes}, tile{side, v.sentences}),
+		[]text.Line{text.Border(text.Dim, "╰", goldRanks(u, width-4), "╯", width)})
 	return lines[:min(len(lines), max(height, 0))]
+}
+
+// drawStart has the sentences over a key to the templates, and the templates beside them.
+func (v *updateView) drawStart(width, height int) []text.Line {
+	const margins, borders = 4, 2
+	legend := text.Wrap(text.Dim, templatesLegend, max(width/2-margins, 1))
+	lower := min(len(legend)+borders, height*2/3)
+	key := func(c panes.Canvas) panes.Drawing {
+		return c.Scrolled(panes.Drawing{Title: "How to read a template"}, legend, 0)
+	}
+	left := append(tiled(height-lower, false, tile{width / 2, v.sentences}), tiled(lower, true, tile{width / 2, key})...)
+	return beside(left, tiled(height, true, tile{width - width/2, templatesDrawing}))
 }
 
 const templatesLegend = "s0 is the top of the stack, and q0 the front of the queue. " +
@@ -77,43 +91,23 @@ const templatesLegend = "s0 is the top of the stack, and q0 the front of the que
 	"A template's value has one weight for each action."
 
 func templatesDrawing(c panes.Canvas) panes.Drawing {
-	d := panes.Drawing{Title: "Feature templates"}
+	var lines []text.Line
 	for _, template := range watch.Templates() {
-		d.Lines = append(d.Lines, text.Of(text.Plain, template))
+		lines = append(lines, text.Of(text.Plain, template))
 	}
-	d.Lines = slices.Concat(d.Lines, []text.Line{nil}, text.Wrap(text.Dim, templatesLegend, c.Width))
-	return d
+	return c.Scrolled(panes.Drawing{Title: "Feature templates"}, lines, 0)
 }
 
 // prefixDrawing shows the actions of a prefix since it parted from the other, over the stack that they lead to.
-func prefixDrawing(
-	title string,
-	style text.Style,
-	prefix trace.Prefix,
-	shared int,
-	stack pane.Stack,
-) func(panes.Canvas) panes.Drawing {
+func prefixDrawing(title string, prefix trace.Prefix, shared int, stack contrast) func(panes.Canvas) panes.Drawing {
 	return func(c panes.Canvas) panes.Drawing {
 		d := panes.Drawing{Title: title, Aside: fmt.Sprintf("score %g → %g", prefix.Before, prefix.After)}
 		steps := fmt.Sprintf("step %d", shared+1)
 		if len(prefix.Actions) > shared+1 {
 			steps = fmt.Sprintf("steps %d-%d", shared+1, len(prefix.Actions))
 		}
-		d.Lines = text.Wrap(style, steps+": "+strings.Join(prefix.Actions[shared:], " "), c.Width)
-		const leastForStack = 4
-		room := min(max(c.Height/4, 1), 3)
-		if c.Height <= leastForStack {
-			room = c.Height
-		}
-		if len(d.Lines) > room {
-			d.Lines = append(d.Lines[:room-1], text.Join(text.Space(1), d.Lines[room-1:]...))
-		}
-		c.Height -= len(d.Lines)
-		if c.Height >= leastForStack {
-			picture := c.Draw(stack)
-			d.Lines, d.Aside = append(d.Lines, picture.Lines...), panes.JoinAsides(d.Aside, picture.Aside)
-		}
-		return d
+		lines := text.Wrap(stack.style, steps+": "+strings.Join(prefix.Actions[shared:], " "), c.Width)
+		return c.Scrolled(d, append(lines, stack.lines(c.Width, c.Height-len(lines))...), 0)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/teach/watch"
 	"github.com/beamscope/beamscope/tui/internal/autoplay"
 	"github.com/beamscope/beamscope/tui/internal/keys"
@@ -16,6 +17,7 @@ type Watch struct {
 	terminal
 	update   updateView
 	autoplay autoplay.Timer
+	help     helpPage
 }
 
 var (
@@ -28,13 +30,31 @@ var (
 	watchDown  = keys.Down.As("weights").WithHelp("↑ ↓  k j", "scroll the weights")
 	watchQuit  = listQuit
 
-	watchKeys = []keys.Binding{watchNext, keys.Play, watchDown, watchPass, watchFirst, watchQuit}
+	watchKeys = []keys.Binding{watchNext, keys.Play, watchDown, watchPass, watchFirst, keys.Help, watchQuit}
 )
+
+// watchTerms pairs what the screen shows with its meaning.
+var watchTerms = [][2]string{
+	{"★ Gold", "the right actions since the two parted, and the stack that they lead to"},
+	{"● Predicted", "the same for the best hypothesis in the beam, which is wrong"},
+	{"score 0 → 13", "the score of those actions before the update, and after it"},
+	{"Weights that moved", "each of gold's features gains 1, and each of the prediction's loses 1"},
+	{"gold rank", "gold's place in the beam after each step, with × where it was cut"},
+	{"pass", "one trip through all the sentences"},
+	{"s0.cat·q0.tag", templatesLegend},
+}
 
 // NewWatch returns the screen for a run, at its start.
 func NewWatch(run *watch.Run, painter *text.Painter) *Watch {
 	const pause = 700 * time.Millisecond
-	return &Watch{terminal: terminal{painter: painter}, update: updateView{run: run}, autoplay: autoplay.New(pause)}
+	entries := keys.Entries("Keys", watchKeys...)
+	for _, term := range watchTerms {
+		entries = append(entries, pane.Command{Group: "On the screen", Usage: term[0], Help: term[1]})
+	}
+	return &Watch{
+		terminal: terminal{painter: painter}, update: updateView{run: run},
+		autoplay: autoplay.New(pause), help: helpPage{entries: entries},
+	}
 }
 
 // Init has nothing to start.
@@ -42,30 +62,19 @@ func (w *Watch) Init() tea.Cmd { return nil }
 
 // Update answers a message.
 func (w *Watch) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	var cmds []tea.Cmd
-	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		w.resize(msg)
-	case autoplay.Tick:
-		if w.autoplay.Due(msg) {
-			cmds = append(cmds, w.playStep())
-		}
-	case tea.KeyMsg:
-		for _, pressed := range keys.Split(msg) {
-			cmds = append(cmds, w.press(pressed))
-		}
+	if tick, ok := msg.(autoplay.Tick); ok && w.autoplay.Due(tick) {
+		return w, w.playStep()
 	}
-	return w, tea.Batch(cmds...)
+	return w, w.receive(msg, w.press)
 }
 
 func (w *Watch) press(pressed tea.KeyMsg) tea.Cmd {
 	w.autoplay.Interrupt()
 	v := &w.update
 	switch {
+	case w.help.press(pressed):
 	case watchQuit.Matches(pressed):
 		return tea.Quit
-	case keys.Suspend.Matches(pressed):
-		return tea.Suspend
 	case keys.Play.Matches(pressed):
 		if w.autoplay.Toggle() {
 			return w.playStep()
@@ -105,6 +114,9 @@ func (w *Watch) View() string {
 		return ""
 	}
 	v, width := &w.update, w.width-2
+	if w.help.open {
+		return w.help.view(&w.terminal, w.banner(width))
+	}
 	const invitation = "A fresh perceptron will learn these sentences. Press → for its first mistake."
 	sentence := text.Of(text.Plain, invitation).Clip(width)
 	if v.number > 0 {
@@ -120,7 +132,7 @@ func (w *Watch) View() string {
 	if w.autoplay.Playing() {
 		play = play.As("pause")
 	}
-	footer := keys.Footer(width, watchNext, watchBack, play, watchDown, watchPass, watchFirst, watchLast, watchQuit)
+	footer := keys.Footer(width, watchNext, watchBack, play, watchDown, watchPass, watchFirst, watchLast, keys.Help, watchQuit)
 	return w.paint(
 		text.Indent(w.banner(width), sentence),
 		v.draw(w.width, w.height-3-len(description)),

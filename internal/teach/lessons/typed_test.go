@@ -1,0 +1,48 @@
+package lessons
+
+import (
+	"strings"
+	"testing"
+)
+
+// Each case has the right answer, any wrong ones that the lesson foresees, and then what students type.
+func TestAnswersAreReadAsPeopleTypeThem(t *testing.T) {
+	for _, c := range []struct{ options, right, wrong, unclear string }{
+		{"4|3", "4|4.0|four|Four.|4 phrases|there are four|4th|(4)", "5|three|44|-4|4.5|fourteen", "NaN|s4|3 or 4|not 4|2+2|many"},
+		{"3", "step 3|Step three|at step 3.|the third step|#3", "step 4|step 13", "s3|more than 3"},
+		{"50", "50%|50 %|50 percent|fifty per cent|50,0", "5|0.5%|fifty-one", "0.5|1/2|half"},
+		{"19", "nineteen|19 reduces", "ninety|twenty|nine", ""},
+		{"21", "twenty-one|twenty one", "twenty", ""},
+		{"1024", "1,024|1024 times", "1.02", ""},
+		{"-5.84", "−5,83|minus 5.84|about -5.84", "5.84|-5.82|minus 5", ""},
+		{"9.5", "9.5 bits|9,5|9.5.", "95|9", ""},
+		{"reduce-L-VP|reduce-R-VP", " Reduce-l-vp |reduce L VP|reduce left VP|reduce_L_VP|`reduce-L-VP`.", "reduce R VP|reduce-L-VP*|reduce-L-NP|shift", "reduce VP L|maybe reduce L VP"},
+		{"reduce-L-S*|reduce-L-S", "reduce L S*|reduce L S *|reduce-L-S star", "reduce L S", ""},
+		{"unary-NP|shift", "unary NP|the action unary-NP", "unary VP|to shift", "shift or unary NP"},
+		{"has|John", "has.|“has”|'has'|the word has|it is has", "John.|dog|hash", "not has|John has"},
+		{"NP|S", "np|noun phrase|a noun phrase|An NP.", "verb phrase|sentence|noun", "(NP"},
+		{"WHNP", "whnp.", "np", ""},
+		{"dog|a", "dog|the dog", "a|“a”", "a dog"},
+		{"left-arc", "LEFTARC|left arc", "right arc", "arc left"},
+		{".", ".|“.”", "!|dog", ""},
+		{"(S (NP a) b)", "(S(NP a)b)", "(S (NP b) a b)", "(S (NP a b))"},
+	} {
+		q := &Question{Kind: Typed, Text: Text{{Text: "How much, in percent?"}}}
+		for i, text := range strings.Split(c.options, "|") {
+			q.Options = append(q.Options, Option{Text: Text{{Text: text}}, Right: i == 0})
+		}
+		for want, answers := range map[string]string{"right": c.right, "wrong": c.wrong, "unclear": c.unclear} {
+			for _, given := range strings.FieldsFunc(answers, func(r rune) bool { return r == '|' }) {
+				got := "wrong"
+				if at, advice := q.read(given); advice != "" {
+					got = "unclear"
+				} else if at == 0 {
+					got = "right"
+				}
+				if got != want {
+					t.Errorf("%q for %s is %s, not %s", given, c.options, got, want)
+				}
+			}
+		}
+	}
+}
