@@ -16,6 +16,18 @@ import (
 // ErrNoDerivation says that a search found nothing that meets its constraints.
 var ErrNoDerivation = errors.New("no derivation meets the constraints")
 
+// ErrBarred says that a derivation has no score, since it takes an action that a scorer rules out.
+// It is a kind of ErrNoDerivation.
+var ErrBarred error = barred{}
+
+type barred struct{}
+
+func (barred) Error() string { return "the scorer bars it" }
+func (barred) Unwrap() error { return ErrNoDerivation }
+
+// ErrScorerFailed is wrapped by the error of a scorer that has stopped working. It says nothing of any derivation.
+var ErrScorerFailed = errors.New("the scorer has failed")
+
 // A Decoder is one parser, with its Settings, at work on one tagged sentence.
 // It is safe for many goroutines.
 type Decoder interface {
@@ -52,6 +64,8 @@ type Profile struct {
 	Legend   string   // this parser's own marks, such as "° head  * partial"
 	Featured string   // the part that feature weights sum to; empty if they sum to none
 	Actions  []string // the name of every action
+	// Opaque, unless it is empty, says in a sentence why there are neither features nor readings.
+	Opaque string
 	// Constrained is true if Rival searches under its limit, so that to find
 	// nothing is proof that nothing exists.
 	Constrained bool

@@ -2,7 +2,9 @@ package beam
 
 import (
 	"context"
+	"fmt"
 
+	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 )
 
@@ -95,9 +97,14 @@ func (s *Search) Follow(ctx context.Context, derivations [][]transition.Action, 
 			if err := visit(i, items[at]); err != nil {
 				return err
 			}
-			if step < len(derivations[i]) {
-				longer, choices = append(longer, i), append(choices, Choice{items[at], derivations[i][step]})
+			if step == len(derivations[i]) {
+				continue
 			}
+			action := derivations[i][step]
+			if s.Bars(items[at].Rank, action) {
+				return fmt.Errorf("%s is not legal at step %d: %w", s.System.Actions().Names()[action], step, trace.ErrBarred)
+			}
+			longer, choices = append(longer, i), append(choices, Choice{items[at], action})
 		}
 		going, items = longer, s.Take(choices)
 	}

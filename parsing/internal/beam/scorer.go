@@ -55,6 +55,12 @@ type Embedder interface {
 	Vector(ctx context.Context, rank int) ([]float32, error)
 }
 
+// A Barrer is a scorer with rules of its own, on top of the system's. It may leave a state no way on.
+type Barrer interface {
+	// Bars reports whether it rules out an action from beam[rank] of the last call to Score.
+	Bars(rank int, action transition.Action) bool
+}
+
 // A Weighted scorer is one term of Ma et al.'s equation 3.
 type Weighted struct {
 	Scorer

@@ -12,6 +12,7 @@ type scores struct {
 	actions int
 	rows    [][][]float32 // by scorer, rank and action
 	totals  []float32     // the row that Adds last returned
+	barrers []Barrer      // those of the scorers that are
 }
 
 // Score has every scorer score the beam, unless that is done already.
@@ -23,6 +24,11 @@ func (s *Search) Score(ctx context.Context) error {
 		inventory := s.System.Actions()
 		s.actions, s.totals = len(inventory.Names()), make([]float32, inventory.Width())
 		s.rows = make([][][]float32, len(s.Scorers))
+		for _, scorer := range s.Scorers {
+			if barrer, ok := scorer.Scorer.(Barrer); ok {
+				s.barrers = append(s.barrers, barrer)
+			}
+		}
 	}
 	for i, scorer := range s.Scorers {
 		for len(s.rows[i]) < len(s.beam) {
@@ -34,6 +40,16 @@ func (s *Search) Score(ctx context.Context) error {
 	}
 	s.scored = true
 	return nil
+}
+
+// Bars reports whether a scorer rules out an action from a scored item.
+func (s *Search) Bars(rank int, action transition.Action) bool {
+	for _, barrer := range s.barrers {
+		if barrer.Bars(rank, action) {
+			return true
+		}
+	}
+	return false
 }
 
 // Part returns one scorer's share, after λ, of an action from a scored item.

@@ -4,6 +4,7 @@ package beam
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
@@ -29,6 +30,9 @@ func (s *Search) Step(ctx context.Context) error {
 		return err
 	}
 	best := s.shortlist(s.beam)
+	if len(best) == 0 && s.Filter == nil {
+		return fmt.Errorf("%w: the scorer bars every legal action at step %d", trace.ErrNoDerivation, s.beam[0].Step)
+	}
 	if len(best) == 0 {
 		return trace.ErrNoDerivation
 	}
@@ -50,9 +54,10 @@ func (s *Search) shortlist(items []*Item) []candidate {
 	return s.best.candidates
 }
 
-// Allows reports whether an action is legal and passes the filter.
+// Allows reports whether an action from a scored item is legal, and passes the scorers and the filter.
 func (s *Search) Allows(item *Item, action transition.Action) bool {
-	return s.System.Barred(&item.State, action) == transition.Legal && (s.Filter == nil || s.Filter(item, action))
+	return s.System.Barred(&item.State, action) == transition.Legal && !s.Bars(item.Rank, action) &&
+		(s.Filter == nil || s.Filter(item, action))
 }
 
 // advance applies each candidate's action, and makes the results the next beam.

@@ -16,6 +16,7 @@ type constraints struct {
 	forced []transition.Action
 	banned [][]transition.Action
 	limits []limit
+	bars   bool // a scorer has rules of its own, of which the limits' bounds know nothing
 }
 
 type limit struct {
@@ -46,9 +47,11 @@ func (c constraints) with(l trace.Limit) constraints {
 	return c
 }
 
+func (c constraints) none() bool { return len(c.forced)+len(c.banned)+len(c.limits) == 0 }
+
 // filter returns a filter for one search. It bars each action after which some limit can no longer be met.
 func (c constraints) filter() beam.Filter {
-	if len(c.forced)+len(c.banned)+len(c.limits) == 0 {
+	if c.none() {
 		return nil
 	}
 	built := make([]int, len(c.limits))
@@ -93,7 +96,7 @@ func (c constraints) atStart(l limit, words int) transition.Bounds {
 // mayHaveMissed reports whether a wider beam could succeed where a search has failed.
 // Bounds that are not exact let a beam fill up with states that lead nowhere.
 func (c constraints) mayHaveMissed(err error, words int) bool {
-	inexact := false
+	inexact := c.bars
 	for _, l := range c.limits {
 		bounds := c.atStart(l, words)
 		if bounds.Most < l.atLeast {
@@ -106,7 +109,7 @@ func (c constraints) mayHaveMissed(err error, words int) bool {
 
 // explain adds the cause to an error that says that no derivation was found.
 func (c constraints) explain(err error, words int) error {
-	if !errors.Is(err, trace.ErrNoDerivation) {
+	if !errors.Is(err, trace.ErrNoDerivation) || c.none() {
 		return err
 	}
 	inventory := c.system.Actions()
@@ -119,6 +122,9 @@ func (c constraints) explain(err error, words int) error {
 			const cause = "%w: that needs more than %d unary actions in a row, the most in any training tree"
 			return fmt.Errorf(cause, err, inventory.MaxUnaries)
 		}
+	}
+	if c.bars {
+		return fmt.Errorf("%w: they rule each other out, or the scorer bars every way that was tried", err)
 	}
 	return fmt.Errorf("%w: they rule each other out", err)
 }

@@ -37,6 +37,7 @@ func (p *Parser) Decoder(tokens []trees.Token, settings trace.Settings) (trace.C
 	if err != nil {
 		return nil, err
 	}
+	constraints.bars = p.Bars
 	return &decoder{transition.Sentence{System: p.System, Tokens: tokens}, parser, constraints}, nil
 }
 
@@ -44,7 +45,7 @@ func (d *decoder) Profile() trace.Profile {
 	inventory := d.System.Actions()
 	profile := trace.Profile{
 		Parts: d.parser.Parts(), Round: "step", Features: "Features", Readings: "Linearizations",
-		Legend: inventory.Legend(), Actions: inventory.Names(), Constrained: true,
+		Legend: inventory.Legend(), Actions: inventory.Names(), Constrained: true, Opaque: d.parser.Opaque,
 	}
 	for _, scorer := range d.parser.Scorers {
 		if _, ok := scorer.Model.(beam.Featured); ok {

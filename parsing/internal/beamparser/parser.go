@@ -24,6 +24,8 @@ type Config struct {
 	System  transition.System
 	Scorers []Scorer
 	Beam    int
+	Bars    bool   // some scorer is a beam.Barrer
+	Opaque  string // see trace.Profile
 }
 
 // A Scorer is a model with its name and its weight in the sum.

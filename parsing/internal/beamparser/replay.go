@@ -30,6 +30,7 @@ type scoredStep struct {
 	adds     []float32 // by action
 	parts    []float32 // by action and then scorer
 	readings []trace.Reading
+	barred   []transition.Action // by a scorer
 }
 
 func (d *decoder) Replay(ctx context.Context, names []string) (trace.Steps, error) {
@@ -94,6 +95,9 @@ func snapshot(search *beam.Search, rank int) *scoredStep {
 		for scorer := range search.Scorers {
 			step.parts = append(step.parts, search.Part(scorer, rank, action))
 		}
+		if search.Bars(rank, action) {
+			step.barred = append(step.barred, action)
+		}
 	}
 	for _, scorer := range search.Scorers {
 		if reader, ok := scorer.Scorer.(beam.Reader); ok {
@@ -134,10 +138,21 @@ func (d *derivation) Moves() []trace.Move { return d.moves }
 func (d *derivation) Candidates(step int) []trace.Move {
 	var moves []trace.Move
 	for _, action := range transition.LegalActions(d.decoder.System, d.Path[step]) {
-		moves = append(moves, d.move(step, action))
+		if !slices.Contains(d.steps[step].barred, action) {
+			moves = append(moves, d.move(step, action))
+		}
 	}
 	slices.SortStableFunc(moves, func(a, b trace.Move) int { return cmp.Compare(b.Adds, a.Adds) })
 	return moves
+}
+
+// Barred adds the scorers' rules to the system's.
+func (d *derivation) Barred(step int, name string) string {
+	rule := d.Outline.Barred(step, name)
+	if action, _ := d.decoder.System.Actions().Named(name); rule == "" && slices.Contains(d.steps[step].barred, action) {
+		return trace.ErrBarred.Error()
+	}
+	return rule
 }
 
 func (d *derivation) Features(step int, name string) []trace.Feature {
