@@ -1,0 +1,183 @@
+package external
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/parsing/internal/transition/inorder"
+	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
+	"github.com/beamscope/beamscope/parsing/internal/transition/topdown"
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/heads"
+)
+
+// A greeting is the program's answer to hello.
+type greeting struct {
+	Protocol   int      `json:"protocol"`
+	Name       string   `json:"name"`
+	Version    string   `json:"version"`
+	System     string   `json:"system"`
+	Labels     []string `json:"labels"`
+	MaxUnaries *int     `json:"max_unaries"`
+	MaxOpen    *int     `json:"max_open"`
+	Heads      string   `json:"heads"`
+	Parts      []string `json:"parts"`
+	Abilities  []string `json:"abilities"`
+	Words      []string `json:"common_words"`
+}
+
+// The abilities that a program may declare.
+const (
+	canTag   = "tag"
+	canEmbed = "vector"
+	canHide  = "hide"
+)
+
+const (
+	largestLimit = 1000 // on unaries and open phrases
+	mostParts    = 32
+)
+
+// A Description is what a program has said of itself. It serves package parsing, and must not be changed.
+type Description struct {
+	Name        string
+	Parser      string // the name of its transition system
+	System      transition.System
+	Heads       *heads.Rules
+	Parts       []string
+	Tags        []string // that it knows; nil if it does not say
+	CommonWords []string // nil if it does not say
+	Tagger      bool
+	// Hash is the SHA-256 of all that it said. Only if it is Versioned does that change with its weights.
+	Hash      string
+	Versioned bool
+
+	embeds, hides bool
+	columns       []transition.Action // that a row scores: every action but idle
+}
+
+// describe checks the answer to hello. Its errors follow the program's name.
+func describe(a answer) (*Description, error) {
+	g := a.greeting
+	if g.Protocol != protocolVersion {
+		return nil, fmt.Errorf("speaks version %d of the protocol, and this beamscope speaks %d", g.Protocol, protocolVersion)
+	}
+	if len(g.Parts) == 0 {
+		g.Parts = []string{"score"}
+	}
+	d := &Description{
+		Name: g.Name, Parser: g.System, Parts: g.Parts, Tags: a.Tags, CommonWords: g.Words, Versioned: g.Version != "",
+		Tagger: slices.Contains(g.Abilities, canTag),
+		embeds: slices.Contains(g.Abilities, canEmbed),
+		hides:  slices.Contains(g.Abilities, canHide),
+	}
+	var err error
+	if d.Heads, err = g.headRules(); err == nil {
+		d.System, err = g.system(d.Heads)
+	}
+	if err = cmp.Or(g.check(), err); err != nil {
+		return nil, fmt.Errorf("describes itself wrongly: %w", err)
+	}
+	for action := range transition.Action(len(d.System.Actions().Names())) {
+		if action != transition.Idle {
+			d.columns = append(d.columns, action)
+		}
+	}
+	said, err := json.Marshal(a)
+	sum := sha256.Sum256(said)
+	d.Hash = hex.EncodeToString(sum[:])
+	return d, err
+}
+
+func (g greeting) check() error {
+	switch {
+	case g.Name == "":
+		return errors.New("it gives no name")
+	case len(g.phraseLabels()) == 0:
+		return errors.New("it lists no labels")
+	case len(g.Parts) > mostParts:
+		return fmt.Errorf("%d parts are over the limit of %d", len(g.Parts), mostParts)
+	}
+	return cmp.Or(checkNames("label", g.Labels), checkNames("part", g.Parts))
+}
+
+// checkNames makes sure that names differ, and that commands can take each as one word.
+func checkNames(kind string, names []string) error {
+	seen := map[string]bool{}
+	for _, name := range names {
+		switch {
+		case !isWord(name):
+			return fmt.Errorf("the %s %.40q is not one word", kind, name)
+		case seen[name]:
+			return fmt.Errorf("it lists the %s %.40q twice", kind, name)
+		}
+		seen[name] = true
+	}
+	return nil
+}
+
+func isWord(name string) bool {
+	return name != "" && !strings.ContainsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+}
+
+// phraseLabels leaves out TOP, which every system has whether it is listed or not.
+func (g greeting) phraseLabels() []string {
+	return slices.DeleteFunc(slices.Clone(g.Labels), func(label string) bool { return label == trees.Top })
+}
+
+// headRules takes a name, or the text of a file of rules. A path would let a program choose what beamscope reads.
+func (g greeting) headRules() (*heads.Rules, error) {
+	if rules, named := heads.Named(cmp.Or(g.Heads, "english")); named {
+		return rules, nil
+	}
+	if isWord(g.Heads) {
+		return nil, fmt.Errorf("heads is english, german, left, right or the text of some rules, and not %.40q", g.Heads)
+	}
+	return heads.Parse(g.Heads, "heads")
+}
+
+func (g greeting) system(rules *heads.Rules) (transition.System, error) {
+	if err := checkLimit("max_unaries", g.MaxUnaries, 0); err != nil {
+		return nil, err
+	}
+	spec := transition.Spec{Labels: append([]string{trees.Top}, g.phraseLabels()...), MaxUnaries: *g.MaxUnaries}
+	var newSystem func(transition.Spec) (transition.System, error)
+	switch g.System {
+	case "shift-reduce":
+		return shiftreduce.New(spec, rules)
+	case "in-order":
+		newSystem = inorder.New
+	case "top-down":
+		newSystem = topdown.New
+	default:
+		return nil, fmt.Errorf("its system is shift-reduce, in-order or top-down, and not %.40q", g.System)
+	}
+	if err := checkLimit("max_open", g.MaxOpen, 1); err != nil {
+		return nil, err
+	}
+	spec.MaxOpen = *g.MaxOpen
+	return newSystem(spec)
+}
+
+func checkLimit(name string, limit *int, least int) error {
+	if limit == nil || *limit < least || *limit > largestLimit {
+		return fmt.Errorf("it needs a %s from %d to %d", name, least, largestLimit)
+	}
+	return nil
+}
+
+// sameShape reports whether parsers that were made for d can go on with another description.
+func (d *Description) sameShape(other *Description) bool {
+	was, now := d.System.Actions(), other.System.Actions()
+	return slices.Equal(was.Names(), now.Names()) && was.MaxUnaries == now.MaxUnaries && was.MaxOpen == now.MaxOpen &&
+		d.Heads.String() == other.Heads.String() && slices.Equal(d.Parts, other.Parts) &&
+		d.Tagger == other.Tagger && d.embeds == other.embeds && d.hides == other.hides
+}
