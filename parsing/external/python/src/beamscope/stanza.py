@@ -1,0 +1,130 @@
+"""Serves a Stanza constituency model: python -m beamscope.stanza MODEL.
+
+Stanza builds its root like any other phrase. In its TOP_DOWN scheme, opening the root is our open-TOP.
+In its IN_ORDER scheme, opening the root is our finish, since all that can follow is to close it.
+"""
+
+import argparse
+import hashlib
+import math
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from beamscope import Hidden, Scorer, Scores, serve
+
+try:
+    import torch
+    from stanza.models.constituency.lstm_model import LSTMModel
+    from stanza.models.constituency.parse_transitions import CloseConstituent, Shift, Transition
+    from stanza.models.constituency.state import State
+    from stanza.models.constituency.trainer import Trainer
+except ModuleNotFoundError as missing:
+    sys.exit(f"beamscope.stanza needs Stanza, which `pip install stanza` installs ({missing})")
+
+UNKNOWN = "<UNK>"  # which no vocabulary of Stanza's takes for a word or a tag
+
+
+class StanzaScorer(Scorer[State]):
+    """Scores with the log-probabilities of the transitions that Stanza allows, and bars the rest."""
+
+    # Stanza's own rules bound these, so ours must not come first.
+    max_unaries = 1000
+    max_open = 1000
+
+    def __init__(self, model: LSTMModel, name: str = "stanza", version: str = "") -> None:
+        check(model)
+        self.model = model.eval()
+        self.name, self.version, self.parts = name, version, ("stanza",)
+        self.system = "top-down" if model.is_top_down else "in-order"
+        if not model.is_top_down:
+            self.max_unaries = model.unary_limit + 1
+        self.labels = [label for label in model.constituents if label not in model.root_labels]
+        self.tags = model.tags
+        self.common_words = [word for word in model.delta_words if word not in model.rare_words]
+        self.names = [self.name_of(transition) for transition in model.transitions]
+        self.transitions = dict(zip(self.names, model.transitions, strict=True))
+
+    def name_of(self, transition: Transition) -> str:
+        if isinstance(transition, Shift):
+            return "shift"
+        if isinstance(transition, CloseConstituent):
+            return "reduce"
+        if transition.top_label in self.model.root_labels:
+            return "open-TOP" if self.model.is_top_down else "finish"
+        return f"open-{transition.top_label}" if self.model.is_top_down else f"project-{transition.top_label}"
+
+    def start(self, words: Sequence[str], tags: Sequence[str]) -> State:
+        return self.model.initial_state_from_words([list(zip(words, tags, strict=True))])[0]
+
+    def start_hidden(self, words: Sequence[str], tags: Sequence[str], hidden: Hidden) -> State:
+        words, tags = list(words), list(tags)
+        (words if hidden.what == "word" else tags)[hidden.position] = UNKNOWN
+        return self.start(words, tags)
+
+    def advance(self, state: State, action: str) -> State:
+        return self.advance_all([state], [action])[0]
+
+    def advance_all(self, states: Sequence[State], actions: Sequence[str]) -> Sequence[State]:
+        # Stanza marks a state broken, and then misplaces the rest of its batch, once it is this long.
+        if states[0].num_transitions >= 20 * len(states[0].word_queue):
+            return [state._replace(broken=True) for state in states]
+        return list(self.model.bulk_apply(states, [self.transitions[action] for action in actions], fail=True))
+
+    def score(self, state: State) -> Scores:
+        return self.score_all([state])[0]
+
+    def score_all(self, states: Sequence[State]) -> Sequence[Scores]:
+        return [self.normalized(state, row) for state, row in zip(states, self.model(states).tolist(), strict=True)]
+
+    def normalized(self, state: State, logits: Sequence[float]) -> dict[str, float]:
+        """Return the log-softmax of the legal transitions' logits."""
+        choices = zip(logits, self.names, self.model.transitions, strict=True)
+        # Sorted, so that the best of several roots stands for them all.
+        legal = sorted((logit, name) for logit, name, transition in choices if transition.is_legal(state, self.model))
+        if state.broken or not legal:
+            return {}
+        best = legal[-1][0]
+        log_total = math.log(sum(math.exp(logit - best) for logit, _ in legal))
+        return {name: logit - best - log_total for logit, name in legal}
+
+    def vector(self, state: State) -> Iterable[float]:
+        """Return what the model's last layer reads."""
+        read: list[torch.Tensor] = []
+        with self.model.output_layers[-1].register_forward_pre_hook(lambda _, inputs: read.append(inputs[0])):
+            self.model([state])
+        return [round(number, 4) for number in read[0][0].tolist()]
+
+
+def check(model: object) -> None:
+    """Raise ValueError for a model whose derivations are not those of one of our systems."""
+    if not isinstance(model, LSTMModel):
+        raise ValueError("it is an ensemble; serve one of its models")
+    if model.transition_scheme.name not in ("IN_ORDER", "TOP_DOWN"):
+        raise ValueError(f"its scheme is {model.transition_scheme.name}, and only IN_ORDER and TOP_DOWN can be served")
+    if model.reverse_sentence:
+        raise ValueError("it was trained with --reversed, and beamscope reads from left to right")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m beamscope.stanza", description="Serve a Stanza model to beamscope.")
+    parser.add_argument("model", type=Path, help="the constituency model's .pt file")
+    parser.add_argument("--wordvec_pretrain_file", help="its word vectors, if they have moved")
+    parser.add_argument("--charlm_forward_file", help="its forward character model, if that has moved")
+    parser.add_argument("--charlm_backward_file", help="its backward character model, if that has moved")
+    parser.add_argument("--device", default="cpu", help="such as cuda (default: cpu)")
+    parser.add_argument("--threads", type=int, default=1, help="for PyTorch (default: 1, since a beam is a small batch)")
+    options = vars(parser.parse_args())
+    path = options.pop("model")
+    torch.set_num_threads(options.pop("threads"))
+    torch.set_grad_enabled(False)
+    try:
+        version = hashlib.sha256(path.read_bytes()).hexdigest()
+        scorer = StanzaScorer(Trainer.load(str(path), args=options).model, path.name, version)
+    except (OSError, ValueError) as error:
+        sys.exit(f"{path}: {error}")
+    serve(scorer)
+
+
+if __name__ == "__main__":
+    main()

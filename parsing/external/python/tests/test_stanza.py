@@ -1,0 +1,69 @@
+"""These build small Stanza models with random weights, which go down stranger paths than trained ones do."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("stanza")
+
+import torch
+from stanza.models import constituency_parser
+from stanza.models.common.foundation_cache import FoundationCache
+from stanza.models.common.pretrain import Pretrain, PretrainedWordVocab
+from stanza.models.constituency import parser_training, tree_reader
+
+TREES = """
+(ROOT (S (NP (DT The) (NN dog)) (VP (VBD saw) (NP (DT a) (NN cat))) (. .)))
+(ROOT (S (NP (NNS Owls)) (VP (VBP hunt) (PP (IN at) (NP (NN night))))))
+(ROOT (NP (NP (NNS Owls)) (PRN (-LRB- -LRB-) (NP (NNS birds)) (-RRB- -RRB-))))
+(ROOT (S (VP (VB Go))))
+"""
+
+
+def make_model(folder: Path, *flags: str):
+    words = ["the", "a", "owls"]
+    vocab = PretrainedWordVocab(words)
+    torch.manual_seed(1)
+    Pretrain(vocab=vocab, emb=torch.randn(len(vocab), 4)).save(str(folder / "vectors.pt"))
+    args = constituency_parser.parse_args(
+        [
+            *("--wordvec_pretrain_file", str(folder / "vectors.pt"), "--save_dir", str(folder), "--shorthand", "en_x"),
+            *("--hidden_size", "16", "--no_multistage", "--no_retag", "--cpu", *flags),
+        ]
+    )
+    trees = tree_reader.read_trees(TREES)
+    trainer, *_ = parser_training.build_trainer(args, trees, trees, [], FoundationCache(), None)
+    trainer.save(str(folder / "model.pt"), save_optimizer=False)
+    return trainer.model, ["-m", "beamscope.stanza", str(folder / "model.pt")]
+
+
+@pytest.mark.parametrize("scheme", ["IN_ORDER", "TOP_DOWN"])
+def test_a_beam_of_one_gives_stanzas_own_trees(beamscope, tmp_path, scheme):
+    model, program = make_model(tmp_path, "--transition_scheme", scheme)
+    sentences = [
+        [(leaf.children[0].label, leaf.label) for leaf in tree.yield_preterminals()]
+        for tree in tree_reader.read_trees(TREES)
+    ]
+    own = [str(tree).replace("(ROOT", "(TOP") for tree in model.parse_tagged_words(sentences, 1)]
+    done = beamscope(program, "parse", "--beam", "1", text=TREES)
+    assert done.stdout.splitlines() == own, done.stderr
+
+
+def test_why_has_influence_and_precedents(beamscope, tmp_path):
+    _, program = make_model(tmp_path)
+    bank = tmp_path / "bank.mrg"
+    bank.write_text(TREES)
+    done = beamscope(program, "errors", str(bank), "--train", str(bank), "--explain", "--json")
+    assert done.returncode == 0, done.stderr
+    explained = [json.loads(line) for line in done.stdout.splitlines()]
+    assert any(word["delta"] != 0 for why in explained for word in why.get("influence", []))
+    assert any(why.get("precedents") for why in explained)
+
+
+@pytest.mark.parametrize("flags", [("--transition_scheme", "IN_ORDER_COMPOUND"), ("--reversed",)])
+def test_another_kind_of_model_is_named(beamscope, tmp_path, flags):
+    _, program = make_model(tmp_path, *flags)
+    done = beamscope(program, "parse", text="Owls hunt.")
+    assert done.returncode == 1
+    assert flags[-1] in done.stderr

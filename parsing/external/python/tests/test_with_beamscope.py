@@ -1,0 +1,58 @@
+import json
+
+TOY = ["-m", "beamscope.toy"]
+
+NOISY = """
+print("before the import", end="", flush=True)
+import os, sys
+from beamscope import serve
+from beamscope.toy import Toy
+
+class Noisy(Toy):
+    def score(self, state):
+        print("a stray print")
+        os.write(1, b"and one from C\\n")
+        assert sys.stdin.read() == ""
+        return super().score(state)
+
+serve(Noisy())
+"""
+
+BROKEN = """
+from beamscope import serve
+from beamscope.toy import Toy
+
+class Broken(Toy):
+    def score(self, state):
+        return {"shift": %s}
+
+serve(Broken())
+"""
+
+
+def test_the_toy_parses_a_simple_sentence(beamscope):
+    done = beamscope(TOY, "parse", text="The/DT dog/NN saw/VBD a/DT cat/NN\n")
+    assert done.stdout == "(TOP (S (NP (DT The) (NN dog)) (VP (VBD saw) (NP (DT a) (NN cat)))))\n", done.stderr
+
+
+def test_the_toy_takes_any_sentence(beamscope):
+    sentences = ["x", "( ) \" \\", "猫 が 🐈", "of " * 299 + "of"]
+    done = beamscope(TOY, "parse", "--input", "tokens", "--output", "json", text="\n".join(sentences))
+    assert [" ".join(json.loads(line)["words"]) for line in done.stdout.splitlines()] == sentences, done.stderr
+
+
+def test_stray_prints_change_nothing(beamscope):
+    quiet, noisy = (beamscope(args, "parse", text="Owls hunt mice.") for args in (TOY, ["-c", NOISY]))
+    assert (noisy.returncode, noisy.stdout, noisy.stderr) == (0, quiet.stdout, "")
+
+
+def test_an_exception_reaches_the_user(beamscope):
+    done = beamscope(["-c", BROKEN % "1 / 0"], "parse", text="Owls hunt.")
+    assert done.returncode == 1
+    assert done.stderr.endswith("ZeroDivisionError: division by zero\n")
+
+
+def test_nan_is_named(beamscope):
+    done = beamscope(["-c", BROKEN % "float('nan')"], "parse", text="Owls hunt.")
+    assert done.returncode == 1
+    assert "sent NaN" in done.stderr
