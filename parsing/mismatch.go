@@ -81,6 +81,9 @@ func (m *Model) Mismatch(bank []*trees.Tree) string {
 	if unknown == nil {
 		return ""
 	}
+	if m.outside != nil {
+		return fmt.Sprintf("most of this treebank's %s are unknown to the program", prose.List(unknown))
+	}
 	return fmt.Sprintf("most of this treebank's %s are unknown to the model; "+
 		"make one for it with `beamscope train --train TREEBANK --out MODEL`, and name that with --model", prose.List(unknown))
 }

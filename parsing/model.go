@@ -47,6 +47,7 @@ type Model struct {
 	ssn     *leftcorner.Model
 	lexicon lexicon
 	shared  *sharedEncoder // nil if each RNN has its own
+	outside *outside       // nil unless a program supplies the scores
 }
 
 // Load reads a model file.
@@ -165,13 +166,21 @@ func (m *Model) Save(path string) error {
 }
 
 // WriteTo writes the bytes of the model's file.
-func (m *Model) WriteTo(w io.Writer) (int64, error) { return bytes.NewReader(m.file).WriteTo(w) }
+func (m *Model) WriteTo(w io.Writer) (int64, error) {
+	if m.outside != nil {
+		return 0, errHasNoFile
+	}
+	return bytes.NewReader(m.file).WriteTo(w)
+}
 
 // Info says what the model holds. The caller must not change it.
 func (m *Model) Info() Info { return m.info }
 
-// Hash returns the SHA-256 of the model's file, in hexadecimal.
+// Hash returns the SHA-256 of the model's file, or of what its program says of itself, in hexadecimal.
 func (m *Model) Hash() string {
+	if m.outside != nil {
+		return m.outside.hash()
+	}
 	sum := sha256.Sum256(m.file)
 	return hex.EncodeToString(sum[:])
 }
@@ -197,8 +206,11 @@ func (m *Model) Templates() (string, error) {
 // commonCount is the count from which a word is not rare, as in Ma et al.'s Fig. 3.
 const commonCount = 5
 
-// Rare reports whether a word came up under five times in training.
-func (m *Model) Rare(word string) bool { return m.common.ID(vocab.Form(word)) == vocab.Unknown }
+// Rare reports whether a word came up under five times in training. With a program, it reports
+// whether the word is missing from the program's common words, and is false if the program lists none.
+func (m *Model) Rare(word string) bool {
+	return m.common != nil && m.common.ID(vocab.Form(word)) == vocab.Unknown
+}
 
 // Tokenizer returns what cuts prose as the model's treebank does, for input.Options.
 func (m *Model) Tokenizer() input.Tokenizer { return m.tokenizer }

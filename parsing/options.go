@@ -25,6 +25,9 @@ type Options struct {
 
 // Systems returns the parsers that the model can run, its default first.
 func (m *Model) Systems() []System {
+	if m.outside != nil {
+		return []System{m.outside.system()}
+	}
 	systems := slices.DeleteFunc(Systems(), func(parser System) bool {
 		return checkScorers(parser, m.info.scorersOf(parser)) != nil
 	})

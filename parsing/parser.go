@@ -34,6 +34,9 @@ type Result struct {
 
 // Parser returns the parser that options describe.
 func (m *Model) Parser(options Options) (*Parser, error) {
+	if m.outside != nil {
+		return m.programParser(options)
+	}
 	options, kind, err := m.settle(options)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package parsing
 
 import (
 	"context"
+	"errors"
 
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/trees"
@@ -30,6 +31,9 @@ func (p *Parser) Score(ctx context.Context, tree *trees.Tree) (Result, error) {
 		return Result{}, &UnbuildableError{err}
 	}
 	steps, err := decoder.Replay(ctx, actions)
+	if errors.Is(err, trace.ErrBarred) {
+		return Result{}, &UnbuildableError{err}
+	}
 	if err != nil {
 		return Result{}, err
 	}

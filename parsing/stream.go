@@ -77,6 +77,11 @@ func (p *Parser) parseSentence(ctx context.Context, s input.Sentence, n int) (pa
 // those files come with any tag set.
 func (p *Parser) TagSentence(s input.Sentence) []trees.Token { return p.Tag(p.givenTokens(s), false) }
 
+// TagSentenceContext is TagSentence for a caller that may have to stop it, and can report a tagger's failure.
+func (p *Parser) TagSentenceContext(ctx context.Context, s input.Sentence) ([]trees.Token, error) {
+	return p.tag(ctx, p.givenTokens(s), false)
+}
+
 // givenTokens returns a sentence's tokens, less the tags that the tagger is to replace.
 func (p *Parser) givenTokens(s input.Sentence) []trees.Token {
 	tokens := slices.Clone(s.Tokens)
@@ -93,7 +98,9 @@ func (p *Parser) retags(s input.Sentence) bool {
 	return p.options.Tags == PredictedTags || s.Gold != nil && p.TreebankTags() == PredictedTags
 }
 
-func (m *Model) knowsTag(tag string) bool { return slices.Contains(m.tags, tag) }
+func (m *Model) knowsTag(tag string) bool {
+	return slices.Contains(m.tags, tag) || tag != "" && m.outside.takesAnyTag()
+}
 
 func flatTree(tokens []trees.Token) *trees.Tree {
 	leaves := make([]*trees.Tree, len(tokens))

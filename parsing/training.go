@@ -87,6 +87,9 @@ func (t Training) Check() error {
 
 // settle checks t, fills in the defaults that need no data, and returns the scorers to train.
 func (t *Training) settle() ([]request, error) {
+	if t.From != nil && t.From.outside != nil {
+		return nil, errHasNoFile
+	}
 	if t.From != nil {
 		t.Tags = cmp.Or(t.Tags, t.From.info.Tags)
 	}

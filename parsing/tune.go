@@ -65,6 +65,9 @@ const defaultTuneSample = 1000
 // If the options name a reranker, Tune finds its λ, on all of dev, and tunes the
 // scorers first only if they are untuned.
 func (m *Model) Tune(ctx context.Context, dev []*trees.Tree, options Options, sample int, progress func(Progress)) (*Model, error) {
+	if m.outside != nil {
+		return nil, errHasNoFile
+	}
 	options.Parser = ShiftReduce // the only parser that sums several scorers
 	return m.tune(ctx, dev, options, sample, progress)
 }

@@ -123,6 +123,7 @@ func (s *Session) table() []group {
 				s.adoptGold, first("undo")},
 			{"save", "[FILE]", "save the session, for `beamscope debug FILE`", s.save, nil},
 			{"export", "FORM FILE", exportHelp, s.export, first(exportForms()...)},
+			{"restart", "", "start the program of --external again, and decode with it", s.restart, nil},
 			{"help", "[COMMAND]", "list the commands, or explain one", s.help, s.offerCommand},
 			{"quit", "", "end the session or the script", quit, nil},
 		}},

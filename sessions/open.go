@@ -37,15 +37,21 @@ func readSaved(path string) (file saved.Session, err error) {
 // the place of config's, and so does its model, if config names none and the
 // file is still there. With any other model Open fails with ErrOtherModel, unless
 // redecode says to go on; config.Warn is then told what does not fit that model.
+// Open never starts an outside program: a session that was saved with one needs it in config.Model.
 func Open(ctx context.Context, path string, config Config, redecode bool) (*Session, error) {
 	opened := saved.Opened(path) // before the reading, so that a change in between is seen as one
 	file, err := readSaved(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	hasProgram := config.Model.Program() != nil
+	if file.External != "" && !hasProgram && !redecode {
+		return nil, fmt.Errorf("%s needs an outside program, which a session never starts; if you trust it, give%s",
+			path, externalFlags(file))
+	}
 	sameModel := file.ModelHash == config.Model.Hash()
 	isBuiltIn := file.ModelPath == builtin.Large && config.Load != nil
-	if !sameModel && !redecode && config.ModelPath == "" && (isBuiltIn || files.HasContent(file.ModelPath)) {
+	if !sameModel && !redecode && !hasProgram && config.ModelPath == "" && (isBuiltIn || files.HasContent(file.ModelPath)) {
 		model, err := config.load(file.ModelPath)
 		if err != nil && isBuiltIn {
 			return nil, err // its encoder could not be fetched, and the error says what to do
@@ -56,6 +62,9 @@ func Open(ctx context.Context, path string, config Config, redecode bool) (*Sess
 	}
 	if !sameModel && !redecode {
 		model := cmp.Or(file.ModelPath, "a bundled one")
+		if file.External != "" {
+			model = "that of" + externalFlags(file)
+		}
 		return nil, fmt.Errorf("%s %w (%s, SHA-256 %.12s)", path, ErrOtherModel, model, file.ModelHash)
 	}
 	s, err := restore(ctx, file, config, sameModel)

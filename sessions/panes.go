@@ -35,6 +35,7 @@ func (s *Session) panes() []paneRecord {
 		withRows(pane.NBestPane, s.trees.NBest, s.nbestRows),
 		withRows(pane.AlternativesPane, s.trees.Alternatives, s.alternativeRows),
 		plain(pane.RerankerPane, s.trees.Reranker),
+		withRows(pane.AgainstPane, s.trees.Against, s.againstRows),
 
 		withRows(pane.VerdictPane, why.Verdict, s.verdictRows),
 		plain(pane.WinnerPane, why.Winner),

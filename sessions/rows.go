@@ -140,6 +140,18 @@ func (s *Session) alternativeRows(c pane.Alternatives) list {
 	}
 }
 
+func (s *Session) againstRows(c pane.Against) list {
+	return list{
+		length: len(c.Parses), selected: c.Selected,
+		text:   func(i int) string { return c.Parses[i].Tree },
+		choose: storeIn(&s.trees.Selected.Other),
+		open: func(ctx context.Context, _ int) (result, error) {
+			s.uncover(pane.TreesView)
+			return s.chooseReference(ctx, "other")
+		},
+	}
+}
+
 func (s *Session) verdictRows(c pane.Why) list {
 	return list{
 		length: 1,

@@ -87,11 +87,12 @@ func (s *Session) Run(ctx context.Context, line string) (pane.Output, error) {
 	if c.usage == "" && args != "" {
 		return pane.Output{}, fmt.Errorf("%s takes nothing after it", name)
 	}
+	defer s.stopWaitsWith(ctx)()
 	before := s.Bookmark()
 	r, err := c.run(ctx, args)
 	if err != nil {
 		s.Return(ctx, before)
-		return pane.Output{}, fmt.Errorf("%s: %w", name, err)
+		return pane.Output{}, fmt.Errorf("%s: %w", name, s.withRemedy(err))
 	}
 	s.settle()
 	typed := strings.TrimSpace(name + " " + string(args))

@@ -17,8 +17,9 @@ import (
 )
 
 func (s *Session) save(_ context.Context, args arguments.Text) (result, error) {
-	kept, err := s.files.Save(args.File(), s.inputs(), s.snapshot())
-	return s.wrote(kept, "Saved. `beamscope debug %s` opens it here.", s.files.Session), err
+	file := s.snapshot()
+	kept, err := s.files.Save(args.File(), s.inputs(), file)
+	return s.wrote(kept, "Saved. `beamscope debug %s` opens it here.", s.files.Session+externalFlags(file)), err
 }
 
 // inputs returns the files that the session reads.
@@ -43,7 +44,7 @@ func (s *Session) snapshot() saved.Session {
 	c := s.config
 	file := saved.Session{
 		ModelHash: c.Model.Hash(), ModelPath: c.ModelPath, Options: c.Options, Against: c.Against, Train: c.Train,
-		Parser: s.system(), Sentence: s.index + 1,
+		External: c.externalCommand(), Parser: s.system(), Sentence: s.index + 1,
 		View: s.view, Overlay: s.overlay, Layout: s.layout, Pruned: s.showPruned, Binarized: s.binarized,
 
 		Cursor:      saved.StoreCursor(&s.cursor),

@@ -12,6 +12,7 @@ import (
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/sessions/examples"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
+	"github.com/beamscope/beamscope/sessions/internal/content"
 )
 
 // Screen returns what is on view. The error, if any, is that of work that has
@@ -27,7 +28,7 @@ func (s *Session) Screen() (pane.Screen, error) {
 	}
 	var failure error
 	screen.Status.Progress, failure = s.background.Status()
-	return screen, failure
+	return screen, s.withRemedy(failure)
 }
 
 func (s *Session) status() pane.Status {
@@ -103,11 +104,11 @@ func (s *Session) prepareTrees(ctx context.Context) error {
 	if s.trees.Loaded() {
 		return nil
 	}
-	other, err := s.corpus.ParseAgainst(ctx, s.index, s.sentence())
+	parses, scores, err := s.corpus.ParseAgainst(ctx, s.index, s.sentence())
 	if err != nil {
 		return err
 	}
-	return s.trees.Load(ctx, s.corpus.Against.Name, other)
+	return s.trees.Load(ctx, content.Other{Name: s.corpus.Against.Name, Parses: parses, Scores: scores})
 }
 
 func (s *Session) chooseReference(ctx context.Context, args arguments.Text) (result, error) {

@@ -24,6 +24,8 @@ type ReadOptions struct {
 	Flatten func(cause error)
 	// Locate, if not nil, is told where each tree starts, just before the tree is delivered.
 	Locate func(file string, line int)
+	// Content, if not nil, gives the bytes of the file at the path, which a caller has opened or read already.
+	Content io.Reader
 }
 
 // A Reader reads cleaned trees from text, one at a time. The text may be in any

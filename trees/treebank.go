@@ -94,8 +94,16 @@ func (t *traversal) hasSeenTrees() bool {
 	return t.found || t.counts.counts[badTrees]+t.counts.counts[wordlessTrees] > 0
 }
 
+func (t *traversal) open(path string) (io.ReadCloser, error) {
+	if content := t.options.Content; content != nil {
+		t.options.Content = nil // a file that this one names has its own
+		return io.NopCloser(content), nil
+	}
+	return textfile.OpenBytes(path)
+}
+
 func (t *traversal) readFile(path string) error {
-	file, err := textfile.OpenBytes(path)
+	file, err := t.open(path)
 	if err != nil {
 		return err
 	}

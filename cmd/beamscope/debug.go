@@ -64,6 +64,7 @@ With -e or --script it needs no terminal: it runs the commands of the debugger's
 	c.features.register(cmd)
 	terminalFlags(cmd, &c.terminal)
 	c.decode.register(cmd)
+	c.decode.external.register(cmd)
 	c.read.register(cmd)
 	return cmd
 }

@@ -10,9 +10,10 @@ import (
 
 // decodeFlags are the flags of every command that runs a parser.
 type decodeFlags struct {
-	model  string // a path, english-large, or empty for the bundled model
-	chosen parsing.Options
-	open   func(name string) (*parsing.Model, error) // gives a model that is ready to parse
+	model    string // a path, english-large, or empty for the bundled model
+	chosen   parsing.Options
+	open     func(name string) (*parsing.Model, error) // gives a model that is ready to parse
+	external externalFlags                             // only some commands register these
 }
 
 func (d *decodeFlags) register(cmd *cobra.Command) {
@@ -32,7 +33,13 @@ func (d *decodeFlags) register(cmd *cobra.Command) {
 
 func (d *decodeFlags) options() parsing.Options { return d.chosen }
 
-func (d *decodeFlags) load() (*parsing.Model, error) { return d.open(d.model) }
+func (d *decodeFlags) load() (*parsing.Model, error) {
+	model, err := d.open(d.model)
+	if err != nil {
+		return nil, err
+	}
+	return d.external.scoring(model)
+}
 
 // parser loads the model and settles the options. It warns of λs that were never tuned.
 func (d *decodeFlags) parser(warn func(string)) (*parsing.Model, *parsing.Parser, error) {

@@ -65,6 +65,7 @@ sentence. A tree in the input is its gold, unless --gold has another.`,
 	choiceFlag(cmd, &c.actions, "actions", "the actions of a derivation (default: the parser's own)", practice.Notations()...)
 	cmd.Flags().StringVar(&c.heads, "heads", "", teachingHeadsUsage)
 	c.decode.register(cmd)
+	c.decode.external.register(cmd)
 	c.read.register(cmd)
 	return cmd
 }

@@ -44,6 +44,7 @@ model, and gives no verdicts.`,
 	cmd.Flags().BoolVar(&c.widths, "widths", false, "with --json, find the beam that mends each search error (slow)")
 	c.features.register(cmd)
 	c.decode.register(cmd)
+	c.decode.external.register(cmd)
 	c.read.register(cmd)
 	return cmd
 }

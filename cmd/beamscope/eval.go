@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/beamscope/beamscope/internal/nbest"
 	"github.com/beamscope/beamscope/internal/scored"
 	"github.com/beamscope/beamscope/internal/textfile"
 	"github.com/beamscope/beamscope/trees"
@@ -28,10 +29,15 @@ func newEval() *cobra.Command {
 
 It cleans both files as training does, takes punctuation from the gold tags,
 counts a failed parse as all missed, and never counts a root wrapper. With
---strict it does exactly as EVALB does, and writes EVALB's report.`,
+--strict it does exactly as EVALB does, and writes EVALB's report.
+
+TEST may hold n-best lists: those of parse --nbest, those of BLLIP, or any with
+an empty line after each. Eval then scores the first tree of each list. It also
+gives the oracle F1, which is that of the best tree of each list.`,
 		Example: `  beamscope eval test.mrg parsed.mrg
   beamscope parse test.mrg | beamscope eval --by label test.mrg -
   beamscope eval --where 'label=NP len>=10' test.mrg parsed.mrg
+  beamscope parse --nbest 10 test.mrg | beamscope eval test.mrg -
   beamscope eval --strict --params COLLINS.prm test.mrg parsed.mrg`,
 		Args: arguments(2, 2),
 		RunE: c.run,
@@ -66,13 +72,28 @@ func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
 	if c.strict {
 		return c.runStrict(cmd, params, args[0], args[1])
 	}
-	comparisons, err := c.compare(cmd, params, args[0], args[1], func(gold, test *trees.Tree) (parseval.Comparison, bool, error) {
-		return filter.Compare(gold, test, params, rare)
-	})
+	gold, file, err := c.readAligned(cmd, params, args[0], args[1])
 	if err != nil {
 		return err
 	}
+	compare := func(gold, test *trees.Tree) (parseval.Comparison, bool, error) {
+		return filter.Compare(gold, test, params, rare)
+	}
+	comparisons, err := compareAll(gold, file.Firsts(), compare)
+	if err != nil {
+		return fmt.Errorf("%s: %w", textfile.Name(args[1]), err)
+	}
+	if len(comparisons) == 0 {
+		newProgress(cmd).warn("no bracket passes --where, so there is nothing to score")
+	}
 	s := scores{Summary: params.Summarize(comparisons), By: c.by}
+	if file.Ranked {
+		best, err := compareAll(gold, file.Oracles(params, gold), compare)
+		if err != nil {
+			return fmt.Errorf("%s: %w", textfile.Name(args[1]), err)
+		}
+		s.addOracle(params.Summarize(best), file)
+	}
 	switch c.by {
 	case "label":
 		s.Rows = params.ByLabel(comparisons)
@@ -113,39 +134,46 @@ func (c *evalCommand) conventions(cmd *cobra.Command, filter scored.Filter) (par
 	return params, rare, err
 }
 
-// A comparer scores one sentence, and says whether it counts.
-type comparer func(gold, test *trees.Tree) (parseval.Comparison, bool, error)
-
-func (c *evalCommand) compare(cmd *cobra.Command, params parseval.Params, goldPath, testPath string, compare comparer) ([]parseval.Comparison, error) {
+// readAligned returns the gold trees that have words, and the parses of each.
+func (c *evalCommand) readAligned(cmd *cobra.Command, params parseval.Params, goldPath, testPath string) ([]*trees.Tree, nbest.File, error) {
 	options, warn := c.read.treeOptions(), newProgress(cmd).warn
 	options.KeepEmpty = true
 	goldBank, err := readTreebanks(cmd.Context(), options, warn, goldPath)
 	if err != nil {
-		return nil, err
+		return nil, nbest.File{}, err
 	}
-	testBank, err := readTreebanks(cmd.Context(), options, warn, testPath)
+	file, err := interruptible(cmd.Context(), func() (nbest.File, error) { return nbest.Read(testPath, options) })
 	if err != nil {
-		return nil, err
+		return nil, file, err
 	}
-	gold, test, err := params.Align(goldBank.Trees, testBank.Trees)
+	if len(file.Lists) == 0 {
+		warn(textfile.Name(testPath) + ": it holds no trees")
+	}
+	for _, note := range file.Notes {
+		warn(textfile.Name(testPath) + ": " + note)
+	}
+	gold, file, err := file.Align(params, goldBank.Trees)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", textfile.Name(testPath), err)
+		return nil, file, fmt.Errorf("%s: %w", textfile.Name(testPath), err)
 	}
 	if len(gold) == 0 {
-		return nil, fmt.Errorf("%s: there are no trees to score against", textfile.Name(goldPath))
+		return nil, file, fmt.Errorf("%s: there are no trees to score against", textfile.Name(goldPath))
 	}
-	var comparisons []parseval.Comparison
+	return gold, file, nil
+}
+
+// A comparer scores one sentence, and says whether it counts.
+type comparer func(gold, test *trees.Tree) (parseval.Comparison, bool, error)
+
+func compareAll(gold, test []*trees.Tree, compare comparer) (comparisons []parseval.Comparison, err error) {
 	for i := range gold {
 		comparison, counts, err := compare(gold[i], test[i])
 		if err != nil {
-			return nil, fmt.Errorf("%s: sentence %d: %w", textfile.Name(testPath), i+1, err)
+			return nil, fmt.Errorf("sentence %d: %w", i+1, err)
 		}
 		if counts {
 			comparisons = append(comparisons, comparison)
 		}
-	}
-	if len(comparisons) == 0 {
-		warn("no bracket passes --where, so there is nothing to score")
 	}
 	return comparisons, nil
 }

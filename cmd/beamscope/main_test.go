@@ -16,6 +16,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/beamscope/beamscope/internal/testkit/outside"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/examples"
 	"github.com/beamscope/beamscope/trees"
@@ -23,8 +24,10 @@ import (
 
 var update = flag.Bool("update", false, "rewrite docs/reference/commands.md, and the files that transcripts compare with")
 
-// TestMain puts the real program on the PATH.
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"beamscope": main}) }
+// TestMain puts the real program, and an outside scorer, on the PATH.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"beamscope": main, "outside": func() { outside.Main(os.Args[1:]) }})
+}
 
 func exampleBank() *trees.Treebank {
 	bank := &trees.Treebank{}

@@ -56,6 +56,7 @@ log-probability for the whole tree. As the reranker, bo1 leaves the beam, unless
 	countFlag(cmd, &c.nbest, "nbest", "write up to N distinct trees for each sentence, best first")
 	rerankFlag(cmd, &c.decode.chosen, "rerank the 16 best parses with an RNN")
 	c.decode.register(cmd)
+	c.decode.external.register(cmd)
 	c.read.register(cmd)
 	return cmd
 }

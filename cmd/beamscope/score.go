@@ -52,6 +52,7 @@ exit status is still 0.`,
 	}
 	rerankFlag(cmd, &c.decode.chosen, "add a reranker's share")
 	c.decode.register(cmd)
+	c.decode.external.register(cmd)
 	c.read.register(cmd)
 	cobra.CheckErr(cmd.Flags().MarkHidden("beam")) // accepted, so that parse's flags can be repeated, but nothing is searched
 	return cmd

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/nbest"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
 
@@ -12,6 +13,18 @@ type scores struct {
 	parseval.Summary
 	By   string         `json:"by,omitempty"`
 	Rows []parseval.Row `json:"rows,omitempty"`
+
+	// For n-best lists.
+	OracleF1 *float64          `json:"oracle_f1,omitempty"`
+	Oracle   *parseval.Summary `json:"oracle,omitempty"` // of the best tree of each list
+	Parses   int               `json:"parses,omitempty"` // in all the lists
+}
+
+func (s *scores) addOracle(oracle parseval.Summary, file nbest.File) {
+	s.Oracle, s.OracleF1 = &oracle, &oracle.F1
+	for _, list := range file.Lists {
+		s.Parses += len(list)
+	}
 }
 
 func (s scores) String() string {
@@ -27,6 +40,9 @@ func (s scores) String() string {
 	shares("recall", all.Recall, short.Recall)
 	shares("precision", all.Precision, short.Precision)
 	shares("F1", all.F1, short.F1)
+	if s.Oracle != nil {
+		shares("oracle F1", s.Oracle.F1, s.Oracle.WithinCutoff.F1)
+	}
 	shares("complete match", all.CompleteMatch, short.CompleteMatch)
 	shares("average crossing", all.AverageCrossing, short.AverageCrossing)
 	shares("no crossing", all.NoCrossing, short.NoCrossing)

@@ -52,6 +52,7 @@ A wider beam can mend a search error. The other wrong sentences need a better mo
 	flags.BoolVar(&c.json, "json", false, "write one JSON object")
 	c.plot.register(cmd, "the results")
 	c.decode.register(cmd)
+	c.decode.external.register(cmd)
 	c.read.register(cmd)
 	return cmd
 }

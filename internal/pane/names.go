@@ -35,6 +35,7 @@ const (
 	ErrorsPane       Name = "errors"
 	NBestPane        Name = "nbest"
 	AlternativesPane Name = "readings"
+	AgainstPane      Name = "against"
 	RerankerPane     Name = "reranker"
 	VerdictPane      Name = "why"
 	WinnerPane       Name = "winner"
@@ -64,6 +65,7 @@ var overlays = []struct {
 	view View
 }{
 	{RerankerPane, TreesView},
+	{AgainstPane, TreesView},
 	{EvidencePane, ""},
 	{BreakpointsPane, ""},
 	{CommandsPane, ""},

@@ -110,6 +110,7 @@ type Features struct {
 	Features []Feature `json:"features"`
 	Sum      *float64  `json:"sum,omitempty"` // of the deltas, if they are the parts of a score
 	Meaning  string    `json:"-"`
+	Absent   string    `json:"absent,omitempty"` // why this parser never has any
 }
 
 // A Feature is a row of Features.
@@ -129,6 +130,7 @@ type Readings struct {
 	Next     int           `json:"-"`
 	Whole    bool          `json:"-"` // of a finished parse, by rerankers
 	Readings []Reading     `json:"linearizations"`
+	Absent   string        `json:"absent,omitempty"` // why there are none, if the parser may have networks
 }
 
 // A Reading is a row of Readings.

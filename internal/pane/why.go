@@ -21,6 +21,8 @@ type Tree struct {
 type Errors struct {
 	Cursor
 	Errors []Error `json:"errors"`
+	// MendedAt goes by error, if another parser's n-best list is at hand. See Mending.
+	MendedAt []int `json:"mended_at,omitempty"`
 }
 
 // A Kind says what is asked about a bracket.

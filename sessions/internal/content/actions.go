@@ -125,7 +125,7 @@ func (s Step) Features() pane.Features {
 // features also returns what each row reads.
 func (s Step) features() (pane.Features, [][]trace.Place) {
 	profile, path, step := s.At.Decoding().Profile, s.At.Path(), s.At.Step()
-	features := pane.Features{Cursor: pane.At(-1), Heading: profile.Features, Features: []pane.Feature{}}
+	features := pane.Features{Cursor: pane.At(-1), Heading: profile.Features, Features: []pane.Feature{}, Absent: profile.Opaque}
 	actions := s.Actions()
 	if actions.Selected < 0 {
 		return features, nil

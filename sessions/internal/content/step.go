@@ -65,6 +65,7 @@ func (s Step) Readings() pane.Readings {
 	d, readings := s.At.Decoding(), s.At.Path().Readings(s.At.Step())
 	return pane.Readings{
 		Heading: d.Profile.Readings, Words: d.Tokens, Next: s.At.State().Next, Readings: shownReadings(readings),
+		Absent: d.Profile.Opaque,
 	}
 }
 

@@ -22,8 +22,8 @@ type Trees struct {
 
 	decoding     *decoding.Decoding
 	original     *decoding.Decoding // with no edits; nil if there are none
-	other        *scored.Sentence   // from --against; may be nil
-	otherName    string
+	other        Other
+	mendedAt     []int // of the winner's errors, in other
 	nbest        []trace.Parse
 	rerankings   []trace.Reranking // of nbest
 	alternatives pane.Alternatives // likewise
@@ -34,6 +34,7 @@ type TreesSelection struct {
 	Error  int    `json:"error,omitempty"`
 	Parse  int    `json:"parse,omitempty"` // in the n-best list
 	Beside string `json:"beside,omitempty"`
+	Other  int    `json:"other,omitempty"` // in the other parser's list
 }
 
 const nbestLength = 16
@@ -44,8 +45,8 @@ func NewTrees(d, original *decoding.Decoding) Trees { return Trees{decoding: d, 
 // Loaded reports whether Load has been done.
 func (t *Trees) Loaded() bool { return t.nbest != nil }
 
-// Load finds the n best parses and reranks them, and takes in another parser's tree, which may be nil.
-func (t *Trees) Load(ctx context.Context, otherName string, other *scored.Sentence) error {
+// Load finds the n best parses and reranks them, and takes in another parser's.
+func (t *Trees) Load(ctx context.Context, other Other) error {
 	nbest, err := t.decoding.Decoder.Parses(ctx, nbestLength)
 	if err != nil {
 		return err
@@ -58,7 +59,8 @@ func (t *Trees) Load(ctx context.Context, otherName string, other *scored.Senten
 	if err != nil {
 		return err
 	}
-	t.nbest, t.rerankings, t.otherName, t.other = nbest, rerankings, otherName, other
+	t.nbest, t.rerankings, t.other = nbest, rerankings, other
+	t.mendedAt = t.mendedByOther()
 	t.alternatives = t.describeParses(rules)
 	return nil
 }
@@ -104,8 +106,12 @@ func (t *Trees) references() []reference {
 	if d.Gold != nil {
 		all = append(all, reference{"gold", "Gold", d.Gold, d.GoldPath})
 	}
-	if t.other != nil {
-		all = append(all, reference{"other", t.otherName, t.other.Tree, nil})
+	if len(t.other.Parses) > 0 {
+		title := t.other.Name
+		if t.other.isList() {
+			title += fmt.Sprintf(", parse %d of %d", t.otherRow()+1, len(t.other.Parses))
+		}
+		all = append(all, reference{"other", title, t.other.Parses[t.otherRow()].Tree, nil})
 	}
 	if t.Selected.Parse > 0 {
 		all = append(all, reference{"winner", "Parsed", d.Scored.Tree, d.Winner})
@@ -209,7 +215,7 @@ func (t *Trees) Errors() pane.Content {
 	case len(d.Scored.Errors) == 0:
 		return pane.Text{Text: "Every bracket is right. Press e for a sentence that the parser gets wrong."}
 	}
-	list := pane.Errors{Cursor: pane.At(t.Selected.Error)}
+	list := pane.Errors{Cursor: pane.At(t.Selected.Error), MendedAt: t.mendedAt}
 	for _, e := range d.Scored.Errors {
 		list.Errors = append(list.Errors, e.Error)
 	}

@@ -2,11 +2,14 @@ package corpus
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/builtin"
+	"github.com/beamscope/beamscope/internal/nbest"
+	"github.com/beamscope/beamscope/internal/scored"
 	"github.com/beamscope/beamscope/internal/textfile"
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing"
@@ -20,12 +23,38 @@ import (
 type Comparison struct {
 	Name   string
 	source Source
-	only   []int // indexes, in order; nil for all
+	lists  []nbest.List // by sentence, if the source has the first trees of these
+	only   []int        // indexes, in order; nil for all
 }
 
 func (c Comparison) covers(index int) bool {
 	_, listed := slices.BinarySearch(c.only, index)
 	return listed || c.only == nil
+}
+
+// ParseAgainst returns the scored trees that Against has for a sentence. If they are an n-best list,
+// it also returns the other parser's score for each, which is nil where the list gives none.
+func (b *Browser) ParseAgainst(
+	ctx context.Context, index int, s *sentence.Sentence,
+) (parses []*scored.Sentence, scores []*float64, err error) {
+	switch {
+	case b.Against.source == nil || s.FromTraining:
+		return nil, nil, nil
+	case index >= len(b.Against.lists):
+		parse, err := b.corpus.Score(ctx, b.Against.source, index, s.Sentence)
+		if parse == nil {
+			return nil, nil, err
+		}
+		return []*scored.Sentence{parse}, nil, err
+	}
+	for _, listed := range b.Against.lists[index] {
+		parse, err := scored.New(listed.Tree, s.Gold, b.corpus.Model.Params(), nil)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, nil, err
+		}
+		parses, scores = append(parses, parse), append(scores, listed.Score)
+	}
+	return parses, scores, nil
 }
 
 // A Trial is a branch's settings, tried on the corpus.
@@ -52,16 +81,17 @@ type Loader struct {
 }
 
 // Load reads a model, which is a zip file or english-large, or else another parser's trees for the same sentences.
-func (l Loader) Load(path string) (Comparison, error) {
-	load := l.loadTrees
+func (l Loader) Load(path string) (c Comparison, err error) {
 	if path == builtin.Large || files.IsZip(path) {
-		load = l.loadModel
+		c.source, err = l.loadModel(path)
+	} else {
+		c, err = l.loadTrees(path)
 	}
-	source, err := load(path)
 	if err != nil {
 		return Comparison{}, err
 	}
-	return Comparison{Name: filepath.Base(textfile.Name(path)), source: source}, nil
+	c.Name = filepath.Base(textfile.Name(path))
+	return c, nil
 }
 
 func (l Loader) loadModel(path string) (Source, error) {
@@ -87,14 +117,12 @@ func FitOptions(model *parsing.Model, options parsing.Options) parsing.Options {
 	return options
 }
 
-func (l Loader) loadTrees(path string) (Source, error) {
-	options := l.Read
-	options.KeepEmpty = true
-	bank, err := trees.ReadTreebank(path, options)
+func (l Loader) loadTrees(path string) (Comparison, error) {
+	file, err := nbest.Read(path, l.Read)
 	if err != nil {
-		return nil, err
+		return Comparison{}, err
 	}
-	for _, note := range bank.Notes {
+	for _, note := range file.Notes {
 		l.Warn("%s: %s", textfile.Name(path), note)
 	}
 	var own []*trees.Tree
@@ -103,14 +131,17 @@ func (l Loader) loadTrees(path string) (Source, error) {
 			own = append(own, cmp.Or(s.Given.Gold, flat(s.Tokens)))
 		}
 	}
-	if len(bank.Trees) > len(own) { // its empty trees answer gold trees with no words, which a session leaves out
-		bank.Trees = slices.DeleteFunc(bank.Trees, func(tree *trees.Tree) bool { return tree.Len() == 0 })
+	if len(file.Lists) > len(own) { // its empty trees answer gold trees with no words, which a session leaves out
+		file.Lists = slices.DeleteFunc(file.Lists, func(list nbest.List) bool { return list[0].Tree.Len() == 0 })
 	}
-	_, aligned, err := l.Params.Align(own, bank.Trees)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", textfile.Name(path), err)
+	if _, file, err = file.Align(l.Params, own); err != nil {
+		return Comparison{}, fmt.Errorf("%s: %w", textfile.Name(path), err)
 	}
-	return FromTrees(aligned), nil
+	c := Comparison{source: FromTrees(file.Firsts())}
+	if file.Ranked {
+		c.lists = file.Lists
+	}
+	return c, nil
 }
 
 func flat(tokens []trees.Token) *trees.Tree {

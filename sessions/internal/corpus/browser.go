@@ -82,14 +82,6 @@ func (b *Browser) NextWrong(ctx context.Context, sentences sentence.List, after 
 	return 0, nil, nil
 }
 
-// ParseAgainst returns the scored tree that Against has for a sentence, or nil if it has none.
-func (b *Browser) ParseAgainst(ctx context.Context, index int, s *sentence.Sentence) (*scored.Sentence, error) {
-	if b.Against.source == nil || s.FromTraining {
-		return nil, nil
-	}
-	return b.corpus.Score(ctx, b.Against.source, index, s.Sentence)
-}
-
 // Filter returns the user's filter.
 func (b *Browser) Filter() string { return b.filter.String() }
 

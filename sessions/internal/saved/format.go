@@ -41,6 +41,7 @@ type Envelope struct {
 type Session struct {
 	ModelHash string          `json:"model_sha256"`
 	ModelPath string          `json:"model_path,omitempty"`
+	External  string          `json:"external,omitempty"` // the command of its program, to show and never to run
 	Options   parsing.Options `json:"options"`
 	Parser    parsing.System  `json:"parser"`
 	Against   string          `json:"against,omitempty"`

@@ -1,6 +1,8 @@
 package panes
 
 import (
+	"cmp"
+
 	"github.com/beamscope/beamscope/internal/gloss"
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/prose"
@@ -21,7 +23,7 @@ var errorsPane = Pane{
 
 func explainError(list pane.Errors, _ pane.Status) string {
 	e := list.Errors[list.Selected]
-	return e.Cause + ". " + e.Label + " is " + gloss.Label(e.Label) + "."
+	return e.Cause + "." + cmp.Or(explainMendedAt(list), " "+e.Label+" is "+gloss.Label(e.Label)+".")
 }
 
 func errorMark(e pane.Error) pane.Mark {
@@ -53,6 +55,9 @@ func (c Canvas) errors(list pane.Errors) Drawing {
 		Columns: []text.Column{{Least: 17}, {Drop: 1}, {}, {Drop: 2}, {Least: 12, Fills: true}},
 		Count:   len(list.Errors), Selected: list.Selected, Untitled: true,
 	}
+	if list.MendedAt != nil {
+		l.Columns = append(l.Columns, text.Column{Right: true})
+	}
 	top, _ := l.page(c.Height)
 	l.Row = func(i int) []text.Line {
 		e := list.Errors[i]
@@ -61,13 +66,17 @@ func (c Canvas) errors(list pane.Errors) Drawing {
 			class = text.Of(text.Dim, " └ same cause")
 		}
 		mark := errorMark(e)
-		return []text.Line{
+		row := []text.Line{
 			class,
 			text.Of(markStyles[mark], string(mark)),
 			bracketLine(e),
 			text.Format(text.Dim, "%d-%d", e.Start, e.End),
 			text.Of(text.Plain, c.wordsOf(e)),
 		}
+		if list.MendedAt != nil {
+			row = append(row, mendedAt(list.MendedAt[i]))
+		}
+		return row
 	}
 	causes := list.Errors[len(list.Errors)-1].CauseID + 1
 	return c.listed(prose.Count(len(list.Errors), "bracket")+", "+prose.Count(causes, "cause"), l)

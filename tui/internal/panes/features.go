@@ -1,6 +1,8 @@
 package panes
 
 import (
+	"cmp"
+
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
@@ -25,7 +27,7 @@ func (c Canvas) features(features pane.Features) Drawing {
 		d.Aside = "vs " + features.Versus
 	}
 	if len(features.Features) == 0 {
-		d.Lines = text.Wrap(text.Dim, "None here.", c.Width)
+		d.Lines = text.Wrap(text.Dim, cmp.Or(features.Absent, "None here."), c.Width)
 		return d
 	}
 	const widthForBoth = 72

@@ -14,7 +14,7 @@ import (
 var all = []Pane{
 	stackPane, queuePane, beamPane, actionsPane, featuresPane, readingsPane, timelinePane,
 	latticePane,
-	treePane, referencePane, errorsPane, nbestPane, alternativesPane, rerankerPane,
+	treePane, referencePane, errorsPane, nbestPane, alternativesPane, rerankerPane, againstPane,
 	verdictPane, winnerPane, rivalPane, weightsPane, stepsPane, tokensPane,
 	summaryPane, sentencesPane, evidencePane,
 	breakpointsPane, commandsPane, helpPane,

@@ -51,7 +51,7 @@ func (c Canvas) readings(readings pane.Readings) Drawing {
 	}
 	d := Drawing{Title: readings.Heading, Aside: "the networks' log-probabilities"}
 	if len(readings.Readings) == 0 {
-		d.Lines = text.Wrap(text.Dim, "This parser uses no network.", c.Width)
+		d.Lines = text.Wrap(text.Dim, cmp.Or(readings.Absent, "This parser uses no network."), c.Width)
 		return d
 	}
 	if c.Whole {

@@ -19,6 +19,7 @@ var treesView = View{
 		runs(besideKey, "beside"),
 		runs(binarizedKey, "binarized"),
 		runs(rerankerKey, "show reranker"),
+		runs(againstKey, "show against"),
 	}},
 	hints: treesHints,
 }
@@ -30,6 +31,8 @@ var (
 				WithHelp("t", "show the trees as the parser builds them, binarized")
 	rerankerKey = keys.New("r").WithHint("r", "reranker").
 			WithHelp("r", "show what the reranker read of the selected n-best parse")
+	againstKey = keys.New("a").WithHint("a", "other list").
+			WithHelp("a", "show the other parser's n-best list, from --against")
 )
 
 func treesFocus(screen pane.Screen) pane.Name {
@@ -40,7 +43,9 @@ func treesFocus(screen pane.Screen) pane.Name {
 }
 
 func treesHints(s State) []keys.Binding {
+	errors, _ := s.Panes[pane.ErrorsPane].(pane.Errors)
 	return slices.Concat(undoHints(s), paneHints(s), []keys.Binding{
+		againstKey.If(errors.MendedAt != nil),
 		otherSentenceKey, keys.NextPane, binarizedKey, besideKey,
 		rerankerKey.If(s.Focus != pane.NBestPane && reranked(s.Screen)),
 		keys.NextView, parserHint(s), keys.SelectWords,

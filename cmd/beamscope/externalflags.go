@@ -1,0 +1,71 @@
+package main
+
+import (
+	"errors"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/external"
+)
+
+// externalFlags name an outside program to take the scores from. Nothing else in beamscope makes one.
+type externalFlags struct {
+	command string
+	timeout seconds
+	program *external.Program // nil without --external
+	start   func() error      // only its first call does anything
+}
+
+// register adds the flags to a command that has its RunE, and makes the program end when that returns.
+func (e *externalFlags) register(cmd *cobra.Command) {
+	e.timeout = seconds(external.DefaultTimeout)
+	cmd.Flags().StringVar(&e.command, "external", "", "take the scores from the program that a `COMMAND` starts")
+	cmd.Flags().Var(&e.timeout, "external-timeout", "the longest wait for each of that program's answers")
+	run := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if !cmd.Flag("external").Changed {
+			return run(cmd, args)
+		}
+		if e.program, err = external.New(e.command, time.Duration(e.timeout)); err != nil {
+			return usagef("--external: %w", err)
+		}
+		defer e.program.Close()
+		e.start = sync.OnceValue(func() error { return e.program.Start(cmd.Context()) })
+		return run(cmd, args)
+	}
+}
+
+// scoring returns the model with the program's scores in place of its own, if there is a program.
+func (e *externalFlags) scoring(model *parsing.Model) (*parsing.Model, error) {
+	if e.program == nil {
+		return model, nil
+	}
+	if err := e.start(); err != nil {
+		return nil, err
+	}
+	return model.WithProgram(e.program)
+}
+
+// seconds are a flag's value: a number of them, or a time with its unit.
+type seconds time.Duration
+
+func (s *seconds) String() string {
+	return strconv.FormatFloat(time.Duration(*s).Seconds(), 'f', -1, 64)
+}
+func (s *seconds) Type() string { return "SECONDS" }
+
+func (s *seconds) Set(text string) error {
+	duration, err := time.ParseDuration(text)
+	if err != nil {
+		duration, err = time.ParseDuration(text + "s")
+	}
+	if err != nil || duration <= 0 {
+		return errors.New("it must be a time of more than 0, such as 30, 500ms or 10m")
+	}
+	*s = seconds(duration)
+	return nil
+}

@@ -1,0 +1,108 @@
+package nbest
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A layout parts a file's trees from its headings and scores. Lines count from 0.
+type layout struct {
+	trees    []string         // the lines, with all but their trees blanked out
+	starts   []int            // the line at which each list starts
+	scores   map[int]*float64 // by the line at which a tree starts
+	declared bool             // the format is one that only lists have
+}
+
+func (l layout) block(list int) string {
+	end := len(l.trees)
+	if list+1 < len(l.starts) {
+		end = l.starts[list+1]
+	}
+	return strings.Join(l.trees[l.starts[list]:end], "\n")
+}
+
+func layOut(lines []string, name string) (layout, error) {
+	first := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+	if first >= 0 && strings.HasPrefix(lines[first], `{"sentence":`) {
+		return layOutJSON(lines, name)
+	}
+	return layOutText(lines), nil
+}
+
+// layOutJSON reads what `beamscope parse --output json` writes.
+func layOutJSON(lines []string, name string) (layout, error) {
+	l := layout{trees: make([]string, len(lines)), scores: map[int]*float64{}, declared: true}
+	sentence := 0
+	for i, line := range lines {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		var record struct {
+			Sentence, Rank int
+			Tree           string
+			Score          *float64
+		}
+		if err := json.Unmarshal([]byte(line), &record); err != nil {
+			return l, fmt.Errorf("%s:%d: %w", name, i+1, err)
+		}
+		if record.Rank <= 1 || record.Sentence != sentence || len(l.starts) == 0 {
+			l.starts = append(l.starts, i)
+		}
+		l.trees[i], l.scores[i], sentence = strings.ReplaceAll(record.Tree, "\n", " "), record.Score, record.Sentence
+	}
+	return l, nil
+}
+
+// heading is how BLLIP begins a list: with its length, and then the sentence's name.
+var heading = regexp.MustCompile(`^(\d+)\s+[^\s()]+\s*$`)
+
+// layOutText takes a blank line or a heading as the end of a list. Scores stand before a tree, on its line or above it.
+func layOutText(lines []string) layout {
+	l := layout{trees: make([]string, len(lines)), scores: map[int]*float64{}}
+	var score *float64
+	inList, owed := false, 0 // trees that the last heading promised
+	for i, line := range lines {
+		before, rest, hasTree := strings.Cut(line, "(")
+		first := firstNumber(before)
+		switch match := heading.FindStringSubmatch(line); {
+		case strings.TrimSpace(line) == "":
+			inList, owed = false, 0
+		case match != nil && owed <= 0 && (match[1] == "0" || i+1 < len(lines) && firstNumber(lines[i+1]) != nil):
+			owed, _ = strconv.Atoi(match[1]) // a length out of range comes back as the largest
+			l.starts, l.declared, inList = append(l.starts, i), l.declared || owed > 0, true
+		case first != nil && !hasTree:
+			score = first
+		case isComment(line):
+		default:
+			if !inList {
+				l.starts, inList = append(l.starts, i), true
+			}
+			if l.trees[i] = line; first != nil {
+				l.trees[i], score = strings.Repeat(" ", len(before))+"("+rest, first
+			}
+			l.scores[i], score, owed = score, nil, owed-1
+		}
+	}
+	return l
+}
+
+func isComment(line string) bool { return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "%") }
+
+// firstNumber returns nil unless a text is one or more numbers. An infinite one stands as the largest.
+func firstNumber(text string) (first *float64) {
+	for field := range strings.FieldsSeq(text) {
+		number, err := strconv.ParseFloat(field, 64)
+		if err != nil || math.IsNaN(number) {
+			return nil
+		}
+		if first == nil {
+			first = new(max(-math.MaxFloat32, min(number, math.MaxFloat32)))
+		}
+	}
+	return first
+}

@@ -1,0 +1,75 @@
+package content
+
+import (
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/scored"
+)
+
+// Other is what --against has for a sentence: nothing, one parse, or an n-best list.
+type Other struct {
+	Name   string
+	Parses []*scored.Sentence
+	Scores []*float64 // by parse; nil unless it is a list
+}
+
+func (o Other) isList() bool { return o.Scores != nil }
+
+// Against returns the other parser's list, and where in it each mistake of its first parse is mended.
+func (t *Trees) Against() pane.Content {
+	if !t.other.isList() {
+		return pane.Text{Text: "There is no other parser's list for this sentence. " +
+			"`beamscope debug GOLD --against FILE` reads a file of n-best lists."}
+	}
+	list := pane.Against{
+		Cursor: pane.At(t.otherRow()), Name: t.other.Name, Mistakes: mendings(t.other.Parses[0], t.other.Parses),
+	}
+	for i, parse := range t.other.Parses {
+		row := pane.AgainstParse{Rank: i + 1, Score: t.other.Scores[i], F1: parse.F1()}
+		if parse.Tree.Len() > 0 {
+			row.Tree = parse.Tree.String()
+		}
+		list.Parses = append(list.Parses, row)
+	}
+	return list
+}
+
+func (t *Trees) otherRow() int { return min(max(t.Selected.Other, 0), len(t.other.Parses)-1) }
+
+// mendedByOther returns, for each of the winner's wrong brackets, the rank of the first parse of the
+// other parser's list that mends its whole mistake. It is nil unless the list is for the winner's words.
+func (t *Trees) mendedByOther() (ranks []int) {
+	own := t.decoding.Scored
+	if !t.other.isList() || t.other.Parses[0].Gold != own.Gold {
+		return nil
+	}
+	for _, mistake := range mendings(own, t.other.Parses) {
+		ranks = append(ranks, slices.Repeat([]int{mistake.MendedAt}, len(mistake.Brackets))...)
+	}
+	return ranks
+}
+
+// mendings returns the mistakes of a parse, each with the first parse of a list that mends it.
+func mendings(parse *scored.Sentence, list []*scored.Sentence) []pane.Mending {
+	mistakes := []pane.Mending{}
+	for i, e := range parse.Errors {
+		if i == 0 || e.CauseID != parse.Errors[i-1].CauseID {
+			mistakes = append(mistakes, pane.Mending{Class: string(e.Class), Cause: e.Cause})
+		}
+		last := &mistakes[len(mistakes)-1]
+		last.Brackets = append(last.Brackets, e.Error)
+	}
+	for i, other := range slices.Backward(list) { // so that the first to mend a mistake has the last word
+		mended := map[int]int{} // brackets, by mistake
+		for _, e := range parse.Unshared(other) {
+			mended[e.CauseID]++
+		}
+		for m, mistake := range mistakes {
+			if !other.Comparison.Failed && mended[mistake.Brackets[0].CauseID] == len(mistake.Brackets) {
+				mistakes[m].MendedAt = i + 1
+			}
+		}
+	}
+	return mistakes
+}

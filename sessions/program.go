@@ -1,0 +1,73 @@
+package sessions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/sessions/internal/arguments"
+	"github.com/beamscope/beamscope/sessions/internal/saved"
+)
+
+// This file serves a session whose scores come from an outside program.
+
+// restart starts the program again, and decodes with it, since the user may have changed it.
+func (s *Session) restart(ctx context.Context, _ arguments.Text) (result, error) {
+	program := s.config.Model.Program()
+	if program == nil {
+		return result{}, errors.New("this session has no outside program; `beamscope debug --external COMMAND` opens one")
+	}
+	s.background.Close() // its work would fail with the run that is ending
+	if err := program.Start(ctx); err != nil {
+		return result{}, err
+	}
+	parser, err := s.config.parser(s.system()) // a new one, so that no decoding is kept
+	if err != nil {
+		return result{}, err
+	}
+	step := s.cursor.Step()
+	if err := s.decode(ctx, s.index, s.sentence(), parser); err != nil {
+		return result{}, err
+	}
+	s.cursor.GoToStep(step)
+	s.resetCorpus()
+	return said("Started %s again, and decoded with it.", program.Description().Name), s.enterView(ctx)
+}
+
+// stopWaitsWith lets a command's context stop every wait for the program, until release is called.
+func (s *Session) stopWaitsWith(ctx context.Context) (release func()) {
+	if program := s.config.Model.Program(); program != nil {
+		return program.StopWith(ctx)
+	}
+	return func() {}
+}
+
+// withRemedy tells a user at the terminal how to go on, if an error is that of a program that has failed.
+func (s *Session) withRemedy(err error) error {
+	if s.config.Interactive && errors.Is(err, trace.ErrScorerFailed) {
+		return fmt.Errorf("your work is kept, and `restart` goes on with it; %w", err)
+	}
+	return err
+}
+
+// externalCommand returns the command of the session's program, or "" if it has none.
+func (c Config) externalCommand() string {
+	if program := c.Model.Program(); program != nil {
+		return program.Command()
+	}
+	return ""
+}
+
+// externalFlags returns the flags that a saved session's program needs, each after a space. It is empty if there is none.
+func externalFlags(file saved.Session) string {
+	switch {
+	case file.External == "":
+		return ""
+	case file.ModelPath == "":
+		return " " + shellquote.Join("--external", file.External)
+	}
+	return " " + shellquote.Join("--external", file.External, "--model", file.ModelPath)
+}
