@@ -67,10 +67,11 @@ func (t *Training) checkShared(requests []request) error {
 // sharedJob returns the job that trains the encoder with all its heads.
 func (r *run) sharedJob() job {
 	slices.SortFunc(r.sharing, func(a, b head) int { return compareScorers(a.name, b.name) })
-	return job{cost: 3 + len(r.sharing), train: r.trainShared}
+	// It uses every thread, since it outlasts any job beside it.
+	return job{cost: 3 + len(r.sharing), train: func(ctx context.Context, _ int) error { return r.trainShared(ctx) }}
 }
 
-func (r *run) trainShared(ctx context.Context, threads int) error {
+func (r *run) trainShared(ctx context.Context) error {
 	gold := make([][]trees.Token, len(r.train))
 	for i, tree := range r.train {
 		gold[i] = tree.Tokens()
@@ -85,7 +86,7 @@ func (r *run) trainShared(ctx context.Context, threads int) error {
 	if err != nil {
 		return err
 	}
-	training := neural.Training{Epochs: r.Epochs, Seed: seed, Threads: threads, Forget: corpus.Forget, Withhold: corpus.Withhold()}
+	training := neural.Training{Epochs: r.Epochs, Seed: seed, Threads: r.Threads, Forget: corpus.Forget, Withhold: corpus.Withhold()}
 	trainer := neural.NewJointTrainer(network, corpus.Examples, training)
 	recipe := fmt.Sprintln(r.heads, components, r.pretrained, trainer.Epochs())
 	if err := r.passes(ctx, encoderName, recipe, "loss", trainer); err != nil {

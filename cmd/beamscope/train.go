@@ -50,7 +50,7 @@ interrupted run loses at most one pass: run it again with --resume.`,
 	flags.StringVar(&c.from, "from", "", "keep this `MODEL`'s tagger, and the scorers that are not named")
 	flags.BoolVar(&t.SharedEncoder, "shared-encoder", false, "train the RNNs and a tagger as heads of one encoder")
 	flags.StringVar(&t.Pretrained, "pretrained", "", "feed a shared encoder from a frozen BERT, RoBERTa or XLM-R: its Hugging Face `NAME`, or a folder")
-	flags.IntSliceVar(&t.Layers, "layers", nil, "the `LIST` of the pretrained encoder's layers to read")
+	flags.IntSliceVar(&t.Layers, "layers", nil, "the `LIST` of the pretrained encoder's layers to read (default: 4,8 of 12)")
 	choiceFlag(cmd, &t.Context, "context", "how the RNNs read the sentence (default pointer)", "pointer", "attention")
 	flags.BoolVar(&t.WordsOnly, "words-only", false, "give the RNNs no tags, suffixes or shapes, as in Ma et al.")
 	choiceFlag(cmd, &t.Update, "update", "the perceptron's update (default max-violation)", "max-violation", "early")

@@ -56,7 +56,7 @@ func (c *config) window() int { return c.Positions - c.firstPosition() - 2 }
 // resolve turns [Options.Layers] into numbers from 0.
 func (c *config) resolve(layers []int) ([]int, error) {
 	if len(layers) == 0 {
-		return []int{c.Layers}, nil
+		return []int{c.Layers / 3, (2*c.Layers + 1) / 3}, nil
 	}
 	resolved := slices.Clone(layers)
 	for i, layer := range layers {

@@ -21,6 +21,9 @@ func must(tb testing.TB, err error) {
 
 func mustOpen(tb testing.TB, name string, layers ...int) *Encoder {
 	tb.Helper()
+	if layers == nil {
+		layers = []int{-1}
+	}
 	e, err := Open(tb.Context(), Source{Name: name}, Options{Layers: layers})
 	must(tb, err)
 	return e

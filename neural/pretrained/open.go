@@ -22,6 +22,9 @@ const (
 
 var files = []string{configFile, tokenizerFile, weightsFile}
 
+// movedFolder is the environment variable that stands in for a folder which is no longer there.
+const movedFolder = "BEAMSCOPE_PRETRAINED"
+
 // A Source says which encoder is meant. Only Name is needed.
 type Source struct {
 	Name     string `json:"name"`               // a folder, or else a model on the Hugging Face hub
@@ -32,8 +35,8 @@ type Source struct {
 // Options are the choices of [Open].
 type Options struct {
 	// Layers are those whose states are wanted: 0 is the embeddings, 1 the first
-	// layer, and −1 the last, which is the default. Higher layers than these are
-	// neither loaded nor run.
+	// layer, and −1 the last. Higher layers than these are neither loaded nor run.
+	// The default is the two that are a third and two thirds of the way up.
 	Layers []int
 	// Progress, unless nil, is called before a download starts, with Done at 0,
 	// and often while it runs. It is not called if the cache has the files.
@@ -49,7 +52,8 @@ type Download struct {
 
 // Open loads an encoder, and downloads it first if it is neither a folder nor in
 // the Hugging Face cache. It heeds HF_HOME, HF_HUB_CACHE, HF_ENDPOINT and
-// HF_HUB_OFFLINE. If source has a checksum, the files must match it.
+// HF_HUB_OFFLINE. If source has a checksum, the files must match it, and
+// BEAMSCOPE_PRETRAINED may say where a folder has moved to.
 func Open(ctx context.Context, source Source, options Options) (*Encoder, error) {
 	e, err := open(ctx, source, options)
 	if ctx.Err() != nil {
@@ -94,9 +98,15 @@ func open(ctx context.Context, source Source, options Options) (*Encoder, error)
 
 // locate returns the folder of the files, and their source without its checksum.
 func locate(ctx context.Context, source Source, progress func(Download)) (string, Source, error) {
-	if info, err := os.Stat(source.Name); err == nil && info.IsDir() {
+	if isFolder(source.Name) {
 		folder, err := filepath.Abs(source.Name)
 		return folder, Source{Name: folder}, err
+	}
+	if !hub.IsName(source.Name) && source.Checksum != "" { // a model was trained with this folder
+		if moved := os.Getenv(movedFolder); isFolder(moved) {
+			return locate(ctx, Source{Name: moved}, progress)
+		}
+		return "", Source{}, errors.New("the folder is gone; put it back, or set " + movedFolder + " to where its files are now")
 	}
 	if !hub.IsName(source.Name) {
 		return "", Source{}, errors.New("there is no such folder; give a folder, or a name such as FacebookAI/roberta-base")
@@ -107,6 +117,11 @@ func locate(ctx context.Context, source Source, progress func(Download)) (string
 		}
 	})
 	return snapshot.Folder, Source{Name: source.Name, Revision: snapshot.Commit}, err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func checksum(ctx context.Context, folder string) (string, error) {

@@ -196,3 +196,23 @@ func TestWrongFilesAreNamed(t *testing.T) {
 	wantFailure(t, Source{Name: t.TempDir()}, Options{}, "the folder must hold config.json")
 	wantFailure(t, Source{Name: tinybert.Write(t, 1)}, Options{Layers: []int{3}}, "choose from 0 to 2")
 }
+
+func TestAFolderMayMove(t *testing.T) {
+	source, moved := mustOpen(t, tinybert.Write(t, 1)).Source(), filepath.Join(t.TempDir(), "moved")
+	must(t, os.Rename(source.Name, moved))
+	t.Setenv(movedFolder, "")
+	wantFailure(t, source, Options{}, "set BEAMSCOPE_PRETRAINED")
+	t.Setenv(movedFolder, tinybert.Write(t, 2))
+	wantFailure(t, source, Options{}, "not those that the model was trained with")
+	t.Setenv(movedFolder, moved)
+	_, err := Open(t.Context(), source, Options{})
+	must(t, err)
+}
+
+func TestTheDefaultLayersAreAThirdAndTwoThirdsOfTheWayUp(t *testing.T) {
+	for depth, want := range map[int]string{1: "[0 1]", 2: "[0 1]", 12: "[4 8]", 24: "[8 16]"} {
+		if got, _ := (&config{Layers: depth}).resolve(nil); fmt.Sprint(got) != want {
+			t.Errorf("of %d layers it takes %v", depth, got)
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package rnn
 
 import (
+	"slices"
+
 	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
 	"github.com/beamscope/beamscope/trees"
@@ -57,7 +59,7 @@ func (c *JointCorpus) AddHead(context neural.Context, sequences []Sequence) *voc
 func (c *JointCorpus) Architecture() neural.Architecture {
 	v := c.Vocabularies
 	a := neural.Architecture{
-		Encoder: neural.EncoderRecipe(v.Inputs(), v.Letters.Size()), Heads: c.heads, Tags: v.Tags.Size(), Optimizer: neural.Adam,
+		Encoder: neural.EncoderRecipe(v.Inputs(), v.Letters.Size()), Heads: slices.Clone(c.heads), Tags: v.Tags.Size(), Optimizer: neural.Adam,
 	}
 	if first := c.Examples[0]; first.Vectors != nil {
 		sample := make([]neural.Vectors, len(c.Examples))
@@ -65,8 +67,18 @@ func (c *JointCorpus) Architecture() neural.Architecture {
 			sample[i] = example.Vectors
 		}
 		a.Encoder.Vectors = neural.VectorsRecipe(sample, len(first.Vectors)/neural.VectorBytes(len(first.Words), 1))
+		widen(&a)
 	}
 	return a
+}
+
+// widen sizes a network for pretrained vectors. They say far more than its own word embeddings
+// can learn, so those shrink and the rest grows. With five heads on MASC, it takes 10 MB.
+func widen(a *neural.Architecture) {
+	a.Encoder.Inputs[0].Width, a.Encoder.Vectors.Width, a.Encoder.Width = 32, 320, 224
+	for i := range a.Heads {
+		a.Heads[i].ContextWidth, a.Heads[i].Decoder = 192, 96
+	}
 }
 
 // Withhold returns the chance, for each input, that a training sentence goes
