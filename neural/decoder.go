@@ -17,6 +17,8 @@ type Decoder struct {
 // Query asks for the distribution of one hypothesis's next token. The caller
 // owns all its slices.
 type Query struct {
+	// Sentence is an index into those given to [Decoder.EncodeBatch], and otherwise 0.
+	Sentence int
 	// Hidden is the Next of the query that predicted Previous, and nil at the start.
 	Hidden []float32
 	// Previous is the last token, and −1 at the start.

@@ -1,8 +1,6 @@
 package neural
 
 import (
-	"slices"
-
 	"github.com/beamscope/beamscope/neural/internal/kernel"
 	"github.com/beamscope/beamscope/neural/internal/layer"
 )
@@ -27,7 +25,7 @@ type pointerTrace struct {
 	active         kernel.Matrix // relu(c)
 	steps          layer.Steps
 	states, result kernel.Matrix
-	distinct       []Pointers // among the queries of one step
+	sharedRows     []int // by query, within one step
 }
 
 func newPointerReader(s *layer.Stack, prefix string, c HeadConfig, encoder int) *pointerReader {
@@ -128,20 +126,30 @@ func (r *pointerReader) step(p *headPass, a *layer.Arena, queries []Query, recal
 	// same pointers share a row of the largest product.
 	t, width := &p.pointer, r.mix.Weights.Cols
 	contexts, active := a.Matrix(len(queries), width), a.Matrix(len(queries), width)
-	t.distinct = t.distinct[:0]
+	t.sharedRows = t.sharedRows[:0]
+	rows, first := 0, 0 // first is the first query about the same sentence
 	for i, q := range queries {
-		r.context(p, contexts.Row(i), 0, q.Pointers)
-		if !slices.Contains(t.distinct, q.Pointers) {
-			kernel.Relu(active.Row(len(t.distinct)), contexts.Row(i))
-			t.distinct = append(t.distinct, q.Pointers)
+		r.context(p, contexts.Row(i), q.Sentence, q.Pointers)
+		if q.Sentence != queries[first].Sentence {
+			first = i
 		}
+		twin := first
+		for queries[twin].Pointers != q.Pointers {
+			twin++
+		}
+		if twin < i {
+			t.sharedRows = append(t.sharedRows, t.sharedRows[twin])
+			continue
+		}
+		kernel.Relu(active.Row(rows), contexts.Row(i))
+		t.sharedRows, rows = append(t.sharedRows, rows), rows+1
 	}
-	shared := a.Matrix(len(queries), recalled.Cols).RowRange(0, len(t.distinct))
-	r.gates.Set(shared, active.RowRange(0, shared.Rows))
+	shared := a.Matrix(len(queries), recalled.Cols).RowRange(0, rows)
+	r.gates.Set(shared, active.RowRange(0, rows))
 
 	steps := r.gru.NewSteps(a, recalled)
 	for i, q := range queries {
-		kernel.Add(recalled.Row(i), shared.Row(slices.Index(t.distinct, q.Pointers)))
+		kernel.Add(recalled.Row(i), shared.Row(t.sharedRows[i]))
 		before := steps.Before.Row(i)
 		clear(before[copy(before, q.Hidden):])
 	}

@@ -13,7 +13,7 @@ import (
 // Evidence finds where a perceptron feature fires on the gold derivations of
 // trees, which must have the tags to parse with. Like Decoder, it serves package sessions.
 func (p *Parser) Evidence(ctx context.Context, bank []*trees.Tree, template, value string) ([]trace.Firing, error) {
-	model, ok := p.model.scorers[perceptronName].(*perceptron.Model)
+	model, ok := p.model.scorer(perceptronName).(*perceptron.Model)
 	if !ok || !slices.Contains(p.options.Scorers, perceptronName) {
 		return nil, errors.New("only the perceptron's features have evidence to show")
 	}

@@ -36,8 +36,11 @@ func (l leftCorner) Decoder(tokens []trees.Token, settings trace.Settings) (trac
 // LogProb returns the log-probability that the model's SSN gives to a tree
 // together with its words and tags. Any tree has one, whichever parser made it.
 func (m *Model) LogProb(tree *trees.Tree) (float64, error) {
-	if m.ssn == nil {
+	if m.scorers[ssnName] == nil {
 		return 0, checkScorers(LeftCorner, nil)
+	}
+	if err := m.readScorers(ssnName); err != nil {
+		return 0, err
 	}
 	return m.ssn.Score(tree)
 }

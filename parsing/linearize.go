@@ -41,7 +41,7 @@ func NewLinearizer(headRules string, bank []*trees.Tree) (l Linearizer, note str
 
 // Linearizer returns the Linearizer for the parser's own results.
 func (p *Parser) Linearizer() Linearizer {
-	if scorer := p.model.scorers[p.options.Scorers[0]]; scorer == nil || scorer.System() != p.model.system {
+	if scorer := p.model.scorer(p.options.Scorers[0]); scorer == nil || scorer.System() != p.model.system {
 		return Linearizer{heads: p.model.heads}
 	}
 	return Linearizer{p.model.heads, p.model.system}

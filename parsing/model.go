@@ -11,12 +11,9 @@ import (
 	"os"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/beamscope/beamscope/internal/fileformat"
 	"github.com/beamscope/beamscope/internal/wholefile"
 	"github.com/beamscope/beamscope/parsing/input"
-	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/leftcorner"
 	"github.com/beamscope/beamscope/parsing/internal/tagger"
@@ -42,9 +39,9 @@ type Model struct {
 	tokenizer tokenizer.Conventions
 
 	tagger  *tagger.Tagger
-	tags    []string              // that the tagger knows
-	scorers map[string]beam.Model // those that work in the beam search
-	ssn     *leftcorner.Model
+	tags    []string // that the tagger knows
+	scorers map[string]lazyScorer
+	ssn     *leftcorner.Model // set when its scorer is read
 	lexicon lexicon
 	shared  *sharedEncoder // nil if each RNN has its own
 	outside *outside       // nil unless a program supplies the scores
@@ -64,7 +61,19 @@ func Load(path string) (*Model, error) {
 }
 
 // Read reads the bytes of a model file, which must not change afterwards.
-func Read(data []byte) (m *Model, err error) {
+func Read(data []byte) (*Model, error) {
+	m, err := open("", data)
+	if err == nil {
+		err = m.ReadAll()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// open reads all of a model but its scorers, whose errors will start with prefix.
+func open(prefix string, data []byte) (m *Model, err error) {
 	m = &Model{file: data}
 	if m.archive, err = openArchive(data); err != nil {
 		return nil, err
@@ -87,7 +96,7 @@ func Read(data []byte) (m *Model, err error) {
 	if err := m.readSystem(); err != nil {
 		return nil, err
 	}
-	if err := m.readComponents(); err != nil {
+	if err := m.readComponents(prefix); err != nil {
 		return nil, err
 	}
 	m.tags = m.tagger.Tags()
@@ -116,7 +125,7 @@ func (m *Model) readSystem() (err error) {
 	return nil
 }
 
-func (m *Model) readComponents() error {
+func (m *Model) readComponents(prefix string) error {
 	components := m.info.Components
 	for i, component := range components {
 		if slices.ContainsFunc(components[:i], func(c Component) bool { return c.Name == component.Name }) {
@@ -126,23 +135,13 @@ func (m *Model) readComponents() error {
 			return fmt.Errorf("the model has a component %q that this beamscope does not know; install a newer one", component.Name)
 		}
 	}
-	var group errgroup.Group
-	group.Go(m.readConventions)
-	scorers := make([]beam.Model, len(components))
-	for i, component := range components {
+	m.scorers = map[string]lazyScorer{}
+	for _, component := range components {
 		if component.Name != taggerName {
-			group.Go(func() (err error) {
-				scorers[i], err = scorerNamed(component.Name).read(m, component)
-				return err
-			})
+			m.scorers[component.Name] = m.lazily(prefix, component)
 		}
 	}
-	err := group.Wait()
-	m.scorers = map[string]beam.Model{}
-	for i, component := range components {
-		m.scorers[component.Name] = scorers[i]
-	}
-	return err
+	return m.readConventions()
 }
 
 // readConventions reads the tagger, and what the model keeps of its treebank's habits.

@@ -41,6 +41,9 @@ func (m *Model) Parser(options Options) (*Parser, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := m.readScorers(slices.Concat(options.Scorers, []string{string(options.Rerank)})...); err != nil {
+		return nil, err
+	}
 	p := &Parser{model: m, options: options, engine: kind.newEngine(m, options)}
 	_, p.tuned = m.info.lambdas(options.Scorers)
 	if p.reranker, err = m.newReranker(options); err != nil {
@@ -53,9 +56,9 @@ func newBeamParser(m *Model, o Options) engine { return beamparser.New(m.beamCon
 
 // beamConfig returns the parts of a parser whose scorers work in the beam search.
 func (m *Model) beamConfig(o Options) beamparser.Config {
-	config := beamparser.Config{System: m.scorers[o.Scorers[0]].System(), Beam: o.Beam}
+	config := beamparser.Config{System: m.scorer(o.Scorers[0]).System(), Beam: o.Beam}
 	for _, name := range o.Scorers {
-		config.Scorers = append(config.Scorers, beamparser.Scorer{Name: name, Model: m.scorers[name], Lambda: 1})
+		config.Scorers = append(config.Scorers, beamparser.Scorer{Name: name, Model: m.scorer(name), Lambda: 1})
 	}
 	lambdas, _ := m.info.lambdas(o.Scorers)
 	return config.WithLambdas(lambdas)

@@ -34,7 +34,7 @@ func (m *Model) newReranker(o Options) (*reranker, error) {
 	if parser := scorerNamed(string(o.Rerank)).Parser; o.Parser != parser {
 		return nil, fmt.Errorf("only the %s parser's trees can be reranked", parser)
 	}
-	model, ok := m.scorers[string(o.Rerank)].(*rnn.Model)
+	model, ok := m.scorer(string(o.Rerank)).(*rnn.Model)
 	if !ok {
 		return nil, fmt.Errorf("the model has no %s to rerank with; add one with `beamscope train --from MODEL --scorers %[1]s`", o.Rerank)
 	}

@@ -15,10 +15,13 @@ func (p *Parser) Rerankings(ctx context.Context, parses []trace.Parse) ([]trace.
 	tokens := parses[0].Tree.Tokens()
 	var rerankings []trace.Reranking
 	for _, kind := range slices.Backward(scorerKinds) { // td, which does nothing else, comes first
-		model, held := p.model.scorers[kind.Name].(*rnn.Model)
-		if !held || !kind.Reranks || kind.Parser != p.options.Parser || slices.Contains(p.options.Scorers, kind.Name) {
+		if p.model.scorers[kind.Name] == nil || !kind.Reranks || kind.Parser != p.options.Parser || slices.Contains(p.options.Scorers, kind.Name) {
 			continue
 		}
+		if err := p.model.readScorers(kind.Name); err != nil {
+			return nil, err
+		}
+		model := p.model.scorer(kind.Name).(*rnn.Model)
 		derivations := derivationsOf(model.System(), parses)
 		logProbs, err := model.Totals(ctx, tokens, derivations)
 		if err != nil {

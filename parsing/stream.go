@@ -26,23 +26,33 @@ type Parsed struct {
 // the parser's threads, and holds only the sentences in flight. An error is the
 // last thing yielded. Warn, unless it is nil, is told between two yields if the
 // input's tags or labels do not suit the model.
+//
+// If all the scorers are networks, sentences that are waiting are parsed in
+// batches, with the same results. None is ever held back to fill a batch.
 func (p *Parser) ParseAll(ctx context.Context, sentences iter.Seq2[input.Sentence, error], n int, warn func(string)) iter.Seq2[Parsed, error] {
 	if warn == nil {
 		warn = func(string) {}
 	}
-	parse := func(ctx context.Context, s input.Sentence) (Parsed, error) { return p.parseSentence(ctx, s, n) }
+	parse := func(ctx context.Context, group []input.Sentence) ([]answer, error) {
+		return p.parseGroup(ctx, group, n)
+	}
 	return func(yield func(Parsed, error) bool) {
 		number, check := 0, mismatchCheck{parser: p, warn: warn}
-		for parsed, err := range parallel.Map(ctx, sentences, p.options.Threads, parse) {
+		for answers, err := range parallel.Map(ctx, parallel.Batches(sentences, p.groupSize(n)), p.options.Threads, parse) {
 			if err != nil {
-				yield(Parsed{}, err)
-				return
+				answers = []answer{{err: err}}
 			}
-			number++
-			parsed.Number = number
-			check.add(parsed)
-			if !yield(parsed, nil) {
-				return
+			for _, a := range answers {
+				if a.err != nil {
+					yield(Parsed{}, a.err)
+					return
+				}
+				number++
+				a.Number = number
+				check.add(a.Parsed)
+				if !yield(a.Parsed, nil) {
+					return
+				}
 			}
 		}
 		check.judgeTreebank()

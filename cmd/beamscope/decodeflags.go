@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -48,7 +49,9 @@ func (d *decodeFlags) parser(warn func(string)) (*parsing.Model, *parsing.Parser
 		return nil, nil, err
 	}
 	parser, err := model.Parser(d.options())
-	if err != nil {
+	if errors.Is(err, parsing.ErrDamaged) {
+		return nil, nil, err
+	} else if err != nil {
 		return nil, nil, usageError{err}
 	}
 	if !parser.Tuned() {

@@ -49,6 +49,9 @@ func (c *infoCommand) run(cmd *cobra.Command, args []string) error {
 		c.model = args[0]
 	}
 	model, err := loadModel(c.model)
+	if err == nil {
+		err = model.ReadAll() // so that info checks the whole file
+	}
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/english"
@@ -15,7 +16,11 @@ func loadModel(name string) (*parsing.Model, error) {
 	if name == "" {
 		return english.Model()
 	}
-	return parsing.Load(name)
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return parsing.ReadLazily(name, data)
 }
 
 // openModel is loadModel for a command that parses, and so needs any pretrained encoder too.

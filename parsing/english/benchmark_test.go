@@ -4,8 +4,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/beamscope/beamscope/internal/parallel"
 	"github.com/beamscope/beamscope/internal/testkit/corpora"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -63,4 +65,25 @@ func BenchmarkPerceptronOnMASCDev(b *testing.B) {
 		}
 	}
 	b.ReportMetric(float64(b.N*len(bank.Trees))/b.Elapsed().Seconds(), "sentences/s")
+}
+
+// BenchmarkGreedyNetworkOnMASCDev is the fast mode, with tagging.
+func BenchmarkGreedyNetworkOnMASCDev(b *testing.B) {
+	bank, err := trees.ReadTreebank(corpora.Path(b, "treebanks/masc/dev"), trees.ReadOptions{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	var sentences []input.Sentence
+	for _, tree := range bank.Trees {
+		sentences = append(sentences, input.Sentence{Tokens: tree.Tokens(), Gold: tree})
+	}
+	parser := newParser(b, parsing.Options{Scorers: []string{"bo1"}, Beam: 1, Threads: 1})
+	for b.Loop() {
+		for _, err := range parser.ParseAll(b.Context(), parallel.Slice(sentences), 1, nil) {
+			if err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+	b.ReportMetric(float64(b.N*len(sentences))/b.Elapsed().Seconds(), "sentences/s")
 }

@@ -9,7 +9,6 @@ package english
 
 import (
 	_ "embed" // for the model's file
-	"fmt"
 	"sync"
 
 	"github.com/beamscope/beamscope/parsing"
@@ -18,13 +17,7 @@ import (
 //go:embed english.model
 var file []byte
 
-var load = sync.OnceValues(func() (*parsing.Model, error) {
-	model, err := parsing.Read(file)
-	if err != nil {
-		return nil, fmt.Errorf("the bundled English model: %w", err)
-	}
-	return model, nil
-})
+var load = sync.OnceValues(func() (*parsing.Model, error) { return parsing.ReadLazily("the bundled English model", file) })
 
-// Model returns the bundled model. The first call loads it, and later ones share it.
+// Model returns the bundled model. All calls share it, and each of its scorers is read when it is first needed.
 func Model() (*parsing.Model, error) { return load() }

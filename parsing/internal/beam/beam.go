@@ -37,6 +37,8 @@ type Item struct {
 	Rank  int   // its index in its beam
 	Score float64
 	Adds  []float32 // what each scorer gave its last action, after λ
+
+	Sentence int // its index in a batch; 0 outside one
 }
 
 // Parts returns each scorer's share of the item's score.

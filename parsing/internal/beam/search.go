@@ -66,7 +66,7 @@ func (s *Search) advance(candidates ...candidate) {
 	for rank, c := range candidates {
 		item := s.items.next(len(s.Scorers))
 		s.System.Apply(&c.from.State, c.action, &item.State)
-		item.From, item.Rank, item.Score = c.from, rank, c.score
+		item.From, item.Rank, item.Score, item.Sentence = c.from, rank, c.score, c.from.Sentence
 		for scorer := range s.Scorers {
 			item.Adds[scorer] = s.Part(scorer, c.from.Rank, c.action)
 		}

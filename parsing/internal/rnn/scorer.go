@@ -106,6 +106,7 @@ func (s *Scorer) step(member int, items []*beam.Item) {
 			out.attention = slices.Grow(out.attention[:0], len(s.words))[:len(s.words)]
 		}
 		query := neural.Query{Previous: -1, Pointers: s.model.Linearization.pointers(&item.State), Next: out.hidden, LogProbs: out.logProbs, Attention: out.attention}
+		query.Sentence = item.Sentence
 		if item.From != nil {
 			parent := &s.before[item.From.Rank]
 			from := parent.outputs[member]
