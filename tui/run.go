@@ -3,7 +3,6 @@ package tui
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -28,7 +27,7 @@ type Options struct {
 	// Lessons, if not nil, is what the key L runs. The debugger gives it the terminal, and then goes on.
 	Lessons func() error
 	// Recovered, if not nil, asks for a recovery file when the debugger ends with work that
-	// the user has neither saved nor discarded. It is told the file's path.
+	// the user has neither saved nor discarded. It is told the file's path, from any goroutine.
 	Recovered func(path string)
 }
 
@@ -38,32 +37,23 @@ type Opener func(ctx context.Context, redecode bool) (*sessions.Session, error)
 
 // Run runs the debugger until the user quits or ctx ends, and restores the terminal.
 func Run(ctx context.Context, open Opener, options Options) error {
-	m := newModel(ctx, sourceOf(open), options, text.TerminalRenderer())
+	rescue := &recovery{tell: options.Recovered}
+	defer context.AfterFunc(ctx, rescue.write)()
+	m := newModel(ctx, sourceOf(rescue.watch(open)), options, text.TerminalRenderer())
 	defer m.worker.Close()
 	for {
 		if err := runDebugger(ctx, m); err != nil || !m.wantsLessons {
-			return m.recoverWork(err)
+			if !m.discarded {
+				rescue.write()
+				err = cmp.Or(rescue.err, err)
+			}
+			return err
 		}
 		if err := options.Lessons(); err != nil {
 			m.status.fail(err)
 		}
 		m.wantsLessons = false
 	}
-}
-
-// recoverWork writes a recovery file if one is wanted, and adds any failure to why the debugger ended.
-func (m *model) recoverWork(ending error) error {
-	if m.options.Recovered == nil || !m.worker.Ready() || m.discarded {
-		return ending
-	}
-	path, err := m.worker.Session().Recover()
-	if err != nil {
-		return fmt.Errorf("your notes and gold trees could not be saved: %w", err)
-	}
-	if path != "" {
-		m.options.Recovered(path)
-	}
-	return ending
 }
 
 // Practice lets a student work through a course. It serves the beamscope

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 const debugOwls = "debug --model tiny.model --scorers perceptron Owls"
@@ -62,6 +63,23 @@ func TestATerminalThatClosesLeavesARecoveryFile(t *testing.T) {
 	}
 	wantFailure(t, cmd)
 	wantWork(t, cmd, "beamscope-recovered.json")
+}
+
+// A connection that hangs leaves the program waiting to write.
+func TestAStalledTerminalDoesNotHoldUpRecovery(t *testing.T) {
+	cmd, screen := withWork(t)
+	screen.mutex.Lock() // nothing reads the terminal now
+	go func() { _, _ = screen.tty.Write(make([]byte, 256<<10)) }()
+	time.Sleep(100 * time.Millisecond) // for its buffer to fill
+	succeed(t, cmd.Process.Signal(syscall.SIGTERM))
+	for start := time.Now(); time.Since(start) < time.Minute; time.Sleep(10 * time.Millisecond) {
+		if info, err := os.Stat(filepath.Join(cmd.Dir, "beamscope-recovered.json")); err == nil && info.Size() > 0 {
+			break
+		}
+	}
+	wantWork(t, cmd, "beamscope-recovered.json")
+	screen.mutex.Unlock()
+	wantFailure(t, cmd)
 }
 
 func TestOnlyTheUserDiscardsWork(t *testing.T) {

@@ -24,6 +24,12 @@ const (
 	FolderMode  = 0o777
 )
 
+// Content is a file's content that is too large to hold in memory.
+type Content func(io.Writer) error
+
+// WriteTo writes the content. It does not count bytes.
+func (c Content) WriteTo(w io.Writer) (int64, error) { return 0, c(w) }
+
 // Replace puts content in the place of whatever file is at path.
 func Replace(path string, content io.WriterTo) error { return replace(path, content, fileMode) }
 

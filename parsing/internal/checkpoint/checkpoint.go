@@ -48,7 +48,7 @@ func (f File) Save(state io.WriterTo) error {
 	if err := os.MkdirAll(f.store.Dir, wholefile.FolderMode); err != nil {
 		return err
 	}
-	if err := wholefile.Replace(f.path, zipped{state}); err != nil {
+	if err := wholefile.Replace(f.path, zipped(state)); err != nil {
 		return fmt.Errorf("writing a checkpoint: %w", err)
 	}
 	f.used()
@@ -61,16 +61,16 @@ func (f File) used() {
 	}
 }
 
-// zipped writes a state as a zip file, with no copy of it in memory.
-type zipped struct{ state io.WriterTo }
-
-func (z zipped) WriteTo(file io.Writer) (size int64, err error) {
-	archive := zip.NewWriter(file)
-	content, err := archive.CreateHeader(&zip.FileHeader{Name: entry})
-	if err == nil {
-		size, err = z.state.WriteTo(content)
+// zipped returns a state as a zip file.
+func zipped(state io.WriterTo) wholefile.Content {
+	return func(file io.Writer) error {
+		archive := zip.NewWriter(file)
+		content, err := archive.CreateHeader(&zip.FileHeader{Name: entry})
+		if err == nil {
+			_, err = state.WriteTo(content)
+		}
+		return cmp.Or(err, archive.Close())
 	}
-	return size, cmp.Or(err, archive.Close())
 }
 
 // Restore passes the checkpoint to restore, and reports whether there was one.

@@ -12,11 +12,12 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/beamscope/beamscope/internal/wholefile"
 )
 
 // patience is how long a server may stay silent.
@@ -84,16 +85,12 @@ func describe(ctx context.Context, model, revision, file string) (remoteFile, er
 
 // download makes the file at path only once all of it has come and has the right hash.
 func (f remoteFile) download(ctx context.Context, path string, advance func(bytes int)) error {
-	partial, err := os.CreateTemp(filepath.Dir(path), f.hash+".*.incomplete")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(partial.Name()) }()
-	err = f.copyTo(ctx, partial, advance)
-	if err := cmp.Or(err, partial.Sync(), partial.Close(), os.Chmod(partial.Name(), 0o644)); err != nil {
-		return err
-	}
-	return os.Rename(partial.Name(), path)
+	var fault error // is told as it is, since it may be the network's and not the disk's
+	err := wholefile.Replace(path, wholefile.Content(func(w io.Writer) error {
+		fault = f.copyTo(ctx, w, advance)
+		return fault
+	}))
+	return cmp.Or(fault, err)
 }
 
 func (f remoteFile) copyTo(ctx context.Context, w io.Writer, advance func(bytes int)) error {
