@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/headrules"
@@ -75,10 +74,12 @@ func (r *run) systemRecipe() string {
 	if r.From == nil {
 		return ""
 	}
-	if own, err := shiftreduce.Learn(r.train, r.heads); err == nil && reflect.DeepEqual(own.Spec, r.system.Spec) {
+	// These two are all that a model's file keeps of its system.
+	recipe := func(s *shiftreduce.System) string { return fmt.Sprintln(s.Labels, s.MaxUnaries) }
+	if own, err := shiftreduce.Learn(r.train, r.heads); err == nil && recipe(own) == recipe(r.system) {
 		return ""
 	}
-	return fmt.Sprintln(r.system.Spec)
+	return recipe(r.system)
 }
 
 // devRecipe is for scorers that choose their best pass on dev, whose tags may be the old model's.
