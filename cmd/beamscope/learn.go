@@ -118,7 +118,7 @@ func (c *learnCommand) keepAnswers(cmd *cobra.Command, course []*lessons.Lesson,
 	} else {
 		err = c.askLesson(cmd, first)
 	}
-	if failure := c.record.Close(); failure != nil {
+	if failure := c.record.Close(newProgress(cmd).warn); failure != nil {
 		return errors.Join(err, failure)
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "Your answers are in %s.\n", c.record.Path)

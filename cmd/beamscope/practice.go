@@ -212,7 +212,7 @@ func (c *practiceCommand) practise(cmd *cobra.Command, args []string) error {
 		err = course.Converse(ctx, typedLines(cmd), out)
 	}
 	// The record comes first, since writing to a closed pipe ends the program.
-	err = errors.Join(err, course.Close())
+	err = errors.Join(err, course.Close(newProgress(cmd).warn))
 	for _, line := range course.FinalScore() {
 		fmt.Fprintln(out, line)
 	}

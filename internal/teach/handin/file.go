@@ -92,16 +92,17 @@ func (f *File[T]) encode() []byte {
 	return append(data, '\n')
 }
 
-// Save replaces the file in one step, unless something else has changed it.
+// Save replaces the file in one step, unless something else has changed it. Two
+// windows on one record would otherwise set each other's work aside at every entry.
 func (f *File[T]) Save() error {
 	data := f.encode()
 	now, err := os.ReadFile(f.Path)
 	switch {
 	case err == nil && bytes.Equal(now, data):
 	case err == nil && len(now) > 0 && !bytes.Equal(now, f.onDisk):
-		err = errors.New("another program has changed it")
+		err = errors.New("another program has changed it; both versions are kept when you leave")
 	case err == nil || errors.Is(err, fs.ErrNotExist):
-		err = wholefile.Target{Path: f.Path, Kind: wholefile.Kind{Replaces: wholefile.StampFor(f.onDisk).Matches}}.Write(data)
+		err = f.write(data, nil)
 	}
 	if err != nil {
 		f.fault = fmt.Errorf("%s cannot be saved: %w", f.Path, cause(err))
@@ -109,6 +110,11 @@ func (f *File[T]) Save() error {
 	}
 	f.onDisk, f.fault = data, nil
 	return nil
+}
+
+func (f *File[T]) write(data []byte, tell func(string)) error {
+	unchanged := wholefile.Kind{Replaces: wholefile.StampFor(f.onDisk).Matches}
+	return wholefile.Target{Path: f.Path, Kind: unchanged, Tell: tell}.Write(data)
 }
 
 // cause leaves out a system call and its path, which may be that of a temporary file.
@@ -122,10 +128,12 @@ func cause(err error) error {
 // Unsaved says why the file lags behind its content, if it does.
 func (f *File[T]) Unsaved() error { return f.fault }
 
-// Close saves the record. If it cannot, it puts the work in a temporary file, and its error says where.
-func (f *File[T]) Close() error {
+// Close saves the record. If another program has changed the file, that version is kept, and tell is told where.
+// If the record cannot be saved, Close puts the work in a temporary file, and its error says where.
+func (f *File[T]) Close(tell func(string)) error {
 	fault := f.Save()
-	if fault == nil {
+	if fault == nil || f.write(f.encode(), tell) == nil {
+		f.onDisk, f.fault = f.encode(), nil
 		return nil
 	}
 	file, err := os.CreateTemp("", "beamscope-record-*.json")

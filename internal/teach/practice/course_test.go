@@ -150,7 +150,7 @@ func TestAnySessionResumesAsItWasLeft(t *testing.T) {
 			}
 		}
 		c.config.Record = record
-		must(t, c.Close())
+		must(t, c.Close(nil))
 		again, err := load(model, record.Path)
 		if err != nil || !slices.Equal(again.FinalScore(), c.FinalScore()) {
 			rt.Fatalf("%q is graded otherwise (%v)", c.FinalScore(), err)

@@ -105,12 +105,12 @@ func (c *Course) Unsaved() error {
 	return c.config.Record.Unsaved()
 }
 
-// Close saves the record. If it cannot, it puts the work in a temporary file, and its error says where.
-func (c *Course) Close() error {
+// Close saves the record, as [handin.File.Close] does.
+func (c *Course) Close(tell func(string)) error {
 	if c.save() == nil {
 		return nil
 	}
-	return c.config.Record.Close()
+	return c.config.Record.Close(tell)
 }
 
 // replay does again all that a record logs.

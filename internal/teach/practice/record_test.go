@@ -89,18 +89,30 @@ func TestEveryEntryIsSavedAtOnce(t *testing.T) {
 }
 
 func TestTwoSessionsOnOneRecordBothKeepTheirWork(t *testing.T) {
-	for _, variable := range []string{"TMPDIR", "TMP"} {
-		t.Setenv(variable, t.TempDir())
-	}
 	path := filepath.Join(t.TempDir(), "work.json")
 	first, second := recorded(t, path), recorded(t, path)
 	play(first, "hint, shift")
 	play(second, hasA)
-	if first.Close() != nil || second.Unsaved() == nil {
+	if first.Close(nil) != nil || second.Unsaved() == nil {
 		t.Fatalf("got %v and %v", first.Unsaved(), second.Unsaved())
 	}
-	_, rescued, _ := strings.Cut(second.Close().Error(), "your work is in ")
-	if one, other := recorded(t, path).View().Taken, recorded(t, rescued).View().Taken; len(one) != 1 || len(other) != 4 {
+	var kept string
+	must(t, second.Close(func(note string) { _, kept, _ = strings.Cut(note, " is kept as ") }))
+	if one, other := recorded(t, kept).View().Taken, recorded(t, path).View().Taken; len(one) != 1 || len(other) != 4 {
 		t.Errorf("got %q and %q", one, other)
+	}
+}
+
+func TestWorkThatCannotBeSavedGoesToATemporaryFile(t *testing.T) {
+	folder := t.TempDir()
+	for _, variable := range []string{"TMPDIR", "TMP"} {
+		t.Setenv(variable, t.TempDir())
+	}
+	course := recorded(t, filepath.Join(folder, "work.json"))
+	must(t, os.RemoveAll(folder))
+	play(course, hasA)
+	_, rescued, _ := strings.Cut(course.Close(nil).Error(), "your work is in ")
+	if taken := recorded(t, rescued).View().Taken; len(taken) != 4 {
+		t.Errorf("got %q", taken)
 	}
 }
