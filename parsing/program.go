@@ -12,6 +12,7 @@ import (
 
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/parsing/external"
+	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/beamparser"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
@@ -35,9 +36,12 @@ func (m *Model) WithProgram(program *external.Program) (*Model, error) {
 	}
 	spec := d.System.Actions().Spec
 	with := &Model{
-		outside: &outside{program, m}, scorers: program.Models(), heads: d.Heads,
+		outside: &outside{program, m}, scorers: map[string]lazyScorer{}, heads: d.Heads,
 		info:   Info{Tags: GoldTags, Labels: spec.Labels, MaxUnaries: spec.MaxUnaries},
 		params: m.params, tokenizer: m.tokenizer, tagger: m.tagger, tags: m.tags,
+	}
+	for name, model := range program.Models() {
+		with.scorers[name] = func() (beam.Model, error) { return model, nil }
 	}
 	with.system, _ = d.System.(*shiftreduce.System)
 	if d.Tagger {
@@ -99,7 +103,7 @@ func (m *Model) programParser(o Options) (*Parser, error) {
 	}
 	for _, name := range d.Parts {
 		if len(o.Scorers) == 0 || slices.Contains(o.Scorers, name) {
-			config.Scorers = append(config.Scorers, beamparser.Scorer{Name: name, Model: m.scorers[name], Lambda: 1})
+			config.Scorers = append(config.Scorers, beamparser.Scorer{Name: name, Model: m.scorer(name), Lambda: 1})
 		}
 	}
 	o.Scorers = config.Parts()
