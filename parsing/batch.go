@@ -49,8 +49,13 @@ func (p *Parser) parseGroup(ctx context.Context, group []input.Sentence, n int) 
 	if len(batch) == 0 {
 		return answers, nil
 	}
-	parses, err := p.engine.(batchEngine).ParseBatch(ctx, batch)
+	lookup, known := p.lookup(), make([][]trees.Token, len(batch))
+	for i, tokens := range batch {
+		known[i] = lookup.known(tokens)
+	}
+	parses, err := p.engine.(batchEngine).ParseBatch(ctx, known)
 	for i, parse := range parses {
+		parse.Tree = withWords(parse.Tree, known[i], batch[i])
 		answers[places[i]].Parsed = Parsed{Sentence: group[places[i]], Results: []Result{p.resultOf(parse)}}
 	}
 	return answers, err

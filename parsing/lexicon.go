@@ -25,6 +25,7 @@ type lexicon struct {
 
 // Doubts falls back on the perceptron as Parser.Tag does.
 func (l *lexicon) Doubts(words []string) []trace.TagDoubt {
+	words = l.model.brackets.ToTag(words)
 	if l.model.shared != nil {
 		if doubts, err := l.model.shared.tag(context.Background(), words); err == nil {
 			return doubts
@@ -33,7 +34,7 @@ func (l *lexicon) Doubts(words []string) []trace.TagDoubt {
 	return l.model.tagger.Doubts(words)
 }
 
-func (l *lexicon) Uses(word string) int { return l.model.tagger.Uses(word) }
+func (l *lexicon) Uses(word string) int { return l.model.tagger.Uses(l.model.brackets.Known(word)) }
 
 func (l *lexicon) Common(tag string) []string {
 	return slices.DeleteFunc(slices.Clone(l.common[tag]), l.model.Rare)

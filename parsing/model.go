@@ -37,6 +37,7 @@ type Model struct {
 	params    parseval.Params
 	common    *vocab.Vocabulary
 	tokenizer tokenizer.Conventions
+	brackets  tokenizer.Brackets
 
 	tagger  *tagger.Tagger
 	tags    []string // that the tagger knows
@@ -99,7 +100,8 @@ func open(prefix string, data []byte) (m *Model, err error) {
 	if err := m.readComponents(prefix); err != nil {
 		return nil, err
 	}
-	m.tags = m.tagger.Tags()
+	m.tags, m.brackets = m.tagger.Tags(), tokenizer.LearnBrackets(m.tagger.Uses)
+	m.tokenizer.Brackets = m.brackets
 	if m.shared != nil {
 		shared, err := m.shared.read()
 		if err != nil {
@@ -208,7 +210,7 @@ const commonCount = 5
 // Rare reports whether a word came up under five times in training. With a program, it reports
 // whether the word is missing from the program's common words, and is false if the program lists none.
 func (m *Model) Rare(word string) bool {
-	return m.common != nil && m.common.ID(vocab.Form(word)) == vocab.Unknown
+	return m.common != nil && m.common.ID(vocab.Form(m.brackets.Known(word))) == vocab.Unknown
 }
 
 // Tokenizer returns what cuts prose as the model's treebank does, for input.Options.

@@ -21,6 +21,10 @@ type Options struct {
 	// scores plus λ times that RNN's log-probability. BO1 then scores in the beam
 	// only if Scorers names it.
 	Rerank Linearization `json:"rerank,omitempty"`
+
+	// LiteralBrackets looks "[" up as it is, even if the model knows it only as -LSB-, and so
+	// for the other square and curly brackets. It repeats the parses of the first release.
+	LiteralBrackets bool `json:"-"`
 }
 
 // Systems returns the parsers that the model can run, its default first.

@@ -7,15 +7,17 @@ import (
 
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing/internal/beamparser"
+	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/trees"
 )
 
 // A Parser is a model with its options settled. It is safe for many goroutines.
 type Parser struct {
-	model   *Model
-	options Options
-	engine  engine
-	tuned   bool
+	model    *Model
+	options  Options
+	engine   engine
+	tuned    bool
+	brackets tokenizer.Brackets // under which words are looked up
 
 	reranker *reranker // may be nil
 }
@@ -45,6 +47,9 @@ func (m *Model) Parser(options Options) (*Parser, error) {
 		return nil, err
 	}
 	p := &Parser{model: m, options: options, engine: kind.newEngine(m, options)}
+	if !options.LiteralBrackets {
+		p.brackets = m.brackets
+	}
 	_, p.tuned = m.info.lambdas(options.Scorers)
 	if p.reranker, err = m.newReranker(options); err != nil {
 		return nil, err
@@ -82,7 +87,7 @@ func (p *Parser) TreebankTags() Tags { return cmp.Or(p.options.Tags, p.model.inf
 func (p *Parser) Tag(tokens []trees.Token, fromTreebank bool) []trees.Token {
 	tagged, err := p.tag(context.Background(), tokens, fromTreebank)
 	if err != nil {
-		return p.mergeTags(tokens, p.model.tagger.Tag(wordsOf(tokens)), fromTreebank)
+		return p.mergeTags(tokens, p.model.tagger.Tag(p.brackets.ToTag(wordsOf(tokens))), fromTreebank)
 	}
 	return tagged
 }
@@ -91,7 +96,7 @@ func (p *Parser) tag(ctx context.Context, tokens []trees.Token, fromTreebank boo
 	if p.keepsTags(fromTreebank) && !slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
 		return tokens, nil
 	}
-	tags, err := p.model.tag(ctx, wordsOf(tokens))
+	tags, err := p.model.tag(ctx, p.brackets.ToTag(wordsOf(tokens)))
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +141,7 @@ func (p *Parser) NBest(ctx context.Context, tokens []trees.Token, n int) ([]Resu
 	if p.reranker != nil {
 		return p.rerank(ctx, tokens, n)
 	}
-	parses, err := p.engine.Parse(ctx, tokens, n)
+	parses, err := p.lookup().Parse(ctx, tokens, n)
 	if err != nil {
 		return nil, err
 	}
@@ -162,7 +167,7 @@ func (p *Parser) Decoder(tokens []trees.Token, settings trace.Settings) (trace.D
 	if err := p.checkSize(tokens, cmp.Or(settings.Beam, p.options.Beam)); err != nil {
 		return nil, err
 	}
-	core, err := p.engine.Decoder(tokens, settings)
+	core, err := p.lookup().Decoder(tokens, settings)
 	if err != nil {
 		return nil, err
 	}

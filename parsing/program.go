@@ -79,7 +79,7 @@ func (o *outside) tag(ctx context.Context, words []string) ([]string, error) {
 	if o.Description().Tagger {
 		return o.Tag(ctx, words)
 	}
-	return o.base.tag(ctx, words)
+	return o.base.tag(ctx, o.base.brackets.ToTag(words))
 }
 
 // takesAnyTag reports whether the program has left open which tags it knows.

@@ -91,7 +91,7 @@ func derivationsOf(system transition.System, parses []trace.Parse) [][]transitio
 
 // rerank is NBest for a parser with a reranker. Equal totals keep the engine's order.
 func (p *Parser) rerank(ctx context.Context, tokens []trees.Token, n int) ([]Result, error) {
-	list, err := p.reranker.candidates(ctx, p.engine, tokens)
+	list, err := p.reranker.candidates(ctx, p.lookup(), tokens)
 	if err != nil {
 		return nil, err
 	}

@@ -22,7 +22,7 @@ func (p *Parser) Score(ctx context.Context, tree *trees.Tree) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	decoder, err := p.engine.Decoder(tokens, trace.Settings{Beam: 1})
+	decoder, err := p.lookup().Decoder(tokens, trace.Settings{Beam: 1})
 	if err != nil {
 		return Result{}, err
 	}

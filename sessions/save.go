@@ -54,6 +54,7 @@ func (s *Session) snapshot() saved.Session {
 		Breakpoints: s.breakpoints,
 		Sentences:   saved.StoreSentences(s.sentences),
 	}
+	file.RecordBracketLookup()
 	if e := s.evidence; s.overlay == pane.EvidencePane && e.Template != "" {
 		file.Evidence = &saved.Evidence{Template: e.Template, Value: e.Value, Selected: e.Selected}
 	}
@@ -102,6 +103,7 @@ func restoreUnopened(ctx context.Context, file saved.Session, config Config) (*S
 		return nil, err
 	}
 	config.Options = restoreOptions(file.Options, config)
+	config.Options.LiteralBrackets = file.NeedsLiteralBrackets()
 	config.Where = cmp.Or(config.Where, file.Corpus.Filter)
 	config.Train = cmp.Or(config.Train, file.Train)
 	s, err := newSession(config, sentences)

@@ -82,6 +82,11 @@ func (f *psdFile) withoutEmpties(e entry) entry {
 	f.counts.add(annotations, prune(e.tree, func(_, node *Tree) bool {
 		return node.IsLeaf() && (node.Label == "LB" || strings.HasPrefix(node.Label, "CODING") || strings.HasPrefix(node.Label, "RMV:"))
 	}))
+	e.tree.Walk(func(node *Tree) { // Keyaki marks who is meant after the label: NP;{OWL}
+		if end := strings.IndexByte(node.Label, ';'); end > 0 {
+			node.Label = node.Label[:end]
+		}
+	})
 	f.counts.add(emptyCategories, prune(e.tree, func(_, node *Tree) bool { return isEmptyCategory(node) }))
 	return e
 }

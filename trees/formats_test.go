@@ -103,7 +103,7 @@ func TestCorpusSearchFiles(t *testing.T) {
 	checkReadings(t, []reading{
 		{"traces and lemmas", psdSample, "(TOP (IP (VBPI veiða) (NP (NUM 0) (NS mýs) (CP (C sem) (IP (VBPI sofa)))) " +
 			"(, -) (PP (NPR Norður-Noregi)) (PRO e-n) (. .)))", "dropped 4 empty categories (*T*, 0); dropped 1 annotation (META, lemma); cut the lemmas from 9 words"},
-		{"Japanese", "( (IP-MAT (PP (NP (N 猫)) (P が)) (NP-SBJ *が*) (NP-OB1 *) (NUM 0) (VB 寝る)) (ID 1_a;JP))", "(TOP (IP (PP (NP (N 猫)) (P が)) (NUM 0) (VB 寝る)))", "2 empty"},
+		{"Japanese", "( (IP-MAT (PP (NP;{CAT} (N 猫)) (P が)) (NP-SBJ *が*) (NP-OB1 *) (NUM 0) (VB 寝る)) (ID 1_a;JP))", "(TOP (IP (PP (NP (N 猫)) (P が)) (NUM 0) (VB 寝る)))", "2 empty"},
 		{"no ID", "(FRAG (NP-SBJ *arb*) (VB go))", "(TOP (FRAG (VB go)))", "1 empty"},
 		{"German lemmas", "( (IP-MAT (N^N^PL Ost-Eulen=Ost-Eule) (VBPI sind=sein) (. .)) (ID a,1))", "(TOP (IP (N^N^PL Ost-Eulen) (VBPI sind) (. .)))", "2 words"},
 		{"French lemmas", "( (IP-MAT (VJ dort@l=dormir@t=VER)) (ID a,1))", "(TOP (IP (VJ dort)))", "1 word"},

@@ -21,9 +21,10 @@ func newConvert() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "convert [FILE]",
 		Short: "Write a treebank, cleaned, in another form",
-		Long: `Convert reads a treebank in brackets or TIGER-XML, cleans it as training does,
-and writes each tree in any form that parse can, or as tokens or tagged words.
-Actions are those of the shift-reduce oracle.`,
+		Long: `Convert reads a treebank in brackets, discbracket, TIGER-XML, NEGRA export or
+CoNLL-2012, cleans it as training does, and writes each tree in any form that
+parse can, or as tokens or tagged words. Actions are those of the shift-reduce
+oracle.`,
 		Example: `  beamscope convert wsj/23 > test.mrg
   beamscope convert --output tagged test.mrg
   beamscope convert --output bo2 --heads german tiger.xml`,

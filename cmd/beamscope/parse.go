@@ -96,7 +96,7 @@ func (c *parseCommand) run(cmd *cobra.Command, args []string) error {
 
 // place says where a sentence is: by line, or in a treebank by number.
 func place(path string, s parsing.Parsed) string {
-	if s.Line == 0 {
+	if s.Gold != nil {
 		return fmt.Sprintf("%s: sentence %d", textfile.Name(path), s.Number)
 	}
 	return fmt.Sprintf("%s:%d", textfile.Name(path), s.Line)

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"regexp"
@@ -102,7 +103,8 @@ func (r *reader) addWord(s *Sentence, row []field) error {
 	if want := strconv.Itoa(len(s.Tokens) + 1); trim(id.text) != want {
 		return id.errorf("the word's ID is %.20q where %s should be; IDs count from 1, and an empty line ends a sentence", id.text, want)
 	}
-	word, tag := trim(form.text), trim(xpos.text)
+	word := cmp.Or(trim(form.text), strings.TrimSpace(form.text)) // a treebank may count an invisible mark as a word
+	tag := trim(xpos.text)
 	if word == "" {
 		return form.errorf("the word is missing from the second column")
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // withoutInvisible drops, and counts, the characters of a field that no editor shows.
@@ -23,16 +24,19 @@ func (r *reader) noteUnspaced(s Sentence) {
 	if r.unspaced || r.Format != Text && r.Format != Lines && r.Format != Tokens {
 		return
 	}
-	for i, token := range s.Tokens {
+	for _, token := range s.Tokens {
 		// A few letters are a word, unless they are a whole sentence too.
-		letters, longest := unspacedLetters(token.Word)
-		whole := i == 0 && (len(s.Tokens) > 1 && strings.Contains("。？！，、", s.Tokens[1].Word) && len(s.Tokens) == 2 || strings.ContainsAny(token.Word, "。？！"))
-		if letters > longest || letters > 2 && whole {
+		if letters, longest := unspacedLetters(token.Word); letters > longest || letters > 2 && isOneRun(s.Tokens) {
 			r.unspaced = true
 			r.note(fmt.Sprintf("line %d: %.20q is read as one word; words need spaces between them, so segment the text first and use --input tokens", s.Line, token.Word))
 			return
 		}
 	}
+}
+
+// isOneRun reports whether a sentence is one word and its final mark, in East Asian punctuation.
+func isOneRun(tokens []trees.Token) bool {
+	return len(tokens) <= 2 && strings.ContainsAny(tokens[len(tokens)-1].Word, "。？！")
 }
 
 // unspacedLetters counts a word's letters in scripts that are written with no

@@ -1,9 +1,6 @@
 package tokenizer
 
-import (
-	"cmp"
-	"slices"
-)
+import "cmp"
 
 // Treebanks write a square or curly bracket as itself, or by one of Penn's escapes.
 var bracketSpellings = [...]struct{ plain, escaped, round string }{
@@ -12,12 +9,12 @@ var bracketSpellings = [...]struct{ plain, escaped, round string }{
 
 // Brackets says how a treebank writes square and curly brackets. The zero value leaves them as they are.
 type Brackets struct {
-	written, known map[string]string // by either spelling
+	written, known, likest map[string]string // by either spelling
 }
 
 // LearnBrackets goes by how many times a treebank has each word.
 func LearnBrackets(uses func(word string) int) Brackets {
-	b := Brackets{map[string]string{}, map[string]string{}}
+	b := Brackets{map[string]string{}, map[string]string{}, map[string]string{}}
 	escapes := 0 // less the plain brackets
 	for _, s := range bracketSpellings {
 		escapes += uses(s.escaped) - uses(s.plain)
@@ -28,10 +25,12 @@ func LearnBrackets(uses func(word string) int) Brackets {
 			written = s.escaped
 		}
 		for _, word := range []string{s.plain, s.escaped} {
-			b.written[word] = written
-			choices := []string{word, written, s.round}
-			if at := slices.IndexFunc(choices, func(choice string) bool { return uses(choice) > 0 }); at > 0 {
-				b.known[word] = choices[at]
+			switch b.written[word] = written; {
+			case uses(word) > 0:
+			case uses(written) > 0:
+				b.known[word], b.likest[word] = written, written
+			case uses(s.round) > 0:
+				b.likest[word] = s.round
 			}
 		}
 	}
@@ -41,6 +40,15 @@ func LearnBrackets(uses func(word string) int) Brackets {
 // Spell returns a word as the treebank would write it.
 func (b Brackets) Spell(word string) string { return cmp.Or(b.written[word], word) }
 
-// Known returns the word under which a model looks one up. A bracket that its
-// treebank lacks is looked up in the other spelling, or else as a round one.
+// Known returns a word in the spelling that the treebank has, if it has only the other.
 func (b Brackets) Known(word string) string { return cmp.Or(b.known[word], word) }
+
+// ToTag returns words as a tagger should see them: as Known gives them, and with
+// a round bracket for one that the treebank lacks, so that it gets a bracket's tag.
+func (b Brackets) ToTag(words []string) []string {
+	respelled := make([]string, len(words))
+	for i, word := range words {
+		respelled[i] = cmp.Or(b.likest[word], word)
+	}
+	return respelled
+}

@@ -147,10 +147,7 @@ func TestBracketsFollowTheTreebank(t *testing.T) {
 		"owls":            "[ ] { } | [ -RSB- { -RCB-",
 	} {
 		c := Conventions{Brackets: LearnBrackets(func(word string) int { return strings.Count(treebank, word) })}
-		got := strings.Join(c.Tokenize(text), " ") + " |"
-		for word := range strings.FieldsSeq(text) {
-			got += " " + c.Brackets.Known(word)
-		}
+		got := strings.Join(c.Tokenize(text), " ") + " | " + strings.Join(c.Brackets.ToTag(strings.Fields(text)), " ")
 		if got != want {
 			t.Errorf("%s: got %s", treebank, got)
 		}

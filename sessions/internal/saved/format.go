@@ -46,6 +46,8 @@ type Session struct {
 	Parser    parsing.System  `json:"parser"`
 	Against   string          `json:"against,omitempty"`
 	Train     string          `json:"train,omitempty"`
+	// BracketLookup is set if the sentences have square or curly brackets, and the parser looked them up in its treebank's spelling.
+	BracketLookup bool `json:"bracket_lookup,omitempty"`
 
 	Sentence  int                    `json:"sentence"`
 	View      pane.View              `json:"view"`
