@@ -17,7 +17,8 @@ import (
 )
 
 const exportHelp = "write the tree as brackets, text, svg or latex; its derivation as markdown, latex-table, " +
-	"markdown-exercise or latex-exercise; the search as html; or the adopted gold trees as a treebank"
+	"markdown-exercise, latex-exercise or beamer; this step as state-svg; the search as html; " +
+	"or the adopted gold trees as a treebank"
 
 const treebankForm = "treebank"
 
@@ -40,7 +41,7 @@ func (s *Session) export(ctx context.Context, args arguments.Text) (result, erro
 		return result{}, err
 	}
 	var data bytes.Buffer
-	if err := (export.Writer{Out: &data, Form: form}).Write(sheet); err != nil {
+	if err := (export.Writer{Out: &data, Form: form}).WriteContext(ctx, sheet); err != nil {
 		return result{}, err
 	}
 	kept, err := s.files.Export(path, s.inputs(), form, data.Bytes())
@@ -68,7 +69,12 @@ func (s *Session) Sheet(ctx context.Context, form export.Form) (sheet pane.Sheet
 		if err != nil {
 			return sheet, err
 		}
-		sheet.Derivation = content.Derivation(s.Decoding, path)
+		if sheet.Derivation, err = content.Derivation(ctx, s.Decoding, path); err != nil || form != export.Beamer {
+			return sheet, err
+		}
+		return sheet, content.AddChoices(ctx, s.Decoding, path, sheet.Derivation.Steps)
+	case export.OfStep:
+		sheet.Derivation = s.stepContent().OneStep()
 	case export.OfSearch:
 		sheet.Trees = content.AgainstGold(s.Decoding, s.Scored.Tree)
 		sheet.Search, err = s.stepContent().WholeSearch(ctx, s.status(), s.sentence().NotesOf(s.system()))

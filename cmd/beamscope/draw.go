@@ -43,7 +43,8 @@ yet trees is parsed first. With --gold, wrong brackets are marked, and the gold
 tree is drawn too, with those that are missing.
 
 The forms markdown and latex-table give each tree's derivation as a table of
-step, action, stack and queue. With -exercise, half of it is left blank.
+step, action, stack and queue. With -exercise, half of it is left blank. The
+form beamer gives it as slides, with a frame for each step.
 With --actions the table has the same actions as learn --practice. Those for
 dependencies take CoNLL-U or any tree, and with the form text draw its arcs.
 
@@ -58,7 +59,8 @@ sentence. A tree in the input is its gold, unless --gold has another.`,
 		Args: arguments(0, 1),
 		RunE: c.run,
 	}
-	choiceFlag(cmd, &c.output, "output", "the output's form", export.Forms()...)
+	needsStep := func(form export.Form) bool { return form.Subject() == export.OfStep } // which only the debugger has
+	choiceFlag(cmd, &c.output, "output", "the output's form", slices.DeleteFunc(export.Forms(), needsStep)...)
 	choiceFlag(cmd, &c.input, "input", "the input's format", inputFormats...)
 	cmd.Flags().StringVar(&c.gold, "gold", "", "mark wrong brackets against the trees with the same words in a `TREEBANK`")
 	countFlag(cmd, &c.sentence, "sentence", "draw only sentence N, from 1")
@@ -112,7 +114,7 @@ func (c *drawCommand) run(cmd *cobra.Command, args []string) error {
 		}
 		sheets = append(sheets, sheet)
 	}
-	return export.Writer{Out: cmd.OutOrStdout(), Form: c.output, Width: terminalWidth(cmd.OutOrStdout())}.Write(sheets...)
+	return export.Writer{Out: cmd.OutOrStdout(), Form: c.output, Width: terminalWidth(cmd.OutOrStdout())}.WriteContext(ctx, sheets...)
 }
 
 // sentences reads a file, or the argument itself, and leaves out empty lines as the debugger does.

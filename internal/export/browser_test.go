@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"slices"
@@ -122,6 +123,14 @@ func (b *browser) texts(selector string) []string {
 	return b.call("Runtime.evaluate", `"returnByValue": true, "expression": "[...document.querySelectorAll('%s')].map(e => e.textContent)"`, selector).Result.Result.Value
 }
 
+// decimals writes a number as the page does.
+func decimals(format string, number float64) string {
+	if number = math.Round(number*100) / 100; number == 0 {
+		return "0.00"
+	}
+	return strings.ReplaceAll(fmt.Sprintf(format, number), "-", "−")
+}
+
 // agrees checks that the page shows what the debugger does after some commands.
 func (b *browser) agrees(session *sessions.Session, commands ...string) {
 	b.t.Helper()
@@ -145,9 +154,21 @@ func (b *browser) agrees(session *sessions.Session, commands ...string) {
 	}
 	beam := screen.Panes[pane.BeamPane].(pane.Beam)
 	for _, h := range beam.Hypotheses {
-		scores = append(scores, strings.ReplaceAll(fmt.Sprintf("%.2f", h.Score), "-", "−"))
+		scores = append(scores, decimals("%.2f", h.Score))
+	}
+	var templates, weights, sums []string
+	features := screen.Panes[pane.FeaturesPane].(pane.Features).Features
+	if screen.Status.Step == screen.Status.Steps {
+		features = nil // the debugger offers idle, and the page nothing
+	}
+	for _, f := range features[:min(len(features), 12)] {
+		templates, weights = append(templates, f.Template), append(weights, decimals("%+.2f", f.Delta))
+	}
+	for _, r := range screen.Panes[pane.ReadingsPane].(pane.Readings).Readings {
+		sums = append(sums, decimals("%.2f", r.Sum))
 	}
 	for selector, want := range map[string][]string{
+		"#features .template": templates, "#features .weight": weights, "#readings td.sum": sums,
 		"#stack text:not(.slot)": stack, "#queue tr:not([hidden]) td:first-child": queue,
 		"#beam .selected .score": {scores[beam.Selected]}, fmt.Sprintf("#beam tr:nth-child(-n+%d) .score", beam.Kept): scores[:beam.Kept],
 	} {

@@ -4,6 +4,8 @@ package export
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"embed"
 	"fmt"
 	"html/template"
@@ -28,11 +30,13 @@ const (
 	MarkdownExercise Form = "markdown-exercise"
 	LaTeXExercise    Form = "latex-exercise"
 	HTML             Form = "html"
+	Beamer           Form = "beamer"
+	StateSVG         Form = "state-svg"
 )
 
 // Forms lists the forms.
 func Forms() []Form {
-	return []Form{Brackets, Text, SVG, LaTeX, Markdown, LaTeXTable, MarkdownExercise, LaTeXExercise, HTML}
+	return []Form{Brackets, Text, SVG, LaTeX, Markdown, LaTeXTable, MarkdownExercise, LaTeXExercise, HTML, Beamer, StateSVG}
 }
 
 // A Subject is the part of a pane.Sheet that a Form shows.
@@ -43,6 +47,7 @@ const (
 	OfTree       Subject = "tree"
 	OfDerivation Subject = "derivation"
 	OfSearch     Subject = "search"
+	OfStep       Subject = "step" // a derivation of which only one step is given
 )
 
 // Subject returns what a form shows.
@@ -52,6 +57,8 @@ func (f Form) Subject() Subject {
 		return OfTree
 	case HTML:
 		return OfSearch
+	case StateSVG:
+		return OfStep
 	}
 	return OfDerivation
 }
@@ -64,7 +71,12 @@ type Writer struct {
 }
 
 // Write writes sheets as one file. An HTML page takes just one.
-func (w Writer) Write(sheets ...pane.Sheet) (err error) {
+func (w Writer) Write(sheets ...pane.Sheet) error {
+	return w.WriteContext(context.Background(), sheets...)
+}
+
+// WriteContext is Write for a caller that may have to stop it. What has been written by then is of no use.
+func (w Writer) WriteContext(ctx context.Context, sheets ...pane.Sheet) (err error) {
 	switch w.Form {
 	case Brackets:
 		_, err = io.WriteString(w.Out, brackets(sheets))
@@ -75,9 +87,13 @@ func (w Writer) Write(sheets ...pane.Sheet) (err error) {
 	case LaTeX:
 		_, err = io.WriteString(w.Out, latexTrees(sheets))
 	case Markdown, MarkdownExercise:
-		_, err = io.WriteString(w.Out, markdownTables(newTables(sheets, w.Form == MarkdownExercise)))
+		_, err = io.WriteString(w.Out, markdownTables(ctx, newTables(ctx, sheets, w.Form == MarkdownExercise)))
 	case LaTeXTable, LaTeXExercise:
-		_, err = io.WriteString(w.Out, latexTables(newTables(sheets, w.Form == LaTeXExercise)))
+		_, err = io.WriteString(w.Out, latexTables(ctx, newTables(ctx, sheets, w.Form == LaTeXExercise)))
+	case Beamer:
+		_, err = io.WriteString(w.Out, beamerFrames(ctx, sheets))
+	case StateSVG:
+		err = templates().ExecuteTemplate(w.Out, "state.svg", newSlide(sheets[0], 0, deckScale(sheets[0])))
 	case HTML:
 		if len(sheets) != 1 {
 			return fmt.Errorf("a page shows the search of one sentence, not of %d", len(sheets))
@@ -86,7 +102,7 @@ func (w Writer) Write(sheets ...pane.Sheet) (err error) {
 	default:
 		err = fmt.Errorf("no form is called %q", w.Form)
 	}
-	return err
+	return cmp.Or(ctx.Err(), err)
 }
 
 // signature stands near the top of every form that has a place for a comment.
@@ -102,6 +118,8 @@ func IsSigned(file []byte) bool {
 var templateFiles embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
-	functions := template.FuncMap{"signature": func() string { return signature }, "visible": prose.Visible}
+	functions := template.FuncMap{
+		"signature": func() string { return signature }, "visible": prose.Visible, "clipped": clipped,
+	}
 	return template.Must(template.New("").Funcs(functions).ParseFS(templateFiles, "templates/*"))
 })

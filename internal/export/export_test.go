@@ -144,7 +144,10 @@ func TestWordsStayText(t *testing.T) {
 				if at := bytes.IndexFunc(file, func(r rune) bool { return r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }); at >= 0 {
 					t.Errorf("a control character is left, in %.20q", file[at:])
 				}
-				if !strings.HasPrefix(string(form), "latex") {
+				switch {
+				case form == export.StateSVG: // it has only the front of the queue
+					wantWords(t, wordsIn(t, export.SVG, file), oddWords[:10])
+				case form != export.Beamer && !strings.HasPrefix(string(form), "latex"):
 					wantWords(t, wordsIn(t, form, file), oddWords)
 				}
 			})

@@ -15,6 +15,7 @@ import (
 type figure struct {
 	caption string
 	root    *pane.Node
+	level   int         // the pixels from a label down to its children's, if not the usual
 	marks   []pane.Mark // those that it has, for a legend
 }
 

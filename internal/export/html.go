@@ -29,12 +29,43 @@ func newPage(sheet pane.Sheet) page {
 		for j, part := range state.Parts {
 			state.Parts[j] = hundredths(part)
 		}
+		state.Details = shownDetails(state.Details)
+	}
+	p.Search.Features = slices.Clone(p.Search.Features)
+	for i, f := range p.Search.Features {
+		p.Search.Features[i] = pane.Fact{
+			Template: prose.Visible(f.Template), Value: prose.Visible(f.Value), Meaning: prose.Visible(f.Meaning),
+		}
 	}
 	for i := range p.Search.Subtrees {
 		subtree := &p.Search.Subtrees[i]
 		subtree.Label, subtree.Word = prose.Visible(subtree.Label), prose.Visible(subtree.Word)
 	}
 	return p
+}
+
+func shownDetails(details *pane.StateDetails) *pane.StateDetails {
+	if details == nil {
+		return nil
+	}
+	emission := func(e pane.Emission) pane.Emission {
+		return pane.Emission{Token: prose.Visible(e.Token), LogProb: math.Round(e.LogProb*1000) / 1000}
+	}
+	shown := pane.StateDetails{Versus: prose.Visible(details.Versus), Count: details.Count}
+	if details.Sum != nil {
+		shown.Sum = new(hundredths(*details.Sum))
+	}
+	for _, w := range details.Weights {
+		shown.Weights = append(shown.Weights, pane.Weight{Fact: w.Fact, Delta: hundredths(w.Delta)})
+	}
+	for _, r := range details.Readings {
+		brief := pane.BriefReading{Name: prose.Visible(r.Name), Lambda: r.Lambda, Sum: hundredths(r.Sum), Last: emission(r.Last)}
+		for _, next := range r.Next {
+			brief.Next = append(brief.Next, emission(next))
+		}
+		shown.Readings = append(shown.Readings, brief)
+	}
+	return &shown
 }
 
 // hundredths keeps what the page shows of a score, and so keeps the page small.

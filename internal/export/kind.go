@@ -13,6 +13,8 @@ var formMarks = []struct {
 	marks []string
 }{
 	{HTML, []string{"<!DOCTYPE html>"}},
+	{StateSVG, []string{`class="parser-state"`}},
+	{Beamer, []string{`]{beamer}`}},
 	{SVG, []string{"<svg "}},
 	{LaTeX, []string{`\begin{forest}`}},
 	{LaTeXExercise, []string{`\begin{longtable}`, "Fill in the blanks."}},

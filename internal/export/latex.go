@@ -1,6 +1,7 @@
 package export
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -89,7 +90,7 @@ Step & Action & Stack & Queue & New arc \\
 `
 )
 
-func latexTables(tables []table) string {
+func latexTables(ctx context.Context, tables []table) string {
 	var body strings.Builder
 	for _, t := range tables {
 		fmt.Fprintf(&body, "\\section*{%s}\n\n\\begin{quote}\\raggedright\\itshape\n%s\n\\end{quote}\n\n\\noindent %s\n\n", escapeLaTeX(t.title), escapeLaTeX(t.sentence), escapeLaTeX(t.guide))
@@ -105,6 +106,9 @@ func latexTables(tables []table) string {
 		}
 		fmt.Fprintf(&body, "{\\renewcommand{\\arraystretch}{%g}\n%s", stretch, head)
 		for step, r := range t.rows {
+			if ctx.Err() != nil {
+				return ""
+			}
 			action, stack, queue := latex.cells(r)
 			if t.arcs {
 				queue += " & " + latex.arc(r)

@@ -72,3 +72,17 @@ func TestLaTeXCompilesAndKeepsEveryWord(t *testing.T) {
 		})
 	}
 }
+
+func TestSlidesCompile(t *testing.T) {
+	need(t, "kpsewhich", "pdflatex", "pdftotext")
+	if err := exec.CommandContext(t.Context(), "kpsewhich", "beamer.cls", "tikz.sty", "lmodern.sty").Run(); err != nil {
+		t.Skip("TeX lacks beamer, TikZ or Latin Modern")
+	}
+	words := []string{"#1&50%", `\a_{b}`, "α$"}
+	text := typeset(t, "pdflatex", exported(t, open(t, parsing.ShiftReduce, words), export.Beamer, "deck.tex"))
+	for _, want := range append(words, "Step1:shift", "endshere") {
+		if !strings.Contains(text, want) {
+			t.Errorf("the slides lack %q:\n%s", want, text)
+		}
+	}
+}

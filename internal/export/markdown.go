@@ -1,6 +1,7 @@
 package export
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -20,7 +21,7 @@ var markdown = markup{
 	between: " ", empty: "∅", blankSpace: strings.Repeat("_", 12),
 }
 
-func markdownTables(tables []table) string {
+func markdownTables(ctx context.Context, tables []table) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "<!-- %s -->\n", signature)
 	for _, t := range tables {
@@ -37,6 +38,9 @@ func markdownTables(tables []table) string {
 		}
 		fmt.Fprintf(columns, "%s\n%s\n", head, rule)
 		for step, r := range t.rows {
+			if ctx.Err() != nil {
+				return ""
+			}
 			action, stack, queue := markdown.cells(r)
 			if t.arcs {
 				queue += "\t| " + markdown.arc(r)

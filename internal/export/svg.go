@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -75,7 +76,7 @@ func newPanel(f figure) panel {
 	var place func(n *pane.Node) placedLabel
 	place = func(n *pane.Node) placedLabel {
 		at, _ := layout.Place(stands[n])
-		l := placedLabel{X: (at.Start + at.End - 1) / 2 * column, Y: top + at.Row/2*level, Text: label(n), Word: prose.Visible(n.Word), Mark: n.Mark}
+		l := placedLabel{X: (at.Start + at.End - 1) / 2 * column, Y: top + at.Row/2*cmp.Or(f.level, level), Text: label(n), Word: prose.Visible(n.Word), Mark: n.Mark}
 		l.Room = textWidth(l.Text) + 2*padding
 		l.Left = l.X - l.Room/2
 		p.Labels, p.Height = append(p.Labels, l), max(p.Height, l.Y+lineHeight+padding)

@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -34,26 +35,33 @@ type row struct {
 // An item is a phrase on the stack, or with no label a word.
 type item struct{ label, words string }
 
-func newTables(sheets []pane.Sheet, exercise bool) []table {
+func newTables(ctx context.Context, sheets []pane.Sheet, exercise bool) []table {
 	tables := make([]table, len(sheets))
 	for i, sheet := range sheets {
-		tables[i] = newTable(sheet, exercise)
+		tables[i] = newTable(ctx, sheet, exercise)
 	}
 	return tables
 }
 
-func newTable(sheet pane.Sheet, exercise bool) table {
+func newTable(ctx context.Context, sheet pane.Sheet, exercise bool) table {
 	tokens, derivation := sheet.Tokens, sheet.Derivation
 	t := table{title: derivation.Title, sentence: prose.Sentence(tokens), exercise: exercise, arcs: derivation.Picture != ""}
 	if sheet.Name != "" {
 		t.title = sheet.Name
 	}
 	var heads, temporaries bool
+	items := map[*pane.Node]item{} // an item stays on the stack for many steps
 	for step, state := range derivation.Steps {
+		if ctx.Err() != nil {
+			break
+		}
 		r := row{action: state.Action, arc: state.Arc, queue: front(tokens[state.Next:])}
 		for _, n := range state.Stack {
-			r.stack = append(r.stack, newItem(n, tokens))
-			heads, temporaries = heads || headWord(n) >= 0, temporaries || n.Partial && strings.HasSuffix(n.Label, "*")
+			if _, known := items[n]; !known {
+				items[n] = newItem(n, tokens)
+				heads, temporaries = heads || headWord(n) >= 0, temporaries || n.Partial && strings.HasSuffix(n.Label, "*")
+			}
+			r.stack = append(r.stack, items[n])
 		}
 		// Rows take turns, so that each blank follows from the row that it is in and the one before.
 		if exercise && step > workedSteps {

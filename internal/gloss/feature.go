@@ -18,12 +18,19 @@ func Feature(template, value string) string {
 	values := strings.SplitN(value, "·", len(atoms))
 	var clauses []string
 	var last place
+	var subject string // the slot that the last clause about a whole slot was about
 	for i, atom := range atoms {
 		parts := atomPattern.FindStringSubmatch(atom)
 		if parts == nil || len(values) < len(atoms) {
 			return input(template, value)
 		}
-		at := placeOf(parts[1], int(parts[2][0]-'0'), parts[3])
+		slot, path := parts[1]+parts[2], parts[3]
+		at := placeOf(slot, path, slot == subject)
+		if path == "" {
+			subject = slot
+		} else if slot != subject {
+			subject = "" // "its" would no longer be clear
+		}
 		switch said := at.predicate(parts[4], values[i]); {
 		case at != last:
 			clauses = append(clauses, at.name+" "+said)
@@ -59,7 +66,9 @@ var steps = map[string]place{
 	"before": {"the word before", true}, "after": {"the word after", true},
 }
 
-func placeOf(side string, depth int, path string) place {
+// placeOf names the node that some steps lead to from a slot. It says "its" of a slot that has just been named.
+func placeOf(slot, path string, named bool) place {
+	side, depth := slot[:1], int(slot[1]-'0')
 	at := place{"the " + ordinals[depth] + " item on the stack", false}
 	switch {
 	case side == "s" && depth == 0:
@@ -69,12 +78,20 @@ func placeOf(side string, depth int, path string) place {
 	case side == "q":
 		at = place{"the " + ordinals[depth] + " word in the queue", true}
 	}
-	for _, name := range strings.Split(path, ".")[1:] {
+	for i, name := range strings.Split(path, ".")[1:] {
 		step, known := steps[name]
 		if !known {
 			step.name = "the " + name + " of"
 		}
-		at = place{step.name + " " + at.name, step.isWord}
+		switch owned, isOwned := strings.CutSuffix(step.name, " of"); {
+		case i == 0 && named && isOwned:
+			step.name = "its " + Bare(owned)
+		case i == 0 && named:
+			step.name += " it"
+		default:
+			step.name += " " + at.name
+		}
+		at = step
 	}
 	return at
 }

@@ -13,6 +13,10 @@ func TestFeature(t *testing.T) {
 		{"s0.cat·q0.tag", "NP·IN", "the top of the stack is a noun phrase, and the next word is a preposition"},
 		{"s1.word·s1.label", "saw·VP*", "the second item on the stack is headed by “saw” and is part of a verb phrase"},
 		{"q2.word·q2.tag", "∅·∅", "the third word in the queue does not exist"},
+		{
+			"s0.cat·s0.left.cat·s0.before.tag", "PP·IN·NN",
+			"the top of the stack is a prepositional phrase, its left child is a preposition, and the word before it is a noun",
+		},
 		{"q0.word", "·", "the next word is “·”"},
 		{"s0.cat", "ZZ", "the top of the stack is of the category ZZ"},
 		{"s0.length·s0.punct", "5-6·,CC", "the top of the stack is 5 to 6 words long and holds a comma and a conjunction"},

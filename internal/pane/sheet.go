@@ -18,6 +18,7 @@ type Derivation struct {
 	// Picture draws the arcs of a dependency tree over its words, in lines of text. Tree then lists them.
 	Picture string
 	Steps   []DerivationStep
+	First   int // the number of the first of them
 }
 
 // A DerivationStep is an action, which is empty at the start, and the state after it.
@@ -26,6 +27,11 @@ type DerivationStep struct {
 	Stack  []*Node
 	Next   int    // the front of the queue
 	Arc    string // that the action made, in a derivation of dependencies
+
+	// These are for slides. Only a derivation that a model has scored has Choices.
+	Description string
+	Choices     []Candidate // the best few next actions
+	Takes       string      // the one of them that follows
 }
 
 // A WholeSearch has every state that the beam kept, and all of gold's.
@@ -40,6 +46,10 @@ type WholeSearch struct {
 	Rounds   []SearchRound  `json:"rounds"`
 	States   []SearchState  `json:"states"`
 	Subtrees []Subtree      `json:"subtrees"`
+	Features []Fact         `json:"features"` // that the states' Details weigh
+
+	FeaturesHeading string `json:"-"`
+	ReadingsHeading string `json:"-"`
 }
 
 // A SearchRound is the beam at one point of a WholeSearch.
@@ -59,11 +69,48 @@ type SearchState struct {
 	Rank        int       `json:"rank"` // 0 between two rounds
 	Score       float64   `json:"score"`
 	Parts       []float64 `json:"parts"`
-	Stack       []int     `json:"stack"`
+	Stack       []int     `json:"stack"`            // at most MostItems, from the top
+	Deeper      bool      `json:"deeper,omitempty"` // it has more
 	Next        int       `json:"next"`
 	Gold        bool      `json:"gold,omitempty"`
 	Winning     bool      `json:"winning,omitempty"`
 	Cut         bool      `json:"cut,omitempty"`
+
+	Details *StateDetails `json:"details,omitempty"` // nil where they would cost too much
+}
+
+// MostItems is how much of a stack a SearchState keeps. With no limit, a deep tree's page would grow quadratically.
+const MostItems = 48
+
+// StateDetails has the heaviest features behind the action that led to a state, and the networks' readings after it.
+type StateDetails struct {
+	Versus   string         `json:"versus"` // the action that the weights are against
+	Weights  []Weight       `json:"weights"`
+	Count    int            `json:"count"` // of all the features
+	Sum      *float64       `json:"sum"`   // and of their weights, if they are the parts of a score
+	Readings []BriefReading `json:"readings"`
+}
+
+// A Fact is a feature with no weight.
+type Fact struct {
+	Template string `json:"template"`
+	Value    string `json:"value"`
+	Meaning  string `json:"meaning"`
+}
+
+// A Weight is what one of a WholeSearch's Features gives to an action.
+type Weight struct {
+	Fact  int     `json:"fact"`
+	Delta float64 `json:"delta"`
+}
+
+// A BriefReading is a Reading with only its last token. The states before have the others.
+type BriefReading struct {
+	Name   string     `json:"name"`
+	Lambda float64    `json:"lambda"`
+	Sum    float64    `json:"sum"`
+	Last   Emission   `json:"last"`
+	Next   []Emission `json:"next"`
 }
 
 // A Subtree is a Node that many stacks share.

@@ -6,12 +6,22 @@ import (
 )
 
 // StackOf returns a state's stack, with nothing lit.
-func StackOf(state trace.State) Stack { return Stack{Items: nodesOf(state.Stack)} }
+func StackOf(state trace.State) Stack { return Stack{Items: Nodes{}.Of(state.Stack)} }
 
-func nodesOf(nodes []*trace.Node) []*Node {
+// Nodes remembers the subtrees that have been converted, so that states which share one go on sharing it.
+type Nodes map[*trace.Node]*Node
+
+// Of converts subtrees.
+func (known Nodes) Of(nodes []*trace.Node) []*Node {
 	shown := make([]*Node, len(nodes))
 	for i, n := range nodes {
-		shown[i] = &Node{Label: n.Label, Word: n.Word, Span: n.Span, Head: n.Head, Partial: n.Partial, Fresh: n.Fresh, Children: nodesOf(n.Children)}
+		if known[n] == nil {
+			known[n] = &Node{
+				Label: n.Label, Word: n.Word, Span: n.Span, Head: n.Head, Partial: n.Partial, Fresh: n.Fresh,
+				Children: known.Of(n.Children),
+			}
+		}
+		shown[i] = known[n]
 	}
 	return shown
 }

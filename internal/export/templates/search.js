@@ -51,6 +51,8 @@ function show(state, along = path === gold && state.gold ? gold : pathThrough(st
   showStack();
   showBeam();
   showCursor();
+  showFeatures();
+  showReadings();
 }
 
 // following returns the next state. Where the beam dropped a derivation, that is the winner's.
@@ -140,7 +142,7 @@ function showStack() {
   let width = 0;
   items.forEach((item, i) => {
     shapes.push(svg("rect", { x: width, y: 0, width: item.width + 2 * inset, height: top + item.height, rx: 8 }));
-    shapes.push(svg("text", { x: width + inset + item.stem, y: 18, class: "slot" }, "s" + (items.length - 1 - i)));
+    shapes.push(svg("text", { x: width + inset + item.stem, y: 18, class: "slot" }, (i === 0 && current.deeper ? "… " : "") + "s" + (items.length - 1 - i)));
     paint(item, width + inset, top, shapes);
     width += item.width + 2 * inset + gap;
   });
@@ -153,12 +155,13 @@ function showStack() {
 
 // The beam
 
+const number = (text, kind = "") => html("td", { class: "number " + kind }, text);
+const decimals = (score) => (Math.round(score * 100) / 100 || 0).toFixed(2).replace("-", "−");
+
 function beamRow(state) {
   const from = state.parent && ranked(state.parent);
   const actions = [];
   for (let at = state; from && at !== from; at = at.parent) actions.unshift(at.action);
-  const number = (text, kind = "") => html("td", { class: "number " + kind }, text);
-  const decimals = (score) => (score || 0).toFixed(2).replace("-", "−");
   const row = html("tr", { class: state === ranked(current) ? "selected" : "" },
     number(state.rank, "faint"),
     html("td", {}, html("i", { class: "gold" }, state.gold ? "★" : ""), html("i", { class: "winning" }, state.winning ? "●" : "")),
@@ -178,6 +181,50 @@ function showBeam() {
   const row = byId("beam").querySelector(".selected");
   const pane = byId("beam").closest(".scrolls");
   pane.scrollTop = Math.max(0, row.offsetTop + row.offsetHeight - pane.clientHeight);
+}
+
+// The features and the linearizations
+
+const notKept = "This page does not have them for this hypothesis. The debugger does.";
+const remark = (text) => html("p", { class: "faint" }, text);
+const signed = (score) => (score > 0 ? "+" : "") + decimals(score);
+
+// A state has the weights of the action that led to it, so those of the next action are in the next state.
+function showFeatures() {
+  const next = path[current.step + 1];
+  const details = next?.details;
+  byId("weighed").textContent = next ? "next, " + next.action + (details?.versus ? " against " + details.versus : "") : "";
+  if (!details?.weights) return byId("features").replaceChildren(remark(!next ? "No action follows." : details ? "None here." : notKept));
+  const heaviest = Math.max(0.01, ...details.weights.map(({ delta }) => Math.abs(delta)));
+  const rows = details.weights.map(({ fact, delta }) => {
+    const { template, value, meaning } = search.features[fact];
+    const bar = html("i", { class: "bar " + (delta < 0 ? "against" : "for"), style: "width: " + (50 * Math.abs(delta)) / heaviest + "%" });
+    return html("tr", {}, html("td", { class: "template" }, template), html("td", { class: "value" }, value),
+      number(signed(delta), "weight"), html("td", { class: "bars" }, bar), html("td", { class: "action faint", title: meaning }, meaning));
+  });
+  const total = html("tr", { class: "faint" }, html("td", { colspan: 2 }, "all " + details.count + " together"), number(signed(details.sum), "sum"));
+  byId("features").replaceChildren(html("table", {}, rows, details.sum === null ? [] : total));
+}
+
+function readingRow(reading, index) {
+  const tokens = [];
+  for (let at = current; at.parent && at.details && tokens.length < 12; at = at.parent) {
+    const { token, logprob } = at.details.readings[index].last;
+    const weight = html("i", { class: logprob < -Math.LN2 ? "cut" : "faint" }, token ? " " + decimals(logprob) : "");
+    tokens.push(html("span", { class: "token" }, token || "■", weight));
+  }
+  const likely = (reading.next ?? []).filter(({ logprob }, i) => i === 0 || (i < 3 && Math.exp(logprob) >= 0.005));
+  const next = likely.map(({ token, logprob }) => token + " " + Math.round(100 * Math.exp(logprob)) + "%");
+  return html("tr", {}, html("td", { class: "name" }, reading.name), html("td", { class: "faint" }, "λ " + Number(reading.lambda.toPrecision(3))),
+    number(decimals(reading.sum), "sum"), html("td", { class: "action" }, html("div", { class: "tokens" }, tokens)),
+    html("td", { class: "next", title: next.join(", ") }, next.join(", ")));
+}
+
+function showReadings() {
+  const readings = current.details?.readings;
+  if (!readings) return byId("readings").replaceChildren(remark(current.details ? "This parser uses no network." : notKept));
+  const titles = html("tr", {}, ["", "", "sum", "latest tokens", "likeliest next"].map((title, i) => html("th", { class: i === 2 || i === 3 ? "number" : "" }, title)));
+  byId("readings").replaceChildren(html("table", {}, titles, readings.map(readingRow)));
 }
 
 // The lattice

@@ -23,6 +23,7 @@ var _ interface {
 	trace.RivalFinder
 	trace.Padder
 	trace.Outliner
+	trace.Walker
 	trace.Batcher
 	trace.Networked
 } = (*decoder)(nil)

@@ -33,6 +33,7 @@ var _ interface {
 	trace.Lister
 	trace.RivalFinder
 	trace.Outliner
+	trace.Walker
 } = (*decoder)(nil)
 
 // Decoder returns the parser's view of a tagged sentence, for the debugger.

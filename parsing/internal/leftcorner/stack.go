@@ -2,7 +2,7 @@ package leftcorner
 
 import (
 	"fmt"
-	"slices"
+	"math"
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/prose"
@@ -32,26 +32,6 @@ func (d *derivation) shownLabel(s *state) string {
 	return d.names[s.label]
 }
 
-// node draws the top of s. Each modifier is shown in the bracket that it adds,
-// so that the stack has the spans that the tree will have.
-func (d *derivation) node(s *state) *trace.Node {
-	node := &trace.Node{Label: d.shownLabel(s), Span: s.span()}
-	switch {
-	case s.label == wordLabel:
-		node.Word = d.tokens[s.start].Word
-	case s.modified:
-		inner := d.node(s.earlier)
-		inner.Label = d.names[d.lower[s.label]]
-		node.Children = []*trace.Node{inner, d.node(s.recent)}
-	default:
-		for ; s != nil && s.recent != nil; s = s.earlier {
-			node.Children = append(node.Children, d.node(s.recent))
-		}
-		slices.Reverse(node.Children)
-	}
-	return node
-}
-
 // place returns where the node that is on top in other is drawn at s.
 func (d *derivation) place(s, other *state) []trace.Place {
 	if other == nil {
@@ -63,22 +43,13 @@ func (d *derivation) place(s, other *state) []trace.Place {
 	return []trace.Place{{Span: other.span(), Label: d.shownLabel(other)}}
 }
 
-func (d *derivation) State(step int) trace.State {
-	top := d.states[step]
-	state := trace.State{Next: top.next, Finished: top.finished()}
-	for s := top; s != nil; s = s.beneath {
-		node := d.node(s)
-		node.Partial, node.Fresh = s.label != wordLabel && !s.finished(), s == top && step > 0
-		state.Stack = append(state.Stack, node)
-	}
-	slices.Reverse(state.Stack)
-	return state
-}
+func (d *derivation) State(step int) trace.State { return d.walkAt(d.states[step]).State(math.MaxInt) }
 
-func (d *derivation) Describe(step int) string {
-	s := d.states[step]
+func (d *derivation) Describe(step int) string { return d.describe(d.states[step]) }
+
+func (d *derivation) describe(s *state) string {
 	switch {
-	case step == 0:
+	case s.step == 0:
 		return "is the start: ROOT is on the stack, and every word is in the queue."
 	case s.finished():
 		return fmt.Sprintf("attached %s to ROOT, which finishes the tree.", d.mention(s.recent))

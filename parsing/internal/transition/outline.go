@@ -2,7 +2,7 @@ package transition
 
 import (
 	"fmt"
-	"slices"
+	"math"
 
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/internal/trace"
@@ -56,17 +56,10 @@ func (o *Outline) Tree() *trees.Tree {
 }
 
 // State implements trace.Outline.
-func (o *Outline) State(step int) trace.State {
-	state := o.Path[step]
-	shown := trace.State{Next: int(state.Next()), Finished: state.Finished}
-	for item := state.S0; item != nil; item = item.Below {
-		shown.Stack = append(shown.Stack, o.system.Show(item, o.tokens))
-	}
-	if state.Built() != nil {
-		shown.Stack[0].Fresh = true
-	}
-	slices.Reverse(shown.Stack)
-	return shown
+func (o *Outline) State(step int) trace.State { return o.walkAt(step).State(math.MaxInt) }
+
+func (o *Outline) walkAt(step int) walk {
+	return walk{Sentence{System: o.system, Tokens: o.tokens}, o.Path[step], map[*Node]*trace.Node{}}
 }
 
 // Barred implements trace.Outline.
@@ -81,21 +74,8 @@ func (o *Outline) Barred(step int, name string) string {
 // Quote returns the words of a node for a description, with the middle of a long one left out.
 func Quote(node *Node, tokens []trees.Token) string { return prose.Quote(tokens, node.Span(), 5) }
 
-// Describe implements trace.Outline. It leaves to the system only the actions that are its own.
-func (o *Outline) Describe(step int) string {
-	switch state := o.Path[step]; {
-	case step == 0:
-		return "is the start: the stack is empty, and every word waits in the queue."
-	case state.Action == Shift:
-		return fmt.Sprintf("shifted %s from the queue onto the stack.", Quote(state.S0, o.tokens))
-	case state.Action == Idle:
-		return "idled: this tree is done, and waits for longer derivations."
-	case state.Finished:
-		return "finished: one tree covers every word."
-	default:
-		return o.system.Describe(state, o.tokens)
-	}
-}
+// Describe implements trace.Outline.
+func (o *Outline) Describe(step int) string { return o.walkAt(step).Describe() }
 
 // Reach implements trace.Outline.
 func (o *Outline) Reach(step int, target trace.Target) trace.Reach {

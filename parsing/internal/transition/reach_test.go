@@ -161,11 +161,13 @@ func TestBuiltCountsThePhrasesOnTheStack(t *testing.T) {
 			}
 			return count
 		}
+		var show func(*transition.Node) *trace.Node
+		show = func(item *transition.Node) *trace.Node { return system.Show(item, tokens, show) }
 		for _, f := range futures(system, len(tokens)) {
 			for _, target := range targets(len(tokens), "A") {
 				want := 0
 				for item := f.state.S0; item != nil; item = item.Below {
-					want += copies(system.Show(item, tokens), target)
+					want += copies(show(item), target)
 				}
 				if got := system.Actions().Goal(target).Built(f.state); got != want {
 					t.Fatalf("%v after %s: %d copies, want %d", target, spell(system, f.state.Actions()), got, want)

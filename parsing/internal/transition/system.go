@@ -22,8 +22,9 @@ type System interface {
 	Start(words int) State
 	// Tree returns the tree of a finished state.
 	Tree(state *State, tokens []trees.Token) *trees.Tree
-	// Show returns an item of the stack as the debugger draws it.
-	Show(item *Node, tokens []trees.Token) *trace.Node
+	// Show returns an item of the stack as the debugger draws it. It has its children
+	// from child, which may give the same ones to other callers.
+	Show(item *Node, tokens []trees.Token, child func(*Node) *trace.Node) *trace.Node
 
 	// Barred returns the rule that bars an action, or Legal. The rules leave no
 	// dead end and no endless path: every run of legal actions finishes.

@@ -29,14 +29,14 @@ func (v *Inventory) subtree(node *Node, tokens []trees.Token) *trees.Tree {
 }
 
 // Show implements System.
-func (v *Inventory) Show(item *Node, tokens []trees.Token) *trace.Node {
+func (v *Inventory) Show(item *Node, tokens []trees.Token, show func(*Node) *trace.Node) *trace.Node {
 	if item.Label == Leaf {
 		token := tokens[item.Start]
 		return &trace.Node{Label: token.Tag, Word: token.Word, Span: item.Span()}
 	}
 	shown := &trace.Node{Label: v.Labels[item.Label], Span: item.Span(), Partial: item.Partial}
 	for _, child := range item.children() {
-		shown.Children = append(shown.Children, v.Show(child, tokens))
+		shown.Children = append(shown.Children, show(child))
 	}
 	return shown
 }

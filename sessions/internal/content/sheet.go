@@ -1,12 +1,16 @@
 package content
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -22,7 +26,7 @@ func AgainstGold(d *decoding.Decoding, parse *trees.Tree) []pane.Tree {
 }
 
 // Derivation returns the states of a path, for export.
-func Derivation(d *decoding.Decoding, path *decoding.Path) pane.Derivation {
+func Derivation(ctx context.Context, d *decoding.Decoding, path *decoding.Path) (pane.Derivation, error) {
 	parser, article := string(d.Parser.Options().Parser), "A"
 	if strings.IndexAny(parser, "aeiou") == 0 {
 		article = "An"
@@ -31,21 +35,66 @@ func Derivation(d *decoding.Decoding, path *decoding.Path) pane.Derivation {
 	if tree := path.Tree(); tree != nil {
 		derivation.Tree = tree.String()
 	}
-	for step, action := range slices.Concat([]string{""}, path.Actions) {
-		state := path.State(step)
-		row := pane.DerivationStep{Action: action, Stack: pane.StackOf(state).Items, Next: state.Next}
-		derivation.Steps = append(derivation.Steps, row)
-		if state.Finished { // the rest is padding
+	walk, err := trace.StartWalk(d.Decoder)
+	nodes, action := pane.Nodes{}, ""
+	for step := 0; err == nil && ctx.Err() == nil; step++ {
+		state := walk.State(math.MaxInt)
+		derivation.Steps = append(derivation.Steps, pane.DerivationStep{
+			Action: action, Stack: nodes.Of(state.Stack), Next: state.Next, Description: "This step " + walk.Describe(),
+		})
+		if state.Finished || step == path.Len() { // the rest is padding
 			break
 		}
+		action = path.Actions[step]
+		walk, err = walk.After(action)
 	}
-	return derivation
+	return derivation, cmp.Or(err, ctx.Err())
+}
+
+// AddChoices gives each step of a path's derivation its best next actions, for slides.
+func AddChoices(ctx context.Context, d *decoding.Decoding, path *decoding.Path, steps []pane.DerivationStep) error {
+	at := cursor.New(d)
+	for step := 0; step < len(steps)-1 && ctx.Err() == nil; step++ {
+		at.Pin("slides", path, step)
+		steps[step].Choices, steps[step].Takes = Step{At: &at}.bestChoices()
+	}
+	return ctx.Err()
+}
+
+// OneStep returns the state at the cursor, for a slide.
+func (s Step) OneStep() pane.Derivation {
+	path, at := s.At.Path(), s.At.Step()
+	step := pane.DerivationStep{
+		Action: s.Status().Action, Stack: pane.StackOf(s.At.State()).Items, Next: s.At.State().Next,
+		Description: "This step " + path.Describe(at),
+	}
+	step.Choices, step.Takes = s.bestChoices()
+	return pane.Derivation{Steps: []pane.DerivationStep{step}, First: at}
+}
+
+// bestChoices returns as many next actions as a slide has room for. The selected one and gold's are always among them.
+func (s Step) bestChoices() (choices []pane.Candidate, selected string) {
+	const room = 4
+	actions := s.Actions()
+	if actions.Selected < 0 {
+		return nil, ""
+	}
+	choices, selected = actions.Candidates, actions.Candidates[actions.Selected].Action
+	for i := len(choices) - 1; len(choices) > room; i-- {
+		if !choices[i].Gold && choices[i].Action != selected {
+			choices = slices.Delete(choices, i, i+1)
+		}
+	}
+	return slices.Clone(choices), selected
 }
 
 // WholeSearch returns all of the search, for export, with the user's notes by step.
 func (s Step) WholeSearch(ctx context.Context, status pane.Status, notes map[int]string) (pane.WholeSearch, error) {
 	d := s.At.Decoding()
 	whole, err := d.Whole(ctx)
+	if err != nil {
+		return whole, err
+	}
 	for round := range whole.Rounds {
 		whole.Rounds[round].Name = roundName(d, round)
 	}
@@ -57,5 +106,6 @@ func (s Step) WholeSearch(ctx context.Context, status pane.Status, notes map[int
 		whole.Facts = append(whole.Facts, "branch: "+strings.Join(status.Branch, "; "))
 	}
 	whole.Outcome, whole.Legend, whole.Notes = s.Timeline().Outcome, status.Legend, notes
+	err = addDetails(ctx, d, &whole)
 	return whole, err
 }

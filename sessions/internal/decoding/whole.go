@@ -9,88 +9,129 @@ import (
 	"github.com/beamscope/beamscope/internal/trace"
 )
 
-// Whole returns the rounds, states and subtrees of the whole search.
+// Whole returns the rounds, states and subtrees of the whole search. Each state is
+// made from its parent, so the time grows only with the number of states.
 func (d *Decoding) Whole(ctx context.Context) (pane.WholeSearch, error) {
-	g := gatherer{Decoding: d, states: map[*trace.Hypothesis]int{}, subtrees: map[string]int{}}
-	g.whole = pane.WholeSearch{Unit: d.Profile.Round, Parts: d.Profile.Parts}
+	start, err := trace.StartWalk(d.Decoder)
+	if err != nil {
+		return pane.WholeSearch{}, err
+	}
+	g := gatherer{
+		Decoding: d, start: start, whole: pane.WholeSearch{Unit: d.Profile.Round, Parts: d.Profile.Parts},
+		states: map[*trace.Hypothesis]int{}, nodes: map[*trace.Node]int{}, subtrees: map[string]int{},
+	}
 	for _, round := range d.Search.Rounds {
 		if err := ctx.Err(); err != nil {
 			return g.whole, err
 		}
 		listed := pane.SearchRound{Pruned: len(round.PrunedScores)}
 		for _, h := range round.Kept {
-			outline, err := d.Decoder.Outline(h.Actions())
+			index, err := g.hypothesis(h)
 			if err != nil {
 				return g.whole, err
 			}
-			listed.States = append(listed.States, g.hypothesis(h, outline))
+			listed.States = append(listed.States, index)
 		}
 		g.whole.Rounds = append(g.whole.Rounds, listed)
 	}
 	if d.GoldPath != nil {
-		g.restOfGold()
+		err = g.restOfGold()
 	}
-	return g.whole, nil
+	return g.whole, err
 }
 
 // A gatherer gives each state and each distinct subtree an index.
 type gatherer struct {
 	*Decoding
 	whole    pane.WholeSearch
+	start    trace.Walk
+	walks    []trace.Walk // by state
 	states   map[*trace.Hypothesis]int
+	nodes    map[*trace.Node]int
 	subtrees map[string]int
 }
 
 // hypothesis adds h, after any of its ancestors that lie between two rounds.
-func (g *gatherer) hypothesis(h *trace.Hypothesis, outline trace.Outline) int {
+func (g *gatherer) hypothesis(h *trace.Hypothesis) (int, error) {
 	if h == nil {
-		return -1
+		return -1, nil
 	}
-	if _, added := g.states[h]; !added {
-		g.states[h] = g.add(outline, pane.SearchState{
-			Parent: g.hypothesis(h.Parent, outline), Action: h.Action, Step: h.Step, Round: h.Round, Rank: h.Rank,
-			Score: h.Score, Parts: slices.Clone(h.Parts), Gold: g.GoldPath.Holds(h), Winning: g.Winner.Holds(h),
-		})
+	if index, added := g.states[h]; added {
+		return index, nil
 	}
-	return g.states[h]
+	parent, err := g.hypothesis(h.Parent)
+	if err != nil {
+		return 0, err
+	}
+	g.states[h], err = g.add(pane.SearchState{
+		Parent: parent, Action: h.Action, Step: h.Step, Round: h.Round, Rank: h.Rank,
+		Score: h.Score, Parts: slices.Clone(h.Parts), Gold: g.GoldPath.Holds(h), Winning: g.Winner.Holds(h),
+	})
+	return g.states[h], err
 }
 
 // restOfGold adds the states of gold that the beam did not keep.
-func (g *gatherer) restOfGold() {
+func (g *gatherer) restOfGold() (err error) {
 	gold, last := g.GoldPath, 0
-	for step := 1; step <= gold.Len(); step++ {
+	parts := make([]float64, len(g.Profile.Parts))
+	for before, move := range gold.Moves() {
+		step := before + 1
+		for i, part := range move.Parts {
+			parts[i] += part
+		}
 		if kept, ok := g.states[gold.Nodes[step]]; ok {
 			last = kept
 			continue
 		}
 		state := pane.SearchState{
-			Parent: last, Action: gold.Actions[step-1], Step: step, Round: gold.Rounds[step],
-			Score: gold.Scores[step], Parts: gold.Parts(step), Gold: true, Cut: gold.Lost > 0 && step >= gold.Lost,
+			Parent: last, Action: move.Action, Step: step, Round: gold.Rounds[step],
+			Score: gold.Scores[step], Parts: slices.Clone(parts), Gold: true, Cut: gold.Lost > 0 && step >= gold.Lost,
 		}
 		if round := &g.whole.Rounds[state.Round]; gold.Arrival(state.Round) == step {
 			state.Rank, round.States = g.Rank(gold, step), append(round.States, len(g.whole.States))
 		}
-		last = g.add(gold, state)
+		if last, err = g.add(state); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
-func (g *gatherer) add(outline trace.Outline, state pane.SearchState) int {
-	at := outline.State(state.Step)
+func (g *gatherer) add(state pane.SearchState) (index int, err error) {
+	walk := g.start
+	if state.Parent >= 0 {
+		if walk, err = g.walks[state.Parent].After(state.Action); err != nil {
+			return 0, err
+		}
+	}
+	at := walk.State(pane.MostItems + 1)
+	if state.Deeper = len(at.Stack) > pane.MostItems; state.Deeper {
+		at.Stack = at.Stack[1:]
+	}
 	state.Stack, state.Next = g.indexes(at.Stack), at.Next
-	state.Description = fmt.Sprintf("Step %d %s", state.Step, outline.Describe(state.Step))
-	g.whole.States = append(g.whole.States, state)
-	return len(g.whole.States) - 1
+	state.Description = fmt.Sprintf("Step %d %s", state.Step, walk.Describe())
+	g.whole.States, g.walks = append(g.whole.States, state), append(g.walks, walk)
+	return len(g.whole.States) - 1, nil
 }
 
 func (g *gatherer) indexes(nodes []*trace.Node) []int {
 	indexes := make([]int, len(nodes))
 	for i, n := range nodes {
-		subtree := pane.Subtree{Label: n.Label, Word: n.Word, Children: g.indexes(n.Children), Head: n.Head, Partial: n.Partial, Fresh: n.Fresh}
-		key := fmt.Sprint(subtree)
-		if _, added := g.subtrees[key]; !added {
-			g.subtrees[key], g.whole.Subtrees = len(g.whole.Subtrees), append(g.whole.Subtrees, subtree)
+		if _, added := g.nodes[n]; !added {
+			g.nodes[n] = g.subtree(n)
 		}
-		indexes[i] = g.subtrees[key]
+		indexes[i] = g.nodes[n]
 	}
 	return indexes
+}
+
+func (g *gatherer) subtree(n *trace.Node) int {
+	subtree := pane.Subtree{
+		Label: n.Label, Word: n.Word, Children: g.indexes(n.Children), Head: n.Head, Partial: n.Partial, Fresh: n.Fresh,
+	}
+	key := fmt.Sprint(subtree)
+	if _, added := g.subtrees[key]; !added {
+		g.subtrees[key], g.whole.Subtrees = len(g.whole.Subtrees), append(g.whole.Subtrees, subtree)
+	}
+	return g.subtrees[key]
 }

@@ -10,15 +10,16 @@ import (
 )
 
 // Show implements transition.System. It keeps the temporary nodes, and marks the heads.
-func (s *System) Show(item *transition.Node, tokens []trees.Token) *trace.Node {
+func (s *System) Show(item *transition.Node, tokens []trees.Token, show func(*transition.Node) *trace.Node) *trace.Node {
 	if item.Label == transition.Leaf {
-		return s.Inventory.Show(item, tokens)
+		return s.Inventory.Show(item, tokens, show)
 	}
 	shown := &trace.Node{Label: s.LabelName(item.Label, item.Partial), Span: item.Span(), Partial: item.Partial}
-	shown.Children = []*trace.Node{s.Show(item.Left, tokens)}
+	shown.Children = []*trace.Node{show(item.Left)}
 	if item.Right != nil {
-		shown.Children = append(shown.Children, s.Show(item.Right, tokens))
-		shown.Children[0].Head, shown.Children[1].Head = item.HeadLeft, !item.HeadLeft
+		left, right := *shown.Children[0], *show(item.Right)
+		left.Head, right.Head = item.HeadLeft, !item.HeadLeft
+		shown.Children = []*trace.Node{&left, &right}
 	}
 	return shown
 }
