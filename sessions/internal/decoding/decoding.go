@@ -63,7 +63,7 @@ func New(ctx context.Context, in Input) (*Decoding, error) {
 			}
 		}
 	}
-	if d.Winner, err = d.Trace(d.Search.Winner.Actions()); err != nil {
+	if d.Winner, err = TraceContext(ctx, d, d.Search.Winner.Actions()); err != nil {
 		return nil, err
 	}
 	if d.Scored, err = scored.New(d.Winner.Tree(), in.Gold, in.Model.Params(), in.Model.Rare); err != nil || in.Gold == nil {
@@ -71,9 +71,9 @@ func New(ctx context.Context, in Input) (*Decoding, error) {
 	}
 	gold, err := decoder.Oracle(in.Gold.WithTokens(in.Tokens))
 	if d.GoldErr = err; err == nil {
-		d.GoldPath, d.GoldErr = d.Trace(decoder.Pad(gold, d.Search.Winner.Step))
+		d.GoldPath, d.GoldErr = TraceContext(ctx, d, decoder.Pad(gold, d.Search.Winner.Step))
 	}
-	return d, nil
+	return d, ctx.Err()
 }
 
 // Child returns the recorded hypothesis that an action leads to, or nil.

@@ -1,6 +1,7 @@
 package decoding
 
 import (
+	"context"
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/trace"
@@ -20,7 +21,12 @@ type Path struct {
 
 // Trace replays actions, and finds them in the search.
 func (d *Decoding) Trace(actions []string) (*Path, error) {
-	derivation, err := d.Decoder.Replay(actions)
+	return TraceContext(context.Background(), d, actions)
+}
+
+// TraceContext is Trace for a caller that may have to stop it.
+func TraceContext(ctx context.Context, d *Decoding, actions []string) (*Path, error) {
+	derivation, err := d.Decoder.ReplayContext(ctx, actions)
 	if err != nil {
 		return nil, err
 	}
