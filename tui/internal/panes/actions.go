@@ -39,12 +39,6 @@ func (c Canvas) actions(actions pane.Actions) Drawing {
 			c.partColumns(actions.Parts), []text.Column{{Title: "rank", Right: true, Drop: 100}}),
 		Count: len(actions.Candidates), Selected: actions.Selected,
 	}
-	const widthForMeaning = 90
-	withMeaning := c.Width >= widthForMeaning && c.Height < unbounded
-	if withMeaning {
-		l.Columns[1].Least, l.Columns[1].Fills = 0, false
-		l.Columns = append(l.Columns, text.Column{Title: "would", Least: 20, Fills: true, Drop: 101})
-	}
 	anySilent := false
 	l.Row = func(i int) []text.Line {
 		candidate := actions.Candidates[i]
@@ -61,7 +55,7 @@ func (c Canvas) actions(actions pane.Actions) Drawing {
 				parts[part], anySilent = text.Of(text.Dim, "■"), true
 			}
 		}
-		row := slices.Concat(
+		return slices.Concat(
 			[]text.Line{
 				pathMarks(candidate.Gold, candidate.Winning),
 				text.Of(style, candidate.Action),
@@ -70,10 +64,6 @@ func (c Canvas) actions(actions pane.Actions) Drawing {
 			parts,
 			[]text.Line{outcome},
 		)
-		if withMeaning {
-			row = append(row, text.Of(text.Dim, candidate.Does))
-		}
-		return row
 	}
 	const heightForLegend = 5
 	if c.Height < heightForLegend {

@@ -67,15 +67,12 @@ func (c Canvas) beam(beam pane.Beam) Drawing {
 			c.partColumns(parts), []text.Column{{Title: "from", Right: true, Drop: 2}}),
 		Count: len(beam.Hypotheses), Selected: beam.Selected,
 	}
-	const otherColumns, leastForStack = 64, 24
-	stackRoom := c.Width - otherColumns
-	if c.Plain || len(parts) == 1 {
-		stackRoom = c.Width - otherColumns/2 - last.Least/2
-	}
+	const fixedColumns, perPart, leastForStack = 40, 8, 20
+	stackRoom := c.Width - fixedColumns - perPart*len(c.partColumns(parts)) - max(last.Least-14, 0)
 	withStacks := stackRoom >= leastForStack && c.Height < unbounded && beam.Hypotheses[0].Stack != nil
 	if withStacks {
 		l.Columns[2].Fills = false
-		l.Columns = append(l.Columns, text.Column{Title: " stack", Least: leastForStack / 2, Fills: true})
+		l.Columns = append(l.Columns, text.Column{Title: "stack", Least: leastForStack / 2, Fills: true})
 	}
 	l.Row = func(i int) []text.Line {
 		h := beam.Hypotheses[i]
@@ -98,7 +95,7 @@ func (c Canvas) beam(beam pane.Beam) Drawing {
 			[]text.Line{from},
 		)
 		if withStacks {
-			row = append(row, stackInBrief(h.Stack, c.status.Tokens, stackRoom))
+			row = append(row, stackInLabels(h.Stack, stackRoom))
 		}
 		return row
 	}
@@ -110,4 +107,14 @@ func (c Canvas) beam(beam pane.Beam) Drawing {
 		aside = "at " + beam.Round + " · " + aside
 	}
 	return Drawing{Aside: aside, Lines: c.List(l, c.Height)}
+}
+
+// stackInLabels writes each phrase of a stack as its label, and each word as itself, with the top in view.
+func stackInLabels(stack []*pane.Node, width int) text.Line {
+	items := make([]text.Line, len(stack))
+	for i, item := range stack {
+		label, style := nodeLabel(item)
+		items[i] = text.Of(style, cmp.Or(item.Word, label))
+	}
+	return text.Join(text.Space(1), items...).Around(unbounded, width)
 }

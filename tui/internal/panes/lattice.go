@@ -178,7 +178,7 @@ func stackInBrief(stack []*pane.Node, tokens []trees.Token, width int) text.Line
 	for _, item := range stack {
 		label, style := nodeLabel(item)
 		words := text.Of(text.Plain, prose.Words(tokens, item.Span, most))
-		if item.Len() == 0 && awaitsWords(item) {
+		if awaitsWords(item) {
 			words = text.Of(text.Dim, noWordsYet)
 		}
 		inside := text.Join(text.Space(1), text.Of(style, label), words)

@@ -87,13 +87,13 @@ func arrangeStep(s State, room Room) []Band {
 	}
 	queue, beam, actions := min(width/5, 24), min(width*2/5+6, 72), min(width*11/20+4, 76)
 	if width >= RoomyWidth {
-		queue, actions = min(width/6, 24), width/2
+		queue, actions = min(width/6, 24), min(width/2, 76)
 	}
 	switch {
 	case width >= LargeWidth && room.Closed && words >= longSentence:
 		return arrangeLongStep(room, queue, readings)
 	case width >= LargeWidth:
-		beam = width / 2 // enough for each hypothesis's stack
+		beam = width * 11 / 20 // enough for each hypothesis's stack
 		top = min(top, max(s.Status.Beam, 16)+1+room.borders())
 	case width >= RoomyWidth && words <= shortSentence:
 		queue, beam = 18, max(beam, 62) // enough for each part of a score
