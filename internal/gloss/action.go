@@ -44,7 +44,7 @@ func Action(action string, scene Scene) string {
 	case verb == "unary":
 		return fmt.Sprintf("make %s %s on its own", top, Label(label))
 	case verb == "project":
-		return fmt.Sprintf("open %s, with %s as its first child", Label(label), top)
+		return fmt.Sprintf("open %s that starts with %s", Label(label), top)
 	case verb == "open":
 		return fmt.Sprintf("open %s, to start with %s", Label(label), cmp.Or(scene.Next, "the next word"))
 	}

@@ -45,7 +45,7 @@ func TestToken(t *testing.T) {
 		"UNARY-NP-LEAF":          "put a noun phrase over a single word",
 		"OPEN-PP":                "open a prepositional phrase, to start with the next word",
 		"REDUCE":                 "close the innermost open phrase",
-		"project-ZP":             "open a ZP phrase, with the top item as its first child",
+		"project-ZP":             "open a ZP phrase that starts with the top item",
 		")NP":                    "close a noun phrase",
 		"DT":                     "read a determiner",
 	} {

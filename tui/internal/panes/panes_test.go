@@ -49,6 +49,7 @@ func TestEmptyOpenPhrases(t *testing.T) {
 		{Canvas{Width: 40, Height: 8}, pane.Stack{Items: stack}, "s3 s2 s1 s0 S PRP VP NP │ │ │ │ … I … …"},
 		{Canvas{Width: 8, Height: 8}, pane.Stack{Items: stack}, "s1 s0 VP NP │ │ … … s2 PRP I s3 S …"},
 		{Printed(12, status), pane.Stack{Items: stack}, "s3 ─ S … s2 ─ PRP I s1 ─ VP … s0 ─ NP …"},
+		{Printed(40, pane.Status{Legend: "… still open"}), pane.Stack{Items: []*pane.Node{open("NP", 0, word)}}, "NP… │ PRP │ I"},
 		{Printed(40, status), nested, "S │ NP │ …"},
 		{Printed(60, status), lattice, "stack [S …] [PRP I] [VP …] [NP …]"},
 	} {

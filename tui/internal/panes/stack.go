@@ -3,6 +3,7 @@ package panes
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/trees/draw"
@@ -78,6 +79,9 @@ func (c Canvas) stack(stack pane.Stack) Drawing {
 		lit, _ := withPicked(topFirst(stack.Items), c.Pick)
 		stack.Items = topFirst(lit)
 	}
+	if strings.Contains(c.status.Legend, noWordsYet) {
+		stack.Items = withOpenMarked(stack.Items)
+	}
 	if len(stack.Items) == 0 {
 		const empty = "Empty. The parser builds its phrases here, one action at a time."
 		d.Lines = text.Wrap(text.Dim, empty, c.Width)
@@ -112,6 +116,18 @@ func (c Canvas) stack(stack pane.Stack) Drawing {
 		}
 		return d
 	}
+}
+
+// withOpenMarked puts … after the label of each open phrase that has none under it, as the parser's legend promises.
+func withOpenMarked(items []*pane.Node) []*pane.Node {
+	items = slices.Clone(items)
+	for i, item := range items {
+		if item.Partial && !awaitsWords(item) {
+			marked := *item
+			marked.Label, items[i] = item.Label+noWordsYet, &marked
+		}
+	}
+	return items
 }
 
 // deeperItems lists, in the rows that are spare, the items under those that are drawn.
