@@ -172,7 +172,8 @@ func (b *builder) firstFault(tree *Tree) (problem *fault) {
 		switch at, doubtful := b.places[node]; {
 		case !doubtful || problem != nil:
 		case !node.IsLeaf():
-			problem = at.faultf("the bracket %.40q holds nothing; a word is written (TAG word), and a bracket in it -LRB- or -RRB-", node.Label)
+			problem = at.faultf("the bracket %.40q holds nothing; "+
+				"a word is written (TAG word), and a bracket in it -LRB- or -RRB-", node.Label)
 		case node.Label == "":
 			problem = at.faultf("the word %.40q has no tag; write it as (TAG word)", node.Word)
 		}

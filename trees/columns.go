@@ -41,7 +41,8 @@ func (s *columnSource) next() (entry, error) {
 	for i, row := range rows {
 		fields := row.columns()
 		if len(fields) <= pieceColumn || !treePiece.MatchString(fields[pieceColumn]) {
-			return entry{problem: row.start().faultf("a row of CoNLL-2012 has a document, a part, a number, a word, a tag, and a piece of tree such as (NP*")}, nil
+			const layout = "a document, a part, a number, a word, a tag, and a piece of tree such as (NP*"
+			return entry{problem: row.start().faultf("a row of CoNLL-2012 has %s", layout)}, nil
 		}
 		if i == 0 && fields[numberColumn] == "1" {
 			firstNumber = 1

@@ -115,7 +115,8 @@ func isEmptyCategory(node *Tree) bool {
 // isPSDSign reports whether a node is one that only a CorpusSearch file has.
 func isPSDSign(parent, node *Tree) bool {
 	if node.IsLeaf() {
-		return node.Label == "ID" && parent.Label == "" || isTrace(node.Word) && isPhraseLabel(node.Label) && node.Word != "*" && !isUntaggedParent(parent)
+		emptyPhrase := isTrace(node.Word) && node.Word != "*" && isPhraseLabel(node.Label)
+		return node.Label == "ID" && parent.Label == "" || emptyPhrase && !isUntaggedParent(parent)
 	}
 	return strings.HasPrefix(node.Label, "IP-MAT") || strings.HasPrefix(node.Label, "IP-SUB")
 }
@@ -181,7 +182,8 @@ func (f *psdFile) unwrapWord(node *Tree) {
 
 func isWordAnnotation(node *Tree) bool {
 	label := strings.ToLower(node.Label)
-	return label == "lemma" || label == "meta" || label == "metadata" || strings.HasPrefix(label, "exp_") || strings.HasPrefix(label, "exp-")
+	return label == "lemma" || label == "meta" || label == "metadata" ||
+		strings.HasPrefix(label, "exp_") || strings.HasPrefix(label, "exp-")
 }
 
 // withoutNodeNumbers drops the numbers that CorpusSearch can print before labels: (0 (1 IP-MAT (2 VB Go))).

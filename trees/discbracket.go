@@ -38,12 +38,14 @@ func readDiscbracket(tree *Tree, remark line, at position, counts *tally) (entry
 		return entry{}, false // a number, or a word such as 1=2
 	}
 	if !numberFromZero(places) {
-		return entry{problem: at.faultf("the leaves of this discbracket tree must have each index from 0 to %d once", len(leaves)-1)}, true
+		problem := at.faultf("the leaves of this discbracket tree must have each index from 0 to %d once", len(leaves)-1)
+		return entry{problem: problem}, true
 	}
 	if !inline {
 		sentence := remark.firstColumn()
 		if len(sentence) != len(leaves) {
-			return entry{problem: remark[0].faultf("this discbracket tree has %d leaves, but %d words follow it", len(leaves), len(sentence))}, true
+			problem := remark[0].faultf("this discbracket tree has %d leaves, but %d words follow it", len(leaves), len(sentence))
+			return entry{problem: problem}, true
 		}
 		for i, place := range places {
 			words[i] = Unescape(sentence[place].text)

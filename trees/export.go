@@ -105,7 +105,8 @@ func readExportRow(fields []string, at position) (exportRow, *fault) {
 		fields = slices.Delete(fields, 1, 2)
 	}
 	if len(fields) < exportColumns || !isNumber(fields[4]) {
-		return exportRow{}, at.faultf("a row of NEGRA export has a word, perhaps a lemma, a tag, morphology, an edge label and its parent's number")
+		return exportRow{}, at.faultf("a row of NEGRA export has a word, perhaps a lemma, " +
+			"a tag, morphology, an edge label and its parent's number")
 	}
 	return exportRow{at, fields[0], fields[1], strings.ToUpper(fields[3]), fields[4]}, nil
 }

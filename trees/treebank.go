@@ -85,7 +85,8 @@ func (t *traversal) readPath(path string) error {
 		return err
 	}
 	if !t.hasSeenTrees() && len(t.counts.notes()) > 0 {
-		return fmt.Errorf("%s: no trees; a treebank has lines like (S (NP (NNS Owls)) …, and may be in %s", textfile.Name(path), treeformat.Readable)
+		return fmt.Errorf("%s: no trees; a treebank has lines like (S (NP (NNS Owls)) …, and may be in %s",
+			textfile.Name(path), treeformat.Readable)
 	}
 	return nil
 }

@@ -54,7 +54,8 @@ var foreign = []struct {
 	name string
 	sign *regexp.Regexp
 }{
-	{"the Sinica Treebank's format", regexp.MustCompile(`(?m)^\s*(?:#\S+ +)?[A-Za-z%]+\((?:[A-Za-z]+:[^\s()|]+[(|])+\S*\bHead:|^\s*#\S+ +[A-Za-z]+\(Head:`)},
+	{"the Sinica Treebank's format", regexp.MustCompile(`(?m)^\s*(?:#\S+ +)?[A-Za-z%]+\((?:[A-Za-z]+:[^\s()|]+[(|])+\S*\bHead:` +
+		`|^\s*#\S+ +[A-Za-z]+\(Head:`)},
 	{"Alpino XML", regexp.MustCompile(`(?m)^\s*(?:<[^<]*>\s*)*<alpino_ds[\s/>]`)},
 	{"the Prague Markup Language (PML)", regexp.MustCompile(`xmlns="http://ufal\.mff\.cuni\.cz/pdt/pml/`)},
 	{"the French Treebank's XML", regexp.MustCompile(`<SENT\s[^>]*\bnb="`)},

@@ -28,7 +28,8 @@ func (r *reader) noteUnspaced(s Sentence) {
 		// A few letters are a word, unless they are a whole sentence too.
 		if letters, longest := unspacedLetters(token.Word); letters > longest || letters > 2 && isOneRun(s.Tokens) {
 			r.unspaced = true
-			r.note(fmt.Sprintf("line %d: %.20q is read as one word; words need spaces between them, so segment the text first and use --input tokens", s.Line, token.Word))
+			r.note(fmt.Sprintf("line %d: %.20q is read as one word; words need spaces between them, "+
+				"so segment the text first and use --input tokens", s.Line, token.Word))
 			return
 		}
 	}

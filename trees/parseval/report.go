@@ -50,7 +50,8 @@ func (p Params) Strict(goldPath, testPath, encoding string) (*Report, error) {
 	}
 	report := &Report{Summary: Summary{Cutoff: p.cutoff}}
 	if p.guessed {
-		report.Warnings = append(report.Warnings, "these are the parameters of evalb_spmrl, so the figures are that tool's; for EVALB's, add the line SPMRL 0")
+		report.Warnings = append(report.Warnings, "these are the parameters of evalb_spmrl, "+
+			"so the figures are that tool's; for EVALB's, add the line SPMRL 0")
 	}
 	for i := range gold {
 		rows, cause := p.rowsFor(gold[i], test[i])

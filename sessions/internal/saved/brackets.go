@@ -25,7 +25,8 @@ func (s *Session) RecordBracketLookup() {
 }
 
 func (s *Session) hasBrackets() bool {
+	isBracket := func(t trees.Token) bool { return bracketWord.MatchString(t.Word) }
 	return slices.ContainsFunc(s.Sentences, func(one Sentence) bool {
-		return bracketLeaf.MatchString(one.Gold) || slices.ContainsFunc(one.Tokens, func(t trees.Token) bool { return bracketWord.MatchString(t.Word) })
+		return bracketLeaf.MatchString(one.Gold) || slices.ContainsFunc(one.Tokens, isBracket)
 	})
 }
