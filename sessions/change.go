@@ -22,7 +22,7 @@ func (s *Session) whatIf(kind string) handler {
 		if err != nil {
 			return result{}, err
 		}
-		current := s.sentence()
+		current, before := s.sentence(), s.Decoding
 		err = s.decodeAgain(ctx, s.index, current.WithEdits(current.Edits.With(edit)))
 		if errors.Is(err, trace.ErrNoDerivation) && s.original != nil {
 			return result{}, fmt.Errorf("%w; nothing has changed, and `undo` takes back the branch's last edit", err)
@@ -30,7 +30,7 @@ func (s *Session) whatIf(kind string) handler {
 		if err != nil {
 			return result{}, err
 		}
-		return said("Branch: %s. %s. Press u to undo.", edit, branch.Outcome(s.Decoding, s.original)), s.enterView(ctx)
+		return said("Branch: %s. %s. Press u to undo.", edit, branch.Outcome(s.Decoding, before)), s.enterView(ctx)
 	}
 }
 

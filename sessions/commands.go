@@ -55,8 +55,8 @@ func (s *Session) table() []group {
 			{"goto", "N|end", "go to a step", ofPart(s.cursor.Jump), first("end")},
 			{"word", "[N|+1|-1]", "go to where N words are read, or to the next or previous shift",
 				ofPart(s.cursor.JumpToWord), nil},
-			{"follow", "winner|gold|rival", "step along that derivation, in the beam or not",
-				s.follow, first("winner", "gold", "rival")},
+			{"follow", "winner|gold|rival|repair", "step along that derivation, in the beam or not",
+				s.follow, first("winner", "gold", "rival", "repair")},
 			{"continue", "", "go forward to a breakpoint", s.runTo(1), nil},
 			{"reverse", "", "go back to a breakpoint", s.runTo(-1), nil},
 			{"break", "[CONDITION]", "set a breakpoint, or list them", s.addBreakpoint, offer.Condition},
@@ -90,6 +90,9 @@ func (s *Session) table() []group {
 		{"Asking why", []command{
 			{"why", "[[not] LABEL START END|+1|-1]", "explain a bracket, or the selected, next or previous error",
 				s.askWhy, offer.Label},
+			{"mistake", "[N|+1|-1]", "explain a mistake: a group of wrong brackets with one cause", s.askMistake, nil},
+			{"influence", "", "show which words favour the selected action over the one it is compared with",
+				s.showInfluence, nil},
 			{"evidence", "[TEMPLATE[=VALUE]]", "show what gold does in the training data where a feature fires",
 				s.showEvidence, offer.Template},
 		}},
@@ -114,7 +117,8 @@ func (s *Session) table() []group {
 				s.changeCorpus(pane.SentencesPane, s.corpus.SetFilter), filterTerms},
 			{"sort", "[ORDER]", "sort by number, f1, errors, length or against",
 				s.changeCorpus(pane.SentencesPane, s.corpus.SetOrder), first(corpus.Orders...)},
-			{"summary", "[NAME|+1|-1]", "sum up by classes, labels, spans, rare, confusions, verdicts, blame or against",
+			{"summary", "[NAME|+1|-1]", "sum up by classes, labels, spans, rare, confusions, verdicts, blame, against, " +
+				"reasons or influence",
 				s.changeCorpus(pane.SummaryPane, s.corpus.SetSummary), first(corpus.Summaries()...)},
 		}},
 		{"Keeping", []command{

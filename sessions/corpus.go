@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/beamscope/beamscope/internal/pane"
@@ -20,11 +21,12 @@ func Audit(ctx context.Context, config Config, widths bool, each func(pane.Why) 
 	if err != nil {
 		return nil, err
 	}
-	if err := s.loadAgainst(config.Against); err != nil {
+	if err := cmp.Or(s.corpus.CheckFilter(ctx), s.loadAgainst(config.Against)); err != nil {
 		return nil, err
 	}
-	remedies := corpus.Remedies{Tags: each != nil, Widths: widths}
-	audit := corpus.Audit{Remedies: remedies, Each: each, Progress: config.Progress, Warn: config.warn}
+	checks := corpus.Checks{Tags: each != nil, Widths: widths}
+	checks.Influence, checks.Everything = config.Explain, config.Explain && each != nil
+	audit := corpus.Audit{Checks: checks, Each: each, Progress: config.Progress, Warn: config.warn}
 	return audit.Run(ctx, s.corpus)
 }
 
@@ -53,8 +55,14 @@ func (s *Session) loadAgainst(path string) (err error) {
 // changeCorpus makes a command that changes the Corpus view, and shows one of its panes.
 func (s *Session) changeCorpus(shown pane.Name, change func(arguments.Text) error) handler {
 	return func(ctx context.Context, args arguments.Text) (result, error) {
+		before := s.corpus.Filter()
 		if err := change(args); err != nil {
 			return result{}, err
+		}
+		if s.corpus.Filter() != before {
+			if err := s.corpus.CheckFilter(ctx); err != nil {
+				return result{}, err
+			}
 		}
 		s.uncover(pane.CorpusView)
 		if err := s.corpus.Fill(ctx); err != nil {

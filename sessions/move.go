@@ -7,10 +7,24 @@ import (
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
+	"github.com/beamscope/beamscope/sessions/internal/cursor"
+	"github.com/beamscope/beamscope/sessions/internal/decoding"
 )
 
-func (s *Session) follow(_ context.Context, args arguments.Text) (result, error) {
-	return result{}, s.cursor.Follow(string(args), s.diagnosis.Rival)
+func (s *Session) follow(_ context.Context, args arguments.Text) (_ result, err error) {
+	var path *decoding.Path
+	switch name := string(args); name {
+	case cursor.Rival:
+		path, err = s.diagnosis.Rival()
+	case cursor.Repair:
+		path, _, err = s.diagnosis.Repair()
+	default:
+		return result{}, s.cursor.Follow(name)
+	}
+	if err == nil {
+		s.cursor.FollowPath(string(args), path)
+	}
+	return result{}, err
 }
 
 func (s *Session) addBreakpoint(_ context.Context, args arguments.Text) (result, error) {

@@ -39,7 +39,11 @@ func (s *Session) panes() []paneRecord {
 
 		withRows(pane.VerdictPane, why.Verdict, s.verdictRows),
 		plain(pane.WinnerPane, why.Winner),
+		plain(pane.RepairPane, why.Repair),
 		plain(pane.RivalPane, why.Rival),
+		withRows(pane.InfluencePane, why.Influence, s.wordRows(&s.diagnosis.Selected.Word)),
+		withRows(pane.PrecedentsPane, why.Precedents, s.precedentRows),
+		withRows(pane.UsagePane, why.Usage, s.usageRows),
 		withRows(pane.WeightsPane, why.Weights, s.weightRows),
 		withRows(pane.StepsPane, why.Steps, s.stepRows),
 		withRows(pane.TokensPane, why.Tokens, s.tokenRows),
@@ -47,6 +51,9 @@ func (s *Session) panes() []paneRecord {
 		withRows(pane.SummaryPane, s.corpus.Summary, s.summaryRows),
 		withRows(pane.SentencesPane, s.corpus.Sentences, s.sentenceRows),
 
+		withRows(pane.ActionInfluencePane, func() pane.Content { return content.ActionInfluence(s.actionInfluence) },
+			s.wordRows(&s.actionInfluence.Selected)),
+		withRows(pane.ChangesPane, func() pane.Content { return content.Changes(s.changes) }, s.changeRows),
 		withRows(pane.EvidencePane, func() pane.Content { return content.Evidence(s.evidence) }, s.evidenceRows),
 		plain(pane.BreakpointsPane, s.breakpoints.Content),
 		plain(pane.CommandsPane, Commands),
@@ -72,6 +79,7 @@ func withRows[C, Listed pane.Content](name pane.Name, get func() C, rows func(Li
 
 // paneAliases are other names that users may well try.
 var paneAliases = map[string]pane.Name{
+	"words":  pane.InfluencePane,
 	"rnns":   pane.ReadingsPane,
 	"next":   pane.ActionsPane,
 	"gold":   pane.ReferencePane,

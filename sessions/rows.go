@@ -157,10 +157,10 @@ func (s *Session) verdictRows(c pane.Why) list {
 		length: 1,
 		choose: func(int) error { return nil },
 		open: func(context.Context, int) (result, error) {
-			if c.Contest == nil {
+			if c.RepairSplit == nil {
 				return result{}, errors.New("with no rival, there is no step to go to")
 			}
-			return s.goToDecision(c.Step, false)
+			return s.goToDecision(c.RepairStep, false)
 		},
 	}
 }
@@ -225,14 +225,5 @@ func (s *Session) sentenceRows(c pane.Sentences) list {
 			return nil
 		},
 		open: func(ctx context.Context, i int) (result, error) { return s.openListed(ctx, c.Sentences[i]) },
-	}
-}
-
-func (s *Session) evidenceRows(c pane.Evidence) list {
-	return list{
-		length: len(c.Firings), selected: c.Selected,
-		text:   func(i int) string { return c.Firings[i].Action + " " + allWords(c.Firings[i].Tokens) },
-		choose: storeIn(&s.evidence.Selected),
-		open:   func(ctx context.Context, i int) (result, error) { return s.openFiring(ctx, c.Firings[i]) },
 	}
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/content"
 	"github.com/beamscope/beamscope/sessions/internal/corpus"
-	"github.com/beamscope/beamscope/sessions/internal/diagnosis"
 	"github.com/beamscope/beamscope/sessions/internal/saved"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
+	"github.com/beamscope/beamscope/sessions/internal/training"
 )
 
 func (s *Session) save(_ context.Context, args arguments.Text) (result, error) {
@@ -189,7 +189,7 @@ func (s *Session) restorePlace(ctx context.Context, file saved.Session) error {
 	file.Why.RestoreSelection(&s.diagnosis)
 	s.cursor = at
 	if stored := file.Evidence; stored != nil {
-		lookup := diagnosis.Lookup{Template: stored.Template, Value: stored.Value, Versus: s.stepContent().Features().Versus}
+		lookup := training.Lookup{Template: stored.Template, Value: stored.Value, Versus: s.stepContent().Features().Versus}
 		// Without the training data, the evidence pane says how to get it.
 		if found, err := s.training.Evidence(ctx, s.Decoding, lookup); err == nil {
 			found.Selected = min(saved.Within(stored.Selected, len(found.Firings)), len(found.Firings)-1)

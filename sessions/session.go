@@ -22,8 +22,10 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/internal/diagnosis"
+	"github.com/beamscope/beamscope/sessions/internal/reasons"
 	"github.com/beamscope/beamscope/sessions/internal/saved"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
+	"github.com/beamscope/beamscope/sessions/internal/training"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -41,6 +43,7 @@ type Config struct {
 	Where     string           // the Corpus view's first filter
 	Against   string           // a second model, or a file of another parser's trees
 	Train     string           // the treebank to find evidence in
+	Explain   bool             // Audit also measures each word's influence, and gives all the evidence
 	Read      trees.ReadOptions
 	// Inputs are the other files that the session was made from. No file of another kind is written over one.
 	Inputs []string
@@ -73,7 +76,7 @@ type Session struct {
 	config     Config
 	background *background.Runner
 	checks     *background.Task // of the diagnosis
-	training   *diagnosis.Training
+	training   *training.Data
 	unsaved    atomic.Pointer[Session] // for Recover; nil if there is nothing to lose
 	state
 }
@@ -107,6 +110,9 @@ type opened struct {
 	cursor    cursor.Cursor
 	trees     content.Trees
 	diagnosis diagnosis.Diagnosis
+
+	actionInfluence pane.Influence // on the last choice that was asked about
+	changes         pane.Changes   // for the last word that was opened
 }
 
 // New opens a session at step 0 of its first sentence.
@@ -115,7 +121,7 @@ func New(ctx context.Context, config Config) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.loadAgainst(config.Against); err != nil {
+	if err := cmp.Or(s.corpus.CheckFilter(ctx), s.loadAgainst(config.Against)); err != nil {
 		return nil, err
 	}
 	isTreebank := len(config.Sentences) > 1 && config.Sentences[0].Gold != nil
@@ -138,13 +144,13 @@ func newSession(config Config, sentences sentence.List) (s *Session, err error) 
 		config:     config,
 		background: runner,
 		checks:     runner.NewTask(),
-		training:   diagnosis.NewTraining(config.Train, config.Read),
+		training:   training.New(config.Train, config.Read),
 		state:      state{sentences: sentences, view: pane.StepView},
 	}
 	if s.parser, err = config.Model.Parser(config.Options); err != nil {
 		return nil, err
 	}
-	if s.corpus, err = corpus.NewBrowser(config.Where, runner.NewTask()); err != nil {
+	if s.corpus, err = corpus.NewBrowser(config.Where, s.training, runner.NewTask()); err != nil {
 		return nil, err
 	}
 	s.resetCorpus()
@@ -191,7 +197,7 @@ func (s *Session) decode(ctx context.Context, index int, next *sentence.Sentence
 		original:  original,
 		cursor:    cursor.New(d),
 		trees:     content.NewTrees(d, original),
-		diagnosis: diagnosis.New(d, index+1, s.checks),
+		diagnosis: diagnosis.New(reasons.Examiner{Decoding: d, Sentence: next, Training: s.training}, index+1, s.checks),
 	}
 	return nil
 }

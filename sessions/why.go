@@ -7,7 +7,6 @@ import (
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
-	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/internal/diagnosis"
 )
 
@@ -18,6 +17,14 @@ func (s *Session) askWhy(ctx context.Context, args arguments.Text) (result, erro
 	}
 	s.trees.Selected.Error = selected
 	return s.showWhy(ctx, question)
+}
+
+// askMistake asks about the first bracket of another mistake.
+func (s *Session) askMistake(ctx context.Context, args arguments.Text) (_ result, err error) {
+	if s.trees.Selected.Error, err = diagnosis.ReadMistake(s.Decoding, args, s.trees.Selected.Error); err != nil {
+		return result{}, err
+	}
+	return s.showWhy(ctx, *s.trees.SelectedError())
 }
 
 // showWhy asks a question, and shows its answer in the Why view.
@@ -43,23 +50,23 @@ func (s *Session) prepareWhy(ctx context.Context) error {
 	return nil
 }
 
-// forgetQuestion drops the last answer. A cursor on its rival stays there, but no longer by that name.
+// forgetQuestion drops the last answer. A cursor on its rival or repair stays there, but no longer by that name.
 func (s *Session) forgetQuestion() {
 	s.diagnosis.Forget()
-	if s.cursor.Pinned() == cursor.Rival {
+	if name := s.cursor.Pinned(); name == cursor.Rival || name == cursor.Repair {
 		s.cursor.UnpinTo(s.cursor.Path(), s.cursor.Step())
 	}
 }
 
-// goToDecision shows, in the Step view, the state from which the winner or the rival takes the action of a step.
-func (s *Session) goToDecision(step int, inRival bool) (result, error) {
-	rival, err := s.diagnosis.Rival()
+// goToDecision shows, in the Step view, the state from which the winner or the repair takes the action of a step.
+func (s *Session) goToDecision(step int, inRepair bool) (result, error) {
+	repair, name, err := s.diagnosis.Repair()
 	if err != nil {
 		return result{}, err
 	}
 	s.uncover(pane.StepView)
 	s.layout = pane.Layout{Focus: pane.ActionsPane}
-	return result{message: s.cursor.GoToDecision(rival, step, inRival)}, nil
+	return result{message: s.cursor.GoToDecision(repair, name, step, inRepair)}, nil
 }
 
 // goToWeight shows a feature of the margin where it fires.
@@ -79,38 +86,4 @@ func (s *Session) selectFeature(template string) {
 	features := s.stepContent().Features().Features
 	row := slices.IndexFunc(features, func(f pane.Feature) bool { return f.Template == template })
 	s.cursor.Selected.Feature, s.layout.Focus = max(row, 0), pane.FeaturesPane
-}
-
-// showEvidence looks up TEMPLATE=VALUE, or the selected feature.
-func (s *Session) showEvidence(ctx context.Context, args arguments.Text) (result, error) {
-	lookup, err := diagnosis.ReadLookup(args, s.stepContent().Features())
-	if err != nil {
-		return result{}, err
-	}
-	if s.evidence, err = s.training.Evidence(ctx, s.Decoding, lookup); err != nil {
-		return result{}, err
-	}
-	return s.inOverlay(pane.EvidencePane), nil
-}
-
-// openFiring opens a training sentence on gold's path, at the step where the feature fires.
-func (s *Session) openFiring(ctx context.Context, firing pane.EvidenceLine) (result, error) {
-	if err := diagnosis.NeedFeatures(s.Decoding); err != nil {
-		return result{}, err
-	}
-	from := s.index + 1
-	index, next := s.sentences.PlaceFor(firing.Sentence, s.training.Tree(firing))
-	if err := s.decode(ctx, index, next, s.parser); err != nil {
-		return result{}, err
-	}
-	s.corpus.Sync(s.sentences)
-	if err := decoding.NeedGold(s.Decoding); err != nil {
-		return result{}, err
-	}
-	s.cursor.Pin(cursor.Gold, s.GoldPath, firing.Step)
-	s.uncover(pane.StepView)
-	s.layout = pane.Layout{}
-	s.selectFeature(s.evidence.Template)
-	const message = "Gold takes %s next. `show evidence` lists the rest, and `sentence %d` goes back."
-	return said(message, firing.Action, from), nil
 }

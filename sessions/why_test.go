@@ -1,7 +1,9 @@
 package sessions
 
 import (
+	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -24,7 +26,7 @@ func TestModelError(t *testing.T) {
 	equal(t, "actions", []string{why.Decisive.Winner, why.Decisive.Rival}, []string{"shift", "unary-NP"})
 	equal(t, "rival", why.Rival, testmodel.Gold)
 	equal(t, "mends", why.Mends, []pane.Error{why.Error})
-	has(t, why.Explanation, "shift beat unary-NP by 3.00, chiefly through the bias")
+	has(t, fmt.Sprint(why.Details), "the repair makes “John” an NP (unary-NP); shift leads by 3.0")
 	equal(t, "Enter goes to", u.do("open why").Status.Step, 1)
 }
 
@@ -33,9 +35,13 @@ func TestSearchError(t *testing.T) {
 	why := u.do("why NP 2 4").Content.(pane.Why)
 	equal(t, "verdict", why.Verdict, pane.Search)
 	equal(t, "margin", why.Margin, -0.5)
-	equal(t, "lost", *why.Lost, pane.Lost{Step: 5, Rank: 2, Width: new(32)})
-	has(t, why.Explanation, "chiefly through s1.cat = VBZ")
-	equal(t, "F1 at that width", *u.do("beam 32").Status.F1, 100)
+	equal(t, "lost", *why.Lost, pane.Lost{Step: 5, Rank: 2, Width: new(2)})
+	equal(t, "reason", why.Reason, pane.SearchReason)
+	has(t, why.Explanation, "Try :beam 2, which mends it")
+	has(t, u.do("beam 2").Message, "F1 100.0")
+	// Each what-if reports against the screen before it.
+	has(t, u.do("beam 1").Message, "was 100.0")
+	has(t, u.do("beam 2").Message, "F1 100.0")
 }
 
 func TestUnreachable(t *testing.T) {
@@ -86,6 +92,9 @@ func TestRivalsMeetTheirConstraintsAndSharesSumToTheMargin(t *testing.T) {
 			}
 			contests++
 			checkSums(t, why)
+			if why.RepairMargin != nil && why.Margin > *why.RepairMargin {
+				t.Errorf("%+v: the rival trails by %v, and the repair by only %v", why.Error, why.Margin, *why.RepairMargin)
+			}
 			gold, winner := config.Sentences[why.Sentence-1].Gold, must(trees.Parse(why.Winner))
 			target := must(decoding.Input{Model: config.Model, Gold: gold}.Target(why.Bracket))
 			if more := target.Copies(why.RivalTree) - target.Copies(winner); more == 0 || more > 0 != (why.Kind == pane.KindMissing) {
@@ -117,10 +126,13 @@ func checkSums(t *testing.T, why pane.Why) {
 	}
 	near(t, "scorers", sum(slices.Collect(maps.Values(why.Scorers))), why.Margin)
 	near(t, "steps", steps, why.Margin)
-	near(t, "features and tokens", sum(slices.Collect(maps.Values(shares))), why.Margin)
+	const unlisted = 0.005 // what is left of a network's tokens is not listed if it would show as 0.00
+	if total := sum(slices.Collect(maps.Values(shares))); math.Abs(total-why.Margin) > unlisted*float64(len(why.Parts)) {
+		t.Errorf("features and tokens sum to %v, and the margin is %v", total, why.Margin)
+	}
 	for name, share := range shares {
-		if name != "ssn" {
-			near(t, name, share, why.Scorers[name])
+		if name != "ssn" && math.Abs(share-why.Scorers[name]) > unlisted+1e-3 {
+			t.Errorf("%s's rows sum to %v, and its share is %v", name, share, why.Scorers[name])
 		}
 	}
 }

@@ -87,6 +87,7 @@ func (b *board) inset() int {
 }
 
 // title returns a pane's number and name. The focused one's number is in brackets, for terminals with no colour.
+// The tenth has the key 0.
 func (b *board) title(d panes.Drawing, slot panes.Slot, focused bool) text.Line {
 	numbered := b.view().FocusOrder()
 	number := slices.Index(numbered, slot.Name) + 1
@@ -98,13 +99,13 @@ func (b *board) title(d panes.Drawing, slot panes.Slot, focused bool) text.Line 
 		}
 	case b.covered() || number == 0 || len(numbered) == 1:
 	case focused:
-		title = text.Format(text.Accent, "[%d] %s", number, d.Title)
+		title = text.Format(text.Accent, "[%d] %s", number%10, d.Title)
 	default:
-		title = text.Concat(text.Format(text.Dim, "%d ", number), title)
+		title = text.Concat(text.Format(text.Dim, "%d ", number%10), title)
 	}
 	var others text.Line
 	for _, name := range slot.Behind {
-		tab := text.Format(text.Dim, " ─ %d %s", slices.Index(numbered, name)+1, panes.Named(name).Title)
+		tab := text.Format(text.Dim, " ─ %d %s", (slices.Index(numbered, name)+1)%10, panes.Named(name).Title)
 		others = text.Concat(others, tab.OnClick(focusClick+string(name)))
 	}
 	facts := []text.Fact{{Line: title}}

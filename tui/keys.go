@@ -36,7 +36,7 @@ func globalKeys() []globalKey {
 		{keys.NextView, switchesView(1)},
 		{keys.New("V"), switchesView(-1)},
 		{keys.Plain, togglePlain},
-		{keys.NextPane.WithHelp(fmt.Sprintf("tab  1-%d", numbered), focusHelp), focuses((*board).moveFocus, 1)},
+		{keys.NextPane.WithHelp("tab  0-9", focusHelp), focuses((*board).moveFocus, 1)},
 		{keys.New("shift+tab"), focuses((*board).moveFocus, -1)},
 		{keys.Down, movesRows(1)},
 		{keys.Up, movesRows(-1)},
@@ -56,7 +56,7 @@ func globalKeys() []globalKey {
 		{keys.Quit, closeOrQuit},
 	}
 	for number := 1; number <= numbered; number++ {
-		all = append(all, globalKey{keys.New(strconv.Itoa(number)), focuses((*board).focusNumber, number)})
+		all = append(all, globalKey{keys.New(strconv.Itoa(number % 10)), focuses((*board).focusNumber, number)})
 	}
 	return all
 }

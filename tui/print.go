@@ -26,11 +26,8 @@ const printedWidth = 100
 
 // Print writes one output.
 func (p Printer) Print(output pane.Output) error {
-	if why, ok := output.Content.(pane.Why); ok && why.Contest != nil && p.Features > 0 {
-		contest := *why.Contest
-		contest.Features = contest.Features[:min(p.Features, len(contest.Features))]
-		why.Contest = &contest
-		output.Content = why
+	if why, ok := output.Content.(pane.Why); ok && p.Features > 0 {
+		output.Content = withFewerFeatures(why, p.Features)
 	}
 	if p.JSON {
 		return p.printJSON(output)
@@ -55,6 +52,18 @@ func (p Printer) Print(output pane.Output) error {
 	return err
 }
 
+func withFewerFeatures(why pane.Why, most int) pane.Why {
+	if why.Contest != nil {
+		why.Contest = new(*why.Contest)
+		why.Features = why.Features[:min(most, len(why.Features))]
+	}
+	if why.RepairSplit != nil {
+		why.RepairSplit = new(*why.RepairSplit)
+		why.RepairSplit.Features = why.RepairSplit.Features[:min(most, len(why.RepairSplit.Features))]
+	}
+	return why
+}
+
 // withoutKeys cuts a message's last advice, which is about keys that a script does not have.
 func withoutKeys(message string) string {
 	message, _, _ = strings.Cut(message, " Press ")
@@ -73,12 +82,16 @@ func (p Printer) printed(content pane.Content, status pane.Status) []text.Line {
 	if !ok || why.Contest == nil {
 		return lines
 	}
-	if why.Cause != "" {
-		lines = append(lines, text.Of(text.Plain, "cause   "+why.Cause))
+	lines = append(lines, text.Of(text.Plain, "winner  "+why.Winner))
+	if why.Mistake > 0 {
+		lines = append(lines, text.Of(text.Plain, "repair  "+why.Repair))
 	}
-	lines = append(lines, text.Of(text.Plain, "winner  "+why.Winner), text.Of(text.Plain, "rival   "+why.Rival))
-	if len(why.Features) > 0 {
-		lines = append(lines, p.printed(pane.Weights{Cursor: pane.At(-1), Features: why.Features}, status)...)
+	if why.Mistake == 0 || why.Rival != why.Repair {
+		lines = append(lines, text.Of(text.Plain, "rival   "+why.Rival))
+	}
+	if split := why.RepairSplit; split != nil && len(split.Features) > 0 {
+		weights := pane.Weights{Cursor: pane.At(-1), Features: split.Features, Other: why.Other}
+		lines = append(lines, p.printed(weights, status)...)
 	}
 	return lines
 }

@@ -25,15 +25,19 @@ func newErrors() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "errors GOLD",
 		Short: "Diagnose every wrong bracket in a treebank",
-		Long: `Errors parses a treebank, classes each wrong bracket by its cause, and decodes
-again to find its verdict: model, if the model prefers the wrong tree; search,
-if the beam lost a tree that it prefers; or unreachable. It writes a summary,
-or with --json a line for each bracket.
+		Long: `Errors parses a treebank, and groups its wrong brackets into mistakes. It gives
+each bracket a verdict: model, if the model prefers the wrong tree; search, if
+the beam lost a tree that it prefers; or unreachable. It gives each mistake the
+first reason that a test supports: search, tag, annotation, rare, close,
+precedent, or else unexplained. Annotation and precedent need --train.
+
+It writes a summary, or with --json a line for each bracket.
 
 With --against it classes the errors of another parser's output, or of a second
 model, and gives no verdicts.`,
 		Example: `  beamscope errors dev.mrg
   beamscope errors dev.mrg --where 'class=PP len>=5' --json
+  beamscope errors dev.mrg --train train.mrg --where reason=precedent --json --explain
   beamscope errors test.mrg --against other-parser.mrg`,
 		Args: arguments(1, 1),
 		RunE: c.run,
@@ -42,6 +46,9 @@ model, and gives no verdicts.`,
 	cmd.Flags().StringVar(&c.config.Where, "where", "", whereUsage)
 	cmd.Flags().BoolVar(&c.json, "json", false, "write a JSON object for each wrong bracket")
 	cmd.Flags().BoolVar(&c.widths, "widths", false, "with --json, find the beam that mends each search error (slow)")
+	cmd.Flags().StringVar(&c.config.Train, "train", "", "the `TREEBANK` that the model was trained on, for two more reasons")
+	cmd.Flags().BoolVar(&c.config.Explain, "explain", false,
+		"also measure each word's influence and, with --json, give all the evidence (slow)")
 	c.features.register(cmd)
 	c.decode.register(cmd)
 	c.decode.external.register(cmd)
@@ -52,7 +59,8 @@ model, and gives no verdicts.`,
 func (c *errorsCommand) run(cmd *cobra.Command, args []string) (err error) {
 	progress := newProgress(cmd)
 	defer progress.close()
-	if err := cmp.Or(checkWhere(c.config.Where), exclusive(cmd, "against", "widths")); err != nil {
+	if err := cmp.Or(checkWhere(c.config.Where), exclusive(cmd, "against", "widths"),
+		exclusive(cmd, "against", "explain"), exclusive(cmd, "against", "train")); err != nil {
 		return err
 	}
 	if c.widths && !c.json {

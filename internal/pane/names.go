@@ -22,32 +22,38 @@ type Name string
 
 // The panes.
 const (
-	StackPane        Name = "stack"
-	QueuePane        Name = "queue"
-	BeamPane         Name = "beam"
-	ActionsPane      Name = "actions"
-	FeaturesPane     Name = "features"
-	ReadingsPane     Name = "linearizations"
-	TimelinePane     Name = "timeline"
-	LatticePane      Name = "search"
-	TreePane         Name = "tree"
-	ReferencePane    Name = "reference"
-	ErrorsPane       Name = "errors"
-	NBestPane        Name = "nbest"
-	AlternativesPane Name = "readings"
-	AgainstPane      Name = "against"
-	RerankerPane     Name = "reranker"
-	VerdictPane      Name = "why"
-	WinnerPane       Name = "winner"
-	RivalPane        Name = "rival"
-	WeightsPane      Name = "weights"
-	StepsPane        Name = "steps"
-	TokensPane       Name = "tokens"
-	SummaryPane      Name = "summary"
-	SentencesPane    Name = "sentences"
-	EvidencePane     Name = "evidence"
-	BreakpointsPane  Name = "breakpoints"
-	CommandsPane     Name = "commands"
+	StackPane           Name = "stack"
+	QueuePane           Name = "queue"
+	BeamPane            Name = "beam"
+	ActionsPane         Name = "actions"
+	FeaturesPane        Name = "features"
+	ReadingsPane        Name = "linearizations"
+	TimelinePane        Name = "timeline"
+	LatticePane         Name = "search"
+	TreePane            Name = "tree"
+	ReferencePane       Name = "reference"
+	ErrorsPane          Name = "errors"
+	NBestPane           Name = "nbest"
+	AlternativesPane    Name = "readings"
+	AgainstPane         Name = "against"
+	RerankerPane        Name = "reranker"
+	VerdictPane         Name = "why"
+	WinnerPane          Name = "winner"
+	RivalPane           Name = "rival"
+	RepairPane          Name = "repair"
+	InfluencePane       Name = "influence"
+	PrecedentsPane      Name = "precedents"
+	UsagePane           Name = "usage"
+	ActionInfluencePane Name = "action-influence"
+	ChangesPane         Name = "changes"
+	WeightsPane         Name = "weights"
+	StepsPane           Name = "steps"
+	TokensPane          Name = "tokens"
+	SummaryPane         Name = "summary"
+	SentencesPane       Name = "sentences"
+	EvidencePane        Name = "evidence"
+	BreakpointsPane     Name = "breakpoints"
+	CommandsPane        Name = "commands"
 )
 
 // Panes lists each view's panes.
@@ -55,7 +61,10 @@ var Panes = map[View][]Name{
 	StepView:   {StackPane, QueuePane, BeamPane, ActionsPane, FeaturesPane, ReadingsPane, TimelinePane},
 	SearchView: {LatticePane, TimelinePane},
 	TreesView:  {ErrorsPane, TreePane, ReferencePane, NBestPane, AlternativesPane},
-	WhyView:    {VerdictPane, WinnerPane, RivalPane, WeightsPane, StepsPane, TokensPane},
+	WhyView: {
+		VerdictPane, WinnerPane, RepairPane, InfluencePane, PrecedentsPane, UsagePane,
+		WeightsPane, StepsPane, TokensPane, RivalPane,
+	},
 	CorpusView: {SummaryPane, SentencesPane},
 }
 
@@ -66,6 +75,8 @@ var overlays = []struct {
 }{
 	{RerankerPane, TreesView},
 	{AgainstPane, TreesView},
+	{ActionInfluencePane, ""},
+	{ChangesPane, ""},
 	{EvidencePane, ""},
 	{BreakpointsPane, ""},
 	{CommandsPane, ""},

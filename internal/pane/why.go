@@ -81,7 +81,8 @@ const (
 	Unknown     Verdict = "unknown"     // no rival was found
 )
 
-// Why is the diagnosis of one bracket. Every difference is winner minus rival.
+// Why is the diagnosis of one bracket, and of the mistake that it is part of.
+// Every difference is the winner's score less the rival's, or less the repair's.
 type Why struct {
 	is
 	Sentence int `json:"sentence"`
@@ -91,6 +92,31 @@ type Why struct {
 	*Contest            // nil if there is no rival
 	Tags        *Tags   `json:"gold_tags,omitempty"`
 
+	Mistake  int     `json:"mistake,omitempty"` // from 1; 0 if the bracket is not known to be wrong
+	Brackets []Error `json:"brackets,omitempty"`
+	Gold     string  `json:"gold,omitempty"`
+	File     string  `json:"file,omitempty"`
+	Line     int     `json:"line,omitempty"`
+
+	// The repair is the parse with just this mistake mended. Where there is none to score, the rival serves.
+	Repair       string      `json:"repair,omitempty"`
+	RepairMargin *float64    `json:"repair_margin,omitempty"`
+	RepairStep   int         `json:"repair_step,omitempty"`
+	RepairSplit  *Split      `json:"repair_split,omitempty"`
+	RepairTree   *trees.Tree `json:"-"`
+	Other        string      `json:"-"` // what to call it: "repair", or "rival" if nothing is known to be wrong
+	NoRival      string      `json:"-"` // why there is none
+
+	Reason     Reason          `json:"reason,omitempty"`   // empty while it is being looked for
+	Findings   []Finding       `json:"findings,omitempty"` // the first is Reason's
+	Trial      *Trial          `json:"trial,omitempty"`    // of the first
+	Influence  []WordInfluence `json:"influence,omitempty"`
+	Precedents []Precedent     `json:"precedents,omitempty"`
+	Usage      *Usage          `json:"usage,omitempty"`
+	// The evidence's panes, once they are ready. A Text says why there is none.
+	Panes map[Name]Content `json:"-"`
+
+	Mistakes      int      `json:"-"` // in the sentence
 	Details       []Detail `json:"-"`
 	Number, Count int      `json:"-"` // among the sentence's errors
 }
@@ -139,6 +165,12 @@ type Tags struct {
 // A Detail is one line under the explanation.
 type Detail struct{ Name, Text string }
 
+// LengthTemplate names the FeatureShare that sums what one derivation earns by idling while the other goes on.
+const LengthTemplate = "length"
+
+// OtherTokens names the TokenShare that sums those of a network that are tiny, or that cancel.
+const OtherTokens = "(all others)"
+
 // A FeatureShare is what one weight adds to the margin.
 type FeatureShare struct {
 	Template string  `json:"template"`
@@ -172,6 +204,7 @@ type TokenShare struct {
 type Weights struct {
 	Cursor
 	Features []FeatureShare `json:"features"`
+	Other    string         `json:"against"` // "repair" or "rival"
 }
 
 // Steps splits a margin by step.
@@ -179,10 +212,12 @@ type Steps struct {
 	Cursor
 	Parts []string    `json:"parts"`
 	Steps []StepShare `json:"steps"`
+	Other string      `json:"against"`
 }
 
 // Tokens splits a margin by token.
 type Tokens struct {
 	Cursor
 	Tokens []TokenShare `json:"tokens"`
+	Other  string       `json:"against"`
 }

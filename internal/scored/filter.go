@@ -24,6 +24,7 @@ type Filter struct {
 type term struct {
 	field  *field
 	negate bool
+	values []string // nil for a number
 	test   func(s *Sentence, e *Error) bool
 }
 
@@ -68,20 +69,29 @@ var fields = []field{
 	}},
 	{name: "text", is: func(s *Sentence, _ *Error, value string) bool { return mentions(s.Tokens, value) }},
 	{name: "kind", scope: OfError, choices: []string{string(pane.KindMissing), string(pane.KindExtra)}, is: equals(func(e *Error) string { return string(e.Kind) })},
-	{name: "class", scope: OfError, choices: classNames(), is: equals(func(e *Error) string { return string(e.Class) })},
+	{name: "class", scope: OfError, choices: names(errorclass.Classes()), is: equals(func(e *Error) string { return string(e.Class) })},
 	{name: "confusion", scope: OfError, is: equals(func(e *Error) string { return e.Confusion })},
 	{name: "against", choices: []string{"better", "worse", "same"}, is: func(s *Sentence, _ *Error, value string) bool { return s.Standing() == value }},
 	{name: "verdict", scope: OfDiagnosis, choices: []string{"model", "search", "unreachable", "unknown"}, is: equals(func(e *Error) string { return string(e.Verdict) })},
-	{name: "blame", scope: OfDiagnosis, is: equals(func(e *Error) string { return e.Blame })},
+	{name: "blame", scope: OfDiagnosis, is: func(_ *Sentence, e *Error, template string) bool {
+		return e.Blame == TemplateName(template)
+	}},
+	{name: "reason", scope: OfDiagnosis, choices: names(pane.Reasons), is: equals(func(e *Error) string { return string(e.Reason) })},
+	{name: "influence", scope: OfDiagnosis, is: func(_ *Sentence, e *Error, word string) bool {
+		return e.Word == strings.ToLower(word)
+	}},
 }
 
-func classNames() []string {
+func names[Name ~string](all []Name) []string {
 	var names []string
-	for _, class := range errorclass.Classes() {
-		names = append(names, string(class))
+	for _, name := range all {
+		names = append(names, string(name))
 	}
 	return names
 }
+
+// TemplateName reads a template as it is typed, where + may stand for ·.
+func TemplateName(typed string) string { return strings.ReplaceAll(typed, "+", "·") }
 
 // Completions returns ways to start a term.
 func Completions() []string {
@@ -162,6 +172,7 @@ func parseTerm(name, operator, value string) (term, error) {
 		return t, fmt.Errorf("%s takes = or != and a value", name)
 	}
 	values, err := f.values(value)
+	t.values = values
 	t.test = func(s *Sentence, e *Error) bool {
 		return slices.ContainsFunc(values, func(value string) bool { return f.is(s, e, value) })
 	}
@@ -207,6 +218,16 @@ func (f Filter) Scope() Scope {
 // Uses reports whether a term asks about the named field.
 func (f Filter) Uses(name string) bool {
 	return slices.ContainsFunc(f.terms, func(t term) bool { return t.field.name == name })
+}
+
+// Values returns all that a filter's terms compare the named field with.
+func Values(f Filter, name string) (values []string) {
+	for _, t := range f.terms {
+		if t.field.name == name {
+			values = append(values, t.values...)
+		}
+	}
+	return values
 }
 
 func mentions(tokens []trees.Token, text string) bool {

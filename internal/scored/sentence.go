@@ -33,6 +33,9 @@ type Error struct {
 	Verdict   pane.Verdict
 	Blame     string  // the template that adds most to the margin
 	Share     float64 // how much it adds
+	Reason    pane.Reason
+	Word      string // the most influential, in lower case
+	Weighed   bool   // its words' influence has been measured
 }
 
 // quotedWords is the most words of a bracket that an Error spells out.

@@ -17,8 +17,8 @@ type (
 	// A Networked parser lets its networks be looked into.
 	Networked interface {
 		Networks() []Network
-		// MaskedTotals is Totals from one network alone, after its λ. The mask may be nil.
-		MaskedTotals(ctx context.Context, network string, mask *Mask, derivations [][]string) ([]float64, error)
+		// MaskedTotals is Totals from just the networks that can hide a word. The mask may be nil.
+		MaskedTotals(ctx context.Context, mask *Mask, derivations [][]string) ([]float64, error)
 		// Vectors returns one network's vector for the state before each action.
 		Vectors(ctx context.Context, network string, actions []string) ([][]float32, error)
 		// Unit returns about how much of a score stands for a factor of e in the odds.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
@@ -14,10 +15,14 @@ func (d *decoder) Totals(ctx context.Context, derivations [][]string) ([]float64
 	return d.totals(ctx, d.parser, nil, derivations)
 }
 
-func (d *decoder) MaskedTotals(
-	ctx context.Context, network string, mask *trace.Mask, derivations [][]string,
-) ([]float64, error) {
-	return d.totals(ctx, d.parser.only(network), mask, derivations)
+func (d *decoder) MaskedTotals(ctx context.Context, mask *trace.Mask, derivations [][]string) ([]float64, error) {
+	var names []string
+	for _, network := range d.Networks() {
+		if network.Masks {
+			names = append(names, network.Name)
+		}
+	}
+	return d.totals(ctx, d.parser.only(names...), mask, derivations)
 }
 
 func (d *decoder) totals(ctx context.Context, p *Parser, mask *trace.Mask, derivations [][]string) ([]float64, error) {
@@ -91,10 +96,10 @@ func (d *decoder) Unit() (unit float64) {
 	return unit
 }
 
-// only returns the parser that has just one of p's scorers.
-func (p *Parser) only(name string) *Parser {
+// only returns the parser that has just some of p's scorers.
+func (p *Parser) only(names ...string) *Parser {
 	config := p.Config
-	config.Scorers = slices.DeleteFunc(slices.Clone(p.Scorers), func(s Scorer) bool { return s.Name != name })
-	parser, _ := p.alone.LoadOrStore(name, New(config))
+	config.Scorers = slices.DeleteFunc(slices.Clone(p.Scorers), func(s Scorer) bool { return !slices.Contains(names, s.Name) })
+	parser, _ := p.alone.LoadOrStore(strings.Join(names, ","), New(config))
 	return parser.(*Parser)
 }

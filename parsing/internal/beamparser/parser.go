@@ -59,7 +59,7 @@ func (c Config) WithLambdas(lambdas map[string]float64) Config {
 type Parser struct {
 	Config
 	searches sync.Pool
-	alone    sync.Map // a *Parser with just one of the scorers, by its name
+	alone    sync.Map // a *Parser with just some of the scorers, by their names
 }
 
 // New returns a Parser.

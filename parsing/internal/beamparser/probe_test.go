@@ -37,11 +37,11 @@ func TestDerivationsScoredTogetherScoreAsAlone(t *testing.T) {
 	}
 	probe := trace.NewProbe(decoder)
 	scores, replayed := must(probe.Totals(t.Context(), derivations)), must(probe.ReplayAll(t.Context(), derivations))
-	ofBo1 := must(probe.Networked().MaskedTotals(t.Context(), "bo1", nil, derivations))
+	ofNetworks := must(probe.Networked().MaskedTotals(t.Context(), nil, derivations))
 	for i, actions := range derivations {
 		want, parts := totals(must(decoder.Replay(actions)))
-		if together, _ := totals(replayed[i]); scores[i] != want || together != want || !near(ofBo1[i], parts[1]) {
-			t.Errorf("%v scores %v and %v, and %v by bo1; want %v and %v", actions, scores[i], together, ofBo1[i], want, parts[1])
+		if together, _ := totals(replayed[i]); scores[i] != want || together != want || !near(ofNetworks[i], sum(parts[1:])) {
+			t.Errorf("%v scores %v and %v, and %v by the networks; want %v and %v", actions, scores[i], together, ofNetworks[i], want, sum(parts[1:]))
 		}
 	}
 }
@@ -53,7 +53,7 @@ func TestAHiddenWordOrTagIsReadAsUnknown(t *testing.T) {
 		tokens := tree.Tokens()
 		tokens[1] = token
 		probe := trace.NewProbe(newDecoder(t, tree.WithTokens(tokens), trace.Settings{}))
-		return must(probe.Networked().MaskedTotals(t.Context(), "bo1", mask, gold))[0]
+		return must(probe.Networked().MaskedTotals(t.Context(), mask, gold))[0]
 	}
 	known := tree.Tokens()[1]
 	plain := score(known, nil)

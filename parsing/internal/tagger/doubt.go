@@ -10,7 +10,7 @@ import (
 )
 
 // closeMargin is the lead, in the perceptron's updates, under which a tag is in doubt.
-const closeMargin = 60
+const closeMargin = 300
 
 // Doubts returns the two best tags of each word of a sentence.
 func (t *Tagger) Doubts(words []string) []trace.TagDoubt {

@@ -117,11 +117,11 @@ func (edits Edits) Apply(in decoding.Input, sentence input.Sentence) (decoding.I
 	return in, nil
 }
 
-// Outcome says how a branch's parse differs from the original's.
-func Outcome(branched, original *decoding.Decoding) string {
-	now, was := branched.Scored, original.Scored
+// Outcome says how the parse after an edit differs from the one before it.
+func Outcome(branched, before *decoding.Decoding) string {
+	now, was := branched.Scored, before.Scored
 	switch {
-	case now.Tree.WithTokens(original.Tokens).String() == was.Tree.String():
+	case now.Tree.WithTokens(before.Tokens).String() == was.Tree.String():
 		return "The brackets are the same"
 	case branched.Gold != nil:
 		return fmt.Sprintf("F1 %.1f, was %.1f", *now.F1(), *was.F1())

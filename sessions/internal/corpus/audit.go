@@ -11,7 +11,7 @@ import (
 
 // An Audit says what to check of every error in a corpus, and whom to tell.
 type Audit struct {
-	Remedies Remedies
+	Checks   Checks
 	Each     func(pane.Why) error   // may be nil
 	Progress func(parsing.Progress) // may be nil
 	Warn     func(format string, values ...any)
@@ -24,17 +24,17 @@ func (a Audit) Run(ctx context.Context, b Browser) ([]pane.Summary, error) {
 		return nil, errors.New("one parser's errors have nothing to be better or worse than; " +
 			"use `beamscope debug --against` for that filter")
 	}
-	names, visit := []string{"classes", "confusions", "verdicts", "blame"}, a.diagnoseErrors
+	names, visit := []string{"classes", "confusions", "verdicts", "reasons", "blame"}, a.diagnoseErrors
+	if a.Checks.Influence {
+		names = append(names, "influence")
+	}
 	if other := b.Against.source; other != nil {
 		if b.filter.Scope() == scored.OfDiagnosis {
 			return nil, errors.New("another parser's output has classes but no verdicts; " +
-				"drop verdict and blame from the filter")
+				"drop verdict, reason, influence and blame from the filter")
 		}
 		b.corpus.Source, b.Against = other, Comparison{}
 		names, visit = names[:2], a.listErrors
-	}
-	if err := b.corpus.Parse(ctx, nil, nil, a.reportAs("parsing")); err != nil {
-		return nil, err
 	}
 	err := visit(ctx, b.corpus, b.filter)
 	var summaries []pane.Summary
@@ -66,23 +66,45 @@ func (a Audit) tell(why pane.Why) error {
 }
 
 func (a Audit) diagnoseErrors(ctx context.Context, c *Corpus, filter scored.Filter) error {
+	a.Checks.Indexing = func(p pane.Progress) {
+		if a.Progress != nil {
+			a.Progress(parsing.Progress{Task: p.Task, Done: p.Done, Total: p.Total})
+		}
+	}
+	if c.Training.Given() { // so that a fault in it shows at once
+		if err := c.Training.Read(ctx); err != nil {
+			return err
+		}
+	}
+	err := c.Diagnose(ctx, filter, a.Checks, a.reportAs("diagnosing"))
 	_, results := c.Results()
 	for i, result := range results {
-		if result.Comparison.Failed {
+		if result != nil && result.Comparison.Failed {
 			a.Warn("sentence %d is too large to parse, so its brackets count as missing and get no verdicts", i+1)
 		}
 	}
-	return c.Diagnose(ctx, filter, a.Remedies, a.reportAs("diagnosing"))
+	return err
 }
 
-func (a Audit) listErrors(_ context.Context, c *Corpus, filter scored.Filter) error {
-	_, results := c.Results()
+func (a Audit) listErrors(ctx context.Context, c *Corpus, filter scored.Filter) error {
+	if err := c.Parse(ctx, nil, nil, a.reportAs("parsing")); err != nil {
+		return err
+	}
+	sentences, results := c.Results()
 	for i, result := range results {
 		if !filter.Passes(scored.OfSentence, result, nil) {
 			continue
 		}
+		mistakes := scored.Mistakes(result)
 		for _, e := range filter.Errors(result) {
-			if err := a.tell(pane.Why{Sentence: i + 1, Error: e.Error}); err != nil {
+			why := pane.Why{
+				Sentence: i + 1, Error: e.Error, Mistake: e.CauseID + 1,
+				Gold: result.Gold.String(), File: sentences[i].File, Line: sentences[i].Line,
+			}
+			if a.Each != nil && !result.Comparison.Failed {
+				why.Repair = scored.Repair(result, mistakes[e.CauseID]).String()
+			}
+			if err := a.tell(why); err != nil {
 				return err
 			}
 		}

@@ -3,6 +3,7 @@ package corpus
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,7 +14,10 @@ import (
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/background"
+	"github.com/beamscope/beamscope/sessions/internal/reasons"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
+	"github.com/beamscope/beamscope/sessions/internal/training"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // A Browser is the state of the Corpus view: the corpus, how it is filtered, sorted and summed up, and what
@@ -24,10 +28,11 @@ type Browser struct {
 	Against  Comparison // with another model or another parser's trees
 	Trial    *Trial     // stands in for Against, if not nil
 
-	corpus  *Corpus
-	hasGold bool
-	filter  scored.Filter // the user's own
-	task    *background.Task
+	corpus   *Corpus
+	training *training.Data
+	hasGold  bool
+	filter   scored.Filter // the user's own
+	task     *background.Task
 }
 
 // A Selection is what the user has chosen to see of the corpus.
@@ -39,15 +44,18 @@ type Selection struct {
 }
 
 // NewBrowser returns a Browser with a filter, whose long work will run as the given task. Reset gives it sentences.
-func NewBrowser(where string, task *background.Task) (Browser, error) {
+func NewBrowser(where string, data *training.Data, task *background.Task) (Browser, error) {
 	filter, err := scored.ParseFilter(where)
-	return Browser{Selected: Selection{Order: Orders[0], Summary: Summaries()[0]}, filter: filter, task: task}, err
+	selected := Selection{Order: Orders[0], Summary: Summaries()[0]}
+	return Browser{Selected: selected, training: data, filter: filter, task: task}, err
 }
 
 // Reset forgets every result, as when the parser changes.
 func (b *Browser) Reset(model *parsing.Model, parser *parsing.Parser, threads int, sentences sentence.List) {
 	b.Trial = nil
-	b.corpus = &Corpus{Model: model, Parser: parser, Source: FromParser(parser, trace.Settings{}), Threads: threads}
+	b.corpus = &Corpus{
+		Model: model, Parser: parser, Source: FromParser(parser, trace.Settings{}), Threads: threads, Training: b.training,
+	}
 	b.Sync(sentences)
 }
 
@@ -106,6 +114,7 @@ func (b *Browser) comparison() Comparison {
 func (b *Browser) Fill(ctx context.Context) error {
 	c, other, filter := b.corpus, b.comparison(), b.filter
 	verdicts := NeedsVerdicts(b.Selected.Summary) || b.listFilter().Scope() == scored.OfDiagnosis
+	checks := Checks{Depth: reasons.Depth{Influence: b.Selected.Summary == "influence" || b.listFilter().Uses("influence")}}
 	return b.task.Start(ctx, func(ctx context.Context, report func(pane.Progress)) error {
 		reportAs := func(task string) Report {
 			return func(done, total int, _ []pane.Why) error {
@@ -116,7 +125,8 @@ func (b *Browser) Fill(ctx context.Context) error {
 		if err := c.Parse(ctx, other.source, other.covers, reportAs("parsing")); err != nil || !verdicts {
 			return err
 		}
-		return c.Diagnose(ctx, filter, Remedies{}, reportAs("diagnosing"))
+		checks.Indexing = report
+		return c.Diagnose(ctx, filter, checks, reportAs("diagnosing"))
 	})
 }
 
@@ -135,6 +145,43 @@ func (b *Browser) SetFilter(args arguments.Text) error {
 		b.filter, b.Selected.RowFilter, b.Sentence = filter, "", 0
 	}
 	return err
+}
+
+// CheckFilter returns an error if the filter blames a template that the parser does not have.
+func (b *Browser) CheckFilter(ctx context.Context) error {
+	blamed := scored.Values(b.filter, "blame")
+	if len(blamed) == 0 {
+		return nil
+	}
+	templates, err := templatesOf(ctx, b.corpus.Parser)
+	switch {
+	case err != nil:
+		return err
+	case len(templates) == 0:
+		return errors.New("blame names one of the perceptron's templates, and this parser has no perceptron")
+	}
+	for _, name := range blamed {
+		if !slices.Contains(templates, scored.TemplateName(name)) {
+			return fmt.Errorf("blame: no template is called %.40q; `beamscope info --templates` lists them", name)
+		}
+	}
+	return nil
+}
+
+// templatesOf lists the templates whose weights make up a part of a parser's scores. Every state has them all.
+func templatesOf(ctx context.Context, parser *parsing.Parser) (templates []string, err error) {
+	decoder, err := parser.Decoder([]trees.Token{{Word: "a", Tag: "a"}}, trace.Settings{})
+	if err != nil || decoder.Profile().Featured == "" {
+		return nil, err
+	}
+	start, err := decoder.ReplayContext(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, feature := range start.Features(0, start.Candidates(0)[0].Action) {
+		templates = append(templates, feature.Template)
+	}
+	return templates, nil
 }
 
 // SetOrder is the command sort.

@@ -16,6 +16,7 @@ import (
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/sessions/internal/training"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -48,10 +49,11 @@ func FromTrees(bank []*trees.Tree) Source {
 
 // A Corpus is sentences and their results so far. It is safe for many goroutines.
 type Corpus struct {
-	Model   *parsing.Model
-	Parser  *parsing.Parser
-	Source  Source
-	Threads int
+	Model    *parsing.Model
+	Parser   *parsing.Parser
+	Source   Source
+	Threads  int
+	Training *training.Data
 
 	sentences []input.Sentence // never changed
 	mutex     sync.Mutex
@@ -62,7 +64,10 @@ type Corpus struct {
 // kept its index and its gold tree. A sentence with no tokens is left out.
 func (c *Corpus) With(sentences []input.Sentence) *Corpus {
 	known, results := c.Results()
-	next := &Corpus{Model: c.Model, Parser: c.Parser, Source: c.Source, Threads: c.Threads, sentences: sentences, results: make([]*scored.Sentence, len(sentences))}
+	next := &Corpus{
+		Model: c.Model, Parser: c.Parser, Source: c.Source, Threads: c.Threads, Training: c.Training,
+		sentences: sentences, results: make([]*scored.Sentence, len(sentences)),
+	}
 	for i := range min(len(known), len(sentences)) {
 		if known[i].Gold == sentences[i].Gold {
 			next.results[i] = results[i]
@@ -163,53 +168,4 @@ func (c *Corpus) Score(ctx context.Context, source Source, index int, sentence i
 		return nil, err
 	}
 	return scored.New(tree, sentence.Gold, c.Model.Params(), c.Model.Rare)
-}
-
-// Remedies says which further checks a diagnosis makes.
-type Remedies struct{ Tags, Widths bool }
-
-// Diagnose finds the verdict of each parsed error that may pass the filter.
-func (c *Corpus) Diagnose(ctx context.Context, filter scored.Filter, remedies Remedies, report Report) error {
-	open := func(s *scored.Sentence) func(scored.Error) bool {
-		return func(e scored.Error) bool { return e.Verdict == "" && filter.Passes(scored.OfError, s, &e) }
-	}
-	needs := func(_ int, s *scored.Sentence) bool {
-		return s != nil && !s.Comparison.Failed && slices.ContainsFunc(s.Errors, open(s))
-	}
-	return c.update(ctx, needs, func(ctx context.Context, sentence input.Sentence, f *finding) error {
-		d, err := decoding.New(ctx, decoding.Input{Model: c.Model, Parser: c.Parser, Tokens: c.Parser.TagSentence(sentence), Gold: sentence.Gold})
-		if err != nil {
-			return err
-		}
-		diagnosed := *f.result
-		diagnosed.Errors, f.result = slices.Clone(diagnosed.Errors), &diagnosed
-		for i := range diagnosed.Errors {
-			e := &diagnosed.Errors[i]
-			if !open(&diagnosed)(*e) {
-				continue
-			}
-			why, err := diagnose(ctx, d, e.Error, remedies)
-			if err != nil {
-				return err
-			}
-			if e.Verdict, why.Sentence = why.Verdict, f.index+1; why.Verdict == pane.Model {
-				e.Blame, e.Share = decoding.Blame(why.Contest)
-			}
-			if filter.Passes(scored.OfDiagnosis, &diagnosed, e) {
-				f.whys = append(f.whys, why)
-			}
-		}
-		return nil
-	}, report)
-}
-
-func diagnose(ctx context.Context, d *decoding.Decoding, e pane.Error, remedies Remedies) (pane.Why, error) {
-	why, err := d.Why(ctx, e)
-	if err == nil && remedies.Tags {
-		why, err = d.WithTags(ctx, why)
-	}
-	if err == nil && remedies.Widths {
-		why, err = d.WithWidth(ctx, why)
-	}
-	return why, err
 }

@@ -56,6 +56,8 @@ var summaries = []summary{
 	{"verdicts", "Verdicts", byError("verdict", func(e scored.Error) string { return string(e.Verdict) })},
 	{"blame", "Templates most to blame", byError("blame", func(e scored.Error) string { return e.Blame })},
 	{"against", "Who is right alone", whoIsRight},
+	{"reasons", "Reasons", byError("reason", func(e scored.Error) string { return string(e.Reason) })},
+	{"influence", "Most influential words", byError("influence", func(e scored.Error) string { return e.Word })},
 }
 
 // Summaries returns the names of the summaries.
@@ -68,7 +70,9 @@ func Summaries() []string {
 }
 
 // NeedsVerdicts reports whether a summary is empty until errors are diagnosed.
-func NeedsVerdicts(name string) bool { return name == "verdicts" || name == "blame" }
+func NeedsVerdicts(name string) bool {
+	return slices.Contains([]string{"verdicts", "blame", "reasons", "influence"}, name)
+}
 
 // Summarize returns one of the Summaries, over what passes a filter.
 func Summarize(name string, results []*scored.Sentence, filter scored.Filter, params parseval.Params) pane.Summary {
@@ -139,7 +143,10 @@ func byError(field string, nameOf func(scored.Error) string) func(*selection, *p
 	return func(s *selection, into *pane.Summary) {
 		ours, total := s.countErrors(s.filter.Errors, nameOf)
 		var theirs map[string]count
-		into.Columns = []string{field, "brackets", "%", "causes"}
+		into.Columns = []string{field, "brackets", "%", "causes"} // as released, for programs that look the column up
+		if field == "reason" || field == "influence" {
+			into.Columns[3] = "mistakes"
+		}
 		if s.other != nil && !NeedsVerdicts(into.Name) {
 			theirs, _ = s.other.countErrors(s.filter.Errors, nameOf)
 			into.Columns[3] = "other"

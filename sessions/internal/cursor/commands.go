@@ -76,27 +76,26 @@ func (c *Cursor) JumpToWord(args arguments.Text) (string, error) {
 	return "", nil
 }
 
-// Follow changes to the named derivation, in the same round. It calls rival only if that is the one named.
-func (c *Cursor) Follow(name string, rival func() (*decoding.Path, error)) error {
-	d, round := c.decoding, c.Round()
+// Follow changes to the winner or to gold, in the same round.
+func (c *Cursor) Follow(name string) error {
+	d := c.decoding
 	switch name {
 	case Winner:
-		c.UnpinTo(d.Winner, d.Winner.Arrival(round))
+		c.UnpinTo(d.Winner, d.Winner.Arrival(c.Round()))
 	case Gold:
 		if err := decoding.NeedGold(d); err != nil {
 			return err
 		}
-		c.Pin(Gold, d.GoldPath, d.GoldPath.Arrival(round))
-	case Rival:
-		path, err := rival()
-		if err != nil {
-			return err
-		}
-		c.Pin(Rival, path, path.Arrival(round))
+		c.FollowPath(Gold, d.GoldPath)
 	default:
-		return errors.New("follow winner, gold or rival")
+		return errors.New("follow winner, gold, rival or repair")
 	}
 	return nil
+}
+
+// FollowPath changes to a derivation, in the same round, and calls it by a name.
+func (c *Cursor) FollowPath(name string, path *decoding.Path) {
+	c.Pin(name, path, path.Arrival(c.Round()))
 }
 
 // FollowParse steps through the nth best parse, from where it leaves the winner.
@@ -119,13 +118,13 @@ func (c *Cursor) FollowParse(n int, actions []string) (string, error) {
 	return fmt.Sprintf("Parse %d leaves the winner here, by %s.", n, path.Actions[shared]), nil
 }
 
-// GoToDecision moves to the state from which the winner or the rival takes the
+// GoToDecision moves to the state from which the winner or a named other takes the
 // action of a step, and selects that action against the other's.
-func (c *Cursor) GoToDecision(rival *decoding.Path, step int, inRival bool) string {
-	path, other := c.decoding.Winner, rival
-	if inRival {
+func (c *Cursor) GoToDecision(other *decoding.Path, name string, step int, inOther bool) string {
+	path := c.decoding.Winner
+	if inOther {
 		path, other = other, path
-		c.Pin(Rival, path, step-1)
+		c.Pin(name, path, step-1)
 	} else {
 		c.UnpinTo(path, min(step-1, path.Len()))
 	}

@@ -35,6 +35,7 @@ const (
 	Winner = "winner"
 	Gold   = "gold"
 	Rival  = "rival"
+	Repair = "repair"
 )
 
 // New returns a cursor at the start of the winner's path.

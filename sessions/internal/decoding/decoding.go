@@ -39,6 +39,7 @@ type Decoding struct {
 	children map[edge]*trace.Hypothesis
 	mutex    sync.Mutex
 	retagged map[int]*trees.Tree // the parse once a word has its gold tag
+	widened  map[int]*trees.Tree // the parse at another width
 }
 
 type edge struct {
@@ -52,7 +53,10 @@ func New(ctx context.Context, in Input) (*Decoding, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Decoding{Input: in, Decoder: decoder, Profile: decoder.Profile(), children: map[edge]*trace.Hypothesis{}, retagged: map[int]*trees.Tree{}}
+	d := &Decoding{
+		Input: in, Decoder: decoder, Profile: decoder.Profile(),
+		children: map[edge]*trace.Hypothesis{}, retagged: map[int]*trees.Tree{}, widened: map[int]*trees.Tree{},
+	}
 	if d.Search, err = decoder.Search(ctx); err != nil {
 		return nil, err
 	}

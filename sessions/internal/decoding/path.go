@@ -30,7 +30,24 @@ func TraceContext(ctx context.Context, d *Decoding, actions []string) (*Path, er
 	if err != nil {
 		return nil, err
 	}
-	p := &Path{Derivation: derivation, Actions: actions, Nodes: []*trace.Hypothesis{d.Search.Rounds[0].Kept[0]}, Rounds: []int{0}, Scores: []float64{0}}
+	return d.locate(derivation, actions), nil
+}
+
+// traceAll is Trace for several derivations, which it scores side by side.
+func (d *Decoding) traceAll(ctx context.Context, derivations [][]string) ([]*Path, error) {
+	replayed, err := trace.NewProbe(d.Decoder).ReplayAll(ctx, derivations)
+	paths := make([]*Path, len(replayed))
+	for i, derivation := range replayed {
+		paths[i] = d.locate(derivation, derivations[i])
+	}
+	return paths, err
+}
+
+func (d *Decoding) locate(derivation trace.Derivation, actions []string) *Path {
+	p := &Path{
+		Derivation: derivation, Actions: actions,
+		Nodes: []*trace.Hypothesis{d.Search.Rounds[0].Kept[0]}, Rounds: []int{0}, Scores: []float64{0},
+	}
 	last := len(d.Search.Rounds) - 1
 	for step, move := range derivation.Moves() {
 		node, round := d.Child(p.Nodes[step], move.Action), p.Rounds[step]
@@ -41,7 +58,7 @@ func TraceContext(ctx context.Context, d *Decoding, actions []string) (*Path, er
 		}
 		p.Nodes, p.Rounds, p.Scores = append(p.Nodes, node), append(p.Rounds, round), append(p.Scores, p.Scores[step]+move.Adds)
 	}
-	return p, nil
+	return p
 }
 
 // Len returns the last step.

@@ -66,6 +66,17 @@ func (d *Decoding) Question(b parseval.Bracket, absent bool) (pane.Error, error)
 	return scored.Describe(pane.KindPresent, b, d.Tokens), nil
 }
 
+// Limits returns the constraint that each of some questions sets.
+func Limits(d *Decoding, questions []pane.Error) (limits []trace.Limit, err error) {
+	limits = make([]trace.Limit, len(questions))
+	for i, question := range questions {
+		if limits[i], err = d.limit(question); err != nil {
+			return nil, err
+		}
+	}
+	return limits, nil
+}
+
 // limit returns the constraint that a question puts on the rival: more copies
 // of the bracket than the winner has, or fewer.
 func (d *Decoding) limit(question pane.Error) (trace.Limit, error) {

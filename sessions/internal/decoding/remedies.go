@@ -9,39 +9,62 @@ import (
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/sessions/internal/wording"
 	"github.com/beamscope/beamscope/trees"
 )
 
-// The widths that WithWidth tries, doubling from one to the other.
-const (
-	narrowestRemedy = 32
-	widestRemedy    = 1024
-)
-
-// WithWidth returns why with the narrowest wider beam that mends a search error.
+// WithWidth returns why with the narrowest wider beam that it finds to mend a search error.
 func (d *Decoding) WithWidth(ctx context.Context, why pane.Why) (pane.Why, error) {
 	limit, err := d.limit(why.Error)
 	if err != nil || why.Verdict != pane.Search {
 		return why, err
 	}
-	contest, lost, settings := *why.Contest, *why.Lost, d.Settings
-	lost.Width = new(0)
-	for settings.Beam = narrowestRemedy; settings.Beam <= widestRemedy && *lost.Width == 0; settings.Beam *= 2 {
-		if settings.Beam <= d.Beam() {
-			continue
-		}
-		tree, err := d.decodeAgain(ctx, d.Tokens, settings)
+	width, err := NarrowestBeam(ctx, d, limit)
+	if err != nil {
+		return why, err
+	}
+	contest, lost := *why.Contest, *why.Lost
+	lost.Width, contest.Lost, why.Contest = &width, &lost, &contest
+	return Worded(d, why), nil
+}
+
+// NarrowestBeam returns the narrowest wider beam that it finds to give a tree within some limits, or 0.
+// A wider beam can lose what a narrower one finds, so it tries the next few widths one by one. Then it doubles
+// the width until that mends, and bisects: one less than its result is known to fail.
+func NarrowestBeam(ctx context.Context, d *Decoding, limits ...trace.Limit) (int, error) {
+	const oneByOne = 16
+	failing, mending := d.Beam(), 0
+	for mending != failing+1 && failing < wording.WidestBeam {
+		settings := d.Settings
 		switch {
-		case errors.Is(err, parsing.ErrTooLarge), errors.Is(err, trace.ErrNoDerivation):
-		case err != nil:
-			return why, err
-		case limit.MetBy(tree):
-			lost.Width = new(settings.Beam)
+		case mending > 0:
+			settings.Beam = (failing + mending) / 2
+		case failing < d.Beam()+oneByOne:
+			settings.Beam = failing + 1
+		default:
+			settings.Beam = min(2*failing, wording.WidestBeam)
+		}
+		tree, err := d.decodeAtWidth(ctx, settings)
+		switch {
+		case err == nil && !slices.ContainsFunc(limits, func(l trace.Limit) bool { return !l.MetBy(tree) }):
+			mending = settings.Beam
+		case err == nil, errors.Is(err, parsing.ErrTooLarge), errors.Is(err, trace.ErrNoDerivation):
+			failing = settings.Beam
+		default:
+			return 0, err
 		}
 	}
-	contest.Lost, why.Contest = &lost, &contest
-	why.Details = d.details(why)
-	return why, nil
+	return mending, nil
+}
+
+// decodeAtWidth keeps its results, since each bracket of a search error asks for the same ones.
+func (d *Decoding) decodeAtWidth(ctx context.Context, settings trace.Settings) (_ *trees.Tree, err error) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.widened[settings.Beam] == nil {
+		d.widened[settings.Beam], err = d.decodeAgain(ctx, d.Tokens, settings)
+	}
+	return d.widened[settings.Beam], err
 }
 
 // Beam returns the width of the search.
@@ -80,8 +103,7 @@ func (d *Decoding) WithTags(ctx context.Context, why pane.Why) (pane.Why, error)
 		}
 	}
 	why.Tags = tags
-	why.Details = d.details(why)
-	return why, nil
+	return Worded(d, why), nil
 }
 
 const everyWord = -1

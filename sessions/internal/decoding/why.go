@@ -2,161 +2,177 @@ package decoding
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/scored"
 	"github.com/beamscope/beamscope/internal/trace"
-	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/sessions/internal/wording"
 )
 
-// Why decodes again under the constraint that a question sets, and compares the
-// best such derivation, the rival, with the winner.
+// Why decodes again under the constraint that a question sets, and compares the winner with the best
+// such derivation, the rival. If the bracket is wrong, it also compares it with its mistake's repair.
 func (d *Decoding) Why(ctx context.Context, question pane.Error) (pane.Why, error) {
-	why := pane.Why{Error: question}
-	limit, err := d.limit(question)
+	answers, err := Answer(ctx, d, [][]pane.Error{MistakeOf(d, question)})
 	if err != nil {
-		return why, err
+		return pane.Why{Error: question}, err
 	}
-	match, err := d.rival(ctx, limit)
-	if errors.Is(err, trace.ErrNoDerivation) {
-		why.Verdict = pane.Unknown
-		if d.Profile.Constrained {
-			why.Verdict = pane.Unreachable
-		}
-		why.Explanation = lead(question, limit) + explainNoRival(why, strings.TrimLeft(strings.TrimPrefix(err.Error(), trace.ErrNoDerivation.Error()), ": "))
-		return why, nil
-	}
-	if err != nil {
-		return why, err
-	}
-	if why.Contest, err = d.contest(match, limit); err != nil {
-		return why, err
-	}
-	why.Verdict = pane.Model
-	if why.Margin < 0 {
-		why.Verdict, why.Lost = pane.Search, d.lost(match.rival)
-	}
-	why.Explanation, why.Details = lead(question, limit)+d.explain(why, match), d.details(why)
-	return why, nil
+	return answers[0][slices.IndexFunc(answers[0], func(why pane.Why) bool { return why.Error == question })], nil
 }
 
-// A match is the winner and a rival, padded so that their scores compare.
-type match struct {
-	winner, rival *Path
-	gold          bool
+// MistakeOf returns the brackets of the mistake that a question is about, or just the question if it is about none.
+func MistakeOf(d *Decoding, question pane.Error) []pane.Error {
+	if !d.isError(question) {
+		return []pane.Error{question}
+	}
+	return scored.Mistakes(d.Scored)[question.CauseID]
 }
 
-func (m match) margin() float64 { return m.winner.Score() - m.rival.Score() }
-
-// against pads both to the longer, or to the step at which the search stopped if that is later.
-func (d *Decoding) against(rival []string) (m match, err error) {
-	length := max(d.Winner.Len(), len(d.Decoder.Pad(rival, 0)))
-	m.winner = d.Winner
-	if padded := d.Decoder.Pad(d.Winner.Actions, length); len(padded) > d.Winner.Len() {
-		if m.winner, err = d.Trace(padded); err != nil {
-			return m, err
-		}
-	}
-	rival = d.Decoder.Pad(rival, length)
-	if m.gold = d.GoldPath != nil && slices.Equal(rival, d.GoldPath.Actions); m.gold {
-		m.rival = d.GoldPath
-		return m, nil
-	}
-	m.rival, err = d.Trace(rival)
-	return m, err
+func (d *Decoding) isError(question pane.Error) bool {
+	return slices.ContainsFunc(d.Scored.Errors, func(e scored.Error) bool { return e.Error == question })
 }
 
-// rival returns the best derivation found within the limit. The constrained
-// search is a beam search too and may miss one that beats the winner, so gold
-// takes its place if gold does and it does not.
-func (d *Decoding) rival(ctx context.Context, limit trace.Limit) (match, error) {
-	var found match
-	actions, err := d.Decoder.Rival(ctx, limit)
-	if err == nil {
-		found, err = d.against(actions)
-	}
-	if err != nil && !errors.Is(err, trace.ErrNoDerivation) || !d.goldMeets(limit) {
-		return found, err
-	}
-	gold, goldErr := d.against(d.GoldPath.Actions)
-	switch {
-	case goldErr != nil || err != nil:
-		return gold, goldErr
-	case d.Profile.Constrained && gold.margin() < 0 && found.margin() >= 0:
-		return gold, nil
-	case !d.Profile.Constrained && gold.margin() < found.margin():
-		return gold, nil
-	}
-	return found, nil
-}
-
-// goldMeets reports whether gold has a derivation within the limit, and within those of the branch.
-func (d *Decoding) goldMeets(limit trace.Limit) bool {
-	if d.GoldPath == nil {
-		return false
-	}
-	starts := func(prefix []string) bool {
-		return len(prefix) <= d.GoldPath.Len() && slices.Equal(prefix, d.GoldPath.Actions[:len(prefix)])
-	}
-	return limit.MetBy(d.Gold) && starts(d.Settings.Forced) && !slices.ContainsFunc(d.Settings.Banned, starts) &&
-		!slices.ContainsFunc(d.Settings.Limits, func(l trace.Limit) bool { return !l.MetBy(d.Gold) })
-}
-
-func (d *Decoding) contest(m match, limit trace.Limit) (*pane.Contest, error) {
-	c := &pane.Contest{
-		Margin: m.margin(), Winner: d.Scored.Tree.String(), RivalTree: m.rival.Tree(), RivalActions: m.rival.Actions,
-		RivalIsGold: m.gold, Parts: d.Profile.Parts, Scorers: map[string]float64{}, Mends: []pane.Error{}, Breaks: []pane.Error{},
-	}
-	c.Rival = c.RivalTree.String()
-	shared := 0
-	for m.winner.Actions[shared] == m.rival.Actions[shared] {
-		shared++
-	}
-	c.Steps = stepShares(m, shared)
-	for _, share := range c.Steps {
-		for i, name := range c.Parts {
-			c.Scorers[name] += share.Parts[i]
-		}
-	}
-	c.Features, c.Tokens = d.featureShares(m, shared), d.tokenShares(m, shared)
-	c.Parting, c.Decisive = c.Steps[0], c.Steps[0]
-	for step := shared + 1; step <= m.winner.Len() && d.Profile.Constrained; step++ {
-		if reach := m.winner.Reach(step, limit.Target); reach.Most < limit.AtLeast || reach.Least > limit.AtMost {
-			c.Decisive = c.Steps[step-shared-1]
-			break
-		}
-	}
-	c.Step = c.Decisive.Step
-	if c.SecondOpinion = d.secondOpinion(c.RivalTree); d.Gold == nil {
-		return c, nil
-	}
-	rival, err := scored.New(c.RivalTree, d.Gold, d.Model.Params(), nil)
+// Answer is Why for each bracket of some mistakes, which is much faster than asking of one after another.
+func Answer(ctx context.Context, d *Decoding, mistakes [][]pane.Error) ([][]pane.Why, error) {
+	compared := newComparison(d)
+	inquiries, err := d.findContenders(ctx, mistakes, compared)
 	if err != nil {
 		return nil, err
 	}
-	for _, e := range d.Scored.Unshared(rival) {
-		c.Mends = append(c.Mends, e.Error)
+	if err := compared.score(ctx); err != nil {
+		return nil, err
 	}
-	for _, e := range rival.Unshared(d.Scored) {
-		c.Breaks = append(c.Breaks, e.Error)
+	answers := make([][]pane.Why, len(inquiries))
+	for i, in := range inquiries {
+		if answers[i], err = d.answer(in, compared); err != nil {
+			return nil, err
+		}
 	}
-	return c, nil
+	return answers, ctx.Err()
 }
 
-// secondOpinion asks the model's SSN, if it has one and is not the parser in question.
-func (d *Decoding) secondOpinion(rival *trees.Tree) *float64 {
-	if d.Profile.Generative {
-		return nil
+// An inquiry is a mistake, and the derivations that may do better than the winner.
+type inquiry struct {
+	brackets []pane.Error
+	limits   []trace.Limit // by bracket
+	rivals   []trace.Rival // by bracket
+	common   pane.Why      // what the answers for its brackets share
+	repair   *match        // nil if there is none, or it has no derivation
+	known    []*match      // that the branch allows, the searches' own first
+}
+
+// findContenders searches under each bracket's limit, and derives each mistake's repair.
+func (d *Decoding) findContenders(ctx context.Context, mistakes [][]pane.Error, compared *comparison) ([]inquiry, error) {
+	limits, err := Limits(d, slices.Concat(mistakes...))
+	if err != nil {
+		return nil, err
 	}
-	ofWinner, winnerErr := d.Model.LogProb(d.Scored.Tree)
-	ofRival, rivalErr := d.Model.LogProb(rival)
-	if winnerErr != nil || rivalErr != nil {
-		return nil
+	rivals, err := trace.NewProbe(d.Decoder).Rivals(ctx, limits)
+	if err != nil {
+		return nil, err
 	}
-	return new(ofWinner - ofRival)
+	inquiries := make([]inquiry, len(mistakes))
+	for i, brackets := range mistakes {
+		n := len(brackets)
+		in := inquiry{brackets: brackets, limits: limits[:n], rivals: rivals[:n], common: pane.Why{Other: "rival"}}
+		limits, rivals = limits[n:], rivals[n:]
+		for _, rival := range in.rivals {
+			if rival.Err == nil {
+				in.known = append(in.known, compared.enter(rival.Actions))
+			}
+		}
+		if d.isError(brackets[0]) {
+			d.addRepair(&in, compared)
+		}
+		if d.GoldPath != nil && d.allows(d.GoldPath.Actions) {
+			in.known = append(in.known, compared.enter(d.GoldPath.Actions))
+		}
+		inquiries[i] = in
+	}
+	return inquiries, nil
+}
+
+func (d *Decoding) addRepair(in *inquiry, compared *comparison) {
+	tree := scored.Repair(d.Scored, in.brackets)
+	in.common = pane.Why{
+		Mistake: in.brackets[0].CauseID + 1, Mistakes: d.Scored.Errors[len(d.Scored.Errors)-1].CauseID + 1,
+		Brackets: in.brackets, Repair: tree.String(), RepairTree: tree, Other: "repair",
+	}
+	if actions, err := d.Decoder.Oracle(tree); err == nil {
+		if in.repair = compared.enter(actions); d.allows(actions) {
+			in.known = append(in.known, in.repair)
+		}
+	}
+}
+
+// allows reports whether a finished derivation keeps to the branch's forced and banned actions, and to its limits.
+func (d *Decoding) allows(actions []string) bool {
+	starts := func(prefix []string) bool {
+		return len(prefix) <= len(actions) && slices.Equal(prefix, actions[:len(prefix)])
+	}
+	breaks := func(limit trace.Limit) bool {
+		outline, err := d.Decoder.Outline(actions)
+		return err != nil || !limit.MetBy(outline.Tree())
+	}
+	return starts(d.Settings.Forced) && !slices.ContainsFunc(d.Settings.Banned, starts) &&
+		!slices.ContainsFunc(d.Settings.Limits, breaks)
+}
+
+// best returns the known derivation with the highest score among those within some limits, or nil.
+// The constrained search is a beam search too, and so may well miss the repair, or gold.
+func (in inquiry) best(limits ...trace.Limit) (best *match) {
+	for _, m := range in.known {
+		within := m.scored() && !slices.ContainsFunc(limits, func(l trace.Limit) bool { return !l.MetBy(m.tree) })
+		if within && (best == nil || m.margin() < best.margin()) {
+			best = m
+		}
+	}
+	return best
+}
+
+func (d *Decoding) answer(in inquiry, compared *comparison) (answers []pane.Why, err error) {
+	if d.Gold != nil {
+		in.common.Gold = d.Gold.String()
+	}
+	mender := in.best(in.limits...)
+	if !in.repair.scored() {
+		in.repair = mender
+	}
+	if m := in.repair; m != nil {
+		split := compared.splitAgainstRepair(m)
+		in.common.Repair, in.common.RepairTree = m.tree.String(), m.tree
+		in.common.RepairMargin, in.common.RepairStep, in.common.RepairSplit = new(m.margin()), split.Deciding.Step, split
+	}
+	if mender != nil && mender.margin() < 0 {
+		found := wording.SearchError(in.common, -mender.margin(), *d.lost(mender.rival))
+		in.common.Reason, in.common.Findings = pane.SearchReason, []pane.Finding{{Reason: pane.SearchReason, Text: found}}
+	}
+	for i, question := range in.brackets {
+		why := in.common
+		why.Error = question
+		if rival := in.best(in.limits[i]); rival == nil {
+			why.Verdict, why.NoRival = d.withoutRival(in.rivals[i].Err)
+		} else if why.Contest, err = compared.contest(rival, in.limits[i]); err != nil {
+			return nil, err
+		} else if why.Verdict = pane.Model; why.Margin < 0 {
+			why.Verdict, why.Lost = pane.Search, d.lost(rival.rival)
+		}
+		answers = append(answers, Worded(d, why))
+	}
+	return answers, nil
+}
+
+// withoutRival takes the error of a search that found nothing, and returns the verdict and the cause.
+func (d *Decoding) withoutRival(err error) (pane.Verdict, string) {
+	cause := "none was found"
+	if err != nil {
+		cause = strings.TrimLeft(strings.TrimPrefix(err.Error(), trace.ErrNoDerivation.Error()), ": ")
+	}
+	if d.Profile.Constrained {
+		return pane.Unreachable, cause
+	}
+	return pane.Unknown, cause
 }
 
 func (d *Decoding) lost(rival *Path) *pane.Lost {
@@ -165,4 +181,15 @@ func (d *Decoding) lost(rival *Path) *pane.Lost {
 		step = rival.Arrival(len(d.Search.Rounds) - 1)
 	}
 	return &pane.Lost{Step: step, Rank: d.Rank(rival, step), Stopped: rival.Lost == 0}
+}
+
+// Worded returns an answer with its explanation and details brought up to date.
+func Worded(d *Decoding, why pane.Why) pane.Why {
+	again := false
+	if target, err := d.Target(why.Bracket); err == nil && why.Kind == pane.KindAbsent {
+		again = target.Copies(d.Scored.Tree) > 0
+	}
+	teller := wording.Teller{Why: why, Tokens: d.Tokens, Profile: d.Profile, GoldTokens: d.Scored.Tokens, Again: again}
+	why.Explanation, why.Details = teller.Explanation(), teller.Details()
+	return why
 }

@@ -1,5 +1,4 @@
-// Package diagnosis holds the answer to a question about a bracket, runs the slower
-// checks that add to it, and finds evidence in the training data.
+// Package diagnosis holds the answer to a question about a bracket, and runs the slower checks that add to it.
 package diagnosis
 
 import (
@@ -10,6 +9,7 @@ import (
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/sessions/internal/background"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/sessions/internal/reasons"
 )
 
 // A Diagnosis is the answer to the last question about one decoding. Each question
@@ -17,22 +17,26 @@ import (
 type Diagnosis struct {
 	Selected Selection
 
-	decoding *decoding.Decoding
-	sentence int // from 1
+	examiner reasons.Examiner // each run of the checks takes a copy
+	sentence int              // from 1
 	checks   *background.Task
-	answer   *atomic.Pointer[pane.Why] // nil until asked; the checks add to it in the background
+	verdict  *pane.Why                 // the answer before any check; nil until asked
+	answer   *atomic.Pointer[pane.Why] // the checks add to it in the background
 }
 
-// A Selection is the selected row of each way to split the margin.
+// A Selection is the selected row of each of the Why view's lists.
 type Selection struct {
-	Weight int `json:"weight,omitempty"`
-	Step   int `json:"step,omitempty"`
-	Token  int `json:"token,omitempty"`
+	Weight    int `json:"weight,omitempty"`
+	Step      int `json:"step,omitempty"`
+	Token     int `json:"token,omitempty"`
+	Word      int `json:"word,omitempty"`
+	Precedent int `json:"precedent,omitempty"`
+	Way       int `json:"way,omitempty"`
 }
 
 // New returns a Diagnosis of the sentence with a number, with nothing asked yet. Its checks will run as the given task.
-func New(d *decoding.Decoding, sentence int, checks *background.Task) Diagnosis {
-	return Diagnosis{decoding: d, sentence: sentence, checks: checks}
+func New(examiner reasons.Examiner, sentence int, checks *background.Task) Diagnosis {
+	return Diagnosis{examiner: examiner, sentence: sentence, checks: checks}
 }
 
 // Answer returns the answer so far, which must not be changed, or nil if nothing has been asked.
@@ -57,22 +61,40 @@ func (g *Diagnosis) Rival() (*decoding.Path, error) {
 	if contest == nil {
 		return nil, errors.New("there is no rival; `why` looks for one")
 	}
-	return g.decoding.Trace(contest.RivalActions)
+	return g.examiner.Decoding.Trace(contest.RivalActions)
 }
 
-// Ask finds the verdict, and starts the slower checks of what would mend the bracket.
+// Split returns the margin over the repair, or nil if there is none.
+func (g *Diagnosis) Split() *pane.Split {
+	if why := g.Answer(); why != nil {
+		return why.RepairSplit
+	}
+	return nil
+}
+
+// Repair returns the repair's derivation, and what it is called: where nothing is known to be wrong, it is the rival's.
+func (g *Diagnosis) Repair() (path *decoding.Path, name string, err error) {
+	split := g.Split()
+	if split == nil {
+		return nil, "", errors.New("there is no rival or repair; `why` looks for them")
+	}
+	path, err = g.examiner.Decoding.Trace(split.RepairActions)
+	return path, g.Answer().Other, err
+}
+
+// Ask finds the verdict, and starts the slower checks of its cause.
 // Number is the question's place among the sentence's errors, from 1, or 0 if it is none of them.
 func (g *Diagnosis) Ask(ctx context.Context, question pane.Error, number int) error {
 	g.Forget()
-	why, err := g.decoding.Why(ctx, question)
+	why, err := g.examiner.Decoding.Why(ctx, question)
 	if err != nil {
 		return err
 	}
 	why.Sentence = g.sentence
 	if number > 0 {
-		why.Number, why.Count = number, len(g.decoding.Scored.Errors)
+		why.Number, why.Count = number, len(g.examiner.Decoding.Scored.Errors)
 	}
-	g.answer = new(atomic.Pointer[pane.Why])
+	g.verdict, g.answer = &why, new(atomic.Pointer[pane.Why])
 	g.answer.Store(&why)
 	return g.startChecks(ctx)
 }
@@ -80,7 +102,7 @@ func (g *Diagnosis) Ask(ctx context.Context, question pane.Error, number int) er
 // Forget stops the checks, and drops the answer.
 func (g *Diagnosis) Forget() {
 	g.checks.Stop()
-	g.answer, g.Selected = nil, Selection{}
+	g.verdict, g.answer, g.Selected = nil, nil, Selection{}
 }
 
 // Resume starts the checks again for a Diagnosis that has been put back in place of another.
@@ -92,23 +114,24 @@ func (g *Diagnosis) Resume(ctx context.Context, replaced Diagnosis) error {
 }
 
 func (g *Diagnosis) startChecks(ctx context.Context) error {
-	answer := g.answer
-	checks := []struct {
-		name string
-		run  func(context.Context, pane.Why) (pane.Why, error)
-	}{
-		{"trying gold tags", g.decoding.WithTags},
-		{"trying wider beams", g.decoding.WithWidth},
-	}
+	answer, verdict, examiner := g.answer, *g.verdict, g.examiner
+	show := func(why pane.Why) { answer.Store(&why) }
 	return g.checks.Start(ctx, func(ctx context.Context, report func(pane.Progress)) error {
-		for _, check := range checks {
-			report(pane.Progress{Task: check.name})
-			fuller, err := check.run(ctx, *answer.Load())
-			if err != nil {
-				return err
-			}
-			answer.Store(&fuller)
+		examiner.Report = report
+		why, err := examiner.Examine(ctx, verdict, reasons.Depth{Everything: true}, show)
+		if err != nil {
+			return err
 		}
+		report(pane.Progress{Task: "trying gold tags"})
+		if why, err = examiner.Decoding.WithTags(ctx, why); err != nil {
+			return err
+		}
+		show(why)
+		report(pane.Progress{Task: "trying wider beams"})
+		if why, err = examiner.Decoding.WithWidth(ctx, why); err != nil {
+			return err
+		}
+		show(why)
 		return nil
 	})
 }

@@ -3,8 +3,12 @@ package diagnosis
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/scored"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 )
@@ -40,4 +44,23 @@ func readBracket(d *decoding.Decoding, args arguments.Text) (pane.Error, error) 
 		return pane.Error{}, err
 	}
 	return d.Question(bracket, absent)
+}
+
+// ReadMistake reads a mistake's number, or its distance from that of the selected error.
+// It returns the index of that mistake's first error.
+func ReadMistake(d *decoding.Decoding, args arguments.Text, selected int) (int, error) {
+	wrong := d.Scored.Errors
+	if len(wrong) == 0 {
+		return selected, errors.New("no bracket is known to be wrong here; select words with s, or ask `why LABEL START END`")
+	}
+	count := len(scored.Mistakes(d.Scored))
+	args = cmp.Or(args, "+0")
+	number, err := args.Relative(wrong[selected].CauseID+1, "a mistake's number, +1 or -1")
+	if err != nil {
+		return selected, err
+	}
+	if !args.IsRelative() && (number < 1 || number > count) {
+		return selected, fmt.Errorf("this sentence has %s", prose.Count(count, "mistake"))
+	}
+	return slices.IndexFunc(wrong, func(e scored.Error) bool { return e.CauseID == arguments.Wrap(number-1, count) }), nil
 }

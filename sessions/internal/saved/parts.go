@@ -102,7 +102,8 @@ func StoreWhy(g *diagnosis.Diagnosis) *Why {
 
 // RestoreSelection selects the stored rows, once the question has been asked again.
 func (w *Why) RestoreSelection(g *diagnosis.Diagnosis) {
-	if c := g.Contest(); c != nil {
+	if c := g.Split(); c != nil {
+		g.Selected = w.Selection
 		g.Selected.Weight = Within(w.Weight, len(c.Features))
 		g.Selected.Step = Within(w.Step, len(c.Steps))
 		g.Selected.Token = Within(w.Token, len(c.Tokens))

@@ -1,27 +1,64 @@
 package panes
 
 import (
+	"cmp"
+	"fmt"
+	"math"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/gloss"
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-// These panes split the margin between the winner and its rival, each in its own way.
+// These panes split the margin between the winner and the repair, each in its own way.
 var (
-	weightsPane = marginPane(pane.WeightsPane, "By feature", Canvas.weights)
-	stepsPane   = marginPane(pane.StepsPane, "By step", Canvas.steps)
-	tokensPane  = marginPane(pane.TokensPane, "By token", Canvas.tokens)
+	weightsPane = marginPane(pane.WeightsPane, "By feature", shows[pane.Weights]{draw: Canvas.weights, explain: explainWeight})
+	stepsPane   = marginPane(pane.StepsPane, "By step", shows[pane.Steps]{draw: Canvas.steps, explain: explainStepShare})
+	tokensPane  = marginPane(pane.TokensPane, "By token", shows[pane.Tokens]{draw: Canvas.tokens, explain: explainTokenShare})
 )
 
-func marginPane[T pane.Content](name pane.Name, title string, draw func(Canvas, T) Drawing) Pane {
-	return Pane{
-		Name: name, Title: title,
-		content: shows[T]{draw: draw},
-		opens:   true,
-		hints:   fixedHints(keys.Enter.As("go to it")),
+func marginPane(name pane.Name, title string, content content) Pane {
+	return Pane{Name: name, Title: title, content: content, opens: true, hints: fixedHints(keys.Enter.As("go to it"))}
+}
+
+// favours says whom a share of the margin favours, and by how much.
+func favours(delta float64, other string) string {
+	if delta < 0 {
+		return fmt.Sprintf("favours the %s by %.2f", other, -delta)
 	}
+	return fmt.Sprintf("favours the winner by %.2f", delta)
+}
+
+func explainWeight(weights pane.Weights, _ pane.Status) string {
+	f := weights.Features[weights.Selected]
+	if f.Template == pane.LengthTemplate {
+		return "One derivation is shorter, and idles until the other ends. That " + favours(f.Delta, weights.Other) + "."
+	}
+	return fmt.Sprintf("That %s %s.", gloss.Feature(f.Template, f.Value), favours(f.Delta, weights.Other))
+}
+
+func explainStepShare(steps pane.Steps, _ pane.Status) string {
+	s := steps.Steps[steps.Selected]
+	const text = "At step %d the winner takes %s and the %s %s, which %s."
+	return fmt.Sprintf(text, s.Step, cmp.Or(s.Winner, "nothing"), steps.Other, cmp.Or(s.Rival, "nothing"), favours(s.Delta, steps.Other))
+}
+
+func explainTokenShare(tokens pane.Tokens, _ pane.Status) string {
+	t := tokens.Tokens[tokens.Selected]
+	if t.Token == pane.OtherTokens {
+		return "The rest of " + t.Scorer + "'s tokens cost next to nothing, or the same in both derivations."
+	}
+	const text = "%s charges the %s %.2f to %s."
+	return fmt.Sprintf(text, t.Scorer, whose(t.InRival, tokens.Other), math.Abs(t.Delta), gloss.Token(t.Token))
+}
+
+func whose(inOther bool, other string) string {
+	if inOther {
+		return other
+	}
+	return "winner"
 }
 
 // shareBar draws one share of a margin, where there is room.
@@ -29,11 +66,8 @@ func (c Canvas) shareBar(delta, most float64) text.Line {
 	return signedBar(delta, most, min((c.Width-56)/3, 8))
 }
 
-func stepOf(inRival bool, step int) text.Line {
-	if inRival {
-		return text.Format(text.Dim, "rival %d", step)
-	}
-	return text.Format(text.Dim, "winner %d", step)
+func stepOf(derivation string, step int) text.Line {
+	return text.Format(text.Dim, "%s %d", derivation, step)
 }
 
 const marginAside = "+ favours the winner"
@@ -58,7 +92,7 @@ func (c Canvas) weights(weights pane.Weights) Drawing {
 				text.Of(text.Plain, f.Template),
 				text.Of(text.Strong, f.Value),
 				text.Of(text.Plain, f.Action),
-				stepOf(f.InRival, f.Step),
+				stepOf(whose(f.InRival, weights.Other), f.Step),
 				signed(f.Delta),
 				c.shareBar(f.Delta, most),
 			}
@@ -72,7 +106,7 @@ func (c Canvas) steps(steps pane.Steps) Drawing {
 			[]text.Column{
 				{Title: "#", Right: true},
 				{Title: "winner", Least: 12},
-				{Title: "rival", Least: 12, Fills: true},
+				{Title: steps.Other, Least: 12, Fills: true},
 				{Title: "Δ", Right: true},
 			},
 			c.partColumns(steps.Parts)...),
@@ -100,14 +134,17 @@ func (c Canvas) tokens(tokens pane.Tokens) Drawing {
 		Count:   len(tokens.Tokens), Selected: tokens.Selected, Untitled: true,
 		Row: func(i int) []text.Line {
 			t, before := tokens.Tokens[i], "at the end"
-			if t.Before != "" {
+			step := stepOf(whose(t.InRival, tokens.Other), t.Step)
+			if t.Token == pane.OtherTokens {
+				before, step = "", nil
+			} else if t.Before != "" {
 				before = "before “" + t.Before + "”"
 			}
 			return []text.Line{
 				text.Of(text.Dim, t.Scorer),
 				text.Of(text.Plain, t.Token),
 				text.Of(text.Dim, before),
-				stepOf(t.InRival, t.Step),
+				step,
 				signed(t.Delta),
 				c.shareBar(t.Delta, most),
 			}

@@ -15,8 +15,9 @@ var all = []Pane{
 	stackPane, queuePane, beamPane, actionsPane, featuresPane, readingsPane, timelinePane,
 	latticePane,
 	treePane, referencePane, errorsPane, nbestPane, alternativesPane, rerankerPane, againstPane,
-	verdictPane, winnerPane, rivalPane, weightsPane, stepsPane, tokensPane,
-	summaryPane, sentencesPane, evidencePane,
+	verdictPane, winnerPane, repairPane, rivalPane, influencePane, precedentsPane, usagePane,
+	weightsPane, stepsPane, tokensPane,
+	summaryPane, sentencesPane, evidencePane, actionInfluencePane, changesPane,
 	breakpointsPane, commandsPane, helpPane,
 }
 

@@ -13,6 +13,7 @@ var (
 	treePane      = Pane{Name: pane.TreePane, Title: "Tree", content: showsTree, hints: fixedHints(pickKey)}
 	referencePane = Pane{Name: pane.ReferencePane, Title: "Reference", content: showsTree, scrollsWith: pane.TreePane}
 	winnerPane    = Pane{Name: pane.WinnerPane, Title: "Winner", content: showsTree}
+	repairPane    = Pane{Name: pane.RepairPane, Title: "Repair", content: showsTree}
 	rivalPane     = Pane{Name: pane.RivalPane, Title: "Rival", content: showsTree}
 )
 

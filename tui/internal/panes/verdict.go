@@ -10,16 +10,9 @@ import (
 
 var verdictPane = Pane{
 	Name: pane.VerdictPane, Title: "Why",
-	content: shows[pane.Why]{draw: Canvas.why, explain: explainCause},
+	content: shows[pane.Why]{draw: Canvas.why},
 	opens:   true,
 	hints:   fixedHints(keys.Enter.As("go to the step")),
-}
-
-func explainCause(why pane.Why, _ pane.Status) string {
-	if why.Cause == "" {
-		return ""
-	}
-	return why.Cause + "."
 }
 
 var verdictTitles = map[pane.Verdict]string{
@@ -29,12 +22,27 @@ var verdictTitles = map[pane.Verdict]string{
 	pane.Unknown:     "no rival found",
 }
 
+var reasonTitles = map[pane.Reason]string{
+	pane.SearchReason:     "the search",
+	pane.TagReason:        "a tag",
+	pane.AnnotationReason: "the annotation",
+	pane.RareReason:       "a rare word",
+	pane.CloseReason:      "a close call",
+	pane.PrecedentReason:  "precedent",
+	pane.Unexplained:      "unexplained",
+	"":                    "looking for the cause…",
+}
+
 func (c Canvas) why(why pane.Why) Drawing {
-	d := Drawing{Title: "Why: " + verdictTitles[why.Verdict], Aside: string(why.Class)}
-	if why.Count > 0 {
-		d.Aside = JoinAsides(d.Aside, fmt.Sprintf("bracket %d of %d", why.Number, why.Count))
-	} else if why.Verdict == pane.Model {
-		d.Title = "Why: the model prefers it so"
+	d := Drawing{Title: "Why: " + reasonTitles[why.Reason], Aside: string(why.Class)}
+	switch {
+	case why.Contest == nil:
+		d.Title = "Why: " + verdictTitles[why.Verdict]
+	case why.Mistake > 0:
+		d.Aside = JoinAsides(verdictTitles[why.Verdict], d.Aside)
+	}
+	if why.Mistake > 0 {
+		d.Aside = JoinAsides(d.Aside, fmt.Sprintf("mistake %d of %d", why.Mistake, why.Mistakes))
 	}
 	return c.Scrolled(d, whyLines(why, c.Width), 0)
 }

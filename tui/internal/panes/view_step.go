@@ -50,6 +50,7 @@ var steppingKeys = keyGroup{"Stepping", []Key{
 	asks(forceKey.WithHelp("f", "force an action, and decode the rest again"), Request{Prompt: "force "}),
 	{followKey, followOther},
 	runs(versusKey, "versus"),
+	runs(keys.New("I").WithHelp("I", "show which words favour the selected action"), "influence"),
 	runs(keys.New("x").WithHelp("x", "list the candidates that the beam cut"), "pruned"),
 	{keys.New("m").WithHelp("m", "write a note on this step"), editNote},
 }}

@@ -1,4 +1,4 @@
-package diagnosis
+package training
 
 import (
 	"cmp"
@@ -12,53 +12,32 @@ import (
 	"github.com/beamscope/beamscope/internal/parallel"
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
-	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/trees"
 )
 
-// Training is the training data, which is read when it is first needed.
-type Training struct {
-	path         string // empty if there is none
-	options      trees.ReadOptions
-	gold, tagged []*trees.Tree
-}
-
-// NewTraining returns the training data at a path, without reading it.
-func NewTraining(path string, options trees.ReadOptions) *Training {
-	return &Training{path: path, options: options}
-}
-
-// load reads the treebank, and tags it as a sentence that opens from it will be.
-func (t *Training) load(ctx context.Context, parser *parsing.Parser) error {
-	if t.path == "" {
-		return errors.New("to see where a feature fires in the training data, " +
-			"start with `beamscope debug --train TREEBANK`")
+// tag gives the trees the tags that a sentence that opens from the treebank will have.
+func (t *Data) tag(ctx context.Context, parser *parsing.Parser) ([]*trees.Tree, error) {
+	if err := t.Read(ctx); err != nil {
+		return nil, err
 	}
-	if t.tagged != nil {
-		return nil
+	if err := t.tagging.take(ctx); err != nil {
+		return nil, err
 	}
-	bank, err := trees.ReadTreebank(t.path, t.options)
-	if err != nil {
-		return err
+	defer t.tagging.end()
+	retag := func(_ context.Context, s input.Sentence) (*trees.Tree, error) {
+		return s.Gold.WithTokens(parser.TagSentence(s)), nil
 	}
-	var tagged []*trees.Tree
-	retag := func(_ context.Context, tree *trees.Tree) (*trees.Tree, error) {
-		return tree.WithTokens(parser.TagSentence(sentence.FromTree(tree))), nil
-	}
-	for tree, err := range parallel.Map(ctx, parallel.Slice(bank.Trees), parser.Options().Threads, retag) {
+	for tree, err := range parallel.Map(ctx, parallel.Slice(t.sentences[len(t.tagged):]), parser.Options().Threads, retag) {
 		if err != nil {
-			return err
+			return nil, err
 		}
-		tagged = append(tagged, tree)
+		t.tagged = append(t.tagged, tree)
 	}
-	t.gold, t.tagged = bank.Trees, tagged
-	return nil
+	return t.tagged, nil
 }
-
-// Tree returns the gold tree of a line of evidence.
-func (t *Training) Tree(line pane.EvidenceLine) *trees.Tree { return t.gold[line.Sentence-1] }
 
 // NeedFeatures returns an error if a decoding's parser has no features to find evidence of.
 func NeedFeatures(d *decoding.Decoding) error {
@@ -91,14 +70,15 @@ func ReadLookup(args arguments.Text, firing pane.Features) (Lookup, error) {
 }
 
 // Evidence finds the steps of gold derivations at which a feature of a decoding's parser fires.
-func (t *Training) Evidence(ctx context.Context, d *decoding.Decoding, lookup Lookup) (pane.Evidence, error) {
+func (t *Data) Evidence(ctx context.Context, d *decoding.Decoding, lookup Lookup) (pane.Evidence, error) {
 	if err := NeedFeatures(d); err != nil {
 		return pane.Evidence{}, err
 	}
-	if err := t.load(ctx, d.Parser); err != nil {
+	tagged, err := t.tag(ctx, d.Parser)
+	if err != nil {
 		return pane.Evidence{}, err
 	}
-	firings, err := d.Parser.Evidence(ctx, t.tagged, lookup.Template, lookup.Value)
+	firings, err := d.Parser.Evidence(ctx, tagged, lookup.Template, lookup.Value)
 	if err != nil {
 		return pane.Evidence{}, err
 	}
@@ -107,7 +87,7 @@ func (t *Training) Evidence(ctx context.Context, d *decoding.Decoding, lookup Lo
 	for _, f := range firings {
 		counts[f.Action]++
 		if tokens[f.Sentence] == nil {
-			tokens[f.Sentence] = t.gold[f.Sentence].Tokens()
+			tokens[f.Sentence] = t.sentences[f.Sentence].Tokens
 		}
 		lines = append(lines, pane.EvidenceLine{
 			Sentence: f.Sentence + 1, Step: f.Step, Action: f.Action, Next: f.Word, Tokens: tokens[f.Sentence],

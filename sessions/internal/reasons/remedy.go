@@ -1,0 +1,82 @@
+package reasons
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/scored"
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/sessions/internal/arguments"
+	"github.com/beamscope/beamscope/sessions/internal/branch"
+	"github.com/beamscope/beamscope/sessions/internal/cursor"
+	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/sessions/internal/wording"
+)
+
+// tryRemedy runs the first reason's what-if just as the user would, so that the explanation can say what it does.
+func (e *Examiner) tryRemedy(ctx context.Context, why *pane.Why) error {
+	if len(why.Findings) == 0 || why.Trial != nil {
+		return nil
+	}
+	limits, err := decoding.Limits(e.Decoding, bracketsOf(why))
+	if err != nil {
+		return err
+	}
+	why.Findings = slices.Clone(why.Findings)
+	first := &why.Findings[0]
+	if first.Reason == pane.SearchReason {
+		width, err := decoding.NarrowestBeam(ctx, e.Decoding, limits...)
+		if err != nil {
+			return err
+		}
+		if first.Try = fmt.Sprintf("beam %d", width); width == 0 {
+			first.Try = takeRepair(why)
+			first.Text += fmt.Sprintf(" No beam up to %d finds it.", wording.WidestBeam)
+		}
+	}
+	parse, err := e.parseAfter(ctx, first.Try)
+	if errors.Is(err, errRefused) || errors.Is(err, trace.ErrNoDerivation) {
+		first.Try, why.Trial = "", &pane.Trial{}
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	mends := !slices.ContainsFunc(limits, func(limit trace.Limit) bool { return !limit.MetBy(parse.Tree) })
+	why.Trial = &pane.Trial{Mends: mends, F1: parse.F1(), WasF1: e.Decoding.Scored.F1()}
+	return nil
+}
+
+// errRefused is for a what-if that this parser cannot do.
+var errRefused = errors.New("the what-if was refused")
+
+// parseAfter returns the parse once some what-if commands are added to the sentence's branch.
+func (e *Examiner) parseAfter(ctx context.Context, commands string) (*scored.Sentence, error) {
+	d, at := e.Decoding, cursor.New(e.Decoding)
+	edits := e.Sentence.Edits.Of(d.Parser.Options().Parser)
+	for command := range strings.SplitSeq(commands, "; ") {
+		kind, args := arguments.Text(command).First()
+		edit, err := branch.Read(kind, args, &at)
+		if err != nil {
+			return nil, errRefused
+		}
+		edits = edits.With(edit)
+	}
+	in, err := edits.Apply(e.Sentence.Input(d.Model, d.Parser), e.Sentence.Sentence)
+	if err != nil {
+		return nil, errRefused
+	}
+	decoder, err := in.Parser.Decoder(in.Tokens, in.Settings)
+	if err != nil {
+		return nil, errRefused
+	}
+	parses, err := decoder.Parses(ctx, 1)
+	if err != nil {
+		return nil, err
+	}
+	return scored.New(parses[0].Tree, in.Gold, in.Model.Params(), nil)
+}

@@ -1,0 +1,92 @@
+// Package training looks for evidence in a model's training data: where a feature fires,
+// how some words are bracketed, and which states are most like a given one.
+package training
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// Data is a treebank that is read when it is first needed. It is safe for many goroutines.
+type Data struct {
+	path    string // empty if there is none
+	options trees.ReadOptions
+
+	reading   turn
+	sentences []input.Sentence
+	hash      string
+
+	tagging turn
+	tagged  []*trees.Tree
+
+	indexing turn
+	indexes  map[string]*index // by the name of their file
+}
+
+// A turn is a lock that one can stop waiting for.
+type turn chan struct{}
+
+func (t turn) take(ctx context.Context) error {
+	select {
+	case t <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (t turn) end() { <-t }
+
+// New returns the training data at a path, which may be empty, without reading it.
+func New(path string, options trees.ReadOptions) *Data {
+	return &Data{
+		path: path, options: options, indexes: map[string]*index{},
+		reading: make(turn, 1), tagging: make(turn, 1), indexing: make(turn, 1),
+	}
+}
+
+// Given reports whether there is any training data.
+func (t *Data) Given() bool { return t.path != "" }
+
+// Tree returns the gold tree of a sentence that some evidence has named, counted from 1.
+func (t *Data) Tree(number int) *trees.Tree { return t.sentences[number-1].Gold }
+
+// Read reads the treebank, unless that is done already.
+func (t *Data) Read(ctx context.Context) error {
+	if !t.Given() {
+		return errors.New("to look in the training data, start with `beamscope debug --train TREEBANK`")
+	}
+	if err := t.reading.take(ctx); err != nil {
+		return err
+	}
+	defer t.reading.end()
+	if t.sentences != nil {
+		return nil
+	}
+	var sentences []input.Sentence
+	hash := sha256.New()
+	options := input.Options{Format: input.Trees, Encoding: t.options.Encoding, SkipBad: t.options.SkipBad}
+	for sentence, err := range input.Read(t.path, options) {
+		if err != nil || ctx.Err() != nil {
+			return errors.Join(err, ctx.Err())
+		}
+		sentences = append(sentences, sentence)
+		_, _ = io.WriteString(hash, sentence.Gold.String()) // a hash takes all that it is given
+	}
+	if len(sentences) == 0 {
+		return fmt.Errorf("%s: there are no trees in it", t.path)
+	}
+	t.sentences, t.hash = sentences, fmt.Sprintf("%x", hash.Sum(nil))
+	return nil
+}
+
+// HasSeveralFiles reports whether data that has been read came from more than one file.
+func (t *Data) HasSeveralFiles() bool {
+	return t.sentences[0].File != t.sentences[len(t.sentences)-1].File
+}

@@ -1,0 +1,60 @@
+package wording
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/trees"
+)
+
+const quotedWords = 4
+
+// Deeds says what each of two finished derivations does at the step where they part, to follow "the parser".
+// If just one reads on, the choice is where the next word attaches, and so that is what it says.
+func Deeds(ours, theirs trace.Derivation, step int, tokens []trees.Token) (_, _ string) {
+	next := ours.State(step - 1).Next
+	if readsOn(ours, step) != readsOn(theirs, step) && next > 0 {
+		a, b := joining(ours.Tree(), next), joining(theirs.Tree(), next)
+		if a.Start != b.Start {
+			return attaches(a, next, tokens), attaches(b, next, tokens)
+		}
+	}
+	return deed(ours, step, tokens), deed(theirs, step, tokens)
+}
+
+func readsOn(d trace.Derivation, step int) bool { return d.State(step).Next > d.State(step-1).Next }
+
+// joining returns the smallest phrase that holds a word and the one before it.
+func joining(tree *trees.Tree, word int) (smallest *trees.Tree) {
+	tree.Walk(func(node *trees.Tree) {
+		if node.Start < word && word < node.End {
+			smallest = node
+		}
+	})
+	return smallest
+}
+
+func attaches(phrase *trees.Tree, word int, tokens []trees.Token) string {
+	before := prose.Quote(tokens, trees.Span{Start: phrase.Start, End: word}, quotedWords)
+	return fmt.Sprintf("attaches “%s” to %s in %s", tokens[word].Word, before, prose.Article(phrase.Label))
+}
+
+func deed(d trace.Derivation, step int, tokens []trees.Token) string {
+	state := d.State(step)
+	if state.Finished || len(state.Stack) == 0 {
+		return "finishes"
+	}
+	top := state.Stack[len(state.Stack)-1]
+	phrase := prose.Article(strings.TrimRight(top.Label, "*… "))
+	switch {
+	case readsOn(d, step):
+		return fmt.Sprintf("reads on to “%s”", tokens[state.Next-1].Word)
+	case top.Len() == 0:
+		return "opens " + phrase
+	case top.Partial:
+		return fmt.Sprintf("makes %s part of %s", prose.Quote(tokens, top.Span, quotedWords), phrase)
+	}
+	return fmt.Sprintf("makes %s %s", prose.Quote(tokens, top.Span, quotedWords), phrase)
+}

@@ -1,0 +1,150 @@
+// Package wording puts a diagnosis into plain sentences. It works nothing out: all that it says is in the pane.Why.
+package wording
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// WidestBeam is the widest beam that is tried on a search error.
+const WidestBeam = 1024
+
+// A Teller words one diagnosis.
+type Teller struct {
+	pane.Why
+	Tokens, GoldTokens []trees.Token
+	Profile            trace.Profile
+	Again              bool // the question is why the tree has no further copy of a bracket
+}
+
+// Explanation says what is wrong, what the cause is, and what to try.
+func (t Teller) Explanation() string {
+	sentences := []string{t.question()}
+	switch {
+	case len(t.Findings) > 0:
+		sentences = append(sentences, t.Findings[0].Text, t.advice())
+	case t.Verdict == pane.Unreachable:
+		sentences = append(sentences, fmt.Sprintf("No legal derivation does otherwise: %s.", t.NoRival))
+	case t.Contest == nil:
+		sentences = append(sentences, fmt.Sprintf("There is no rival to compare it with: %s.", t.NoRival))
+	default:
+		sentences = append(sentences, Preference(t.Why))
+	}
+	return strings.TrimSpace(strings.Join(sentences, " "))
+}
+
+var kindPhrases = map[pane.Kind]string{
+	pane.KindMissing: "is missing", pane.KindExtra: "is extra",
+	pane.KindAbsent: "is not in the tree", pane.KindPresent: "is in the tree",
+}
+
+var straightQuotes = regexp.MustCompile(`"(.+?)"\B`)
+
+// question states the mistake, or else what is asked about.
+func (t Teller) question() string {
+	phrase := kindPhrases[t.Kind]
+	switch {
+	case t.Cause != "":
+		return straightQuotes.ReplaceAllString(t.Cause, "“$1”") + "."
+	case t.Again:
+		phrase = "is in the tree, but has no further copy"
+	}
+	return fmt.Sprintf("%s “%s” %s.", t.Label, t.Words, phrase)
+}
+
+// Preference says which of the two trees the model prefers, and by how much.
+func Preference(why pane.Why) string {
+	other, margin := "rival", 0.0
+	if why.RepairMargin != nil {
+		other, margin = why.Other, *why.RepairMargin
+	} else if why.Contest != nil {
+		margin = why.Margin
+	}
+	switch {
+	case margin == 0:
+		return fmt.Sprintf("The model scores its parse and the %s alike.", other)
+	case margin < 0:
+		return fmt.Sprintf("The model prefers the %s, by %s.", other, Points(-margin))
+	}
+	return fmt.Sprintf("The model prefers its parse to the %s by %s.", other, Points(margin))
+}
+
+// Points writes a difference of scores, with as many decimals as matter.
+func Points(value float64) string {
+	if math.Abs(value) < 1 {
+		return fmt.Sprintf("%.2f", value)
+	}
+	return fmt.Sprintf("%.1f", value)
+}
+
+// SearchError says how the beam lost a tree that is ahead of the winner by lead.
+func SearchError(why pane.Why, lead float64, lost pane.Lost) string {
+	fate := fmt.Sprintf("the beam cut that one at step %d, at rank %s", lost.Step, prose.Number(lost.Rank))
+	if lost.Stopped {
+		fate = fmt.Sprintf("the search stopped at step %d, with that one unfinished at rank %d", lost.Step, lost.Rank)
+	}
+	better := "mends this"
+	if why.Mistake == 0 {
+		better = "does otherwise"
+	}
+	return fmt.Sprintf("The search is at fault: a tree that %s scores %s higher, but %s.", better, Points(lead), fate)
+}
+
+// advice says what to try and, once it has been tried, what comes of it.
+func (t Teller) advice() string {
+	try, trial := t.Findings[0].Try, t.Trial
+	switch {
+	case try == "":
+		return ""
+	case trial == nil:
+		return fmt.Sprintf("Try :%s.", try)
+	}
+	outcome := choose(trial.Mends, "mends it", "does not mend it")
+	if t.Mistake == 0 {
+		outcome = choose(trial.Mends, "changes it", "does not change it")
+	}
+	switch {
+	case trial.F1 == nil:
+		return fmt.Sprintf("Try :%s, which %s.", try, outcome)
+	case *trial.F1 == *trial.WasF1:
+		return fmt.Sprintf("Try :%s, which %s, and leaves F1 at %.1f.", try, outcome, *trial.F1)
+	}
+	return fmt.Sprintf("Try :%s, which %s, and takes F1 from %.1f to %.1f.", try, outcome, *trial.WasF1, *trial.F1)
+}
+
+// Dissenters returns the parts of the score that prefer the repair.
+func Dissenters(why pane.Why, parts []string) []string {
+	return slices.DeleteFunc(slices.Clone(parts), func(name string) bool { return why.RepairSplit.Scorers[name] > -0.005 })
+}
+
+// Blame returns the template whose features together add most to a margin. The bias, and
+// what comes of the derivations' lengths, say nothing of the sentence, and so are never blamed.
+func Blame(features []pane.FeatureShare) (template string, share float64) {
+	sums := map[string]float64{}
+	for _, feature := range features {
+		if feature.Value != "" {
+			sums[feature.Template] += feature.Delta
+		}
+	}
+	for _, feature := range features {
+		if sums[feature.Template] > share {
+			template, share = feature.Template, sums[feature.Template]
+		}
+	}
+	return template, share
+}
+
+func choose(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
