@@ -14,19 +14,28 @@ import (
 	"github.com/beamscope/beamscope/internal/teach/lessons"
 )
 
-func teachingPage(t *testing.T) string {
-	page, err := os.ReadFile("../../docs/guides/teaching.md")
+func guide(t *testing.T, name string) string {
+	page, err := os.ReadFile("../../docs/guides/" + name + ".md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	return string(page)
 }
 
-// A console block has commands, each with excerpts of its output under it. Any other block is a file.
 func TestTeachingCommandsGiveTheKey(t *testing.T) {
+	for _, name := range []string{"teaching", "homework"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			runGuide(t, guide(t, name))
+		})
+	}
+}
+
+// A console block has commands, each with excerpts of its output under it. Any other block is a file.
+func runGuide(t *testing.T, page string) {
 	dir, excerpts := t.TempDir(), 0
 	unspaced := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	for _, block := range regexp.MustCompile("(?s)```(\\S+)\n(.*?)```").FindAllStringSubmatch(teachingPage(t), -1) {
+	for _, block := range regexp.MustCompile("(?s)```(\\S+)\n(.*?)```").FindAllStringSubmatch(page, -1) {
 		if name := block[1]; name != "console" {
 			if err := os.WriteFile(filepath.Join(dir, name), []byte(block[2]), 0o644); err != nil {
 				t.Fatal(err)
@@ -61,7 +70,7 @@ func TestTeachingPlanFillsNinetyMinutesAndLeavesTimeForItsLessons(t *testing.T) 
 		t.Fatal(err)
 	}
 	now := 0
-	for _, row := range regexp.MustCompile(`(?m)^\| (\d+)–(\d+) \|[^|]*\|(.*?)\|`).FindAllStringSubmatch(teachingPage(t), -1) {
+	for _, row := range regexp.MustCompile(`(?m)^\| (\d+)–(\d+) \|[^|]*\|(.*?)\|`).FindAllStringSubmatch(guide(t, "teaching"), -1) {
 		from, _ := strconv.Atoi(row[1])
 		to, _ := strconv.Atoi(row[2])
 		needed := 0

@@ -119,26 +119,36 @@ func spellings(label string) []string {
 	return slices.Compact([]string{"", general, label})
 }
 
-// Name returns a word for a message. One that the sentence has twice gets its number.
-func (t *Tree) Name(number int) string {
-	word := t.Word(number)
-	if first := slices.Index(t.Words, word); first >= 0 && slices.Contains(t.Words[first+1:], word) && number != Root {
-		return fmt.Sprintf("%s(%d)", word, number)
+// which tells a word from any others that are spelt the same, as in "(2nd)".
+func (t *Tree) which(number int) string {
+	place, copies := 0, 0
+	for i, word := range t.Words {
+		if number != Root && word == t.Word(number) {
+			if copies++; i < number {
+				place++
+			}
+		}
 	}
-	return word
+	switch {
+	case copies < 2:
+		return ""
+	case place%10 < 1 || place%10 > 3 || place%100/10 == 1:
+		return fmt.Sprintf("(%dth)", place)
+	}
+	return fmt.Sprintf("(%d%s)", place, []string{"st", "nd", "rd"}[place%10-1])
 }
 
-// Quote is Name in quotation marks, which ROOT does not need.
+// Quote returns a word for a message, in quotation marks, which ROOT does not need.
 func (t *Tree) Quote(number int) string {
 	if number == Root {
 		return t.Word(Root)
 	}
-	return "“" + t.Name(number) + "”"
+	return strings.TrimSpace("“" + t.Word(number) + "” " + t.which(number))
 }
 
 // Spell writes an arc as in "has → John (nsubj)".
 func (t *Tree) Spell(arc Arc) string {
-	text := t.Name(arc.Head) + " → " + t.Name(arc.Dependent)
+	text := t.Word(arc.Head) + t.which(arc.Head) + " → " + t.Word(arc.Dependent) + t.which(arc.Dependent)
 	if arc.Label != "" {
 		text += " (" + arc.Label + ")"
 	}

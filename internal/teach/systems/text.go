@@ -23,11 +23,16 @@ func (r Run) Stack(step int) string {
 	return strings.Join(items, " ")
 }
 
+// IsOpen tells an open phrase from the other nodes that are partial: a temporary one, and the ROOT under a stack.
+func IsOpen(label string, partial bool) bool {
+	return partial && !strings.HasSuffix(label, "*") && label != "ROOT"
+}
+
 func appendItem(items []string, node *trace.Node) []string {
 	switch {
 	case node.Word != "":
 		return append(items, node.Word)
-	case !node.Partial || strings.HasSuffix(node.Label, "*") || node.Label == "ROOT":
+	case !IsOpen(node.Label, node.Partial):
 		return append(items, node.Label)
 	}
 	items = append(items, "("+node.Label)

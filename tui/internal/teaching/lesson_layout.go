@@ -19,7 +19,7 @@ func arrangePage(layout lessons.Layout, screen pane.Screen, room panes.Room) []p
 		if len(row) == 0 {
 			continue
 		}
-		band := panes.Band{Slots: pageSlots(row, room.Width)}
+		band := panes.Band{Slots: pageSlots(row, room.Width, layout.Plain)}
 		if len(row) == 1 && !layout.Unfolded {
 			band.Height = min(panes.Named(row[0]).Height(screen), room.Height/2)
 		}
@@ -38,11 +38,14 @@ func arrangePage(layout lessons.Layout, screen pane.Screen, room panes.Room) []p
 	return bands
 }
 
-// pageSlots shares a width out. The queue needs little, and a stack less than a table.
-func pageSlots(row []pane.Name, width int) []panes.Slot {
+// pageSlots shares a width out. The queue needs little unless it names its tags, and a stack less than a table.
+func pageSlots(row []pane.Name, width int, plain bool) []panes.Slot {
 	shares := map[pane.Name]int{pane.QueuePane: 5, pane.StackPane: 7}
 	if len(row) == 2 {
 		shares[pane.StackPane] = 11
+	}
+	if plain {
+		shares[pane.QueuePane] = 10
 	}
 	total := 0
 	for _, name := range row {

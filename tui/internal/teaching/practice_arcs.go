@@ -20,6 +20,9 @@ func (p *Practice) drawArcPanes(height int) []text.Line {
 		c.Scroll = p.scroll
 		d := gold.drawing(c, "Gold arcs")
 		p.scroll, d.Aside = d.Scroll, panes.JoinAsides("★ built  ⊖ lost", d.Aside)
+		if gold.Width > c.Width {
+			d.Aside = panes.JoinAsides(d.Aside, "type tree to see it all")
+		}
 		return d
 	}
 	drawOwn := func(c panes.Canvas) panes.Drawing { return own.drawing(c, "Your arcs") }

@@ -14,6 +14,9 @@ import (
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
+// The room that a system needs to be drawn, and not just listed.
+const leastPictureWidth, leastPictureHeight = 38, 8
+
 // A systemsView is a point in a comparison. Several systems move a word at a time, and a single one an action.
 type systemsView struct {
 	*systems.Comparison
@@ -74,16 +77,15 @@ func (v *systemsView) steps(r systems.Run) (before, now int) {
 
 // draw returns just height lines: the sentence, and then a picture for each system if there is room, or else a table.
 func (v *systemsView) draw(width, height int) []text.Line {
-	const leastWidth, leastHeight = 38, 8
 	_, step := v.steps(v.Runs[0])
 	lines := text.Indent(readSoFar(v.Tokens, v.Runs[0].State(step).Next, width-2))
 	room := height - 1
-	across := min(len(v.Runs), 3, max(width/leastWidth, 1))
+	across := min(len(v.Runs), 3, max(width/leastPictureWidth, 1))
 	down := (len(v.Runs) + across - 1) / across
 	switch {
 	case v.single():
 		lines = append(lines, v.drawSingle(width, room)...)
-	case room/down < leastHeight:
+	case room/down < leastPictureHeight:
 		lines = append(lines, tiled(room, true, tile{width, v.table})...)
 	default:
 		for row := range down {
@@ -140,15 +142,26 @@ func (v *systemsView) picture(r systems.Run) func(panes.Canvas) panes.Drawing {
 		if r.Arcs != nil {
 			head = append(head, text.Hanging(text.Of(text.Dim, "stack "), text.Of(text.Plain, r.Stack(now)), c.Width)...)
 		}
-		c.Height = max(c.Height-max(len(head), 2), 1) // the picture holds still over one line or two
+		least := 2 // lines, so that the picture holds still
+		if r.Arcs != nil && c.Height > leastPictureHeight+4 {
+			least = 4
+		}
+		head = text.ToHeight(head, max(len(head), least))
+		c.Height = max(c.Height-len(head), 1)
 		switch stack := pane.StackOf(r.State(now)); {
 		case r.Arcs != nil:
+			c.Height = min(c.Height, len(goldArcs(r.Arcs, now).Rows))
 			d = builtArcs(r.Arcs, before, now).drawing(c, "")
 		case len(stack.Items) > 0:
+			for _, item := range stack.Items {
+				if systems.IsOpen(item.Label, item.Partial) {
+					item.Label = "(" + item.Label
+				}
+			}
 			d = c.Draw(stack)
 		}
 		d.Title, d.Aside = r.Name, panes.JoinAsides(fmt.Sprintf("step %d/%d", now, len(r.Actions)), d.Aside)
-		d.Lines = append(text.ToHeight(head, max(len(head), 2)), d.Lines...)
+		d.Lines = append(head, d.Lines...)
 		return d
 	}
 }
