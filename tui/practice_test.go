@@ -50,13 +50,10 @@ func watchExamples(t *testing.T, ascii bool) *teaching.Watch {
 func compareExamples(t *testing.T, ascii bool) *teaching.Systems {
 	t.Helper()
 	rules, _ := heads.Named("english")
-	var all []*systems.Comparison
-	for _, example := range examples.All() {
-		comparison, err := systems.OfPhrases(example.Tree, rules)
-		if err != nil {
-			t.Fatal(err)
-		}
-		all = append(all, comparison)
+	var all []systems.Sentence
+	for i, example := range examples.All() {
+		compare := func() (*systems.Comparison, error) { return systems.OfPhrases(example.Tree, rules) }
+		all = append(all, systems.Sentence{Number: i + 1, Compare: compare})
 	}
 	return teaching.NewSystems(all, text.NewPainter(nil, ascii))
 }

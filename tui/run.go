@@ -64,7 +64,7 @@ func Practice(ctx context.Context, course *practice.Course, options Options) err
 
 // Systems shows sentences in every transition system, side by side. It serves the
 // beamscope command, and its types are internal to this module.
-func Systems(ctx context.Context, sentences []*systems.Comparison, options Options) error {
+func Systems(ctx context.Context, sentences []systems.Sentence, options Options) error {
 	return runScreen(ctx, teaching.NewSystems(sentences, terminalPainter(options)))
 }
 

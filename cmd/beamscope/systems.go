@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -16,33 +17,40 @@ func (c *practiceCommand) compare(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	var all []*systems.Comparison
-	for i := range max(len(gold.Trees), len(gold.Arcs)) {
-		var comparison *systems.Comparison
-		if len(gold.Arcs) > 0 {
-			comparison, err = systems.OfArcs(gold.Arcs[i])
-		} else {
-			comparison, err = systems.OfPhrases(gold.Trees[i], gold.HeadRules)
-		}
-		if cmd.Context().Err() != nil {
-			return cmd.Context().Err()
-		} else if err != nil {
-			newProgress(cmd).warn(fmt.Sprintf("sentence %d is skipped: %v", i+1, err))
+	var all []systems.Sentence
+	for i, tree := range gold.Trees {
+		compare := func() (*systems.Comparison, error) { return systems.OfPhrases(tree, gold.HeadRules) }
+		all = append(all, systems.Sentence{Number: i + 1, Compare: compare})
+	}
+	for i, tree := range gold.Arcs {
+		if err := tree.Projective(); err != nil {
+			newProgress(cmd).warn(fmt.Sprintf("sentence %d (%s) is skipped: %v", i+1, tree.Mention(), err))
 			continue
 		}
-		all = append(all, comparison)
+		compare := func() (*systems.Comparison, error) { return systems.OfArcs(tree) }
+		all = append(all, systems.Sentence{Number: i + 1, Compare: compare})
 	}
-	if len(all) == 0 {
+	switch {
+	case len(all) == 0:
 		return errors.New("no sentence is left to show")
-	}
-	if canDraw(cmd) {
+	case canDraw(cmd):
 		return tui.Systems(cmd.Context(), all, *c.terminal)
 	}
-	for i, comparison := range all {
-		if i > 0 {
-			fmt.Fprintln(cmd.OutOrStdout())
+	return printSystems(cmd, all)
+}
+
+func printSystems(cmd *cobra.Command, all []systems.Sentence) error {
+	out := cmd.OutOrStdout()
+	for i, sentence := range all {
+		comparison, err := sentence.Compare()
+		if err != nil {
+			return fmt.Errorf("sentence %d: %w", sentence.Number, err)
 		}
-		if err := comparison.Print(cmd.OutOrStdout()); err != nil {
+		if i > 0 {
+			fmt.Fprintln(out)
+		}
+		fmt.Fprintf(out, "Sentence %d: ", sentence.Number)
+		if err := cmp.Or(comparison.Print(out), cmd.Context().Err()); err != nil {
 			return err
 		}
 	}

@@ -25,6 +25,9 @@ func (f Format) field() string { return "beamscope_" + f.Name }
 
 // Claims reports whether a file says that it has this format, even if it is damaged further on.
 func (f Format) Claims(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false // a pipe can be read only once
+	}
 	data, _ := os.ReadFile(path) // whoever reads it next reports any fault
 	text, _ := textfile.DecodeAll(data, "")
 	return bytes.Contains([]byte(text), []byte(`"`+f.field()+`"`))

@@ -36,6 +36,12 @@ type Comparison struct {
 	Runs   []Run
 }
 
+// A Sentence is derived only when it is wanted, since a treebank may have many thousands.
+type Sentence struct {
+	Number  int // in its treebank, from 1
+	Compare func() (*Comparison, error)
+}
+
 // A Run is one system's derivation.
 type Run struct {
 	Name    string

@@ -1,8 +1,6 @@
 package teaching
 
 import (
-	"slices"
-
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/beamscope/beamscope/internal/pane"
@@ -14,9 +12,10 @@ import (
 // A Systems is the screen that takes sentences through every transition system, a word at a time.
 type Systems struct {
 	terminal
-	sentences []*systems.Comparison
+	sentences []systems.Sentence
 	index     int
 	view      systemsView
+	fault     error // why the sentence has no view
 	help      helpPage
 }
 
@@ -31,7 +30,7 @@ var (
 )
 
 // NewSystems returns the screen for one or more sentences.
-func NewSystems(sentences []*systems.Comparison, painter *text.Painter) *Systems {
+func NewSystems(sentences []systems.Sentence, painter *text.Painter) *Systems {
 	entries := keys.Entries("Keys", systemsKeys...)
 	for _, kind := range systems.Kinds {
 		entries = append(entries, pane.Command{Group: "The systems", Usage: kind.Name, Help: kind.About})
@@ -43,7 +42,8 @@ func NewSystems(sentences []*systems.Comparison, painter *text.Painter) *Systems
 
 func (s *Systems) open(index int) {
 	s.index = min(max(index, 0), len(s.sentences)-1)
-	s.view = systemsView{Comparison: s.sentences[s.index]}
+	s.view = systemsView{}
+	s.view.Comparison, s.fault = s.sentences[s.index].Compare()
 }
 
 // Init has nothing to start.
@@ -54,10 +54,10 @@ func (s *Systems) Update(msg tea.Msg) (tea.Model, tea.Cmd) { return s, s.receive
 
 func (s *Systems) press(pressed tea.KeyMsg) tea.Cmd {
 	switch {
-	case s.help.press(pressed), s.view.press(pressed):
+	case s.help.press(pressed), s.fault == nil && s.view.press(pressed):
 	case listQuit.Matches(pressed):
 		return tea.Quit
-	case systemsNext.Matches(pressed):
+	case s.fault == nil && systemsNext.Matches(pressed):
 		s.view.goTo(s.view.at + 1)
 	case keys.NextSentence.Matches(pressed):
 		s.open(s.index + 1)
@@ -73,11 +73,18 @@ func (s *Systems) View() string {
 		return ""
 	}
 	width := s.width - 2
-	sentence := text.Format(text.Plain, "sentence %d/%d", s.index+1, len(s.sentences))
-	top := banner("Side by side", width, sentence.Dropped(1), s.view.place().Dropped(0))
+	number, last := s.sentences[s.index].Number, s.sentences[len(s.sentences)-1].Number
+	facts := []text.Fact{text.Format(text.Plain, "sentence %d/%d", number, last).Dropped(1)}
+	var body []text.Line
+	if s.fault == nil {
+		facts, body = append(facts, s.view.place().Dropped(0)), s.view.draw(s.width, s.height-2)
+	} else {
+		body = text.ToHeight(text.Indent(text.Wrap(text.Bad, s.fault.Error(), width)...), max(s.height-2, 0))
+	}
+	top := banner("Side by side", width, facts...)
 	if s.help.open {
 		return s.help.view(&s.terminal, top)
 	}
 	footer := keys.Footer(width, systemsNext, systemsFirst, keys.NextSentence.If(len(s.sentences) > 1), keys.Help, listQuit)
-	return s.paint(slices.Concat(text.Indent(top), s.view.draw(s.width, s.height-2), text.Indent(footer)))
+	return s.paint(text.Indent(top), body, text.Indent(footer))
 }
