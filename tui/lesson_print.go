@@ -78,7 +78,9 @@ func (p Printer) PrintLesson(ctx context.Context, chosen *lessons.Lesson, player
 
 // AskLesson takes a lesson in plain text. It writes each page, and answers the lines that read returns
 // until the page's question is settled. It stops at io.EOF. Its types are internal to this module.
-func (p Printer) AskLesson(ctx context.Context, chosen *lessons.Lesson, player *lessons.Player, read func() (string, error)) error {
+func (p Printer) AskLesson(
+	ctx context.Context, chosen *lessons.Lesson, player *lessons.Player, read func() (string, error),
+) error {
 	printer, err := p.startPrinting(ctx, chosen, player)
 	for number := 1; number <= chosen.Pages() && err == nil; number++ {
 		if err = player.Open(ctx, number); err == nil {

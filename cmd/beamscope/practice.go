@@ -77,13 +77,18 @@ func (m *mode) Set(value string) error {
 }
 
 func (c *practiceCommand) register(cmd *cobra.Command) {
-	c.practising.register(cmd, "practice", "build gold trees yourself: those of a `TREEBANK`, CoNLL-U file or tree if one follows")
-	c.comparing.register(cmd, "systems", "derive trees in every system, side by side: those of a `TREEBANK` or tree if one follows")
+	c.practising.register(cmd, "practice",
+		"build gold trees yourself: those of a `TREEBANK`, CoNLL-U file or tree if one follows")
+	c.comparing.register(cmd, "systems",
+		"derive trees in every system, side by side: those of a `TREEBANK` or tree if one follows")
 	c.checking.register(cmd, "check", "grade each record `FILE` that follows, as CSV")
 	c.watching.register(cmd, "watch", "watch a fresh perceptron learn: from a `TREEBANK` if one follows")
-	choiceFlag(cmd, &c.actions, "actions", "the actions to start practice with, or that --check counts (default: textbook, or those of --parser)", practice.Notations()...)
+	choiceFlag(cmd, &c.actions, "actions",
+		"the actions to start practice with, or that --check counts (default: textbook, or those of --parser)",
+		practice.Notations()...)
 	cmd.Flags().StringVar(&c.record, "record", "", "keep answers or practice in a `FILE`, or go on from it")
-	cmd.Flags().StringArrayVar(&c.assignments, "assignment", nil, "the `FILE` of trees, or the lesson, that --check grades against; it can repeat")
+	cmd.Flags().StringArrayVar(&c.assignments, "assignment", nil,
+		"the `FILE` of trees, or the lesson, that --check grades against; it can repeat")
 	cmd.Flags().StringVar(&c.heads, "heads", "", teachingHeadsUsage)
 	cmd.Flags().StringVar(&c.name, "name", "", "the student's `NAME`, for the record (default: the file's)")
 	choiceFlag(cmd, &c.update, "update", "the update to watch (default early)", "early", "max-violation")

@@ -80,7 +80,8 @@ func (g *Grader) answers(record content, lesson *Lesson, path string) []Entry {
 		g.Warn(fmt.Sprintf("%s: it has no work on “%s”", path, lesson.Title))
 		return nil
 	}
-	g.Warn(fmt.Sprintf("%s: it answers another text of “%s”, and is graded page by page on the assignment's", path, lesson.Title))
+	const format = "%s: it answers another text of “%s”, and is graded page by page on the assignment's"
+	g.Warn(fmt.Sprintf(format, path, lesson.Title))
 	return record.Lessons[at].Answers
 }
 
@@ -117,7 +118,8 @@ func (g *Grader) Doubts() (doubts []string) {
 	}
 	for _, title := range slices.Sorted(maps.Keys(texts)) {
 		if texts[title] > 1 {
-			doubts = append(doubts, fmt.Sprintf("the records do not all have the same text of “%s”; see the text column", title))
+			const format = "the records do not all have the same text of “%s”; see the text column"
+			doubts = append(doubts, fmt.Sprintf(format, title))
 		}
 	}
 	return doubts

@@ -21,7 +21,9 @@ func Course() ([]*Lesson, error) {
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(files, func(a, b string) int { return cmp.Or(strings.Index(a, "-")-strings.Index(b, "-"), cmp.Compare(a, b)) })
+	slices.SortFunc(files, func(a, b string) int { // 9- comes before 10-
+		return cmp.Or(strings.Index(a, "-")-strings.Index(b, "-"), cmp.Compare(a, b))
+	})
 	var all []*Lesson
 	for _, file := range files {
 		text, err := course.ReadFile(file)

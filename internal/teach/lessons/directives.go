@@ -183,7 +183,8 @@ func checkCommand(line string) error {
 	if slices.Contains(barredCommands, name) {
 		return fmt.Errorf("a lesson cannot use %s", name)
 	}
-	if strings.Contains(name, ";") || name != "input" && name != "note" && strings.Contains(braced.ReplaceAllString(line, ""), ";") {
+	isProse := name == "input" || name == "note"
+	if strings.Contains(name, ";") || !isProse && strings.Contains(braced.ReplaceAllString(line, ""), ";") {
 		return errors.New("put each command on a line of its own")
 	}
 	if !slices.ContainsFunc(sessions.Commands().Commands, func(c pane.Command) bool { return strings.Fields(c.Usage)[0] == name }) {

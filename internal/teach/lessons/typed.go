@@ -204,7 +204,7 @@ func (q *Question) readWords(words []string) (at int, advice string) {
 			bare = append(bare, i)
 		case holds && !slices.Contains(rest, "*"): // which makes another action
 			advice = "Give the answer alone, with no other words."
-		case o.Right && len(wanted) > 1 && slices.Equal(slices.Sorted(slices.Values(words)), slices.Sorted(slices.Values(wanted))):
+		case o.Right && len(wanted) > 1 && slices.Equal(sorted(words), sorted(wanted)):
 			advice = "It has the right parts, but not in the right order."
 		}
 	}
@@ -216,6 +216,8 @@ func (q *Question) readWords(words []string) (at int, advice string) {
 	}
 	return -1, advice
 }
+
+func sorted(words []string) []string { return slices.Sorted(slices.Values(words)) }
 
 // without takes a run of words out of some others, and reports whether it was there.
 func without(words, run []string) (rest []string, found bool) {

@@ -49,7 +49,8 @@ const wordsName = "words"
 
 // valueNames lists the names that a page gets from the debugger.
 func valueNames() []string {
-	names := slices.AppendSeq(slices.AppendSeq([]string{wordsName, updatesName, systemsName}, maps.Keys(sources)), maps.Keys(selections))
+	names := slices.AppendSeq([]string{wordsName, updatesName, systemsName}, maps.Keys(sources))
+	names = slices.AppendSeq(names, maps.Keys(selections))
 	slices.Sort(names)
 	return names
 }

@@ -43,7 +43,10 @@ var commands = []command{
 	{"quit", "leave, with the final score", func(*Course, string) (Feedback, error) { return Feedback{Quit: true}, nil }},
 }
 
-var abbreviations = map[string]string{"s": shift, "f": finish, "a": "attach", "m": "modify", "h": hint, "u": undo, "n": "next", "q": "quit", "?": "help"}
+var abbreviations = map[string]string{
+	"s": shift, "f": finish, "a": "attach", "m": "modify",
+	"h": hint, "u": undo, "n": "next", "q": "quit", "?": "help",
+}
 
 // Do carries out an action or a command, and saves the record. An empty line
 // goes on from a finished sentence.

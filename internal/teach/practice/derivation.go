@@ -31,7 +31,9 @@ func (c *Course) Sheet(number int) (pane.Sheet, error) {
 	}
 	for step, action := range slices.Concat([]string{""}, a.gold()) {
 		state := path.State(step)
-		d.Steps = append(d.Steps, pane.DerivationStep{Action: action, Stack: pane.StackOf(state).Items, Next: state.Next})
+		d.Steps = append(d.Steps, pane.DerivationStep{
+			Action: action, Stack: pane.StackOf(state).Items, Next: state.Next, Description: "This step " + path.Describe(step),
+		})
 	}
 	if arcs, ok := path.(arcPath); ok {
 		addArcs(&d, arcs)

@@ -21,7 +21,8 @@ func (c *Course) Welcome() string {
 	stage := c.stages[c.notation]
 	welcome := c.notation.guide().welcome
 	if sum := total(stage); sum.Tried > 0 {
-		welcome = fmt.Sprintf("You have finished %d of %s with %s actions.", sum.Finished, prose.Count(sum.Sentences, "sentence"), c.notation)
+		const format = "You have finished %d of %s with %s actions."
+		welcome = fmt.Sprintf(format, sum.Finished, prose.Count(sum.Sentences, "sentence"), c.notation)
 	}
 	numbers := slices.Sorted(maps.Keys(c.leftOut[c.notation]))
 	switch {

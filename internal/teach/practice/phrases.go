@@ -41,7 +41,8 @@ func (p phrasePath) harm(step int) string {
 		if p.guide.opensPhrases {
 			b.End, place = max(b.End, b.Start+1), "starts with"
 		}
-		sentences = append(sentences, fmt.Sprintf("It commits you to %s that %s %s, which gold lacks.", prose.Article(b.label), place, p.quote(b)))
+		const format = "It commits you to %s that %s %s, which gold lacks."
+		sentences = append(sentences, fmt.Sprintf(format, prose.Article(b.label), place, p.quote(b)))
 	}
 	if len(d.lost) > 0 {
 		slices.SortStableFunc(d.lost, func(a, b bracket) int { return a.Len() - b.Len() })

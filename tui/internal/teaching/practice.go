@@ -41,7 +41,8 @@ var (
 	practiceQuit     = keys.Interrupt.WithHelp("ctrl-c", "quit")
 
 	// These work while nothing is typed.
-	practiceUndo     = keys.New("left").WithHelp("←", "undo the last action, or move the cursor in what is typed").WithHint("←", "undo")
+	practiceUndo = keys.New("left").WithHint("←", "undo").
+			WithHelp("←", "undo the last action, or move the cursor in what is typed")
 	practiceNext     = keys.PageDown.As("skip").WithHelp("pgdn  pgup", "go to the next or previous sentence")
 	practiceHelp     = keys.Help.WithHelp("?", "list the actions and the commands")
 	practiceEndInput = keys.New("ctrl+d")
@@ -129,7 +130,8 @@ func (p *Practice) hints() []keys.Binding {
 	empty := p.prompt.Value() == ""
 	return []keys.Binding{
 		practiceComplete, practiceHelp.If(empty), practiceEnter.WithHint("h+enter", "hint").If(empty),
-		practiceUndo.If(empty), practiceUndo.WithHint("←→", "move the cursor").If(!empty), practiceNext.If(empty), practiceScroll.As("tree"), practiceQuit,
+		practiceUndo.If(empty), practiceUndo.WithHint("←→", "move the cursor").If(!empty), practiceNext.If(empty),
+		practiceScroll.As("tree"), practiceQuit,
 	}
 }
 
