@@ -17,7 +17,8 @@ type batchEngine interface {
 // groupSize returns how many sentences a thread takes at a time, when each needs n parses.
 func (p *Parser) groupSize(n int) int {
 	const batchesInAGroup = 6 // so that the engine finds sentences of like length
-	if engine, ok := p.engine.(batchEngine); ok && engine.BatchSize() > 1 && n <= 1 && p.reranker == nil {
+	onlyWinners := n <= 1 && p.reranker == nil && !p.options.Confidence
+	if engine, ok := p.engine.(batchEngine); ok && onlyWinners && engine.BatchSize() > 1 {
 		return batchesInAGroup * engine.BatchSize()
 	}
 	return 1

@@ -26,10 +26,14 @@ type lazyScorer func() (beam.Model, error)
 
 // ReadLazily is Read, but leaves each scorer unread until a parser needs it. Damage to
 // a scorer is so reported later, if at all. Errors start with the file's name.
-func ReadLazily(name string, data []byte) (*Model, error) {
+// Any calibrations that are given stand in for the file's own.
+func ReadLazily(name string, data []byte, calibrations ...Calibration) (*Model, error) {
 	m, err := open(name+": ", data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if len(calibrations) > 0 {
+		m.info.Calibrations = calibrations
 	}
 	return m, nil
 }

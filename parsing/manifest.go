@@ -36,6 +36,8 @@ type Info struct {
 	Components []Component `json:"components"`
 	Tunings    []Tuning    `json:"tunings"`
 	Rerankings []Reranking `json:"rerankings,omitempty"`
+
+	Calibrations []Calibration `json:"calibrations,omitempty"`
 }
 
 // Data describes a treebank that a model learned from.
@@ -122,10 +124,11 @@ func (i Info) lambdas(scorers []string) (lambdas map[string]float64, tuned bool)
 }
 
 // withTuning returns i with a tuning added, in place of any for the same scorers.
-// Their rerankers' λs were tuned for the old one, and go with it.
+// Their rerankers' λs and their calibrations were fitted to the old one, and go with it.
 func (i Info) withTuning(tuning Tuning) Info {
 	i.Tunings = append(slices.DeleteFunc(slices.Clone(i.Tunings), func(t Tuning) bool { return slices.Equal(t.Scorers, tuning.Scorers) }), tuning)
 	i.Rerankings = slices.DeleteFunc(slices.Clone(i.Rerankings), func(r Reranking) bool { return slices.Equal(r.Scorers, tuning.Scorers) })
+	i.Calibrations = i.calibrationsBut(func(c Calibration) bool { return slices.Equal(c.Scorers, tuning.Scorers) })
 	return i
 }
 

@@ -44,6 +44,7 @@ type Model struct {
 	scorers map[string]lazyScorer
 	ssn     *leftcorner.Model // set when its scorer is read
 	lexicon lexicon
+	panel   witnessParsers
 	shared  *sharedEncoder // nil if each RNN has its own
 	outside *outside       // nil unless a program supplies the scores
 }

@@ -25,6 +25,9 @@ type Options struct {
 	// LiteralBrackets looks "[" up as it is, even if the model knows it only as -LSB-, and so
 	// for the other square and curly brackets. It repeats the parses of the first release.
 	LiteralBrackets bool `json:"-"`
+
+	// Confidence has every Result list its Brackets.
+	Confidence bool `json:"-"`
 }
 
 // Systems returns the parsers that the model can run, its default first.

@@ -32,6 +32,8 @@ type Result struct {
 	Scores map[string]float64
 	// Surprisal has each word's surprisal in bits, from the left-corner parser only.
 	Surprisal []float64
+	// Brackets is nil unless Options.Confidence is set. See Parser.Confidence.
+	Brackets []Bracket
 }
 
 // Parser returns the parser that options describe.
@@ -138,6 +140,17 @@ func (p *Parser) NBest(ctx context.Context, tokens []trees.Token, n int) ([]Resu
 	if err != nil {
 		return nil, err
 	}
+	results, err := p.nbestOfTagged(ctx, tokens, n)
+	if err == nil && p.options.Confidence {
+		err = p.addBrackets(ctx, results)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return results, nil
+}
+
+func (p *Parser) nbestOfTagged(ctx context.Context, tokens []trees.Token, n int) ([]Result, error) {
 	if p.reranker != nil {
 		return p.rerank(ctx, tokens, n)
 	}

@@ -36,7 +36,7 @@ type job struct {
 	train func(ctx context.Context, threads int) error
 }
 
-// Train trains a tagger and the scorers, several at a time, and then tunes the λs.
+// Train trains a tagger and the scorers, several at a time, and then tunes the λs and calibrates the confidences.
 // The same data, seed and thread count give the same model.
 func Train(ctx context.Context, t Training) (*Model, error) {
 	requests, err := t.settle()
@@ -69,7 +69,10 @@ func Train(ctx context.Context, t Training) (*Model, error) {
 	if err != nil || t.Untuned {
 		return model, err
 	}
-	return r.tune(ctx, model)
+	if model, err = r.tune(ctx, model); err != nil {
+		return nil, err
+	}
+	return r.calibrate(ctx, model)
 }
 
 // tune finds what a model lacks of each parser's λs and F1 on dev, with all its

@@ -106,6 +106,12 @@ func describeModel(model *parsing.Model) string {
 	for _, reranking := range info.Rerankings {
 		row(fmt.Sprintf("%.2f", reranking.DevF1), rerankedSum(info, reranking)+onOtherDev(reranking.Dev))
 	}
+	if len(info.Calibrations) > 0 {
+		text.WriteString("\nConfidence on dev: AUROC and calibration error\n")
+	}
+	for _, c := range info.Calibrations {
+		row(fmt.Sprintf("%.3f %.3f", c.AUROC, c.Error), c.String())
+	}
 	runs := trainings(info)
 	if len(runs) == 1 {
 		text.WriteString("\nTraining\n")

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -28,6 +29,15 @@ const (
 // garbagePercent is how far the heap may grow past what is live. Most of it is
 // weights, which hold no pointers and cost the collector little.
 const garbagePercent = 30
+
+// allowGarbage lets a small heap grow by more than garbagePercent, once the model is loaded.
+// Otherwise a fast parser with few weights would spend a fifth of its time collecting.
+func allowGarbage() {
+	const leastRoom = 96 << 20
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	debug.SetGCPercent(max(garbagePercent, min(400, int(100*leastRoom/memory.HeapAlloc))))
+}
 
 func main() {
 	debug.SetGCPercent(garbagePercent)

@@ -45,6 +45,7 @@ type record struct {
 	Words     []string           `json:"words"`
 	Tags      []string           `json:"tags"`
 	Surprisal []float64          `json:"surprisal,omitempty"`
+	Brackets  []parsing.Bracket  `json:"brackets,omitzero"`
 	Error     string             `json:"error,omitempty"`
 }
 
@@ -113,6 +114,7 @@ func (w treeWriter) formatJSON(text io.Writer, s parsing.Parsed, rank int) error
 	for _, token := range result.Tree.Tokens() {
 		r.Words, r.Tags = append(r.Words, token.Word), append(r.Tags, token.Tag)
 	}
+	r.Brackets = result.Brackets
 	if w.ranked {
 		r.Rank = rank + 1
 	}

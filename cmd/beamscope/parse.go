@@ -42,7 +42,12 @@ line ends each list, but in JSON each parse has a rank.
 
 --rerank reorders the 16 best parses by their scores plus λ times an RNN's
 log-probability for the whole tree. As the reranker, bo1 leaves the beam, unless
---scorers names it.`,
+--scorers names it.
+
+--confidence adds "brackets" to the JSON: each phrase's label, start and end, and
+the chance that it is right. Positions count from 0, and the end is left out.
+
+The fastest way to parse many sentences is --scorers bo1 --beam 1.`,
 		Example: `  echo 'John has a dog.' | beamscope parse --output tree
   beamscope parse --input lines --output json sentences.txt
   beamscope parse --model my.model --scorers perceptron test.mrg > parsed.mrg
@@ -55,6 +60,7 @@ log-probability for the whole tree. As the reranker, bo1 leaves the beam, unless
 	choiceFlag(cmd, &c.output, "output", "the output's form", parseForms...)
 	countFlag(cmd, &c.nbest, "nbest", "write up to N distinct trees for each sentence, best first")
 	rerankFlag(cmd, &c.decode.chosen, "rerank the 16 best parses with an RNN")
+	cmd.Flags().BoolVar(&c.decode.chosen.Confidence, "confidence", false, "with --output json, give the chance that each bracket is right")
 	c.decode.register(cmd)
 	c.decode.external.register(cmd)
 	c.read.register(cmd)
@@ -63,11 +69,20 @@ log-probability for the whole tree. As the reranker, bo1 leaves the beam, unless
 
 func (c *parseCommand) run(cmd *cobra.Command, args []string) error {
 	path, warn := fileOrStdin(args), newProgress(cmd).warn
+	if c.decode.chosen.Confidence && !cmd.Flag("output").Changed {
+		c.output = formJSON
+	} else if c.decode.chosen.Confidence && c.output != formJSON {
+		return usagef("--confidence needs --output json")
+	}
 	model, parser, err := c.decode.parser(warn)
 	if err != nil {
 		return err
 	}
 	warnOfUntunedReranker(parser, warn)
+	if c.decode.chosen.Confidence {
+		warnIfUncalibrated(model, parser, warn)
+	}
+	allowGarbage()
 	warnOfInput := func(note string) { warn(textfile.Name(path) + ": " + note) }
 	options := c.read.inputOptions()
 	options.Format, options.Tokenizer, options.Note, options.CutLarge = c.input, model.Tokenizer(), warnOfInput, true

@@ -1,10 +1,14 @@
 package main
 
 import (
+	"context"
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/beamscope/beamscope/internal/fileformat"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/trees"
 )
 
 type tuneCommand struct {
@@ -13,6 +17,8 @@ type tuneCommand struct {
 	dev    []string
 	out    string
 	sample int
+
+	onlyConfidence bool
 }
 
 const tuneSampleUsage = "dev sentences that the λs are tuned on (default 1000)"
@@ -27,7 +33,10 @@ dev, and writes a copy of the model that has them. A model keeps λs for each se
 of scorers that was tuned; train tunes the set of them all.
 
 With --rerank it finds the reranker's λ for those scorers' parses. It parses all
-of dev once, and tunes the scorers first only if they are untuned.`,
+of dev once, and tunes the scorers first only if they are untuned.
+
+It then calibrates the confidences of that parser on the same sample, if that has
+1,000 words. With --confidence it does only this, and works for any parser.`,
 		Example: `  beamscope tune --model my.model --scorers perceptron,bo1 --dev dev.mrg --out my.model
   beamscope tune --dev biomedical.mrg --out retuned.model
   beamscope tune --model my.model --scorers perceptron --rerank bo1 --dev dev.mrg --out my.model`,
@@ -37,6 +46,7 @@ of dev once, and tunes the scorers first only if they are untuned.`,
 	cmd.Flags().StringArrayVar(&c.dev, "dev", nil, "a `TREEBANK` to tune on; may be repeated")
 	cmd.Flags().StringVar(&c.out, "out", "", "the `MODEL` file to write, which may be the one that is read")
 	countFlag(cmd, &c.sample, "tune-sample", tuneSampleUsage)
+	cmd.Flags().BoolVar(&c.onlyConfidence, "confidence", false, "leave the λs, and only calibrate the confidences")
 	rerankFlag(cmd, &c.decode.chosen, "tune the λ of a reranker")
 	c.decode.register(cmd)
 	c.read.register(cmd)
@@ -50,14 +60,14 @@ func (c *tuneCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := checkOutput(cmd, "out", fileformat.Model); err != nil {
 		return err
 	}
-	if chosen := &c.decode.chosen; chosen.Parser == "" && chosen.Scorers == nil {
+	if chosen := &c.decode.chosen; chosen.Parser == "" && chosen.Scorers == nil && !c.onlyConfidence {
 		chosen.Parser = parsing.ShiftReduce // the model's default parser may be one with a single scorer
 	}
 	model, parser, err := c.decode.parser(func(string) {})
 	if err != nil {
 		return err
 	}
-	if name := parser.Options().Parser; len(scorerNames(func(s parsing.Scorer) bool { return s.Parser == name })) == 1 {
+	if name := parser.Options().Parser; len(scorerNames(func(s parsing.Scorer) bool { return s.Parser == name })) == 1 && !c.onlyConfidence {
 		return usagef("the %s parser has one scorer, and so no λs to tune", name)
 	}
 	progress := newProgress(cmd)
@@ -69,7 +79,7 @@ func (c *tuneCommand) run(cmd *cobra.Command, _ []string) error {
 	if warning := model.Mismatch(dev.Trees); warning != "" {
 		progress.warn(warning)
 	}
-	if model, err = model.Tune(cmd.Context(), dev.Trees, parser.Options(), c.sample, progress.report); err != nil {
+	if model, err = c.fit(cmd.Context(), model, parser.Options(), dev.Trees, progress.report); err != nil {
 		return err
 	}
 	if err := outputFile(cmd, "out", fileformat.Model, progress.warn).WriteFrom(model); err != nil {
@@ -77,4 +87,22 @@ func (c *tuneCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	progress.println("saved " + c.out)
 	return nil
+}
+
+// fit tunes the λs, and then calibrates the confidences if dev is large enough.
+func (c *tuneCommand) fit(
+	ctx context.Context, model *parsing.Model, options parsing.Options, dev []*trees.Tree, report func(parsing.Progress),
+) (*parsing.Model, error) {
+	if c.onlyConfidence {
+		return model.Calibrate(ctx, dev, c.sample, report, options)
+	}
+	tuned, err := model.Tune(ctx, dev, options, c.sample, report)
+	if err != nil {
+		return nil, err
+	}
+	calibrated, err := tuned.Calibrate(ctx, dev, c.sample, report, options)
+	if errors.Is(err, parsing.ErrTooFewTrees) {
+		return tuned, nil
+	}
+	return calibrated, err
 }

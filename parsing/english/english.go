@@ -9,6 +9,7 @@ package english
 
 import (
 	_ "embed" // for the model's file
+	"encoding/json"
 	"sync"
 
 	"github.com/beamscope/beamscope/parsing"
@@ -17,7 +18,19 @@ import (
 //go:embed english.model
 var file []byte
 
-var load = sync.OnceValues(func() (*parsing.Model, error) { return parsing.ReadLazily("the bundled English model", file) })
+// The model was released before there were confidences, and saved sessions know it by its
+// hash. So its calibrations are kept beside it; docs/reference/confidence.md says how to remake them.
+//
+//go:embed english.calibration.json
+var calibrationFile []byte
+
+var load = sync.OnceValues(func() (*parsing.Model, error) {
+	var calibrations []parsing.Calibration
+	if err := json.Unmarshal(calibrationFile, &calibrations); err != nil {
+		return nil, err
+	}
+	return parsing.ReadLazily("the bundled English model", file, calibrations...)
+})
 
 // Model returns the bundled model. All calls share it, and each of its scorers is read when it is first needed.
 func Model() (*parsing.Model, error) { return load() }
