@@ -144,7 +144,7 @@ func (m *Model) judge(ctx context.Context, parsers []*Parser, gold *trees.Tree) 
 		tokens, err := parser.tag(ctx, gold.Tokens(), true)
 		if err == nil && !slices.Equal(tokens, heard) {
 			heard = tokens
-			opinions, err = m.opinions(ctx, tokens)
+			opinions, err = m.opinions(ctx, parser.lookup().known(tokens))
 		}
 		if err != nil {
 			return nil, err

@@ -23,7 +23,7 @@ type Bracket struct {
 
 // Confidence returns the brackets of one of the parser's own trees, parents first, without TOP.
 // It asks each of the model's parsers for its opinion of the sentence, which takes
-// about as long as parsing it twice. See Calibration for whether the chances can be trusted.
+// longer than parsing it. See Calibration for whether the chances can be trusted.
 func (p *Parser) Confidence(ctx context.Context, tree *trees.Tree) ([]Bracket, error) {
 	results := []Result{{Tree: tree}}
 	err := p.addBrackets(ctx, results)
@@ -32,7 +32,7 @@ func (p *Parser) Confidence(ctx context.Context, tree *trees.Tree) ([]Bracket, e
 
 // addBrackets sets the Brackets of some parses of one sentence.
 func (p *Parser) addBrackets(ctx context.Context, results []Result) error {
-	opinions, err := p.model.opinions(ctx, results[0].Tree.Tokens())
+	opinions, err := p.model.opinions(ctx, p.lookup().known(results[0].Tree.Tokens()))
 	if err != nil {
 		return err
 	}

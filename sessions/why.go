@@ -11,6 +11,9 @@ import (
 )
 
 func (s *Session) askWhy(ctx context.Context, args arguments.Text) (result, error) {
+	if s.Gold == nil && (args == "" || len(args.Words()) == 1 && args.IsRelative()) {
+		return s.askLeastSure(ctx, args)
+	}
 	question, selected, err := diagnosis.ReadQuestion(s.Decoding, args, s.trees.Selected.Error)
 	if err != nil {
 		return result{}, err
@@ -21,10 +24,24 @@ func (s *Session) askWhy(ctx context.Context, args arguments.Text) (result, erro
 
 // askMistake asks about the first bracket of another mistake.
 func (s *Session) askMistake(ctx context.Context, args arguments.Text) (_ result, err error) {
+	if s.Gold == nil && args.IsRelative() {
+		return s.askLeastSure(ctx, args)
+	}
 	if s.trees.Selected.Error, err = diagnosis.ReadMistake(s.Decoding, args, s.trees.Selected.Error); err != nil {
 		return result{}, err
 	}
 	return s.showWhy(ctx, *s.trees.SelectedError())
+}
+
+// askLeastSure stands in for the errors where there is no gold tree to have any.
+func (s *Session) askLeastSure(ctx context.Context, args arguments.Text) (result, error) {
+	question, message, err := s.trees.LeastSure(ctx, args, s.diagnosis.Answer())
+	if err != nil {
+		return result{}, err
+	}
+	outcome, err := s.showWhy(ctx, question)
+	outcome.message = message
+	return outcome, err
 }
 
 // showWhy asks a question, and shows its answer in the Why view.

@@ -68,7 +68,7 @@ func TestTheWinnerIdlesBesideALongerRival(t *testing.T) {
 func TestWhyWithNoGold(t *testing.T) {
 	u := start(t, weighted(t, 16))
 	u.do("input John/NNP has/VBZ a/DT dog/NN ./.")
-	u.fails("why", "no bracket is known to be wrong")
+	has(t, u.do("why").Message, "The least sure bracket. This model's confidences are uncalibrated.")
 	u.fails("why NP 3 9", "not a span")
 	u.fails("why NP 4 5", "all punctuation")
 	u.fails("why 0 2", "name a label")

@@ -16,6 +16,8 @@ type Node struct {
 	WordLit  bool    `json:"-"`
 	Shared   bool    `json:"-"` // the tree beside it has this node, with the same children
 	Same     bool    `json:"-"` // and so on, all the way down
+
+	Confidence *float64 `json:"confidence,omitempty"` // the chance that the bracket is right
 }
 
 // Walk visits n and the nodes under it, parents first, from left to right.

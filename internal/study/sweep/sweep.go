@@ -148,7 +148,7 @@ func (s *Sweep) try(ctx context.Context, parser *parsing.Parser, tokens []trees.
 		return o, err
 	}
 	for rank, parse := range parses {
-		c, err := s.params.Compare(gold, parse.Tree)
+		c, err := s.params.Compare(gold, parse.Tree.WithTokens(tokens)) // a decoder may spell [ as -LSB-
 		if err != nil {
 			return o, fmt.Errorf("scoring a parse: %w", err)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/scored"
 	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/trees"
@@ -27,6 +28,7 @@ type Trees struct {
 	nbest        []trace.Parse
 	rerankings   []trace.Reranking // of nbest
 	alternatives pane.Alternatives // likewise
+	confidences  []parsing.Bracket // of the winner, least sure first; nil until needed
 }
 
 // A TreesSelection is what the user has selected in the Trees view.
@@ -58,6 +60,11 @@ func (t *Trees) Load(ctx context.Context, other Other) error {
 	rules, err := heads.Parse(t.decoding.Model.HeadRules(), "the model's head rules")
 	if err != nil {
 		return err
+	}
+	if t.calibrated() {
+		if err := t.loadConfidences(ctx); err != nil {
+			return err
+		}
 	}
 	t.nbest, t.rerankings, t.other = nbest, rerankings, other
 	t.mendedAt = t.mendedByOther()
@@ -179,6 +186,9 @@ func (t *Trees) FocusedPath(focus pane.Name) (*decoding.Path, error) {
 func (t *Trees) Parse(asBuilt bool) pane.Content {
 	title, tree, actions := t.shownParse()
 	shown := marked(t.decoding, title, tree, t.beside().tree, t.SelectedError())
+	if t.Selected.Parse == 0 {
+		t.addConfidences(shown.Root)
+	}
 	if !asBuilt {
 		return shown
 	}
@@ -211,7 +221,7 @@ func (t *Trees) Errors() pane.Content {
 	switch {
 	case d.Gold == nil:
 		return pane.Text{Text: "No gold tree, so nothing is wrong. " +
-			"Press i to type one, or s to select words and ask why."}
+			"Press i to type one, or w to ask about the least sure bracket."}
 	case len(d.Scored.Errors) == 0:
 		return pane.Text{Text: "Every bracket is right. Press e for a sentence that the parser gets wrong."}
 	}

@@ -46,6 +46,9 @@ func explainNode(n *pane.Node, tokens []trees.Token) string {
 	if n.Head {
 		meaning += ", and the head of the phrase above"
 	}
+	if n.Confidence != nil && n.Mark == "" {
+		return fmt.Sprintf("%s, %s likely to be right.", meaning, pane.Percent(*n.Confidence))
+	}
 	return meaning + "." + markMeanings[n.Mark]
 }
 

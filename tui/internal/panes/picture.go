@@ -38,6 +38,9 @@ var markStyles = map[pane.Mark]text.Style{
 // nodeLabel returns a node's label with its marks, and the style for it.
 func nodeLabel(n *pane.Node) (string, text.Style) {
 	label, style := markGlyphs[n.Mark]+n.Label, markStyles[n.Mark]
+	if n.Doubtful() {
+		label += "?"
+	}
 	if n.Head {
 		label += "°"
 	}
@@ -47,6 +50,8 @@ func nodeLabel(n *pane.Node) (string, text.Style) {
 	case n.Lit:
 		label, style = "‹"+label+"›", text.Lit
 	case n.Mark != "":
+	case n.Doubtful():
+		style = text.Partial
 	case n.Fresh:
 		style = text.Fresh
 	case n.Partial:

@@ -3,6 +3,7 @@ package panes
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/trees/draw"
@@ -76,6 +77,9 @@ func (c Canvas) tree(tree pane.Tree) Drawing {
 	d, figure := Drawing{Title: tree.Title}, c.treeFigure(tree)
 	if tree.F1 != nil {
 		d.Aside = fmt.Sprintf("F1 %.1f", *tree.F1)
+	}
+	if containsNode(tree.Root, (*pane.Node).Doubtful) {
+		d.Aside = strings.TrimSpace("? doubtful  " + d.Aside)
 	}
 	chosen := max(c.orientation, c.orientationFor(tree))
 	if chosen == upright {

@@ -45,7 +45,7 @@ func treesFocus(screen pane.Screen) pane.Name {
 func treesHints(s State) []keys.Binding {
 	errors, _ := s.Panes[pane.ErrorsPane].(pane.Errors)
 	return slices.Concat(undoHints(s), paneHints(s), []keys.Binding{
-		againstKey.If(errors.MendedAt != nil),
+		againstKey.If(errors.MendedAt != nil), keys.Why.If(s.Status.F1 == nil),
 		otherSentenceKey, keys.NextPane, binarizedKey, besideKey,
 		rerankerKey.If(s.Focus != pane.NBestPane && reranked(s.Screen)),
 		keys.NextView, parserHint(s), keys.SelectWords,
