@@ -21,7 +21,7 @@ func TestTheDebuggerOutlivesItsProgramAndEndsIt(t *testing.T) {
 	succeed(t, signalProgram(t, log, syscall.SIGKILL))
 	tm.enter(":beam 64\r", "`restart`")
 	tm.enter(":restart\r", "Started outside again")
-	tm.enter("lh", "mine")
+	tm.enter(":view step\rlh", "mine")
 	tm.enter("q", "not saved")
 	tm.enter("d", "")
 	tm.exits(0)

@@ -210,7 +210,9 @@ func lessonsFrom(cmd *cobra.Command, terminal tui.Options) func() error {
 		if err != nil {
 			return err
 		}
-		return newLearnCommand(terminal).teach(cmd, course, nil)
+		learn := newLearnCommand(terminal)
+		learn.decode.open = loadModel // it has no flags to set this
+		return learn.teach(cmd, course, nil)
 	}
 }
 

@@ -91,7 +91,7 @@ func TestOnlyTheUserDiscardsWork(t *testing.T) {
 	screen.exits(0)
 	wantNoRecoveryFile(t, cmd)
 
-	cmd, screen = withWork(t)
+	_, screen = withWork(t)
 	screen.enter("\x03", "not saved")
 	screen.enter("\x03", "beamscope-recovered.json")
 	screen.exits(0)
