@@ -55,10 +55,20 @@ func (c Canvas) lattice(l pane.Lattice) Drawing {
 	}
 	d.Aside = JoinAsides(d.Aside, "numbers are ranks")
 	if c.Height < unbounded {
-		d.Lines = text.ToHeight(d.Lines, height+1)
+		d.Lines = text.ToHeight(append(d.Lines, c.stackInSpareRoom(l, height+1-len(d.Lines))...), height+1)
 	}
 	d.Lines = append(d.Lines, below...)
 	return d
+}
+
+// stackInSpareRoom draws the cursor's trees in the lines that a narrow beam leaves, if they are enough.
+func (c Canvas) stackInSpareRoom(l pane.Lattice, spare int) []text.Line {
+	const least = 10
+	if spare < least || len(l.Stack) == 0 {
+		return nil
+	}
+	c.Height, c.Whole, c.Scroll = spare-2, false, 0
+	return append([]text.Line{nil}, c.stack(pane.Stack{Items: l.Stack}).Lines...)
 }
 
 // labelRoom returns the cells for each label: as many as show every round, but enough for a rank and an initial.

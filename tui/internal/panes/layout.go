@@ -21,6 +21,9 @@ const (
 // LargeWidth is the width from which three tables fit side by side.
 const LargeWidth = 170
 
+// A sentence's length in words decides whether its trees or the tables get the room.
+const shortSentence, longSentence = 12, 20
+
 // A Room is the part of the terminal that a view's panes share.
 type Room struct {
 	Width, Height int

@@ -78,7 +78,6 @@ func steppingHints(s State, own ...keys.Binding) []keys.Binding {
 }
 
 func arrangeStep(s State, room Room) []Band {
-	const shortSentence, longSentence = 12, 20 // in words
 	width, words := room.Width, len(s.Status.Tokens)
 	readings := 4 + room.borders()
 	rest := room.Height - readings

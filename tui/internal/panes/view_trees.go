@@ -70,7 +70,7 @@ func arrangeTrees(s State, room Room) []Band {
 
 // treeLists leads with the errors, or with the readings where there is no gold tree to have errors against.
 func treeLists(s State, width int) []Slot {
-	const widthForTwo, forNBest = 150, 68
+	const widthForTwo, forNBest, leastForErrors = 150, 68, 54
 	errors, parses, readings := pane.ErrorsPane, pane.NBestPane, pane.AlternativesPane
 	hasGold := s.Status.F1 != nil
 	switch {
@@ -86,5 +86,8 @@ func treeLists(s State, width int) []Slot {
 		return []Slot{slot(errors, width-29), slot(parses, 29)}
 	}
 	right := width * 2 / 5
+	if len(s.Status.Tokens) < longSentence { // its errors need few words
+		right = max(right, min(forNBest, width-leastForErrors))
+	}
 	return []Slot{slot(errors, width-right), sharedSlot([]pane.Name{parses, readings}, s.Focus, right)}
 }
