@@ -36,7 +36,7 @@ def test_the_toy_parses_a_simple_sentence(beamscope):
 
 
 def test_the_toy_takes_any_sentence(beamscope):
-    sentences = ["x", "( ) \" \\", "猫 が 🐈", "of " * 299 + "of"]
+    sentences = ["x", '( ) " \\', "猫 が 🐈", "of " * 299 + "of"]
     done = beamscope(TOY, "parse", "--input", "tokens", "--output", "json", text="\n".join(sentences))
     assert [" ".join(json.loads(line)["words"]) for line in done.stdout.splitlines()] == sentences, done.stderr
 

@@ -33,7 +33,8 @@ class StanzaScorer(Scorer[State]):
     max_open = 1000
 
     def __init__(self, model: LSTMModel, name: str = "stanza", version: str = "") -> None:
-        check(model)
+        if reason := obstacle(model):
+            raise ValueError(reason)
         self.model = model.eval()
         self.name, self.version, self.parts = name, version, ("stanza",)
         self.system = "top-down" if model.is_top_down else "in-order"
@@ -96,24 +97,29 @@ class StanzaScorer(Scorer[State]):
         return [round(number, 4) for number in read[0][0].tolist()]
 
 
-def check(model: object) -> None:
-    """Raise ValueError for a model whose derivations are not those of one of our systems."""
+def obstacle(model: object) -> str | None:
+    """Say why a model's derivations are not those of one of our systems, if they are not."""
     if not isinstance(model, LSTMModel):
-        raise ValueError("it is an ensemble; serve one of its models")
+        return "it is an ensemble; serve one of its models"
     if model.transition_scheme.name not in ("IN_ORDER", "TOP_DOWN"):
-        raise ValueError(f"its scheme is {model.transition_scheme.name}, and only IN_ORDER and TOP_DOWN can be served")
+        return f"its scheme is {model.transition_scheme.name}, and only IN_ORDER and TOP_DOWN can be served"
     if model.reverse_sentence:
-        raise ValueError("it was trained with --reversed, and beamscope reads from left to right")
+        return "it was trained with --reversed, and beamscope reads from left to right"
+    return None
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m beamscope.stanza", description="Serve a Stanza model to beamscope.")
+    parser = argparse.ArgumentParser(
+        prog="python -m beamscope.stanza", description="Serve a Stanza model to beamscope."
+    )
     parser.add_argument("model", type=Path, help="the constituency model's .pt file")
     parser.add_argument("--wordvec_pretrain_file", help="its word vectors, if they have moved")
     parser.add_argument("--charlm_forward_file", help="its forward character model, if that has moved")
     parser.add_argument("--charlm_backward_file", help="its backward character model, if that has moved")
     parser.add_argument("--device", default="cpu", help="such as cuda (default: cpu)")
-    parser.add_argument("--threads", type=int, default=1, help="for PyTorch (default: 1, since a beam is a small batch)")
+    parser.add_argument(
+        "--threads", type=int, default=1, help="for PyTorch (default: 1, since a beam is a small batch)"
+    )
     options = vars(parser.parse_args())
     path = options.pop("model")
     torch.set_num_threads(options.pop("threads"))
