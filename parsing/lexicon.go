@@ -25,6 +25,11 @@ type lexicon struct {
 
 // Doubts falls back on the perceptron as Parser.Tag does.
 func (l *lexicon) Doubts(words []string) []trace.TagDoubt {
+	if o := l.model.outside; o != nil && o.Description().Tagger {
+		return make([]trace.TagDoubt, len(words)) // a program gives no second choice
+	} else if o != nil {
+		return o.base.Lexicon().Doubts(words)
+	}
 	words = l.model.brackets.ToTag(words)
 	if l.model.shared != nil {
 		if doubts, err := l.model.shared.tag(context.Background(), words); err == nil {
@@ -34,7 +39,12 @@ func (l *lexicon) Doubts(words []string) []trace.TagDoubt {
 	return l.model.tagger.Doubts(words)
 }
 
-func (l *lexicon) Uses(word string) int { return l.model.tagger.Uses(l.model.brackets.Known(word)) }
+func (l *lexicon) Uses(word string) int {
+	if l.model.outside != nil {
+		return trace.UsesUnknown
+	}
+	return l.model.tagger.Uses(l.model.brackets.Known(word))
+}
 
 func (l *lexicon) Common(tag string) []string {
 	return slices.DeleteFunc(slices.Clone(l.common[tag]), l.model.Rare)

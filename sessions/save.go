@@ -3,10 +3,12 @@ package sessions
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/content"
@@ -160,6 +162,8 @@ func withoutUnfitEdits(ctx context.Context, c Config, number int, s *sentence.Se
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
+		case errors.Is(err, trace.ErrScorerFailed): // which is no fault of the edit's
+			return nil, err
 		case err != nil:
 			c.warn("sentence %d: dropped `%s` from its branch: %v", number, e, err)
 		default:

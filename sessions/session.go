@@ -173,7 +173,10 @@ func (s *Session) system() parsing.System { return s.parser.Options().Parser }
 // decode decodes a sentence, and only then puts it, and the parser, in place.
 // The index may be one past the last.
 func (s *Session) decode(ctx context.Context, index int, next *sentence.Sentence, parser *parsing.Parser) (err error) {
-	in := next.Input(s.config.Model, parser)
+	in, err := next.Input(ctx, s.config.Model, parser)
+	if err != nil {
+		return err
+	}
 	d := cmp.Or(s.original, s.Decoding)
 	if d == nil || index != s.index || parser != s.parser || d.Gold != next.Gold {
 		if d, err = decoding.New(ctx, in); err != nil {

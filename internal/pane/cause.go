@@ -76,7 +76,7 @@ type WordRow struct {
 	RunnerUp  string  `json:"runner_up,omitempty"`
 	TagMargin float64 `json:"tag_margin,omitempty"` // by which the tagger prefers Tag to RunnerUp
 	Doubtful  bool    `json:"doubtful,omitempty"`
-	Uses      int     `json:"uses"` // in training
+	Uses      int     `json:"uses"` // in training; -1 if that is not known
 }
 
 // Changes lists the what-ifs on offer for a word.

@@ -211,7 +211,7 @@ func TestHiddenWordsVectorsAndTagsComeFromTheProgram(t *testing.T) {
 	for mask, words := range map[*trace.Mask][]string{
 		nil: {"owls", "hunt"}, {Position: 1}: {"owls", "hidden word"}, {Tag: true}: {"hidden tag", "hunt"},
 	} {
-		got := must(networks.MaskedTotals(t.Context(), "score", mask, [][]string{{"shift"}}))
+		got := must(networks.MaskedTotals(t.Context(), mask, [][]string{{"shift"}}))
 		if want := float64(outside.Score(words, nil, 0, "shift")); got[0] != want {
 			t.Errorf("with the mask %v the score is %v, and not %v", mask, got, want)
 		}

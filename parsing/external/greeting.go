@@ -105,6 +105,8 @@ func (g greeting) check() error {
 		return errors.New("it lists no labels")
 	case len(g.Parts) > mostParts:
 		return fmt.Errorf("%d parts are over the limit of %d", len(g.Parts), mostParts)
+	case strings.ContainsAny(strings.Join(g.Parts, ""), `,;=/\`): // flags, commands and files' names hold a part's
+		return errors.New(`a part's name cannot have any of , ; = / and \`)
 	}
 	return cmp.Or(checkNames("label", g.Labels), checkNames("part", g.Parts))
 }

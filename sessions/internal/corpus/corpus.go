@@ -26,7 +26,11 @@ type Source func(ctx context.Context, index int, sentence input.Sentence) (*tree
 // FromParser returns the Source that parses. A sentence past a limit is a failed parse.
 func FromParser(parser *parsing.Parser, settings trace.Settings) Source {
 	return func(ctx context.Context, _ int, sentence input.Sentence) (*trees.Tree, error) {
-		parses, err := decoding.Parses(ctx, parser, parser.TagSentence(sentence), settings, 1)
+		tokens, err := parser.TagSentenceContext(ctx, sentence)
+		if err != nil {
+			return nil, err
+		}
+		parses, err := decoding.Parses(ctx, parser, tokens, settings, 1)
 		switch {
 		case errors.Is(err, parsing.ErrTooLarge):
 			return &trees.Tree{Label: trees.Top}, nil

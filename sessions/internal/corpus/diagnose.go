@@ -58,7 +58,11 @@ func (job diagnosis) openMistakes(s *scored.Sentence) (open [][]pane.Error) {
 
 func (job diagnosis) run(ctx context.Context, in input.Sentence, f *finding) error {
 	subject := sentence.New(in)
-	d, err := decoding.New(ctx, subject.Input(job.Model, job.Parser))
+	tagged, err := subject.Input(ctx, job.Model, job.Parser)
+	if err != nil {
+		return err
+	}
+	d, err := decoding.New(ctx, tagged)
 	if errors.Is(err, parsing.ErrTooLarge) {
 		f.result, err = job.Score(ctx, job.Source, f.index, in)
 		return err

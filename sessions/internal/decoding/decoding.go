@@ -77,6 +77,9 @@ func New(ctx context.Context, in Input) (*Decoding, error) {
 	if d.GoldErr = err; err == nil {
 		d.GoldPath, d.GoldErr = TraceContext(ctx, d, decoder.Pad(gold, d.Search.Winner.Step))
 	}
+	if errors.Is(d.GoldErr, trace.ErrScorerFailed) { // which says nothing of gold
+		return nil, d.GoldErr
+	}
 	return d, ctx.Err()
 }
 

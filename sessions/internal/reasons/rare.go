@@ -8,6 +8,7 @@ import (
 
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -37,7 +38,9 @@ func (e *Examiner) testRareWords(ctx context.Context, why *pane.Why) error {
 		}
 		word := d.Tokens[i].Word
 		seen := fmt.Sprintf("training never has “%s”", word)
-		if uses := d.Model.Lexicon().Uses(word); uses > 0 {
+		if uses := d.Model.Lexicon().Uses(word); uses == trace.UsesUnknown {
+			seen = fmt.Sprintf("“%s” is not among the model's common words", word)
+		} else if uses > 0 {
 			seen = fmt.Sprintf("training has “%s” only %s", word, strings.Replace(prose.Count(uses, "time"), "1 time", "once", 1))
 		}
 		const text = "A rare word is the cause: %s, and with “%s” or “%s” in its place the %s wins."

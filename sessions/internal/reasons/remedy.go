@@ -66,8 +66,11 @@ func (e *Examiner) parseAfter(ctx context.Context, commands string) (*scored.Sen
 		}
 		edits = edits.With(edit)
 	}
-	in, err := edits.Apply(e.Sentence.Input(d.Model, d.Parser), e.Sentence.Sentence)
+	in, err := e.Sentence.Input(ctx, d.Model, d.Parser)
 	if err != nil {
+		return nil, err
+	}
+	if in, err = edits.Apply(in, e.Sentence.Sentence); err != nil {
 		return nil, errRefused
 	}
 	decoder, err := in.Parser.Decoder(in.Tokens, in.Settings)

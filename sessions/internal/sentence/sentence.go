@@ -89,13 +89,17 @@ func (s *Sentence) TagSource(parser *parsing.Parser) string {
 }
 
 // Input returns what a parser's search for the sentence depends on, with no branch.
-func (s *Sentence) Input(model *parsing.Model, parser *parsing.Parser) decoding.Input {
-	return decoding.Input{Model: model, Parser: parser, Tokens: parser.TagSentence(s.Sentence), Gold: s.Gold}
+func (s *Sentence) Input(ctx context.Context, model *parsing.Model, parser *parsing.Parser) (decoding.Input, error) {
+	tokens, err := parser.TagSentenceContext(ctx, s.Sentence)
+	return decoding.Input{Model: model, Parser: parser, Tokens: tokens, Gold: s.Gold}, err
 }
 
 // CheckBranch returns the error, if any, that a parser meets in decoding the sentence with its edits.
 func (s *Sentence) CheckBranch(ctx context.Context, model *parsing.Model, parser *parsing.Parser) error {
-	in, err := s.Edits.Of(parser.Options().Parser).Apply(s.Input(model, parser), s.Sentence)
+	in, err := s.Input(ctx, model, parser)
+	if err == nil {
+		in, err = s.Edits.Of(parser.Options().Parser).Apply(in, s.Sentence)
+	}
 	if err == nil {
 		_, err = decoding.Parses(ctx, parser, in.Tokens, in.Settings, 1)
 	}

@@ -40,7 +40,7 @@ func (t *Data) Precedents(
 	}
 	precedents := []pane.Precedent{}
 	for _, near := range x.nearest(vector, precedentCount) {
-		precedent, err := t.describe(d.Parser, near)
+		precedent, err := t.describe(ctx, d.Parser, near)
 		if err != nil {
 			return nil, err
 		}
@@ -84,8 +84,21 @@ func (t *Data) index(ctx context.Context, d *decoding.Decoding, network string, 
 	return x, nil
 }
 
+// DropIndexes forgets the indexes in memory, for a model whose scores may have changed.
+func (t *Data) DropIndexes(ctx context.Context) error {
+	if err := t.indexing.take(ctx); err != nil {
+		return err
+	}
+	defer t.indexing.end()
+	clear(t.indexes)
+	return nil
+}
+
 // cachePath names the index's file after all that it depends on, or returns "" if it is not to be kept.
 func (t *Data) cachePath(d *decoding.Decoding, network string) string {
+	if program := d.Model.Program(); program != nil && !program.Description().Versioned {
+		return "" // its hash would not change with its weights
+	}
 	cache, err := os.UserCacheDir()
 	if err != nil || d.Model.Program() != nil { // an outside program's weights can change unseen
 		return ""
@@ -95,8 +108,11 @@ func (t *Data) cachePath(d *decoding.Decoding, network string) string {
 }
 
 // derive returns a parser at work on a training sentence, and gold's actions, which are nil if it has none.
-func derive(parser *parsing.Parser, s input.Sentence) (trace.Decoder, []trees.Token, []string, error) {
-	tokens := parser.TagSentence(s)
+func derive(ctx context.Context, parser *parsing.Parser, s input.Sentence) (trace.Decoder, []trees.Token, []string, error) {
+	tokens, err := parser.TagSentenceContext(ctx, s)
+	if err != nil {
+		return nil, nil, nil, err
+	}
 	decoder, err := parser.Decoder(tokens, trace.Settings{})
 	if errors.Is(err, parsing.ErrTooLarge) {
 		return nil, nil, nil, nil
@@ -111,7 +127,7 @@ func derive(parser *parsing.Parser, s input.Sentence) (trace.Decoder, []trees.To
 }
 
 func vectorsOf(ctx context.Context, parser *parsing.Parser, network string, s input.Sentence) ([][]byte, error) {
-	decoder, _, gold, err := derive(parser, s)
+	decoder, _, gold, err := derive(ctx, parser, s)
 	if gold == nil {
 		return nil, err
 	}
@@ -126,9 +142,9 @@ func vectorsOf(ctx context.Context, parser *parsing.Parser, network string, s in
 	return quantized, err
 }
 
-func (t *Data) describe(parser *parsing.Parser, near neighbour) (pane.Precedent, error) {
+func (t *Data) describe(ctx context.Context, parser *parsing.Parser, near neighbour) (pane.Precedent, error) {
 	s := t.sentences[near.sentence]
-	decoder, tokens, gold, err := derive(parser, s)
+	decoder, tokens, gold, err := derive(ctx, parser, s)
 	if err != nil {
 		return pane.Precedent{}, err
 	}

@@ -80,9 +80,13 @@ func (c Canvas) wordCells(row pane.WordRow, most float64) []text.Line {
 	if row.GoldTag != "" && row.GoldTag != row.Tag {
 		gold = text.Of(text.Gold, "gold has "+row.GoldTag)
 	}
+	var uses text.Line
+	if row.Uses >= 0 {
+		uses = text.Of(text.Dim, prose.Number(row.Uses))
+	}
 	return []text.Line{
 		text.Format(text.Dim, "%d", row.Position), text.Of(text.Strong, row.Word), delta, bar,
-		text.Of(text.Plain, row.Tag), tagDelta, second, text.Of(text.Dim, prose.Number(row.Uses)), gold,
+		text.Of(text.Plain, row.Tag), tagDelta, second, uses, gold,
 	}
 }
 
