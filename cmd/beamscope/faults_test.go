@@ -134,6 +134,7 @@ func TestNoEscapeSequenceReachesATerminalUnasked(t *testing.T) {
 
 func TestDebuggerGivesTheTerminalBackWhileSuspended(t *testing.T) {
 	screen := startInTerminal(t, "debug", "Owls hunt.")
+	screen.enter("", "sentence 1/1")
 	screen.enter(":view step\r", "Queue")
 	screen.enter("\x1a", "")
 	screen.await("the main screen and the terminal's modes", func() bool {
