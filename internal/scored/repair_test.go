@@ -46,7 +46,7 @@ func TestARepairMendsItsMistakeAndBreaksNothing(t *testing.T) {
 			}
 			mended, broken := parse.Unshared(repair), repair.Unshared(parse)
 			for _, e := range mistake {
-				if !slices.ContainsFunc(mended, func(m Error) bool { return parse.same(m, Error{Error: e}) }) || len(broken) > 0 {
+				if !slices.ContainsFunc(mended, func(m Error) bool { return m.Kind == e.Kind && parse.Key(m.Bracket) == parse.Key(e.Bracket) }) || len(broken) > 0 {
 					t.Fatalf("gold %s\nparse %s\nmistake %v\nrepair %s", gold, tree, mistake, repair.Tree)
 				}
 			}
