@@ -63,7 +63,7 @@ var Panes = map[View][]Name{
 	TreesView:  {ErrorsPane, TreePane, ReferencePane, NBestPane, AlternativesPane},
 	WhyView: {
 		VerdictPane, WinnerPane, RepairPane, InfluencePane, PrecedentsPane, UsagePane,
-		WeightsPane, StepsPane, TokensPane, RivalPane,
+		StepsPane, WeightsPane, TokensPane, RivalPane,
 	},
 	CorpusView: {SummaryPane, SentencesPane},
 }

@@ -49,7 +49,7 @@ func (c Canvas) influence(influence pane.Influence) Drawing {
 		d.Lines = text.Wrap(text.Dim, influence.Note, c.Width)
 	}
 	if measured {
-		d.Aside = fmt.Sprintf("+ favours %s, − %s", influence.For, influence.Against)
+		d.Aside = JoinAsides("+ for "+influence.For, "− for "+influence.Against)
 		d.Lines = append(d.Lines, c.shadedSentence(influence, most)...)
 	}
 	l := Listing{

@@ -11,18 +11,21 @@ var corpusView = View{
 	keys: keyGroup{"In Corpus", []Key{
 		runs(otherSummaryKey, "summary +1"),
 		runs(keys.Left, "summary -1"),
+		runs(reasonsKey, "summary reasons"),
 		{filterKey, editFilter},
 		runs(sortKey, "sort"),
 	}},
 	hints: func(s State) []keys.Binding {
 		return []keys.Binding{
-			otherSummaryKey, keys.Down, keys.Enter, filterKey, keys.NextPane, sortKey, unzoomHint(s), keys.NextView,
+			otherSummaryKey, keys.Down, keys.Enter, reasonsKey, filterKey, keys.NextPane, sortKey, unzoomHint(s),
+			keys.NextView,
 		}
 	},
 }
 
 var (
 	otherSummaryKey = keys.Right.WithHelp("→ ←", "show the next or previous summary").WithHint("←→", "summary")
+	reasonsKey = keys.New("r").WithHelp("r", "sum up the mistakes by reason").WithHint("r", "reasons")
 	filterKey       = keys.New("f").WithHelp("f", "filter, as in label=NP len>=10").WithHint("f", "filter")
 	sortKey         = keys.New("o").WithHelp("o", "sort the sentences another way").WithHint("o", "sort")
 )

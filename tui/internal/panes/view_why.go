@@ -101,13 +101,18 @@ func arrangeWhy(s State, room Room) []Band {
 	const leastBelow = 12
 	width, height := room.Width, room.Height
 	verdict := min(len(whyLines(why, width-4))+room.borders(), height-leastBelow)
-	pictures := max((height-verdict)/2, 5)
-	causes := inFront(evidenceFor(why.Reason), pane.InfluencePane, pane.PrecedentsPane, pane.UsagePane)
+	pictures := max((height-verdict)*9/20, 5)
+	evidence := evidenceFor(why.Reason)
+	causes := inFront(evidence, pane.InfluencePane, pane.PrecedentsPane, pane.UsagePane)
 	splits := []pane.Name{pane.StepsPane, pane.WeightsPane, pane.TokensPane}
-	bottom := []Slot{sharedSlot(inFront(evidenceFor(why.Reason), slices.Concat(causes, splits)...), s.Focus, width)}
-	if width >= RoomyWidth {
-		left := width * 3 / 5
+	var bottom []Slot
+	switch left := width * 3 / 5; {
+	case width >= RoomyWidth:
 		bottom = []Slot{sharedSlot(causes, s.Focus, left), sharedSlot(splits, s.Focus, width-left)}
+	case slices.Contains(splits, s.Focus) || evidence == splits[0] && !slices.Contains(causes, s.Focus):
+		bottom = []Slot{sharedSlot(append(splits, causes[0]), s.Focus, width)} // all six titles would not fit
+	default:
+		bottom = []Slot{sharedSlot(append(causes, splits[0]), s.Focus, width)}
 	}
 	others := []pane.Name{pane.RepairPane, pane.RivalPane}
 	if why.Mistake == 0 && s.Focus != pane.RivalPane {
