@@ -94,7 +94,7 @@ func (s *Session) usageRows(c pane.Usage) list {
 				return result{}, err
 			}
 			s.uncover(pane.TreesView)
-			return said("This is the first gold tree with “%s”. %s", c.Ways[i].Text, back), s.enterView(ctx)
+			return said("This is the first gold tree with %s. %s", c.Ways[i].Text, back), s.enterView(ctx)
 		},
 	}
 }

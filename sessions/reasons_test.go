@@ -64,7 +64,7 @@ func TestTheTreebanksOwnBracketingIsAReason(t *testing.T) {
 	u := start(t, config)
 	why := u.why("why NP 0 1")
 	equal(t, "reason", why.Reason, pane.AnnotationReason)
-	has(t, why.Explanation, "3 of 4 times, the training data has “John, in an S”, all in bare.mrg")
+	has(t, why.Explanation, "3 of 4 times, the training data has “John” with no phrase of its own, in an S, all in bare.mrg")
 	equal(t, "the repair's way", why.Usage.Ways[1].Repairs, true)
 	has(t, u.do("select usage 2; open usage").Status.Title, "Training sentence 4")
 }

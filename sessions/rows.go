@@ -160,7 +160,11 @@ func (s *Session) verdictRows(c pane.Why) list {
 			if c.RepairSplit == nil {
 				return result{}, errors.New("with no rival, there is no step to go to")
 			}
-			return s.goToDecision(c.RepairStep, false)
+			outcome, err := s.goToDecision(c.RepairStep, false)
+			if wanted := c.RepairSplit.Deciding.Rival; err == nil && s.cursor.CheckLegal(wanted) == nil {
+				s.cursor.Selected.Versus = wanted
+			}
+			return outcome, err
 		},
 	}
 }

@@ -22,8 +22,8 @@ var pictures = []struct {
 }{
 	{"step", "The Step view: the stack, the queue, the beam, the next action's scores, its features, and the RNNs",
 		"debug --sentence 10", 120, 32, []string{":goto 6\r", "step 6/"}},
-	{"why", "The Why view: the verdict on a missing bracket, the winner beside its rival, and the margin by feature and by step",
-		"debug --sentence 10", 120, 32, []string{"w", "tagger"}},
+	{"why", "The Why view: the cause of a garden path, the winner beside its rival, and each word's influence",
+		"debug", 120, 30, []string{":input The horse raced past the barn fell.\r", "raced", ":why NP 0 6\r", "speaks"}},
 	{"trees", "The Trees view: a parse beside gold, its wrong brackets by cause, and the n-best list",
 		"debug --sentence 22", 120, 32, []string{"vv", "same cause"}},
 	{"lesson", "A lesson on garden paths, which drives the debugger and checks each answer",

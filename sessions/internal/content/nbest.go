@@ -43,8 +43,8 @@ func (t *Trees) reranked(row int) []pane.Reranked {
 // Reranker shows how each reranker read the parse that the n-best list has selected.
 func (t *Trees) Reranker() pane.Content {
 	if len(t.rerankings) == 0 {
-		return pane.Text{Text: "Nothing reranks this list. That takes the shift-reduce parser, " +
-			"and a model with td, or with a bo1 that --scorers leaves out of the search."}
+		return pane.Text{Text: "Nothing reranks this list. That takes a network for this parser that can rerank: " +
+			"td, or a bo1 that --scorers leaves out of the search."}
 	}
 	var readings []trace.Reading
 	for _, r := range t.rerankings {

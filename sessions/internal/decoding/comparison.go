@@ -9,7 +9,6 @@ import (
 	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/internal/scored"
 	"github.com/beamscope/beamscope/internal/trace"
-	"github.com/beamscope/beamscope/sessions/internal/wording"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -135,27 +134,6 @@ func sharedSteps(a, b []string) (shared int) {
 		shared++
 	}
 	return shared
-}
-
-// splitAgainstRepair also finds the deciding step. The winner may build some phrase with
-// other heads than the oracle would. The repair then parts from it there, which decides nothing.
-func (c *comparison) splitAgainstRepair(m *match) *pane.Split {
-	split, first := *c.split(m), m.split.Deciding.Step
-	if usual, err := c.Decoder.Oracle(c.Scored.Tree); err == nil {
-		later := sharedSteps(usual, m.rival.Actions) + 1 - first
-		if later > 0 && later < len(split.Steps) && c.isChoice(m, split.Steps[later]) {
-			split.Deciding = split.Steps[later]
-		}
-	}
-	step := split.Deciding.Step
-	split.Next = m.winner.State(step - 1).Next
-	split.WinnerDoes, split.RepairDoes = wording.Deeds(m.winner, m.rival, step, c.Tokens)
-	return &split
-}
-
-// isChoice reports whether the winner, at a step, could have taken the other's action in place of its own.
-func (c *comparison) isChoice(m *match, at pane.StepShare) bool {
-	return at.Winner != at.Rival && at.Winner != "" && at.Rival != "" && m.winner.Barred(at.Step-1, at.Rival) == ""
 }
 
 // contest compares the winner with a rival that is within a limit.

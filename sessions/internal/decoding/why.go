@@ -140,7 +140,7 @@ func (d *Decoding) answer(in inquiry, compared *comparison) (answers []pane.Why,
 		in.repair = mender
 	}
 	if m := in.repair; m != nil {
-		split := compared.splitAgainstRepair(m)
+		split := compared.splitAgainstRepair(m, in.brackets)
 		in.common.Repair, in.common.RepairTree = m.tree.String(), m.tree
 		in.common.RepairMargin, in.common.RepairStep, in.common.RepairSplit = new(m.margin()), split.Deciding.Step, split
 	}

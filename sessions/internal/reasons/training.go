@@ -36,7 +36,7 @@ func (e *Examiner) testAnnotation(ctx context.Context, why *pane.Why) error {
 	if !usual.Parsers || usual.Repairs || 2*usual.Count <= usage.Total {
 		return nil
 	}
-	text := fmt.Sprintf("The parser follows the treebank: %s of %s times, the training data has “%s”",
+	text := fmt.Sprintf("The parser follows the treebank: %s of %s times, the training data has %s",
 		prose.Number(usual.Count), prose.Number(usage.Total), usual.Text)
 	// One document's convention is a common cause. A treebank in one file has no documents to tell apart.
 	if chief := usual.Files[0]; 2*chief.Count > usual.Count && e.Training.HasSeveralFiles() {

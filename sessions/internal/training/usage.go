@@ -85,7 +85,10 @@ func (p Pattern) bracketing(tree *trees.Tree, tokens []trees.Token, offset int, 
 			words = append(words, "…")
 		}
 	}
-	text := strings.Join(words, " ")
+	text := "“" + strings.Join(words, " ") + "”"
+	if len(slices.Concat(chains...)) == 0 {
+		text += " with no phrase of its own"
+	}
 	switch {
 	case !p.withParent:
 		return text

@@ -11,17 +11,17 @@ import (
 
 const quotedWords = 4
 
-// Deeds says what each of two finished derivations does at the step where they part, to follow "the parser".
+// Deeds says what each of two finished derivations does at a step of its own, to follow "the parser".
 // If just one reads on, the choice is where the next word attaches, and so that is what it says.
-func Deeds(ours, theirs trace.Derivation, step int, tokens []trees.Token) (_, _ string) {
+func Deeds(ours, theirs trace.Derivation, step, theirStep int, tokens []trees.Token) (_, _ string) {
 	next := ours.State(step - 1).Next
-	if readsOn(ours, step) != readsOn(theirs, step) && next > 0 {
+	if readsOn(ours, step) != readsOn(theirs, theirStep) && next > 0 && next < len(tokens) {
 		a, b := joining(ours.Tree(), next), joining(theirs.Tree(), next)
 		if a.Start != b.Start {
 			return attaches(a, next, tokens), attaches(b, next, tokens)
 		}
 	}
-	return deed(ours, step, tokens), deed(theirs, step, tokens)
+	return deed(ours, step, tokens), deed(theirs, theirStep, tokens)
 }
 
 func readsOn(d trace.Derivation, step int) bool { return d.State(step).Next > d.State(step-1).Next }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
@@ -46,14 +47,25 @@ var kindPhrases = map[pane.Kind]string{
 	pane.KindAbsent: "is not in the tree", pane.KindPresent: "is in the tree",
 }
 
-var straightQuotes = regexp.MustCompile(`"(.+?)"\B`)
+var goQuoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// withCurlyQuotes gives the description of an error class's cause the quotation marks of the text round it.
+func withCurlyQuotes(cause string) string {
+	return goQuoted.ReplaceAllStringFunc(cause, func(quoted string) string {
+		if words, err := strconv.Unquote(quoted); err == nil {
+			return "“" + words + "”"
+		}
+		return quoted
+	})
+}
 
 // question states the mistake, or else what is asked about.
 func (t Teller) question() string {
 	phrase := kindPhrases[t.Kind]
 	switch {
-	case t.Cause != "":
-		return straightQuotes.ReplaceAllString(t.Cause, "“$1”") + "."
+	// A cause describes the tree once costlier mistakes are mended, which for a lone bracket may be far from this one.
+	case len(t.Brackets) > 1 || strings.Contains(t.Cause, " belongs "):
+		return withCurlyQuotes(t.Cause) + "."
 	case t.Again:
 		phrase = "is in the tree, but has no further copy"
 	}

@@ -25,7 +25,7 @@ var corpusView = View{
 
 var (
 	otherSummaryKey = keys.Right.WithHelp("→ ←", "show the next or previous summary").WithHint("←→", "summary")
-	reasonsKey = keys.New("r").WithHelp("r", "sum up the mistakes by reason").WithHint("r", "reasons")
+	reasonsKey      = keys.New("r").WithHelp("r", "sum up the mistakes by reason").WithHint("r", "reasons")
 	filterKey       = keys.New("f").WithHelp("f", "filter, as in label=NP len>=10").WithHint("f", "filter")
 	sortKey         = keys.New("o").WithHelp("o", "sort the sentences another way").WithHint("o", "sort")
 )
