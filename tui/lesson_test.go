@@ -105,6 +105,9 @@ func (d *driver) lacks(texts ...string) *driver {
 
 // Every page is answered by keys, wrongly in each way that it foresees and then rightly.
 func TestEveryLessonFits80By24(t *testing.T) {
+	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
+		t.Setenv(name, t.TempDir()) // for the index of precedents
+	}
 	all, err := lessons.Course()
 	if err != nil {
 		t.Fatal(err)

@@ -79,6 +79,9 @@ func play(t *testing.T, lesson *Lesson, model *parsing.Model) error {
 }
 
 func TestTheBundledModelBearsOutEveryLesson(t *testing.T) {
+	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
+		t.Setenv(name, t.TempDir()) // for the index of precedents
+	}
 	course := must(Course())
 	if len(course) < 8 {
 		t.Errorf("there are only %d lessons", len(course))

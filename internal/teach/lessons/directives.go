@@ -48,6 +48,12 @@ var directives = []directive{
 		}
 		return nil
 	}},
+	{"train", inHeader, func(r *reader, text string) error {
+		if r.lesson.trainLine = r.line; text != "starter" {
+			return errors.New("write `@train starter`, for the small treebank that comes with beamscope")
+		}
+		return nil
+	}},
 	{"panes", onPage, (*reader).readPanes},
 	{"focus", onPage, func(r *reader, text string) error {
 		if r.page.focus = pane.Name(text); !slices.Contains(r.page.layout.Focusable(), r.page.focus) {

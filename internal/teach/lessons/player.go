@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/teach/starter"
 	"github.com/beamscope/beamscope/internal/teach/watch"
 	"github.com/beamscope/beamscope/sessions"
 )
@@ -35,10 +36,16 @@ type stage struct {
 	values   map[string]any
 }
 
-// Start opens a session on the bundled examples, with the scorers and tags that the lesson asks for.
+// Start opens a session on the bundled examples, with the scorers, tags and training data that the lesson asks for.
 // The lesson begins when a page is opened.
 func Start(ctx context.Context, lesson *Lesson, config sessions.Config) (*Player, error) {
 	config.Options.Scorers, config.Options.Tags = lesson.options.Scorers, lesson.options.Tags
+	if lesson.trainLine > 0 {
+		var err error
+		if config.Train, err = starter.TrainingFile(); err != nil {
+			return nil, lineError{lesson.source, lesson.trainLine, err}
+		}
+	}
 	session, err := sessions.New(ctx, config)
 	if err != nil {
 		return nil, lineError{lesson.source, max(1, lesson.scorersLine), err}

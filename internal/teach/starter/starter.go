@@ -67,3 +67,25 @@ func Write(folder string, replace bool, tell func(string)) ([]string, error) {
 	}
 	return paths, nil
 }
+
+// TrainingFile returns the path of a copy of train.mrg, which it keeps in the user's cache, or else in the temporary folder.
+func TrainingFile() (path string, err error) {
+	data, _ := embedded.ReadFile("files/train.mrg") // it is compiled in
+	cache, _ := os.UserCacheDir()
+	for _, folder := range []string{cache, os.TempDir()} {
+		if folder == "" {
+			continue
+		}
+		path = filepath.Join(folder, "beamscope", "starter", "train.mrg")
+		if old, _ := os.ReadFile(path); bytes.Equal(old, data) {
+			return path, nil
+		}
+		if err = os.MkdirAll(filepath.Dir(path), wholefile.FolderMode); err == nil {
+			err = wholefile.Replace(path, bytes.NewReader(data))
+		}
+		if err == nil {
+			break
+		}
+	}
+	return path, err
+}
