@@ -24,7 +24,7 @@ type Lesson struct {
 	source      string // what errors call the file
 	options     parsing.Options
 	scorersLine int // 0 if the lesson takes the model's own
-	trainLine int // 0 if it needs no training data
+	trainLine   int // 0 if it needs no training data
 	pages       []*script
 }
 
