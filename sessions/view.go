@@ -43,6 +43,9 @@ func (s *Session) status() pane.Status {
 	if path := s.config.ModelPath; path != "" {
 		status.Model = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	}
+	if program := s.config.Model.Program(); program != nil {
+		status.Model = program.Description().Name
+	}
 	if s.original == nil {
 		return status
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/parsing/internal/transition/inorder"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
@@ -74,7 +75,8 @@ func describe(a answer) (*Description, error) {
 		g.Parts = []string{"score"}
 	}
 	d := &Description{
-		Name: g.Name, Parser: g.System, Parts: g.Parts, Tags: a.Tags, CommonWords: g.Words, Versioned: g.Version != "",
+		Name: fmt.Sprintf("%.40s", prose.Visible(g.Name)), Parser: g.System,
+		Parts: g.Parts, Tags: a.Tags, CommonWords: g.Words, Versioned: g.Version != "",
 		Tagger: slices.Contains(g.Abilities, canTag),
 		embeds: slices.Contains(g.Abilities, canEmbed),
 		hides:  slices.Contains(g.Abilities, canHide),
