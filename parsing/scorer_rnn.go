@@ -86,7 +86,7 @@ func (r *run) rnnJobs(request request, l rnn.Linearization, derivations []deriva
 		return nil, err
 	}
 	summary := fmt.Sprintf("GRU with %s context, %s, %s", config.Context, prose.Count(words, "word"), prose.Count(tokens, "token"))
-	summary += openLimit(l)
+	summary += r.openLimit(l)
 	if r.WordsOnly {
 		summary += ", reading words only"
 	}
@@ -100,9 +100,9 @@ func (r *run) rnnJobs(request request, l rnn.Linearization, derivations []deriva
 	return jobs, nil
 }
 
-// openLimit is the end of the summary of an RNN whose system limits its open phrases.
-func openLimit(l rnn.Linearization) string {
-	if open := l.System().Actions().MaxOpen; open > 0 {
+// openLimit is the end of the summary of an RNN whose system limits its open phrases. Shift-reduce does not.
+func (r *run) openLimit(l rnn.Linearization) string {
+	if open := l.System().Actions().MaxOpen; open > 0 && l.System() != r.system {
 		return fmt.Sprintf(", at most %s open", prose.Count(open, "phrase"))
 	}
 	return ""

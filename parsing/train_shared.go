@@ -118,7 +118,7 @@ func (r *run) addHeads(corpus *rnn.JointCorpus, made entries) ([]Component, erro
 		if err := putJSON(made, tokensEntry(h.name), tokens); err != nil {
 			return nil, err
 		}
-		summary := fmt.Sprintf("head with %s context, %s", context, prose.Count(tokens.Size(), "token")) + openLimit(h.linearization)
+		summary := fmt.Sprintf("head with %s context, %s", context, prose.Count(tokens.Size(), "token")) + r.openLimit(h.linearization)
 		components = append(components, Component{Name: h.name, Head: i + 1, Summary: summary})
 	}
 	return components, nil

@@ -24,7 +24,7 @@ func (d *decodeFlags) register(cmd *cobra.Command) {
 		return openModel(cmd.Context(), name, progress.report)
 	}
 	cmd.Flags().StringVar(&d.model, "model", "", modelUsage)
-	scorersFlag(cmd, &d.chosen.Scorers, "a `LIST` of the model's scorers, such as perceptron,bo1 (default: all)")
+	scorersFlag(cmd, &d.chosen.Scorers, "a `LIST` of the model's scorers, such as perceptron,bo1 (default: all, or with a shared encoder the best on dev)")
 	choiceFlag(cmd, &d.chosen.Parser, "parser", "which of the model's parsers to run", parsing.Systems()...)
 	choiceFlag(cmd, &d.chosen.Tags, "tags", "keep the input's tags, or use the tagger's", parsing.GoldTags, parsing.PredictedTags)
 	countFlag(cmd, &d.chosen.Beam, "beam", "the beam's width (default: the parser's own)")

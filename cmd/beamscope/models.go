@@ -5,16 +5,22 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/beamscope/beamscope/internal/builtin"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/english"
+	"github.com/beamscope/beamscope/parsing/english/large"
 )
 
-const modelUsage = "the model's `FILE` (default: the bundled English model)"
+const modelUsage = "the model's `FILE`, or english-large (default: the bundled English model)"
 
-// loadModel reads the model at a path, or the bundled one if name is empty. It downloads nothing.
+// loadModel reads a built-in model by its name, which is empty for the default, or else the model at a path.
+// It downloads nothing.
 func loadModel(name string) (*parsing.Model, error) {
-	if name == "" {
+	switch name {
+	case "":
 		return english.Model()
+	case builtin.Large:
+		return large.Model()
 	}
 	data, err := os.ReadFile(name)
 	if err != nil {

@@ -19,6 +19,7 @@ on the bundled examples.
 Results go to standard output, and progress and warnings to standard error.
 The file - is standard input. A treebank is a file or a folder, and a name that
 ends in .gz is gzipped. With no --model, the bundled English model is used.
+--model english-large is more accurate, and downloads 500 MB on its first use.
 The exit status is 0, 1 for bad input or a failure, and 2 for wrong usage.`,
 		Example: `  beamscope
   beamscope debug 'I saw the man with a telescope.'

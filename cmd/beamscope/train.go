@@ -31,11 +31,14 @@ func newTrain() *cobra.Command {
 The same data, flags and thread count give the same file.
 
 A parser sums the scores of its scorers. bo1:5 is an ensemble of five.
+With --shared-encoder the RNNs and the tagger are heads of one encoder, and
+train faster. --pretrained feeds that encoder from a frozen transformer.
 
 ` + scorerTable() + `
 After each pass a checkpoint goes in the folder MODEL.checkpoint, so an
 interrupted run loses at most one pass: run it again with --resume.`,
 		Example: `  beamscope train --train train.mrg --dev dev.mrg --out my.model
+  beamscope train --train train.mrg --dev dev.mrg --pretrained FacebookAI/roberta-base --out best.model
   beamscope train --train tiger.xml --params spmrl --scorers perceptron,ssn --out german.model
   beamscope train --train train.mrg --dev dev.mrg --from my.model --scorers perceptron --templates mine.txt --out new.model`,
 		Args: arguments(0, 0),

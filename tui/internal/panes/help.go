@@ -24,7 +24,8 @@ var commandsPane = Pane{
 
 const introduction = "The parser builds a tree by actions, and keeps its best attempts in a beam. " +
 	"Step through them, and ask why a bracket is as it is. " +
-	"Below the keys are the marks, the terms and the : commands."
+	"Below the keys are the marks, the terms and the : commands. " +
+	"For a more accurate parser, start with --model english-large, which downloads 500 MB once."
 
 // The widths of the first column of help.
 const keyWidth, commandWidth = 19, 27
