@@ -41,8 +41,9 @@ func beamerFrames(ctx context.Context, sheets []pane.Sheet) string {
 
 func writeFrame(body *strings.Builder, s slide) {
 	const subtitleWidth = 860 // a second line would push the picture down
-	fmt.Fprintf(body, "\n\\begin{frame}[t]{%s}{%s\\strut}\n", escapeLaTeX(s.Title), escapeLaTeX(clipped(s.Description, subtitleWidth)))
-	fmt.Fprintf(body, "\\begin{tikzpicture}[parser step]\n\\useasboundingbox (0,0) rectangle (%d,%d);\n", slideWidth, slideHeight)
+	title, subtitle := escapeLaTeX(s.Title), escapeLaTeX(clipped(s.Description, subtitleWidth))
+	fmt.Fprintf(body, "\n\\begin{frame}[t]{%s}{%s\\strut}\n\\begin{tikzpicture}[parser step]\n", title, subtitle)
+	fmt.Fprintf(body, "\\useasboundingbox (0,0) rectangle (%d,%d);\n", slideWidth, slideHeight)
 	for _, b := range s.Boxes {
 		fmt.Fprintf(body, "\\fill[c%s] (%d,%d) rectangle ++(%d,%d);\n", b.Colour, b.X, b.Y, b.Width, b.Height)
 	}

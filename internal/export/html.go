@@ -59,7 +59,9 @@ func shownDetails(details *pane.StateDetails) *pane.StateDetails {
 		shown.Weights = append(shown.Weights, pane.Weight{Fact: w.Fact, Delta: hundredths(w.Delta)})
 	}
 	for _, r := range details.Readings {
-		brief := pane.BriefReading{Name: prose.Visible(r.Name), Lambda: r.Lambda, Sum: hundredths(r.Sum), Last: emission(r.Last)}
+		brief := pane.BriefReading{
+			Name: prose.Visible(r.Name), Lambda: r.Lambda, Sum: hundredths(r.Sum), Last: emission(r.Last),
+		}
 		for _, next := range r.Next {
 			brief.Next = append(brief.Next, emission(next))
 		}

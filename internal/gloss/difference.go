@@ -114,7 +114,8 @@ func regroupings(a, b *analysis) (said []string) {
 	lost, gained := without(a.phrases, b.phrases), without(b.phrases, a.phrases)
 	for _, p := range gained {
 		if at := slices.IndexFunc(lost, func(q phrase) bool { return q.Span == p.Span }); at >= 0 {
-			said = append(said, fmt.Sprintf("%s is %s; it could be %s", a.quote(p.Span), Label(lost[at].label), Label(p.label)))
+			const relabelled = "%s is %s; it could be %s"
+			said = append(said, fmt.Sprintf(relabelled, a.quote(p.Span), Label(lost[at].label), Label(p.label)))
 			lost = slices.Delete(lost, at, at+1)
 			continue
 		}
