@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/beamscope/beamscope/internal/gloss"
 )
 
@@ -54,6 +56,7 @@ func (q *Question) match(answer string) int {
 var spellings = strings.NewReplacer("−", "-", "–", "-", ",", ".", "“", "", "”", "", `"`, "")
 
 func normal(answer string) string {
+	answer = width.Fold.String(answer) // a Chinese or Japanese keyboard types ４ for 4
 	return strings.TrimSuffix(strings.Join(strings.Fields(spellings.Replace(strings.ToLower(answer))), " "), "%")
 }
 

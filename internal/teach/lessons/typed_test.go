@@ -8,7 +8,7 @@ import (
 // Each case has the right answer, any wrong ones that the lesson foresees, and then what students type.
 func TestAnswersAreReadAsPeopleTypeThem(t *testing.T) {
 	for _, c := range []struct{ options, right, wrong, unclear string }{
-		{"4|3", "4|4.0|four|Four.|4 phrases|there are four|4th|(4)", "5|three|44|-4|4.5|fourteen", "NaN|s4|3 or 4|not 4|2+2|many"},
+		{"4|3", "4|４|4.0|four|Four.|4 phrases|there are four|4th|(4)", "5|three|44|-4|4.5|fourteen", "NaN|s4|3 or 4|not 4|2+2|many"},
 		{"3", "step 3|Step three|at step 3.|the third step|#3", "step 4|step 13", "s3|more than 3"},
 		{"50", "50%|50 %|50 percent|fifty per cent|50,0", "5|0.5%|fifty-one", "0.5|1/2|half"},
 		{"19", "nineteen|19 reduces", "ninety|twenty|nine", ""},
