@@ -66,7 +66,9 @@ const (
 
 // Calibrate returns a copy of the model with a Calibration for the parser that each of choices
 // describes. It fits them on a sample of dev of the given size, 1,000 if that is 0. Progress may be nil.
-func (m *Model) Calibrate(ctx context.Context, dev []*trees.Tree, sample int, progress func(Progress), choices ...Options) (*Model, error) {
+func (m *Model) Calibrate(
+	ctx context.Context, dev []*trees.Tree, sample int, progress func(Progress), choices ...Options,
+) (*Model, error) {
 	if m.outside != nil {
 		return nil, errHasNoFile
 	}
@@ -119,7 +121,9 @@ func evenSample(bank []*trees.Tree, size int) []*trees.Tree {
 }
 
 // judgeAll returns, for each parser, the evidence on its brackets and whether they are right.
-func (m *Model) judgeAll(ctx context.Context, parsers []*Parser, dev []*trees.Tree, progress func(Progress)) ([][]confidence.Case, error) {
+func (m *Model) judgeAll(
+	ctx context.Context, parsers []*Parser, dev []*trees.Tree, progress func(Progress),
+) ([][]confidence.Case, error) {
 	judge := func(ctx context.Context, gold *trees.Tree) ([][]confidence.Case, error) {
 		return m.judge(ctx, parsers, gold)
 	}

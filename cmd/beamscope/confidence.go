@@ -22,6 +22,7 @@ func warnIfUncalibrated(model *parsing.Model, parser *parsing.Parser, warn func(
 	case borrowed.Weights == nil:
 		warn("the confidences are uncalibrated: " + rough + "; " + cure + "` calibrates them")
 	default:
-		warn(fmt.Sprintf("the confidences are uncalibrated for this parser, and borrow the calibration of %s; %s` fits its own", borrowed, cure))
+		warn("the confidences are uncalibrated for this parser, and borrow the calibration of " +
+			borrowed.String() + "; " + cure + "` fits its own")
 	}
 }
