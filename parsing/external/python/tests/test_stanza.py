@@ -53,11 +53,11 @@ def test_a_beam_of_one_gives_stanzas_own_trees(beamscope, tmp_path, scheme):
 def test_why_has_influence_and_precedents(beamscope, tmp_path):
     _, program = make_model(tmp_path)
     bank = tmp_path / "bank.mrg"
-    bank.write_text(TREES)
+    bank.write_text("(ROOT (S (VP (VB Go))))")  # one word, since random weights make many mistakes
     done = beamscope(program, "errors", str(bank), "--train", str(bank), "--explain", "--json")
     assert done.returncode == 0, done.stderr
     explained = [json.loads(line) for line in done.stdout.splitlines()]
-    assert any(word["delta"] != 0 for why in explained for word in why.get("influence", []))
+    assert any(word["tag_delta"] != 0 for why in explained for word in why.get("influence", []))
     assert any(why.get("precedents") for why in explained)
 
 

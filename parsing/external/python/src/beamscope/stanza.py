@@ -33,8 +33,6 @@ class StanzaScorer(Scorer[State]):
     max_open = 1000
 
     def __init__(self, model: LSTMModel, name: str = "stanza", version: str = "") -> None:
-        if reason := obstacle(model):
-            raise ValueError(reason)
         self.model = model.eval()
         self.name, self.version, self.parts = name, version, ("stanza",)
         self.system = "top-down" if model.is_top_down else "in-order"
@@ -97,15 +95,18 @@ class StanzaScorer(Scorer[State]):
         return [round(number, 4) for number in read[0][0].tolist()]
 
 
-def obstacle(model: object) -> str | None:
-    """Say why a model's derivations are not those of one of our systems, if they are not."""
-    if not isinstance(model, LSTMModel):
-        return "it is an ensemble; serve one of its models"
-    if model.transition_scheme.name not in ("IN_ORDER", "TOP_DOWN"):
-        return f"its scheme is {model.transition_scheme.name}, and only IN_ORDER and TOP_DOWN can be served"
-    if model.reverse_sentence:
-        return "it was trained with --reversed, and beamscope reads from left to right"
-    return None
+def load(path: Path, options: dict[str, str]) -> StanzaScorer:
+    """Raise ValueError for a model whose derivations are not those of one of our systems."""
+    # The settings are read first, since Stanza itself fails to load some of its other schemes.
+    config = torch.load(path, map_location="cpu", weights_only=True).get("params", {}).get("config")
+    if config is None:
+        raise ValueError("it is not a single constituency model; of an ensemble, serve one member")
+    if (scheme := config["transition_scheme"]) not in ("IN_ORDER", "TOP_DOWN"):
+        raise ValueError(f"its scheme is {scheme}, and only IN_ORDER and TOP_DOWN can be served")
+    if config.get("reversed"):
+        raise ValueError("it was trained with --reversed, and beamscope reads from left to right")
+    version = hashlib.sha256(path.read_bytes()).hexdigest()
+    return StanzaScorer(Trainer.load(str(path), args=options).model, path.name, version)
 
 
 def main() -> None:
@@ -125,8 +126,7 @@ def main() -> None:
     torch.set_num_threads(options.pop("threads"))
     torch.set_grad_enabled(False)
     try:
-        version = hashlib.sha256(path.read_bytes()).hexdigest()
-        scorer = StanzaScorer(Trainer.load(str(path), args=options).model, path.name, version)
+        scorer = load(path, options)
     except (OSError, ValueError) as error:
         sys.exit(f"{path}: {error}")
     serve(scorer)
