@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/beamscope/beamscope/internal/scored"
+	"github.com/beamscope/beamscope/internal/study/chart"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/errorclass"
 	"github.com/beamscope/beamscope/trees/parseval"
@@ -93,7 +94,7 @@ func TestCopiesOfABracketThatDifferInPunctuationAreOne(t *testing.T) {
 
 func TestEveryFormatIsDrawn(t *testing.T) {
 	r := example(t, options(""))
-	for _, format := range PlotFormats() {
+	for _, format := range chart.Formats() {
 		if picture, err := r.Plot(format); err != nil || len(picture) < 1000 {
 			t.Errorf("%s: %d bytes, and the error %v", format, len(picture), err)
 		}
