@@ -32,7 +32,7 @@ func (l *lexicon) Doubts(words []string) []trace.TagDoubt {
 	}
 	words = l.model.brackets.ToTag(words)
 	if l.model.shared != nil {
-		if doubts, err := l.model.shared.tag(context.Background(), words); err == nil {
+		if doubts, err := l.model.tagWithHead(context.Background(), words); err == nil {
 			return doubts
 		}
 	}

@@ -130,16 +130,16 @@ func (m *Model) tag(ctx context.Context, words []string) ([]string, error) {
 	if m.shared == nil {
 		return m.tagger.Tag(words), nil
 	}
-	doubts, err := m.shared.tag(ctx, words)
+	doubts, err := m.tagWithHead(ctx, words)
 	return bestTags(doubts), err
 }
 
-func (e *sharedEncoder) tag(ctx context.Context, words []string) ([]trace.TagDoubt, error) {
-	shared, err := e.read()
+func (m *Model) tagWithHead(ctx context.Context, words []string) ([]trace.TagDoubt, error) {
+	shared, err := m.shared.read()
 	if err != nil {
 		return nil, err
 	}
-	return shared.Tag(ctx, words)
+	return shared.Tag(ctx, words, m.tagger.Tag)
 }
 
 func bestTags(doubts []trace.TagDoubt) []string {

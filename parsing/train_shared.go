@@ -10,13 +10,15 @@ import (
 	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
+	"github.com/beamscope/beamscope/parsing/internal/tagger"
 	"github.com/beamscope/beamscope/trees"
 )
 
 // A sharedRun is the part of a run that trains a shared encoder.
 type sharedRun struct {
 	sharing []head
-	encoder *Encoder // once it is trained
+	encoder *Encoder       // once it is trained
+	drafter *tagger.Tagger // the perceptron, whose tags the tagger head may correct
 
 	// These are set if the encoder is fed by a pretrained one.
 	frozen       *rnn.Frozen
@@ -131,7 +133,7 @@ func (r *run) describeTaggerHead(ctx context.Context, v rnn.SharedVocabularies, 
 		return Component{}, err
 	}
 	_, right, err := r.tagDev(ctx, func(ctx context.Context, words []string) ([]string, error) {
-		doubts, err := shared.Tag(ctx, words)
+		doubts, err := shared.Tag(ctx, words, r.drafter.Tag)
 		return bestTags(doubts), err
 	})
 	if err != nil {

@@ -66,12 +66,14 @@ func taggerSummary(tags int, right float64) string {
 // makeTagger returns the old model's tagger or a new perceptron, and how many tags it has.
 func (r *run) makeTagger(ctx context.Context) (tagFunc, int, error) {
 	if r.From != nil {
+		r.drafter = r.From.tagger
 		return r.From.tag, len(r.From.TagSet()), r.From.OpenPretrained(ctx, r.report)
 	}
 	model, err := r.trainTagger(ctx)
 	if err != nil {
 		return nil, 0, err
 	}
+	r.drafter = model
 	return func(_ context.Context, words []string) ([]string, error) { return model.Tag(words), nil }, len(model.Tags()), nil
 }
 

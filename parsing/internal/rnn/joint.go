@@ -82,5 +82,5 @@ func widen(a *neural.Architecture) {
 }
 
 // Withhold returns the chance, for each input, that a training sentence goes
-// without it. The tagger head is used with no tags to read, so it must learn that way too.
+// without it. The tagger head may have no tags to read, so it must learn that way too.
 func (c *JointCorpus) Withhold() []float32 { return []float32{tagInput: 0.5} }

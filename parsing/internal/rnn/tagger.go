@@ -23,11 +23,17 @@ func (s *Shared) Tags() []string {
 	return tags
 }
 
-// Tag returns the tagger head's two best tags for each word. The encoder reads the words with their tags unknown.
-func (s *Shared) Tag(ctx context.Context, words []string) ([]trace.TagDoubt, error) {
+// Tag returns the tagger head's two best tags for each word. Over a pretrained encoder it reads
+// no tags. Otherwise it is too weak to do without, and corrects those that draft gives.
+func (s *Shared) Tag(ctx context.Context, words []string, draft func(words []string) []string) ([]trace.TagDoubt, error) {
 	tokens := make([]trees.Token, len(words))
 	for i, word := range words {
 		tokens[i].Word = word
+	}
+	if s.frozen == nil {
+		for i, tag := range draft(words) {
+			tokens[i].Tag = tag
+		}
 	}
 	encoding, err := s.encode(ctx, tokens, noMask)
 	if err != nil {
