@@ -29,9 +29,10 @@ var showsTree = shows[pane.Tree]{
 }
 
 // treeFigure returns what there is to draw of a tree. An excerpt has only the
-// smallest phrase that holds every difference, with the rest of it folded.
+// smallest phrase that holds every difference, with the rest of it folded, unless there is room for all.
 func (c Canvas) treeFigure(tree pane.Tree) *draw.Node {
-	if !tree.Excerpt || c.Whole {
+	const tallEnough, cellsForAWord = 14, 9
+	if roomForAll := c.Height >= tallEnough && tree.Root.Len()*cellsForAWord <= c.Width; !tree.Excerpt || c.Whole || roomForAll {
 		return unfolded.figure(tree.Root)
 	}
 	root, differs := tree.Root, func(n *pane.Node) bool { return !n.Same || n.Lit }
