@@ -31,7 +31,7 @@ func (t Teller) Explanation() string {
 	sentences := []string{t.question()}
 	switch {
 	case len(t.Findings) > 0:
-		sentences = append(sentences, t.Findings[0].Text, t.advice())
+		sentences = append(sentences, t.Findings[0].Text, t.advice(), t.tagAfterAll())
 	case t.Verdict == pane.Unreachable:
 		sentences = append(sentences, fmt.Sprintf("No legal derivation does otherwise: %s.", t.NoRival))
 	case t.Contest == nil:
@@ -39,7 +39,7 @@ func (t Teller) Explanation() string {
 	default:
 		sentences = append(sentences, Preference(t.Why))
 	}
-	return strings.TrimSpace(strings.Join(sentences, " "))
+	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
 }
 
 var kindPhrases = map[pane.Kind]string{
@@ -130,6 +130,16 @@ func (t Teller) advice() string {
 		return fmt.Sprintf("Try :%s, which %s, and leaves F1 at %.1f.", try, outcome, *trial.F1)
 	}
 	return fmt.Sprintf("Try :%s, which %s, and takes F1 from %.1f to %.1f.", try, outcome, *trial.WasF1, *trial.F1)
+}
+
+// tagAfterAll points to a wrong tag that the test of tags has missed. One tag can cause several
+// mistakes at once, and then a tree that mends just one of them loses even with the right tag.
+func (t Teller) tagAfterAll() string {
+	if t.Tags == nil || t.Tags.Word == nil || t.Reason == pane.TagReason || t.Reason == pane.SearchReason {
+		return ""
+	}
+	const text = "Check the tag of “%s” too: a new search after :retag %d %s mends this bracket."
+	return fmt.Sprintf(text, t.Tokens[*t.Tags.Word].Word, *t.Tags.Word, t.Tags.Tag)
 }
 
 // Dissenters returns the parts of the score that prefer the repair.
