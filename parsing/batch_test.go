@@ -33,7 +33,10 @@ func TestBatchesGiveTheSameResultsToTheBit(t *testing.T) {
 		parser, number := toyParser(options), 0
 		for parsed, err := range parser.ParseAll(t.Context(), parallel.Slice(sentences), 1, nil) {
 			var alone parsing.Parsed
-			for alone = range parser.ParseAll(t.Context(), parallel.Slice(sentences[number:number+1]), 1, nil) {
+			for one, err := range parser.ParseAll(t.Context(), parallel.Slice(sentences[number:number+1]), 1, nil) {
+				if alone = one; err != nil {
+					t.Fatal(err)
+				}
 			}
 			number++
 			if diff := cmp.Diff(alone.Results, parsed.Results); diff != "" || err != nil || parsed.Number != number {

@@ -80,8 +80,8 @@ func isCoNLLU(path string, options input.Options) bool {
 	if info, err := os.Stat(path); conllName.MatchString(path) || err != nil || !info.Mode().IsRegular() {
 		return conllName.MatchString(path)
 	}
-	for sentence := range input.Read(path, options) {
-		return sentence.Format == input.CoNLLU
+	for sentence, err := range input.Read(path, options) {
+		return err == nil && sentence.Format == input.CoNLLU
 	}
 	return false
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/beamscope/beamscope/neural/pretrained/internal/subword"
 )
 
-// Mask, given in place of a word, hides it behind the encoder's mask token.
+// Mask is given in place of a word to hide it behind the encoder's mask token.
 const Mask = "\x00mask"
 
 // An Encoder is read-only, and safe for many goroutines.

@@ -29,7 +29,7 @@ func TestExpressionsAreExprsWithinLimits(t *testing.T) {
 	} {
 		p := must(start(t, must(Read("f", opening+":goto {let n = 1; n + 2}\n{"+text+"}")), model))
 		must(0, p.Open(t.Context(), 1))
-		if got := p.Page().Body[0].Text.String(); got != want && !(got == "?" && strings.Contains(fmt.Sprint(p.Page().Faults), want)) {
+		if got := p.Page().Body[0].Text.String(); got != want && (got != "?" || !strings.Contains(fmt.Sprint(p.Page().Faults), want)) {
 			t.Errorf("%.60s gives %s, with the faults %v", text, got, p.Page().Faults)
 		}
 	}

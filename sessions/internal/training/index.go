@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/gob"
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
@@ -94,9 +95,9 @@ func readIndex(path string, sentences int) *index {
 	if err != nil {
 		return &index{}
 	}
-	defer file.Close()
 	var x index
-	if gob.NewDecoder(bufio.NewReader(file)).Decode(&x) != nil || len(x.Ends) != sentences || !x.sound() {
+	err = errors.Join(gob.NewDecoder(bufio.NewReader(file)).Decode(&x), file.Close())
+	if err != nil || len(x.Ends) != sentences || !x.sound() {
 		return &index{}
 	}
 	return &x

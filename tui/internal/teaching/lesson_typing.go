@@ -38,11 +38,11 @@ func (l *Lesson) isKey(character string) bool {
 	switch q := l.page.Question; {
 	case l.typed != "":
 		return false
-	case strings.Contains("<>!?: ", character):
+	case slices.Contains([]string{"<", ">", "!", "?", ":", " "}, character):
 		return true
 	case character == "g":
 		return q.Numeric()
 	default:
-		return strings.Contains("GR[]", character) && !slices.ContainsFunc(q.Options, startsAnswer)
+		return slices.Contains([]string{"G", "R", "[", "]"}, character) && !slices.ContainsFunc(q.Options, startsAnswer)
 	}
 }

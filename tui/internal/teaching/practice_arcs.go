@@ -37,7 +37,7 @@ func (p *Practice) drawArcPanes(height int) []text.Line {
 	default:
 		pictures = tiled(room, false, tile{width, drawGold})
 	}
-	lines := append(pictures, tiled(height-room, true, wordTiles(path, step, width)...)...)
+	lines := slices.Concat(pictures, tiled(height-room, true, wordTiles(path, step, width)...))
 	return beside(lines, tiled(height, true, tile{p.width - width, p.taken}))
 }
 

@@ -64,5 +64,5 @@ func TestUnigramFindsTheLikeliestPieces(t *testing.T) {
 		"pre_tokenizer": {"type": "Sequence", "pretokenizers": [{"type": "WhitespaceSplit"}, {"type": "Metaspace"}]},
 		"model": {"vocab": [["<s>", 0], ["</s>", 0], ["<mask>", 0], ["<unk>", 0],
 		["▁a", -1], ["a", -2], ["b", -2], ["ab", -3], ["c", -5], ["bc", -1]]}`, replacingX()),
-		map[string][]int{"abc": {5, 9}, "ab": {7}, " ab": {4, 6}, "Xc": {5, 9}, "aüüb": {5, 3, 6}, "<s>": {3}})
+		map[string][]int{"abc": {5, 9}, "ab": {7}, " ab": {4, 6}, "Xc": {5, 9}, "aüüb": {5, 3, 6}, "<s>": {3}}) //nolint:gocritic // the space is the test
 }
