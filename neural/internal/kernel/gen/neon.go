@@ -69,11 +69,11 @@ func (n *neon) move(argument gotypes.Component, register int) {
 	n.plain("MOVD %s, R%d", address(argument).Asm(), register)
 }
 
-func (n *neon) add(registers []*neonRegister, print func() string) {
+func (n *neon) add(registers []*neonRegister, write func() string) {
 	for _, r := range registers {
 		r.lastLine = len(n.lines)
 	}
-	n.lines = append(n.lines, neonLine{registers, print})
+	n.lines = append(n.lines, neonLine{registers, write})
 }
 
 func (n *neon) inRegisters(operands []vector) []*neonRegister {
