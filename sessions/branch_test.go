@@ -45,7 +45,7 @@ func TestImpossibleWhatIfs(t *testing.T) {
 	for line, reason := range map[string]string{
 		"require VP 1 3": "rule each other out", "require PP 0 2": "no label PP", "force finish": "the stack is empty", "ban shift": "no derivation",
 		"beam 0": "at least 1", "beam 99999": "limits", "lambda bo1 2": "no scorer", "lambda perceptron NaN": "a number",
-		"mute s5.word": "no scorer or template", "retag cat NN": "not a word", "retag dog XX": "DT NN NNP", "parser": "no left-corner parser",
+		"mute s5.word": "no scorer or template", "retag cat NN": "not a word", "retag dog XX": "DT NN NNP", "parser": "--scorers in-order",
 	} {
 		u.fails(line, reason)
 	}

@@ -147,6 +147,10 @@ func TestWordsStayText(t *testing.T) {
 				switch {
 				case form == export.StateSVG: // it has only the front of the queue
 					wantWords(t, wordsIn(t, export.SVG, file), oddWords[:10])
+				case form == export.Brackets: // the parser's tree spells a square bracket as MASC does
+					spelt := slices.Clone(oddWords)
+					spelt[slices.Index(spelt, "]")] = "-RSB-"
+					wantWords(t, wordsIn(t, form, file), spelt)
 				case form != export.Beamer && !strings.HasPrefix(string(form), "latex"):
 					wantWords(t, wordsIn(t, form, file), oddWords)
 				}

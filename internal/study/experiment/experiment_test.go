@@ -119,7 +119,7 @@ func TestCountsOfThePapersSentence(t *testing.T) {
 
 func TestRowNames(t *testing.T) {
 	rows, err := chooseRows(nil)
-	if err != nil || len(rows) != 18 {
+	if err != nil || len(rows) != 20 {
 		t.Errorf("%d rows, %v", len(rows), err)
 	}
 	for _, name := range []string{"bo3", "bo1+bo1", "bo1:0", "bo1:33", "nb-alone", "ssn-0", "rerank-nb", "td", "bo1+", "table3"} {
