@@ -71,8 +71,8 @@ func (t *Trainer) fingerprint() string {
 	hash := sha256.New()
 	a := t.network.architecture
 	fmt.Fprintln(hash, a.config(a.Heads[0]), t.training.Epochs, t.training.Seed, t.training.Forget)
-	if !a.fitsConfig() || t.training.Withhold != nil {
-		fmt.Fprintln(hash, a.Heads, a.Tags, a.Encoder.Letters, a.Encoder.Vectors, t.training.Withhold)
+	if !a.fitsConfig() || t.training.Withhold != nil || t.training.Pace != 0 {
+		fmt.Fprintln(hash, a.Heads, a.Tags, a.Encoder.Letters, a.Encoder.Vectors, t.training.Withhold, t.training.Pace)
 	}
 	var buffer []byte
 	put := func(ids ...int32) {

@@ -37,6 +37,8 @@ type Training struct {
 	// sentence are replaced by 0. A network that reads tags learns to tag from
 	// the sentences in which they are withheld. It may be nil.
 	Withhold []float32
+	// Pace multiplies Adam's learning rate, up to its usual limit. 0 means 1.
+	Pace float64
 }
 
 // Trainer fits a [Network] to examples, one pass at a time. Between calls to
@@ -111,14 +113,14 @@ func (t *Trainer) rate(update int) float64 {
 	total := float64(t.Epochs() * t.batches())
 	rising := float64(update+1) / min(warmUpdates, total/10)
 	falling := 1.5 * (1 - float64(update)/total)
-	return peakRate(total) * min(rising, 1, falling)
+	return peakRate(total, cmp.Or(t.training.Pace, 1)) * min(rising, 1, falling)
 }
 
 // peakRate is the highest learning rate in a run of so many updates. At 0.003 a
 // long run's loss stalls in its own noise, but a short one needs larger steps.
-func peakRate(updates float64) float64 {
+func peakRate(updates, pace float64) float64 {
 	const longRun, gentle, boldest = 8000, 0.0008, 0.003
-	return min(gentle*math.Sqrt(max(1, longRun/updates)), boldest)
+	return min(pace*gentle*math.Sqrt(max(1, longRun/updates)), boldest)
 }
 
 // Epoch makes the next pass, and returns its mean loss in nats a token. After

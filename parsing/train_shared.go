@@ -88,7 +88,8 @@ func (r *run) trainShared(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	training := neural.Training{Epochs: r.Epochs, Seed: seed, Threads: r.Threads, Forget: corpus.Forget, Withhold: corpus.Withhold()}
+	training := corpus.Training()
+	training.Epochs, training.Seed, training.Threads = r.Epochs, seed, r.Threads
 	trainer := neural.NewJointTrainer(network, corpus.Examples, training)
 	recipe := fmt.Sprintln(r.heads, components, r.pretrained, trainer.Epochs())
 	if err := r.passes(ctx, encoderName, recipe, "loss", trainer); err != nil {

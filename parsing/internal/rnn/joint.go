@@ -81,6 +81,12 @@ func widen(a *neural.Architecture) {
 	}
 }
 
-// Withhold returns the chance, for each input, that a training sentence goes
-// without it. The tagger head may have no tags to read, so it must learn that way too.
-func (c *JointCorpus) Withhold() []float32 { return []float32{tagInput: 0.5} }
+// Training returns the settings that suit the corpus. The caller adds the passes, the seed and the threads.
+func (c *JointCorpus) Training() neural.Training {
+	if c.Examples[0].Vectors != nil {
+		// The tagger head will have no tags to read, so it must learn that way too.
+		return neural.Training{Forget: c.Forget, Withhold: []float32{tagInput: 0.5}}
+	}
+	// With all still to learn, one encoder for several heads needs larger steps.
+	return neural.Training{Forget: c.Forget, Withhold: []float32{tagInput: 0.1}, Pace: 2.5}
+}
