@@ -97,7 +97,7 @@ func (t Teller) decision() string {
 	if most.Delta <= at.Delta {
 		return text
 	}
-	return fmt.Sprintf("%s, and the %s loses most at step %d, %s", text, other, most.Step, Points(most.Delta))
+	return fmt.Sprintf("%s, and the %s loses most at step %d (%s)", text, other, most.Step, Points(most.Delta))
 }
 
 func (t Teller) margin() string {
