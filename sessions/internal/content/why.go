@@ -124,9 +124,10 @@ func within(row, rows int) int { return min(max(row, 0), rows-1) }
 
 // Influence returns the sentence's words, by how much each moves the margin.
 func (w Why) Influence() pane.Content {
-	influence, ready := w.evidence(pane.InfluencePane).(pane.Influence)
+	shown := w.evidence(pane.InfluencePane)
+	influence, ready := shown.(pane.Influence)
 	if !ready {
-		return w.evidence(pane.InfluencePane)
+		return shown
 	}
 	influence.Selected = within(w.Diagnosis.Selected.Word, len(influence.Words))
 	return influence
@@ -134,9 +135,10 @@ func (w Why) Influence() pane.Content {
 
 // Precedents returns the training states that are nearest to the deciding one.
 func (w Why) Precedents() pane.Content {
-	precedents, ready := w.evidence(pane.PrecedentsPane).(pane.Precedents)
+	shown := w.evidence(pane.PrecedentsPane)
+	precedents, ready := shown.(pane.Precedents)
 	if !ready {
-		return w.evidence(pane.PrecedentsPane)
+		return shown
 	}
 	precedents.Selected = within(w.Diagnosis.Selected.Precedent, len(precedents.Cases))
 	return precedents
@@ -144,9 +146,10 @@ func (w Why) Precedents() pane.Content {
 
 // Usage returns how the training data brackets the same words.
 func (w Why) Usage() pane.Content {
-	usage, ready := w.evidence(pane.UsagePane).(pane.Usage)
+	shown := w.evidence(pane.UsagePane)
+	usage, ready := shown.(pane.Usage)
 	if !ready {
-		return w.evidence(pane.UsagePane)
+		return shown
 	}
 	usage.Selected = within(w.Diagnosis.Selected.Way, len(usage.Ways))
 	return usage

@@ -38,7 +38,10 @@ func (m *match) margin() float64 { return m.winner.Score() - m.rival.Score() }
 
 func newComparison(d *Decoding) *comparison {
 	c := &comparison{Decoding: d, byActions: map[string]*match{}, winnerFeatures: map[int][]trace.Feature{}}
-	if logProb, err := d.Model.LogProb(d.Scored.Tree); err == nil && !d.Profile.Generative {
+	if d.Profile.Generative { // the SSN is the parser in question, and so no second opinion
+		return c
+	}
+	if logProb, err := d.Model.LogProb(d.Scored.Tree); err == nil {
 		c.winnerLogProb = &logProb
 	}
 	return c
@@ -144,10 +147,10 @@ func (c *comparison) contest(m *match, limit trace.Limit) (_ *pane.Contest, err 
 		}
 	}
 	contest := *m.contest
+	if !c.Profile.Constrained {
+		return &contest, nil
+	}
 	for _, share := range contest.Steps {
-		if !c.Profile.Constrained {
-			break
-		}
 		if reach := m.winner.Reach(share.Step, limit.Target); reach.Most < limit.AtLeast || reach.Least > limit.AtMost {
 			contest.Step, contest.Decisive = share.Step, share
 			break

@@ -43,7 +43,6 @@ type stage struct {
 // After each stage it calls progress, which may be nil, with what is known so far.
 func (e *Examiner) Examine(ctx context.Context, why pane.Why, depth Depth, progress func(pane.Why)) (pane.Why, error) {
 	why.File, why.Line = e.Sentence.File, e.Sentence.Line
-	why.Findings = slices.Clip(why.Findings)
 	for _, stage := range e.stages(why, depth) {
 		if stage.test && why.Reason != "" && !depth.Everything {
 			continue
