@@ -23,13 +23,13 @@ linters:
             - pkg: github.com/beamscope/beamscope/sessions
             - pkg: github.com/beamscope/beamscope/tui
         below-the-debugger:
-          files: ["**/parsing/**", "**/internal/trace/**"]
+          files: ["**/parsing/**"]
           deny:
             - pkg: github.com/beamscope/beamscope/sessions
             - pkg: github.com/beamscope/beamscope/tui
             - pkg: github.com/charmbracelet
         no-terminal:
-          files: ["**/sessions/**", "**/internal/{export,pane,scored,study,teach}/**"]
+          files: ["**/sessions/**", "**/internal/tools/**"]
           deny:
             - pkg: github.com/beamscope/beamscope/tui
             - pkg: github.com/charmbracelet/bubbletea

@@ -3,7 +3,7 @@ package parsing
 import (
 	"context"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -11,7 +11,7 @@ import (
 // A batchEngine may be faster on many sentences at once than on each in turn.
 type batchEngine interface {
 	BatchSize() int
-	ParseBatch(ctx context.Context, sentences [][]trees.Token) ([]trace.Parse, error)
+	ParseBatch(ctx context.Context, sentences [][]trees.Token) ([]contract.Parse, error)
 }
 
 // groupSize returns how many sentences a thread takes at a time, when each needs n parses.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -28,7 +28,7 @@ func (l bracketLookup) known(tokens []trees.Token) []trees.Token {
 }
 
 // Parse gives its trees the words as they came, so that they can be scored against their source.
-func (l bracketLookup) Parse(ctx context.Context, tokens []trees.Token, n int) ([]trace.Parse, error) {
+func (l bracketLookup) Parse(ctx context.Context, tokens []trees.Token, n int) ([]contract.Parse, error) {
 	known := l.known(tokens)
 	parses, err := l.engine.Parse(ctx, known, n)
 	for i, parse := range parses {
@@ -37,7 +37,7 @@ func (l bracketLookup) Parse(ctx context.Context, tokens []trees.Token, n int) (
 	return parses, err
 }
 
-func (l bracketLookup) Decoder(tokens []trees.Token, settings trace.Settings) (trace.Core, error) {
+func (l bracketLookup) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Core, error) {
 	return l.engine.Decoder(l.known(tokens), settings)
 }
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/lists"
-	"github.com/beamscope/beamscope/internal/parallel"
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
+	"github.com/beamscope/beamscope/internal/plumbing/parallel"
 	"github.com/beamscope/beamscope/parsing/internal/confidence"
 	"github.com/beamscope/beamscope/trees"
 )

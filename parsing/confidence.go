@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beamparser"
 	"github.com/beamscope/beamscope/parsing/internal/confidence"
 	"github.com/beamscope/beamscope/trees"
@@ -130,16 +130,16 @@ func (m *Model) opinions(ctx context.Context, tokens []trees.Token) ([]confidenc
 
 // weightedBest returns the trees of the final beam, each with a share that grows with its score.
 func (p *Parser) weightedBest(ctx context.Context, tokens []trees.Token) (best []*trees.Tree, shares []float64, err error) {
-	core, err := p.engine.Decoder(tokens, trace.Settings{})
+	core, err := p.engine.Decoder(tokens, contract.Settings{})
 	if err != nil {
 		return nil, nil, err
 	}
-	decoder := trace.NewDecoder(core)
+	decoder := contract.NewDecoder(core)
 	parses, err := decoder.Parses(ctx, p.options.Beam)
 	if err != nil {
 		return nil, nil, err
 	}
-	unit := trace.NewProbe(decoder).Networked().Unit()
+	unit := contract.NewProbe(decoder).Networked().Unit()
 	for _, parse := range parses {
 		best, shares = append(best, parse.Tree), append(shares, math.Exp((parse.Score-parses[0].Score)/unit))
 	}

@@ -8,8 +8,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/headrules"
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
@@ -144,7 +143,7 @@ func (r *run) chooseParams() (err error) {
 func (r *run) chooseHeads() (err error) {
 	if r.Heads == "" && r.From != nil {
 		r.heads, r.headsName = r.From.heads, r.From.info.Heads
-	} else if r.heads, r.headsName, err = headrules.Load(r.Heads, r.train); err != nil {
+	} else if r.heads, r.headsName, err = heads.Load(r.Heads, r.train); err != nil {
 		return err
 	}
 	r.note("heads", describeHeads(r.heads, r.headsName, r.train))

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -21,8 +21,8 @@ type parserKind struct {
 
 // An engine is what all parsers have in common.
 type engine interface {
-	Parse(ctx context.Context, tokens []trees.Token, n int) ([]trace.Parse, error)
-	Decoder(tokens []trees.Token, settings trace.Settings) (trace.Core, error)
+	Parse(ctx context.Context, tokens []trees.Token, n int) ([]contract.Parse, error)
+	Decoder(tokens []trees.Token, settings contract.Settings) (contract.Core, error)
 	Parts() []string
 }
 

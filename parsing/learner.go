@@ -4,20 +4,20 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/headrules"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/perceptron"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/heads"
 )
 
 // Learner returns a fresh perceptron that shows each of its updates. It reads
 // gold tags through the given lines of a template file. Like Parser.Decoder it
 // serves the debugger, and its types are internal to this module.
-func Learner(bank []*trees.Tree, templates string, beam int, early bool) (trace.Learner, error) {
-	rules, _, err := headrules.Load("", bank)
+func Learner(bank []*trees.Tree, templates string, beam int, early bool) (contract.Learner, error) {
+	rules, _, err := heads.Load("", bank)
 	if err = cmp.Or(err, checkBeam(beam)); err != nil {
 		return nil, err
 	}
@@ -42,17 +42,17 @@ func Learner(bank []*trees.Tree, templates string, beam int, early bool) (trace.
 	return watched{trainer, system, sentences}, nil
 }
 
-// watched implements trace.Learner.
+// watched implements contract.Learner.
 type watched struct {
 	*perceptron.Trainer
 	system    transition.System
 	sentences [][]trees.Token
 }
 
-func (w watched) State(sentence int, actions []string) (trace.State, error) {
+func (w watched) State(sentence int, actions []string) (contract.State, error) {
 	outline, err := transition.Sentence{System: w.system, Tokens: w.sentences[sentence]}.Outline(actions)
 	if err != nil {
-		return trace.State{}, err
+		return contract.State{}, err
 	}
 	return outline.State(len(actions)), nil
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/leftcorner"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -19,16 +19,16 @@ func newLeftCorner(m *Model, o Options) engine { return leftCorner{m.ssn, o.Beam
 
 func (l leftCorner) Parts() []string { return []string{"type", "label", "tag", "word"} }
 
-func (l leftCorner) Parse(ctx context.Context, tokens []trees.Token, n int) ([]trace.Parse, error) {
+func (l leftCorner) Parse(ctx context.Context, tokens []trees.Token, n int) ([]contract.Parse, error) {
 	found, surprisal, err := l.model.Parse(ctx, tokens, l.beam, n)
-	parses := make([]trace.Parse, len(found))
+	parses := make([]contract.Parse, len(found))
 	for i, parse := range found {
-		parses[i] = trace.Parse{Tree: parse.Tree, Actions: parse.Actions, Score: parse.Score, Parts: parse.Parts, Surprisal: surprisal}
+		parses[i] = contract.Parse{Tree: parse.Tree, Actions: parse.Actions, Score: parse.Score, Parts: parse.Parts, Surprisal: surprisal}
 	}
 	return parses, err
 }
 
-func (l leftCorner) Decoder(tokens []trees.Token, settings trace.Settings) (trace.Core, error) {
+func (l leftCorner) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Core, error) {
 	settings.Beam = cmp.Or(settings.Beam, l.beam)
 	return l.model.Decoder(tokens, settings)
 }

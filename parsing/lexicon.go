@@ -5,11 +5,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 )
 
 // Lexicon returns what the model knows of words and their tags. Like Parser.Decoder, it serves package sessions.
-func (m *Model) Lexicon() trace.Lexicon {
+func (m *Model) Lexicon() contract.Lexicon {
 	m.lexicon.once.Do(func() {
 		const wordsForEachTag = 8
 		m.lexicon.model, m.lexicon.common = m, m.tagger.CommonWords(wordsForEachTag)
@@ -24,9 +24,9 @@ type lexicon struct {
 }
 
 // Doubts falls back on the perceptron as Parser.Tag does.
-func (l *lexicon) Doubts(words []string) []trace.TagDoubt {
+func (l *lexicon) Doubts(words []string) []contract.TagDoubt {
 	if o := l.model.outside; o != nil && o.Description().Tagger {
-		return make([]trace.TagDoubt, len(words)) // a program gives no second choice
+		return make([]contract.TagDoubt, len(words)) // a program gives no second choice
 	} else if o != nil {
 		return o.base.Lexicon().Doubts(words)
 	}
@@ -41,7 +41,7 @@ func (l *lexicon) Doubts(words []string) []trace.TagDoubt {
 
 func (l *lexicon) Uses(word string) int {
 	if l.model.outside != nil {
-		return trace.UsesUnknown
+		return contract.UsesUnknown
 	}
 	return l.model.tagger.Uses(l.model.brackets.Known(word))
 }

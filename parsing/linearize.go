@@ -3,7 +3,6 @@ package parsing
 import (
 	"fmt"
 
-	"github.com/beamscope/beamscope/internal/headrules"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
@@ -32,7 +31,7 @@ type Linearizer struct {
 // NewLinearizer returns a Linearizer for a treebank, and a line on how well its
 // head rules fit. They are named as in Training.Heads.
 func NewLinearizer(headRules string, bank []*trees.Tree) (l Linearizer, note string, err error) {
-	rules, name, err := headrules.Load(headRules, bank)
+	rules, name, err := heads.Load(headRules, bank)
 	if err != nil {
 		return Linearizer{}, "", err
 	}

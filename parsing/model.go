@@ -11,8 +11,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/fileformat"
-	"github.com/beamscope/beamscope/internal/wholefile"
+	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
+	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/leftcorner"
@@ -219,3 +219,6 @@ func (m *Model) Tokenizer() input.Tokenizer { return m.tokenizer }
 
 // TagSet returns the part-of-speech tags that the model knows.
 func (m *Model) TagSet() []string { return slices.Clone(m.tags) }
+
+// LargeName is the name of the built-in model that needs a pretrained encoder. It stands wherever a model's path can.
+const LargeName = "english-large"

@@ -5,8 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/leaves"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beamparser"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/trees"
@@ -90,7 +89,7 @@ func (p *Parser) TreebankTags() Tags { return cmp.Or(p.options.Tags, p.model.inf
 func (p *Parser) Tag(tokens []trees.Token, fromTreebank bool) []trees.Token {
 	tagged, err := p.tag(context.Background(), tokens, fromTreebank)
 	if err != nil {
-		return p.mergeTags(tokens, p.model.tagger.Tag(p.brackets.ToTag(leaves.Words(tokens))), fromTreebank)
+		return p.mergeTags(tokens, p.model.tagger.Tag(p.brackets.ToTag(trees.Words(tokens))), fromTreebank)
 	}
 	return tagged
 }
@@ -99,7 +98,7 @@ func (p *Parser) tag(ctx context.Context, tokens []trees.Token, fromTreebank boo
 	if p.keepsTags(fromTreebank) && !slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
 		return tokens, nil
 	}
-	tags, err := p.model.tag(ctx, p.brackets.ToTag(leaves.Words(tokens)))
+	tags, err := p.model.tag(ctx, p.brackets.ToTag(trees.Words(tokens)))
 	if err != nil {
 		return nil, err
 	}
@@ -166,7 +165,7 @@ func (p *Parser) nbestOfTagged(ctx context.Context, tokens []trees.Token, n int)
 	return results, nil
 }
 
-func (p *Parser) resultOf(parse trace.Parse) Result {
+func (p *Parser) resultOf(parse contract.Parse) Result {
 	result := Result{Tree: parse.Tree, Actions: parse.Actions, Score: parse.Score, Scores: map[string]float64{}, Surprisal: parse.Surprisal}
 	for part, name := range p.engine.Parts() {
 		result.Scores[name] = parse.Parts[part]
@@ -177,7 +176,7 @@ func (p *Parser) resultOf(parse trace.Parse) Result {
 // Decoder returns the parser at work on tagged tokens, which is how package sessions
 // watches it. It shows the search, before any reranking. Another module cannot name
 // its types, but can call it with zero settings and use the result's methods.
-func (p *Parser) Decoder(tokens []trees.Token, settings trace.Settings) (trace.Decoder, error) {
+func (p *Parser) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Decoder, error) {
 	if err := p.checkSize(tokens, cmp.Or(settings.Beam, p.options.Beam)); err != nil {
 		return nil, err
 	}
@@ -185,5 +184,5 @@ func (p *Parser) Decoder(tokens []trees.Token, settings trace.Settings) (trace.D
 	if err != nil {
 		return nil, err
 	}
-	return trace.NewDecoder(core), nil
+	return contract.NewDecoder(core), nil
 }

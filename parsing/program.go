@@ -10,7 +10,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing/external"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/beamparser"

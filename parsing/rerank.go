@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
@@ -48,7 +48,7 @@ func (p *Parser) RerankerTuned() bool { return p.reranker == nil || p.reranker.t
 
 // A candidate is a parse and the reranker's log-probability for it.
 type candidate struct {
-	trace.Parse
+	contract.Parse
 	logProb float64
 }
 
@@ -69,7 +69,7 @@ func (r *reranker) candidates(ctx context.Context, parser bracketLookup, tokens 
 }
 
 // read gives each of a sentence's parses its log-probability.
-func (r *reranker) read(ctx context.Context, tokens []trees.Token, parses []trace.Parse) ([]candidate, error) {
+func (r *reranker) read(ctx context.Context, tokens []trees.Token, parses []contract.Parse) ([]candidate, error) {
 	logProbs, err := r.model.Totals(ctx, tokens, derivationsOf(r.model.System(), parses))
 	if err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ func (r *reranker) read(ctx context.Context, tokens []trees.Token, parses []trac
 	return list, nil
 }
 
-func derivationsOf(system transition.System, parses []trace.Parse) [][]transition.Action {
+func derivationsOf(system transition.System, parses []contract.Parse) [][]transition.Action {
 	derivations := make([][]transition.Action, len(parses))
 	for i, parse := range parses {
 		derivations[i], _ = system.Actions().Read(parse.Actions) // the same system named them

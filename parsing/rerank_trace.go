@@ -4,16 +4,16 @@ import (
 	"context"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
 )
 
 // Rerankings is how package sessions shows what td and bo1 make of an n-best
 // list, if the model has them and they did not score in its search. Its types
 // are internal to this module.
-func (p *Parser) Rerankings(ctx context.Context, parses []trace.Parse) ([]trace.Reranking, error) {
+func (p *Parser) Rerankings(ctx context.Context, parses []contract.Parse) ([]contract.Reranking, error) {
 	tokens := parses[0].Tree.Tokens()
-	var rerankings []trace.Reranking
+	var rerankings []contract.Reranking
 	for _, kind := range slices.Backward(scorerKinds) { // td, which does nothing else, comes first
 		if p.model.scorers[kind.Name] == nil || !kind.Reranks || kind.Parser != p.options.Parser || slices.Contains(p.options.Scorers, kind.Name) {
 			continue
@@ -32,9 +32,9 @@ func (p *Parser) Rerankings(ctx context.Context, parses []trace.Parse) ([]trace.
 			return nil, err
 		}
 		lambda, _ := p.model.info.rerankLambda(p.options.Scorers, Linearization(kind.Name))
-		rerankings = append(rerankings, trace.Reranking{
+		rerankings = append(rerankings, contract.Reranking{
 			Name: kind.Name, Lambda: lambda, LogProbs: logProbs,
-			Read: func(parse int) []trace.Emission { return read(derivations[parse]) },
+			Read: func(parse int) []contract.Emission { return read(derivations[parse]) },
 		})
 	}
 	return rerankings, nil

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -22,7 +22,7 @@ func (p *Parser) Score(ctx context.Context, tree *trees.Tree) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	decoder, err := p.lookup().Decoder(tokens, trace.Settings{Beam: 1})
+	decoder, err := p.lookup().Decoder(tokens, contract.Settings{Beam: 1})
 	if err != nil {
 		return Result{}, err
 	}
@@ -31,13 +31,13 @@ func (p *Parser) Score(ctx context.Context, tree *trees.Tree) (Result, error) {
 		return Result{}, &UnbuildableError{err}
 	}
 	steps, err := decoder.Replay(ctx, actions)
-	if errors.Is(err, trace.ErrBarred) {
+	if errors.Is(err, contract.ErrBarred) {
 		return Result{}, &UnbuildableError{err}
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	parse := trace.Parse{Tree: steps.Tree(), Actions: actions, Parts: make([]float64, len(p.engine.Parts()))}
+	parse := contract.Parse{Tree: steps.Tree(), Actions: actions, Parts: make([]float64, len(p.engine.Parts()))}
 	for _, move := range steps.Moves() {
 		parse.Score += move.Adds
 		for part, adds := range move.Parts {
@@ -47,7 +47,7 @@ func (p *Parser) Score(ctx context.Context, tree *trees.Tree) (Result, error) {
 	if p.reranker == nil {
 		return p.resultOf(parse), nil
 	}
-	read, err := p.reranker.read(ctx, p.lookup().known(tokens), []trace.Parse{parse})
+	read, err := p.reranker.read(ctx, p.lookup().known(tokens), []contract.Parse{parse})
 	if err != nil {
 		return Result{}, err
 	}

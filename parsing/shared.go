@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/neural/pretrained"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
@@ -134,7 +134,7 @@ func (m *Model) tag(ctx context.Context, words []string) ([]string, error) {
 	return bestTags(doubts), err
 }
 
-func (m *Model) tagWithHead(ctx context.Context, words []string) ([]trace.TagDoubt, error) {
+func (m *Model) tagWithHead(ctx context.Context, words []string) ([]contract.TagDoubt, error) {
 	shared, err := m.shared.read()
 	if err != nil {
 		return nil, err
@@ -142,7 +142,7 @@ func (m *Model) tagWithHead(ctx context.Context, words []string) ([]trace.TagDou
 	return shared.Tag(ctx, words, m.tagger.Tag)
 }
 
-func bestTags(doubts []trace.TagDoubt) []string {
+func bestTags(doubts []contract.TagDoubt) []string {
 	tags := make([]string, len(doubts))
 	for i, doubt := range doubts {
 		tags[i] = doubt.Best

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/testkit/tinybert"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/tinybert"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"
 	"github.com/beamscope/beamscope/trees"

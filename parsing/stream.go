@@ -7,8 +7,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/leaves"
-	"github.com/beamscope/beamscope/internal/parallel"
+	"github.com/beamscope/beamscope/internal/plumbing/parallel"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -79,7 +78,7 @@ func (p *Parser) parseSentence(ctx context.Context, s input.Sentence, n int) (pa
 	if len(tokens) <= mostTagged {
 		tokens = p.TagSentence(s)
 	}
-	parsed.Refused, parsed.Results = err, []Result{{Tree: leaves.Flat(tokens)}}
+	parsed.Refused, parsed.Results = err, []Result{{Tree: trees.Flat(tokens)}}
 	return parsed, nil
 }
 

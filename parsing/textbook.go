@@ -1,7 +1,7 @@
 package parsing
 
 import (
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/parsing/internal/transition/textbook"
 	"github.com/beamscope/beamscope/trees"
@@ -10,7 +10,7 @@ import (
 // Textbook returns the rules of textbook shift-reduce parsing for a sentence,
 // with an action "reduce LABEL N" for each of some labels and each of some sizes.
 // It needs no model. Like Learner it serves teaching, and its type is internal to this module.
-func Textbook(tokens []trees.Token, labels []string, sizes []int) (trace.Rules, error) {
+func Textbook(tokens []trees.Token, labels []string, sizes []int) (contract.Rules, error) {
 	system, err := textbook.New(unlimited(labels), sizes)
 	if err != nil {
 		return nil, err

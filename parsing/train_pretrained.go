@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/leaves"
-	"github.com/beamscope/beamscope/internal/parallel"
+	"github.com/beamscope/beamscope/internal/plumbing/parallel"
 	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/neural/pretrained"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // sentencesInAPart is how many sentences' vectors go in one checkpoint.
@@ -38,7 +38,7 @@ func (r *run) encodeTreebank(ctx context.Context) error {
 	}
 	var sentences [][]string
 	for _, tokens := range slices.Concat(r.trainTokens, r.devTokens) {
-		sentences = append(sentences, leaves.Words(tokens))
+		sentences = append(sentences, trees.Words(tokens))
 	}
 	var vectors []neural.Vectors
 	r.report(Progress{Task: task, Total: len(sentences)})

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/beamscope/beamscope/internal/leaves"
 	"github.com/beamscope/beamscope/parsing/internal/tagger"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -46,7 +45,7 @@ type tagFunc func(ctx context.Context, words []string) ([]string, error)
 func (r *run) tagDev(ctx context.Context, tag tagFunc) (predicted [][]trees.Token, right float64, err error) {
 	for _, tree := range r.dev {
 		gold := tree.Tokens()
-		tags, err := tag(ctx, leaves.Words(gold))
+		tags, err := tag(ctx, trees.Words(gold))
 		if err != nil {
 			return nil, 0, err
 		}

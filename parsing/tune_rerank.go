@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/parallel"
+	"github.com/beamscope/beamscope/internal/plumbing/parallel"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
 )

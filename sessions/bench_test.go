@@ -3,11 +3,11 @@ package sessions
 import (
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/testkit/corpora"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/corpora"
 	"github.com/beamscope/beamscope/parsing/english"
 	"github.com/beamscope/beamscope/sessions/internal/reasons"
 	"github.com/beamscope/beamscope/sessions/internal/training"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/testkit/testmodel"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/testmodel"
 	"github.com/beamscope/beamscope/parsing"
 )
 

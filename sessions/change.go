@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/branch"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
@@ -24,7 +24,7 @@ func (s *Session) whatIf(kind string) handler {
 		}
 		current, before := s.sentence(), s.Decoding
 		err = s.decodeAgain(ctx, s.index, current.WithEdits(current.Edits.With(edit)))
-		if errors.Is(err, trace.ErrNoDerivation) && s.original != nil {
+		if errors.Is(err, contract.ErrNoDerivation) && s.original != nil {
 			return result{}, fmt.Errorf("%w; nothing has changed, and `undo` takes back the branch's last edit", err)
 		}
 		if err != nil {

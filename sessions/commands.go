@@ -3,12 +3,12 @@ package sessions
 import (
 	"context"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/scored"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/complete"
 	"github.com/beamscope/beamscope/sessions/internal/corpus"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/scored"
 )
 
 // A command is one entry of the table that drives the prompt, scripts, help and the reference page.

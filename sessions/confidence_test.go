@@ -3,10 +3,10 @@ package sessions
 import (
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/english"
 	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 func TestWithNoGoldWhyStartsAtTheLeastSureBracket(t *testing.T) {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/corpus"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // Audit parses every sentence of a treebank, and diagnoses each wrong bracket

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/internal/reasons"
 	"github.com/beamscope/beamscope/sessions/internal/training"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // The commands and rows here lead from a diagnosis to its evidence: the training data, and single words.
@@ -56,7 +56,7 @@ func (s *Session) openTrainingStep(ctx context.Context, number, step int) (back 
 func (s *Session) evidenceRows(c pane.Evidence) list {
 	return list{
 		length: len(c.Firings), selected: c.Selected,
-		text:   func(i int) string { return c.Firings[i].Action + " " + prose.Sentence(c.Firings[i].Tokens) },
+		text:   func(i int) string { return c.Firings[i].Action + " " + trees.Text(c.Firings[i].Tokens) },
 		choose: storeIn(&s.evidence.Selected),
 		open: func(ctx context.Context, i int) (result, error) {
 			if err := training.NeedFeatures(s.Decoding); err != nil {

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/export"
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/sessions/export"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/content"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 const exportHelp = "write the tree as brackets, text, svg or latex; its derivation as markdown, latex-table, " +

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // A list is a pane's rows, which can be selected, opened and searched.

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/beamscope/beamscope/internal/builtin"
-	"github.com/beamscope/beamscope/internal/fileformat"
+	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
+	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/internal/files"
 	"github.com/beamscope/beamscope/sessions/internal/saved"
 )
@@ -50,7 +50,7 @@ func Open(ctx context.Context, path string, config Config, redecode bool) (*Sess
 			path, externalFlags(file))
 	}
 	sameModel := file.ModelHash == config.Model.Hash()
-	isBuiltIn := file.ModelPath == builtin.Large && config.Load != nil
+	isBuiltIn := file.ModelPath == parsing.LargeName && config.Load != nil
 	if !sameModel && !redecode && !hasProgram && config.ModelPath == "" && (isBuiltIn || files.HasContent(file.ModelPath)) {
 		model, err := config.load(file.ModelPath)
 		if err != nil && isBuiltIn {

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/testkit/testmodel"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/testmodel"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 func TestPanesAddUpToTheParsersScore(t *testing.T) {
@@ -98,7 +98,7 @@ func TestLeftCornerKeepsItsBeamRowBetweenShifts(t *testing.T) {
 			equal(t, "the beam after "+c.Action, u.stepContent().Beam(), want)
 		}
 		child := u.cursor.Path().Nodes[2]
-		if slices.ContainsFunc(u.Search.Rounds[2].Kept, func(h *trace.Hypothesis) bool { return h.Actions()[1] == c.Action }) {
+		if slices.ContainsFunc(u.Search.Rounds[2].Kept, func(h *contract.Hypothesis) bool { return h.Actions()[1] == c.Action }) {
 			wentOn++
 			equal(t, c.Action+" leads on in the beam", child.Rank > 0 || u.cursor.Path().Len() > 2, true)
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/saved"
 )
@@ -50,7 +50,7 @@ func (s *Session) stopWaitsWith(ctx context.Context) (release func()) {
 
 // withRemedy tells a user at the terminal how to go on, if an error is that of a program that has failed.
 func (s *Session) withRemedy(err error) error {
-	if s.config.Interactive && errors.Is(err, trace.ErrScorerFailed) {
+	if s.config.Interactive && errors.Is(err, contract.ErrScorerFailed) {
 		return fmt.Errorf("your work is kept, and `restart` goes on with it; %w", err)
 	}
 	return err

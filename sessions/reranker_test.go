@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 func TestTheNBestListIsRerankedAsParseReranksIt(t *testing.T) {

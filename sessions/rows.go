@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // Each function here says how the rows of one pane read, and what it does to select or open one.
@@ -218,7 +218,7 @@ func (s *Session) summaryRows(c pane.Summary) list {
 func (s *Session) sentenceRows(c pane.Sentences) list {
 	return list{
 		length: len(c.Sentences), selected: c.Selected,
-		text: func(i int) string { return prose.Sentence(c.Sentences[i].Tokens) },
+		text: func(i int) string { return trees.Text(c.Sentences[i].Tokens) },
 		choose: func(i int) error {
 			s.corpus.Sentence = c.Sentences[i].Number
 			return nil

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/breakpoint"
 	"github.com/beamscope/beamscope/sessions/internal/complete"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // A result is what a command has to say besides the status.

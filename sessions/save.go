@@ -6,16 +6,16 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/content"
 	"github.com/beamscope/beamscope/sessions/internal/corpus"
 	"github.com/beamscope/beamscope/sessions/internal/saved"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/internal/training"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 func (s *Session) save(_ context.Context, args arguments.Text) (result, error) {
@@ -162,7 +162,7 @@ func withoutUnfitEdits(ctx context.Context, c Config, number int, s *sentence.Se
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
-		case errors.Is(err, trace.ErrScorerFailed): // which is no fault of the edit's
+		case errors.Is(err, contract.ErrScorerFailed): // which is no fault of the edit's
 			return nil, err
 		case err != nil:
 			c.warn("sentence %d: dropped `%s` from its branch: %v", number, e, err)

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/testkit/testmodel"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/testmodel"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // saveAndScreen saves a session, and returns the screen that it should reopen on.

@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/testkit/testmodel"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/testmodel"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // A walker makes up commands, good and bad.

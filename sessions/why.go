@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/diagnosis"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 func (s *Session) askWhy(ctx context.Context, args arguments.Text) (result, error) {

@@ -11,8 +11,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/textfile"
-	"github.com/beamscope/beamscope/internal/treeformat"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
+	"github.com/beamscope/beamscope/trees/treeformat"
 )
 
 var (

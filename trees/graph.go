@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/beamscope/beamscope/internal/limit"
+	"github.com/beamscope/beamscope/internal/plumbing/limit"
 )
 
 // A graph is a sentence as a list of nodes and edges, whose branches may cross.

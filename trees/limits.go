@@ -1,6 +1,6 @@
 package trees
 
-import "github.com/beamscope/beamscope/internal/limit"
+import "github.com/beamscope/beamscope/internal/plumbing/limit"
 
 // checkLimits returns the fault of a tree that is past a limit, or else nil.
 func checkLimits(tree []symbol) *fault {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 )
 
 // A position is a place in a file. Both numbers count from 1, and columns

@@ -7,8 +7,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/textfile"
-	"github.com/beamscope/beamscope/internal/treeformat"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
+	"github.com/beamscope/beamscope/trees/treeformat"
 )
 
 // ReadOptions says how to read a treebank. The zero value reads UTF-8, stops

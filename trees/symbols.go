@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 )
 
 // A symbol is a bracket, a label or a word.

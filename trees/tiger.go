@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/textfile"
-	"github.com/beamscope/beamscope/internal/treeformat"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
+	"github.com/beamscope/beamscope/trees/treeformat"
 )
 
 // A tigerReader reads one file of TIGER-XML, and the subcorpora that it names.

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/net/html/charset"
 
-	"github.com/beamscope/beamscope/internal/textfile"
-	"github.com/beamscope/beamscope/internal/treeformat"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
+	"github.com/beamscope/beamscope/trees/treeformat"
 )
 
 // A Treebank is the cleaned trees of a file or a folder.

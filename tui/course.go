@@ -5,7 +5,7 @@ import (
 
 	"github.com/charmbracelet/lipgloss"
 
-	"github.com/beamscope/beamscope/internal/teach/lessons"
+	"github.com/beamscope/beamscope/internal/tools/teach/lessons"
 	"github.com/beamscope/beamscope/tui/internal/teaching"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )

@@ -3,8 +3,9 @@ package tui
 import (
 	"fmt"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui/internal/panes"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
@@ -69,7 +70,7 @@ func sentenceLine(screen pane.Screen, selected selection, score text.Line, width
 func sentenceLines(screen pane.Screen, selected selection, score text.Line, width, most int) []text.Line {
 	const forMarks = 3 // the bar and the brackets, which come and go, and must not change the number of lines
 	room := width - score.Width() - 1
-	breaks := len(text.Wrap(text.Plain, prose.Sentence(screen.Status.Tokens), room-forMarks-1))
+	breaks := len(text.Wrap(text.Plain, trees.Text(screen.Status.Tokens), room-forMarks-1))
 	if breaks == 1 || breaks > most {
 		return []text.Line{sentenceLine(screen, selected, score, width)}
 	}

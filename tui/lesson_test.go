@@ -10,7 +10,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/beamscope/beamscope/internal/teach/lessons"
+	"github.com/beamscope/beamscope/internal/tools/teach/lessons"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/english"
 	"github.com/beamscope/beamscope/sessions"

@@ -11,9 +11,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/beamscope/beamscope/internal/teach/practice"
-	"github.com/beamscope/beamscope/internal/teach/systems"
-	"github.com/beamscope/beamscope/internal/teach/watch"
+	"github.com/beamscope/beamscope/internal/tools/teach/practice"
+	"github.com/beamscope/beamscope/internal/tools/teach/systems"
+	"github.com/beamscope/beamscope/internal/tools/teach/watch"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/examples"
 	"github.com/beamscope/beamscope/trees/heads"

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/jsonline"
-	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/internal/plumbing/jsonline"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/tui/internal/panes"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )

@@ -6,9 +6,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/beamscope/beamscope/internal/teach/practice"
-	"github.com/beamscope/beamscope/internal/teach/systems"
-	"github.com/beamscope/beamscope/internal/teach/watch"
+	"github.com/beamscope/beamscope/internal/tools/teach/practice"
+	"github.com/beamscope/beamscope/internal/tools/teach/systems"
+	"github.com/beamscope/beamscope/internal/tools/teach/watch"
 	"github.com/beamscope/beamscope/sessions"
 	"github.com/beamscope/beamscope/tui/internal/teaching"
 	"github.com/beamscope/beamscope/tui/internal/text"

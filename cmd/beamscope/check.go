@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/teach/handin"
-	"github.com/beamscope/beamscope/internal/teach/lessons"
-	"github.com/beamscope/beamscope/internal/teach/practice"
+	"github.com/beamscope/beamscope/internal/tools/teach/handin"
+	"github.com/beamscope/beamscope/internal/tools/teach/lessons"
+	"github.com/beamscope/beamscope/internal/tools/teach/practice"
 	"github.com/beamscope/beamscope/sessions"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/beamscope/beamscope/internal/testkit/testmodel"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/testmodel"
 )
 
 // TestDebuggerTranscripts also has models with set weights, whose output is the same on every processor.

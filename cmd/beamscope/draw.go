@@ -9,15 +9,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/export"
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/scored"
-	"github.com/beamscope/beamscope/internal/teach/practice"
-	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
+	"github.com/beamscope/beamscope/internal/tools/teach/practice"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions"
+	"github.com/beamscope/beamscope/sessions/export"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/scored"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -150,11 +150,11 @@ func (c *drawCommand) golds(ctx context.Context, sentences []input.Sentence, war
 	}
 	byWords := map[string][]*trees.Tree{}
 	for _, tree := range bank.Trees {
-		words := prose.Sentence(tree.Tokens())
+		words := trees.Text(tree.Tokens())
 		byWords[words] = append(byWords[words], tree)
 	}
 	for i, sentence := range sentences {
-		words := prose.Sentence(sentence.Tokens)
+		words := trees.Text(sentence.Tokens)
 		if found := byWords[words]; len(found) > 0 {
 			golds[i], byWords[words] = found[0], found[min(1, len(found)-1):]
 		}
@@ -165,7 +165,7 @@ func (c *drawCommand) golds(ctx context.Context, sentences []input.Sentence, war
 // sheet draws a given tree as it is, and leaves all that needs a parser to a session.
 func (c *drawCommand) sheet(ctx context.Context, sentence input.Sentence, gold *trees.Tree) (pane.Sheet, error) {
 	if gold == nil && c.gold != "" {
-		return pane.Sheet{}, fmt.Errorf("no tree in %s has the words %.80q", textfile.Name(c.gold), prose.Sentence(sentence.Tokens))
+		return pane.Sheet{}, fmt.Errorf("no tree in %s has the words %.80q", textfile.Name(c.gold), trees.Text(sentence.Tokens))
 	}
 	given, config := sentence.Gold, c.config
 	if given != nil && c.output.Subject() == export.OfTree {

@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/export"
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/teach/dependency"
-	"github.com/beamscope/beamscope/internal/teach/practice"
-	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
+	"github.com/beamscope/beamscope/internal/tools/teach/dependency"
+	"github.com/beamscope/beamscope/internal/tools/teach/practice"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/sessions/export"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // This file is the part of draw that --actions asks for. It takes its derivations from practice.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/teach/starter"
+	"github.com/beamscope/beamscope/internal/tools/teach/starter"
 )
 
 func newExamples() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/study/experiment"
+	"github.com/beamscope/beamscope/internal/tools/study/experiment"
 )
 
 type experimentCommand struct {

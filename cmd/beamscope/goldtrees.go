@@ -8,11 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/headrules"
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/teach/dependency"
-	"github.com/beamscope/beamscope/internal/teach/practice"
-	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
+	"github.com/beamscope/beamscope/internal/tools/teach/dependency"
+	"github.com/beamscope/beamscope/internal/tools/teach/practice"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/examples"
 	"github.com/beamscope/beamscope/trees"
@@ -116,6 +115,6 @@ func headRulesFor(choice string, decode decodeFlags, bank []*trees.Tree) (*heads
 		}
 		return heads.Parse(model.HeadRules(), "the model's head rules")
 	}
-	rules, _, err := headrules.Load(choice, bank)
+	rules, _, err := heads.Load(choice, bank)
 	return rules, err
 }

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing"
 )
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/beamscope/beamscope/internal/builtin"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/english"
 	"github.com/beamscope/beamscope/parsing/english/large"
@@ -19,7 +18,7 @@ func loadModel(name string) (*parsing.Model, error) {
 	switch name {
 	case "":
 		return english.Model()
-	case builtin.Large:
+	case parsing.LargeName:
 		return large.Model()
 	}
 	data, err := os.ReadFile(name)

@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/beamscope/beamscope/internal/jsonline"
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/jsonline"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/draw"

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/beamscope/beamscope/internal/testkit/screenshot"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/screenshot"
 )
 
 var redraw = flag.Bool("pictures", false, "rewrite the pictures of the debugger in docs")

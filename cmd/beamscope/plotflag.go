@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/study/chart"
+	"github.com/beamscope/beamscope/internal/tools/study/chart"
 )
 
 // A plotFlag is the value of --plot: a picture's file, or nothing.

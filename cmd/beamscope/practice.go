@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/beamscope/beamscope/internal/teach/practice"
-	"github.com/beamscope/beamscope/internal/teach/watch"
-	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
+	"github.com/beamscope/beamscope/internal/tools/teach/practice"
+	"github.com/beamscope/beamscope/internal/tools/teach/watch"
 	"github.com/beamscope/beamscope/tui"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/nbest"
+	"github.com/beamscope/beamscope/trees/nbest"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
 

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/jsonline"
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/study/sweep"
-	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/plumbing/jsonline"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
+	"github.com/beamscope/beamscope/internal/tools/study/sweep"
 	"github.com/beamscope/beamscope/parsing"
 )
 

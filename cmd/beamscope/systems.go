@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/teach/systems"
+	"github.com/beamscope/beamscope/internal/tools/teach/systems"
 	"github.com/beamscope/beamscope/tui"
 )
 

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/testkit/tinybert"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/tinybert"
 )
 
 func must(tb testing.TB, err error) {

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/beamscope/beamscope/internal/testkit/tinybert"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/tinybert"
 	"github.com/beamscope/beamscope/neural/internal/safetensors"
 )
 

@@ -15,7 +15,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/testkit/tinybert"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/tinybert"
 )
 
 const tinyName = "owls/tiny"

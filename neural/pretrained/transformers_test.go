@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/testkit/corpora"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/corpora"
 	"github.com/beamscope/beamscope/neural/internal/kernel"
 	"github.com/beamscope/beamscope/trees" //nolint:depguard // to read the dev sets
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/parallel"
-	"github.com/beamscope/beamscope/internal/testkit/corpora"
+	"github.com/beamscope/beamscope/internal/plumbing/parallel"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/corpora"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/english"
 	"github.com/beamscope/beamscope/parsing/input"

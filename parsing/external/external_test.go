@@ -15,8 +15,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/kballard/go-shellquote"
 
-	"github.com/beamscope/beamscope/internal/testkit/outside"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/outside"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/beamparser"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
@@ -70,8 +70,8 @@ func tokensOf(text string) (tokens []trees.Token) {
 
 var owls = tokensOf("owls hunt \"small\" mice at night")
 
-func decoderOf(parser *beamparser.Parser, tokens []trees.Token) trace.Decoder {
-	return trace.NewDecoder(must(parser.Decoder(tokens, trace.Settings{})))
+func decoderOf(parser *beamparser.Parser, tokens []trees.Token) contract.Decoder {
+	return contract.NewDecoder(must(parser.Decoder(tokens, contract.Settings{})))
 }
 
 // A twin works out one part of the outside program's scores with no protocol between.
@@ -183,11 +183,11 @@ func TestABarredActionIsNeitherTakenNorOffered(t *testing.T) {
 		}
 	}
 	first := must(decoder.Replay([]string{"shift"}))
-	offered := slices.ContainsFunc(first.Candidates(1), func(m trace.Move) bool { return m.Action == "project-NP" })
+	offered := slices.ContainsFunc(first.Candidates(1), func(m contract.Move) bool { return m.Action == "project-NP" })
 	if offered || first.Barred(1, "project-NP") == "" || first.Barred(1, "project-VP") != "" {
 		t.Errorf("the candidates are %v", first.Candidates(1))
 	}
-	if _, err := decoder.Replay([]string{"shift", "project-NP"}); !errors.Is(err, trace.ErrBarred) {
+	if _, err := decoder.Replay([]string{"shift", "project-NP"}); !errors.Is(err, contract.ErrBarred) {
 		t.Errorf("a replay of it gave %v", err)
 	}
 	_, err := parserOf(start(t, "-bar", "shift"), 8).Parse(t.Context(), owls, 1)
@@ -207,8 +207,8 @@ func TestAScorerHasJustTheDeclaredAbilities(t *testing.T) {
 
 func TestHiddenWordsVectorsAndTagsComeFromTheProgram(t *testing.T) {
 	program := start(t, "-abilities", "hide,vector,tag")
-	networks := trace.NewProbe(decoderOf(parserOf(program, 1), owls[:2])).Networked()
-	for mask, words := range map[*trace.Mask][]string{
+	networks := contract.NewProbe(decoderOf(parserOf(program, 1), owls[:2])).Networked()
+	for mask, words := range map[*contract.Mask][]string{
 		nil: {"owls", "hunt"}, {Position: 1}: {"owls", "hidden word"}, {Tag: true}: {"hidden tag", "hunt"},
 	} {
 		got := must(networks.MaskedTotals(t.Context(), mask, [][]string{{"shift"}}))

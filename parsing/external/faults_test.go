@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 )
 
 func wantError(t *testing.T, err error, parts ...string) {
@@ -38,7 +38,7 @@ func TestEachFaultGivesOneLastingError(t *testing.T) {
 		_, err := parser.Parse(t.Context(), owls, 1)
 		wantError(t, err, want, "its standard error ends: about to")
 		_, later := parser.Parse(t.Context(), owls[:2], 1)
-		if !errors.Is(err, trace.ErrScorerFailed) || !errors.Is(later, err) || strings.Contains(err.Error(), "\x1b") {
+		if !errors.Is(err, contract.ErrScorerFailed) || !errors.Is(later, err) || strings.Contains(err.Error(), "\x1b") {
 			t.Errorf("%s: got %q, and then %q", fault, err, later)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/parsing/internal/transition/inorder"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"

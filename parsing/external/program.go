@@ -10,7 +10,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 )
 
 // DefaultTimeout is long enough for a program to load a large model.
@@ -197,7 +197,7 @@ func (p *Program) fault(cause error, stderr string) error {
 type fault string
 
 func (f fault) Error() string { return string(f) }
-func (f fault) Unwrap() error { return trace.ErrScorerFailed }
+func (f fault) Unwrap() error { return contract.ErrScorerFailed }
 
 // Tag returns the program's tags for some words. Its Description must say that it is a Tagger.
 func (p *Program) Tag(ctx context.Context, words []string) ([]string, error) {

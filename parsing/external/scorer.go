@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
@@ -125,7 +125,7 @@ func (s *scorer) Bars(rank int, action transition.Action) bool {
 // A masker is the ability of a program that declares hide.
 type masker struct{ of *scorer }
 
-func (m masker) BeginMasked(_ context.Context, tokens []trees.Token, mask trace.Mask) error {
+func (m masker) BeginMasked(_ context.Context, tokens []trees.Token, mask contract.Mask) error {
 	hide := &hidden{Position: mask.Position, What: "word"}
 	if mask.Tag {
 		hide.What = "tag"

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 )
 
 const (

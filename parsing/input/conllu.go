@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 )
 
 // The columns of CoNLL-U, which CoNLL-X shares.

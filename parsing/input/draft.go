@@ -3,8 +3,8 @@ package input
 import (
 	"fmt"
 
-	"github.com/beamscope/beamscope/internal/limit"
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/limit"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/trees"
 )
 

@@ -17,11 +17,11 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/textfile"
-	"github.com/beamscope/beamscope/internal/treeformat"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/treeformat"
 )
 
 // A Format is a way of writing sentences down.

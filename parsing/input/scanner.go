@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/beamscope/beamscope/internal/limit"
-	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/plumbing/limit"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 )
 
 type position struct{ line, column int }

@@ -3,7 +3,7 @@ package draw
 import (
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/trees"
 )
 

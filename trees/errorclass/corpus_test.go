@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/testkit/corpora"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/corpora"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/errorclass"
 	"github.com/beamscope/beamscope/trees/parseval"

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/leaves"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
@@ -127,7 +126,7 @@ func (s sentence) quote(span trees.Span) string {
 	if len(tokens) > 6 {
 		tokens = slices.Concat(tokens[:3], []trees.Token{{Word: "…"}}, tokens[len(tokens)-2:])
 	}
-	return strconv.QuoteToGraphic(strings.Join(leaves.Words(tokens), " "))
+	return strconv.QuoteToGraphic(strings.Join(trees.Words(tokens), " "))
 }
 
 // name returns a run of siblings as a reader would know it: PP "in May".

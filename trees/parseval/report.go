@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 )
 
 // A Report is what EVALB makes of two files.

@@ -13,14 +13,13 @@ import (
 	_ "embed" // for the model's file
 	"sync"
 
-	"github.com/beamscope/beamscope/internal/builtin"
 	"github.com/beamscope/beamscope/parsing"
 )
 
 //go:embed english-large.model
 var file []byte
 
-var load = sync.OnceValues(func() (*parsing.Model, error) { return parsing.ReadLazily(builtin.Large, file) })
+var load = sync.OnceValues(func() (*parsing.Model, error) { return parsing.ReadLazily(parsing.LargeName, file) })
 
 // Model returns english-large. All calls share it, and each of its scorers is read when it is first needed.
 func Model() (*parsing.Model, error) { return load() }

@@ -3,7 +3,7 @@ package beam
 import (
 	"context"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -40,7 +40,7 @@ func (s *Search) RunBatch(ctx context.Context, sentences [][]trees.Token) ([]*It
 			}
 			best := s.shortlist(beam)
 			if len(best) == 0 {
-				return nil, trace.ErrNoDerivation
+				return nil, contract.ErrNoDerivation
 			}
 			kept = append(kept, best...)
 		}

@@ -3,7 +3,7 @@ package beam
 import (
 	"context"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -58,7 +58,7 @@ func (s *Search) Start(ctx context.Context, tokens []trees.Token) error {
 }
 
 // StartMasked is Start with a word or a tag hidden from each scorer that is a Masker, unless mask is nil.
-func (s *Search) StartMasked(ctx context.Context, tokens []trees.Token, mask *trace.Mask) (err error) {
+func (s *Search) StartMasked(ctx context.Context, tokens []trees.Token, mask *contract.Mask) (err error) {
 	for _, scorer := range s.Scorers {
 		if masker, ok := scorer.Scorer.(Masker); ok && mask != nil {
 			err = masker.BeginMasked(ctx, tokens, *mask)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 )
 
@@ -102,7 +102,7 @@ func (s *Search) Follow(ctx context.Context, derivations [][]transition.Action, 
 			}
 			action := derivations[i][step]
 			if s.Bars(items[at].Rank, action) {
-				return fmt.Errorf("%s is not legal at step %d: %w", s.System.Actions().Names()[action], step, trace.ErrBarred)
+				return fmt.Errorf("%s is not legal at step %d: %w", s.System.Actions().Names()[action], step, contract.ErrBarred)
 			}
 			longer, choices = append(longer, i), append(choices, Choice{items[at], action})
 		}

@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 )
 
@@ -31,7 +31,7 @@ func (s *Search) Sample(ctx context.Context, n int, temperature float64, random 
 		var counts []int
 		for _, draw := range going {
 			if chances = s.chances(chances[:0], draw.Item, temperature); chances == nil {
-				return nil, trace.ErrNoDerivation
+				return nil, contract.ErrNoDerivation
 			}
 			shareOut(draw.Count, chances, random.Float64(), func(action, count int) {
 				choices, counts = append(choices, Choice{draw.Item, transition.Action(action)}), append(counts, count)

@@ -3,7 +3,7 @@ package beam
 import (
 	"context"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -29,7 +29,7 @@ type Scorer interface {
 type Featured interface {
 	Model
 	// Features returns the weights that sum to an action's score in a state.
-	Features(tokens []trees.Token, state *transition.State, action transition.Action) []trace.Feature
+	Features(tokens []trees.Token, state *transition.State, action transition.Action) []contract.Feature
 	// Without returns the model less one template, and reports whether it has that template.
 	Without(template string) (Featured, bool)
 }
@@ -38,7 +38,7 @@ type Featured interface {
 type Reader interface {
 	// Reading describes beam[rank] of the last call to Score. Its Tokens hold
 	// only what the action that led there emitted.
-	Reading(rank int) trace.Reading
+	Reading(rank int) contract.Reading
 	// Silent reports whether an action emits no token.
 	Silent(action transition.Action) bool
 }
@@ -46,7 +46,7 @@ type Reader interface {
 // A Masker is a scorer that can read a sentence with a word or a tag hidden.
 type Masker interface {
 	// BeginMasked is called in place of Begin.
-	BeginMasked(ctx context.Context, tokens []trees.Token, mask trace.Mask) error
+	BeginMasked(ctx context.Context, tokens []trees.Token, mask contract.Mask) error
 }
 
 // An Embedder is a scorer that sums up a state in a vector, so that like states lie close together.

@@ -6,7 +6,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -31,10 +31,10 @@ func (s *Search) Step(ctx context.Context) error {
 	}
 	best := s.shortlist(s.beam)
 	if len(best) == 0 && s.Filter == nil {
-		return fmt.Errorf("%w: the scorer bars every legal action at step %d", trace.ErrNoDerivation, s.beam[0].Step)
+		return fmt.Errorf("%w: the scorer bars every legal action at step %d", contract.ErrNoDerivation, s.beam[0].Step)
 	}
 	if len(best) == 0 {
-		return trace.ErrNoDerivation
+		return contract.ErrNoDerivation
 	}
 	s.advance(best...)
 	return nil

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -27,7 +27,7 @@ func (p *Parser) BatchSize() int {
 
 // ParseBatch returns the parse that Parse finds for each sentence. BatchSize must be over 1.
 // Sentences of like length go together, since a batch lasts as long as its longest.
-func (p *Parser) ParseBatch(ctx context.Context, sentences [][]trees.Token) ([]trace.Parse, error) {
+func (p *Parser) ParseBatch(ctx context.Context, sentences [][]trees.Token) ([]contract.Parse, error) {
 	search := p.borrow()
 	defer p.searches.Put(search)
 	waiting := make([]int, len(sentences))
@@ -35,7 +35,7 @@ func (p *Parser) ParseBatch(ctx context.Context, sentences [][]trees.Token) ([]t
 		waiting[i] = i
 	}
 	slices.SortFunc(waiting, func(a, b int) int { return len(sentences[b]) - len(sentences[a]) })
-	parses := make([]trace.Parse, len(sentences))
+	parses := make([]contract.Parse, len(sentences))
 	for size := p.BatchSize(); len(waiting) > 0; {
 		var batch [][]trees.Token
 		for words := 0; len(batch) < min(size, len(waiting)) && words < batchWords; {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 )
@@ -24,7 +24,7 @@ type limit struct {
 	atLeast, atMost int
 }
 
-func newConstraints(system transition.System, settings trace.Settings) (c constraints, err error) {
+func newConstraints(system transition.System, settings contract.Settings) (c constraints, err error) {
 	c.system = system
 	if c.forced, err = system.Actions().Read(settings.Forced); err != nil {
 		return c, err
@@ -42,7 +42,7 @@ func newConstraints(system transition.System, settings trace.Settings) (c constr
 	return c, nil
 }
 
-func (c constraints) with(l trace.Limit) constraints {
+func (c constraints) with(l contract.Limit) constraints {
 	c.limits = append(slices.Clip(c.limits), limit{c.system.Actions().Goal(l.Target), l.AtLeast, l.AtMost})
 	return c
 }
@@ -104,12 +104,12 @@ func (c constraints) mayHaveMissed(err error, words int) bool {
 		}
 		inexact = inexact || !bounds.Exact
 	}
-	return inexact && errors.Is(err, trace.ErrNoDerivation)
+	return inexact && errors.Is(err, contract.ErrNoDerivation)
 }
 
 // explain adds the cause to an error that says that no derivation was found.
 func (c constraints) explain(err error, words int) error {
-	if !errors.Is(err, trace.ErrNoDerivation) || c.none() {
+	if !errors.Is(err, contract.ErrNoDerivation) || c.none() {
 		return err
 	}
 	inventory := c.system.Actions()

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
@@ -18,18 +18,18 @@ type decoder struct {
 }
 
 var _ interface {
-	trace.Core
-	trace.Lister
-	trace.RivalFinder
-	trace.Padder
-	trace.Outliner
-	trace.Walker
-	trace.Batcher
-	trace.Networked
+	contract.Core
+	contract.Lister
+	contract.RivalFinder
+	contract.Padder
+	contract.Outliner
+	contract.Walker
+	contract.Batcher
+	contract.Networked
 } = (*decoder)(nil)
 
 // Decoder returns the parser, changed by settings, at work on one sentence.
-func (p *Parser) Decoder(tokens []trees.Token, settings trace.Settings) (trace.Core, error) {
+func (p *Parser) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Core, error) {
 	parser, err := p.with(settings)
 	if err != nil {
 		return nil, err
@@ -42,9 +42,9 @@ func (p *Parser) Decoder(tokens []trees.Token, settings trace.Settings) (trace.C
 	return &decoder{transition.Sentence{System: p.System, Tokens: tokens}, parser, constraints}, nil
 }
 
-func (d *decoder) Profile() trace.Profile {
+func (d *decoder) Profile() contract.Profile {
 	inventory := d.System.Actions()
-	profile := trace.Profile{
+	profile := contract.Profile{
 		Parts: d.parser.Parts(), Round: "step", Features: "Features", Readings: "Linearizations",
 		Legend: inventory.Legend(), Actions: inventory.Names(), Constrained: true, Opaque: d.parser.Opaque,
 	}
@@ -56,7 +56,7 @@ func (d *decoder) Profile() trace.Profile {
 	return profile
 }
 
-func (d *decoder) Search(ctx context.Context) (*trace.Search, error) {
+func (d *decoder) Search(ctx context.Context) (*contract.Search, error) {
 	search := d.parser.borrow()
 	defer d.parser.searches.Put(search)
 	recorder := newRecorder(search)
@@ -67,7 +67,7 @@ func (d *decoder) Search(ctx context.Context) (*trace.Search, error) {
 	return recorder.result(), nil
 }
 
-func (d *decoder) Parses(ctx context.Context, n int) ([]trace.Parse, error) {
+func (d *decoder) Parses(ctx context.Context, n int) ([]contract.Parse, error) {
 	search := d.parser.borrow()
 	defer d.parser.searches.Put(search)
 	search.Filter = d.constraints.filter()

@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -22,7 +22,7 @@ func TestEachRivalMeetsItsLimit(t *testing.T) {
 		start := rapid.IntRange(0, tree.Len()-1).Draw(t, "start")
 		end := rapid.IntRange(start+1, tree.Len()).Draw(t, "end")
 		slack := rapid.IntRange(0, 1)
-		limit := trace.Limit{AtLeast: rapid.IntRange(0, 2).Draw(t, "at least"), Target: trace.Target{
+		limit := contract.Limit{AtLeast: rapid.IntRange(0, 2).Draw(t, "at least"), Target: contract.Target{
 			Labels: []string{rapid.SampledFrom([]string{"NP", "PP", "S", "VP"}).Draw(t, "label")},
 			Core:   trees.Span{Start: start, End: end},
 			Outer:  trees.Span{Start: max(0, start-slack.Draw(t, "before")), End: min(tree.Len(), end+slack.Draw(t, "after"))},
@@ -30,7 +30,7 @@ func TestEachRivalMeetsItsLimit(t *testing.T) {
 		if limit.AtLeast > 0 {
 			limit.AtMost = math.MaxInt
 		}
-		decoder := trace.NewDecoder(must(parser.Decoder(tree.Tokens(), trace.Settings{Beam: rapid.SampledFrom([]int{1, 8}).Draw(t, "beam")})))
+		decoder := contract.NewDecoder(must(parser.Decoder(tree.Tokens(), contract.Settings{Beam: rapid.SampledFrom([]int{1, 8}).Draw(t, "beam")})))
 		actions, err := decoder.Rival(t.Context(), limit)
 		if err != nil {
 			t.Fatal(err)
@@ -50,9 +50,9 @@ func TestEachRivalMeetsItsLimit(t *testing.T) {
 
 func TestForcedAndBannedActions(t *testing.T) {
 	tree := toybank.John()
-	free := must(newDecoder(t, tree, trace.Settings{}).Search(t.Context())).Winner.Actions()
+	free := must(newDecoder(t, tree, contract.Settings{}).Search(t.Context())).Winner.Actions()
 	for step := 1; step < len(free); step++ {
-		banned := must(newDecoder(t, tree, trace.Settings{Banned: [][]string{free[:step+1]}}).Search(t.Context()))
+		banned := must(newDecoder(t, tree, contract.Settings{Banned: [][]string{free[:step+1]}}).Search(t.Context()))
 		for _, h := range banned.Rounds[step+1].Kept {
 			if slices.Equal(h.Actions(), free[:step+1]) {
 				t.Errorf("%v was banned, and kept", h.Actions())
@@ -60,7 +60,7 @@ func TestForcedAndBannedActions(t *testing.T) {
 		}
 	}
 	forced := strings.Fields("shift shift reduce-L-PP unary-VP")
-	got := must(newDecoder(t, tree, trace.Settings{Forced: forced}).Search(t.Context())).Winner
+	got := must(newDecoder(t, tree, contract.Settings{Forced: forced}).Search(t.Context())).Winner
 	if !got.Finished || !slices.Equal(got.Actions()[:len(forced)], forced) {
 		t.Errorf("forcing %v gave %v", forced, got.Actions())
 	}
@@ -68,7 +68,7 @@ func TestForcedAndBannedActions(t *testing.T) {
 
 func TestMutingTakesOutJustThatPart(t *testing.T) {
 	tree, template := toybank.John(), moreTemplates[2]
-	plain := newDecoder(t, tree, trace.Settings{})
+	plain := newDecoder(t, tree, contract.Settings{})
 	gold := must(plain.Oracle(tree))
 	whole := must(plain.Replay(gold))
 	_, want := totals(whole)
@@ -80,7 +80,7 @@ func TestMutingTakesOutJustThatPart(t *testing.T) {
 		}
 	}
 	want[1] = 0
-	muted := newDecoder(t, tree, trace.Settings{Muted: []string{template}, Lambdas: map[string]float64{"bo1": 0}})
+	muted := newDecoder(t, tree, contract.Settings{Muted: []string{template}, Lambdas: map[string]float64{"bo1": 0}})
 	if _, got := totals(must(muted.Replay(gold))); !slices.Equal(got, want) {
 		t.Errorf("parts %v, want %v", got, want)
 	}
@@ -88,37 +88,37 @@ func TestMutingTakesOutJustThatPart(t *testing.T) {
 
 func TestImpossibleSettingsAreExplained(t *testing.T) {
 	john := trees.Span{End: 1}
-	limit := func(label string, atLeast, atMost int) trace.Limit {
-		return trace.Limit{Target: trace.Target{Labels: []string{label}, Core: john, Outer: john}, AtLeast: atLeast, AtMost: atMost}
+	limit := func(label string, atLeast, atMost int) contract.Limit {
+		return contract.Limit{Target: contract.Target{Labels: []string{label}, Core: john, Outer: john}, AtLeast: atLeast, AtMost: atMost}
 	}
 	for _, test := range []struct {
-		settings     trace.Settings
+		settings     contract.Settings
 		want         string
 		noDerivation bool
 	}{
-		{trace.Settings{Forced: []string{"hop"}}, "no action is called hop", false},
-		{trace.Settings{Lambdas: map[string]float64{"td": 1}}, "no scorer is called td", false},
-		{trace.Settings{Muted: []string{"s7.word"}}, "no scorer or template is called s7.word", false},
-		{trace.Settings{Banned: [][]string{{"shift"}}}, "rule each other out", true},
-		{trace.Settings{Limits: []trace.Limit{limit("QP", 1, 1)}}, "the model has no label QP", true},
-		{trace.Settings{Limits: []trace.Limit{limit("NP", 9, 9)}}, "unary actions in a row", true},
-		{trace.Settings{Limits: []trace.Limit{limit("NP", 1, 1), limit("NP", 0, 0)}}, "rule each other out", true},
+		{contract.Settings{Forced: []string{"hop"}}, "no action is called hop", false},
+		{contract.Settings{Lambdas: map[string]float64{"td": 1}}, "no scorer is called td", false},
+		{contract.Settings{Muted: []string{"s7.word"}}, "no scorer or template is called s7.word", false},
+		{contract.Settings{Banned: [][]string{{"shift"}}}, "rule each other out", true},
+		{contract.Settings{Limits: []contract.Limit{limit("QP", 1, 1)}}, "the model has no label QP", true},
+		{contract.Settings{Limits: []contract.Limit{limit("NP", 9, 9)}}, "unary actions in a row", true},
+		{contract.Settings{Limits: []contract.Limit{limit("NP", 1, 1), limit("NP", 0, 0)}}, "rule each other out", true},
 	} {
 		decoder, err := New(toy()).Decoder(toybank.John().Tokens(), test.settings)
 		if err == nil {
 			_, err = decoder.Search(t.Context())
 		}
-		if err == nil || !strings.Contains(err.Error(), test.want) || errors.Is(err, trace.ErrNoDerivation) != test.noDerivation {
+		if err == nil || !strings.Contains(err.Error(), test.want) || errors.Is(err, contract.ErrNoDerivation) != test.noDerivation {
 			t.Errorf("%+v: got %v, want %q", test.settings, err, test.want)
 		}
 	}
-	if _, err := newDecoder(t, toybank.John(), trace.Settings{}).Replay([]string{"shift", "reduce-L-NP"}); err == nil {
+	if _, err := newDecoder(t, toybank.John(), contract.Settings{}).Replay([]string{"shift", "reduce-L-NP"}); err == nil {
 		t.Error("an illegal action was replayed")
 	}
 }
 
 func TestADerivationExplainsItsSteps(t *testing.T) {
-	decoder := newDecoder(t, toybank.John(), trace.Settings{})
+	decoder := newDecoder(t, toybank.John(), contract.Settings{})
 	derivation := must(decoder.Replay(must(decoder.Oracle(toybank.John()))))
 	const step = 9 // after reduce-L-S*
 	if got, want := derivation.Describe(step), "joined “has a dog” and “.” into part of an S, headed by “has”."; got != want {

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/neural"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/perceptron"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
@@ -70,13 +70,13 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func newDecoder(t *testing.T, tree *trees.Tree, settings trace.Settings) trace.Decoder {
+func newDecoder(t *testing.T, tree *trees.Tree, settings contract.Settings) contract.Decoder {
 	t.Helper()
 	decoder, err := New(toy()).Decoder(tree.Tokens(), settings)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return trace.NewDecoder(decoder)
+	return contract.NewDecoder(decoder)
 }
 
 func near(a, b float64) bool { return math.Abs(a-b) < 1e-3 }
@@ -89,7 +89,7 @@ func sum(values []float64) (total float64) {
 }
 
 // totals returns the score of a derivation, and its parts.
-func totals(derivation trace.Derivation) (score float64, parts []float64) {
+func totals(derivation contract.Derivation) (score float64, parts []float64) {
 	parts = make([]float64, len(derivation.Moves()[0].Parts))
 	for _, move := range derivation.Moves() {
 		score += move.Adds

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 )
 
@@ -15,7 +15,7 @@ func (d *decoder) Totals(ctx context.Context, derivations [][]string) ([]float64
 	return d.totals(ctx, d.parser, nil, derivations)
 }
 
-func (d *decoder) MaskedTotals(ctx context.Context, mask *trace.Mask, derivations [][]string) ([]float64, error) {
+func (d *decoder) MaskedTotals(ctx context.Context, mask *contract.Mask, derivations [][]string) ([]float64, error) {
 	var names []string
 	for _, network := range d.Networks() {
 		if network.Masks {
@@ -25,7 +25,7 @@ func (d *decoder) MaskedTotals(ctx context.Context, mask *trace.Mask, derivation
 	return d.totals(ctx, d.parser.only(names...), mask, derivations)
 }
 
-func (d *decoder) totals(ctx context.Context, p *Parser, mask *trace.Mask, derivations [][]string) ([]float64, error) {
+func (d *decoder) totals(ctx context.Context, p *Parser, mask *contract.Mask, derivations [][]string) ([]float64, error) {
 	_, actions, err := d.followAll(derivations)
 	if err != nil {
 		return nil, err
@@ -66,12 +66,12 @@ func (d *decoder) Vectors(ctx context.Context, network string, names []string) (
 }
 
 // Networks lists the scorers that have a say, and can hide a word or give a state's vector.
-func (d *decoder) Networks() []trace.Network {
+func (d *decoder) Networks() []contract.Network {
 	search := d.parser.borrow()
 	defer d.parser.searches.Put(search)
-	var networks []trace.Network
+	var networks []contract.Network
 	for _, scorer := range search.Scorers {
-		network := trace.Network{Name: scorer.Name}
+		network := contract.Network{Name: scorer.Name}
 		_, network.Masks = scorer.Scorer.(beam.Masker)
 		_, network.Embeds = scorer.Scorer.(beam.Embedder)
 		if scorer.Lambda != 0 && (network.Masks || network.Embeds) {

@@ -1,5 +1,5 @@
 // Package beamparser puts a parser together from a transition system, some
-// scorers and the beam search. It parses, and shows its work as a trace.Core.
+// scorers and the beam search. It parses, and shows its work as a contract.Core.
 package beamparser
 
 import (
@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
@@ -25,7 +25,7 @@ type Config struct {
 	Scorers []Scorer
 	Beam    int
 	Bars    bool   // some scorer is a beam.Barrer
-	Opaque  string // see trace.Profile
+	Opaque  string // see contract.Profile
 }
 
 // A Scorer is a model with its name and its weight in the sum.
@@ -81,14 +81,14 @@ func (p *Parser) borrow() *beam.Search {
 
 // Parse returns up to n parses with distinct trees, best first. The first is
 // the same for any n; for the others, the search runs on until all have finished.
-func (p *Parser) Parse(ctx context.Context, tokens []trees.Token, n int) ([]trace.Parse, error) {
+func (p *Parser) Parse(ctx context.Context, tokens []trees.Token, n int) ([]contract.Parse, error) {
 	search := p.borrow()
 	defer p.searches.Put(search)
 	return parse(ctx, search, tokens, n)
 }
 
 // with returns the parser that settings make of p.
-func (p *Parser) with(settings trace.Settings) (*Parser, error) {
+func (p *Parser) with(settings contract.Settings) (*Parser, error) {
 	for name := range settings.Lambdas {
 		if !slices.Contains(p.Parts(), name) {
 			return nil, fmt.Errorf("no scorer is called %s; this parser has %s", name, strings.Join(p.Parts(), ", "))

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/perceptron"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"
 	"github.com/beamscope/beamscope/trees"
@@ -14,7 +14,7 @@ func TestParseSearchAndReplayAgree(t *testing.T) {
 	parser := New(toy())
 	for _, tree := range testBank {
 		parse := must(parser.Parse(t.Context(), tree.Tokens(), 1))[0]
-		decoder := trace.NewDecoder(must(parser.Decoder(tree.Tokens(), trace.Settings{})))
+		decoder := contract.NewDecoder(must(parser.Decoder(tree.Tokens(), contract.Settings{})))
 		search := must(decoder.Search(t.Context()))
 		if w := search.Winner; w.Score != parse.Score || !slices.Equal(w.Actions(), parse.Actions) || !near(sum(parse.Parts), parse.Score) {
 			t.Errorf("Search gave %v at %g, and Parse %v at %g = %v", w.Actions(), w.Score, parse.Actions, parse.Score, parse.Parts)
@@ -32,7 +32,7 @@ func TestParseSearchAndReplayAgree(t *testing.T) {
 // The perceptron shares scores among the hypotheses of a beam, and Features shares nothing.
 func TestFeaturesSumToThePerceptronsPartOfEveryHypothesis(t *testing.T) {
 	for _, tree := range testBank[:4] {
-		decoder := newDecoder(t, tree, trace.Settings{})
+		decoder := newDecoder(t, tree, contract.Settings{})
 		for _, round := range must(decoder.Search(t.Context())).Rounds[1:] {
 			for _, h := range slices.Concat(round.Kept, round.Pruned[:min(2, len(round.Pruned))]) {
 				derivation := must(decoder.Replay(h.Actions()))
@@ -52,7 +52,7 @@ func TestFeaturesSumToThePerceptronsPartOfEveryHypothesis(t *testing.T) {
 }
 
 func TestARoundHoldsEveryCandidateInOrder(t *testing.T) {
-	decoder := newDecoder(t, toybank.John(), trace.Settings{})
+	decoder := newDecoder(t, toybank.John(), contract.Settings{})
 	rounds := must(decoder.Search(t.Context())).Rounds
 	for i, round := range rounds[1:] {
 		legal := 0
@@ -78,7 +78,7 @@ func TestNBestIsDistinctAndOrderedByMargin(t *testing.T) {
 		if len(list) < 2 || len(list) > 6 || list[0].Score != best.Score || !slices.Equal(list[0].Actions, best.Actions) {
 			t.Fatalf("%s: %d parses, the first %s, want %s", tree, len(list), list[0].Tree, best.Tree)
 		}
-		decoder, seen := trace.NewDecoder(must(parser.Decoder(tree.Tokens(), trace.Settings{}))), map[string]bool{}
+		decoder, seen := contract.NewDecoder(must(parser.Decoder(tree.Tokens(), contract.Settings{}))), map[string]bool{}
 		for rank, parse := range list {
 			if seen[parse.Tree.String()] || rank > 0 && parse.Score > list[rank-1].Score || !near(sum(parse.Parts), parse.Score) {
 				t.Errorf("rank %d: %s at %g = %v is a repeat, out of order, or not its parts' sum", rank+1, parse.Tree, parse.Score, parse.Parts)
@@ -96,7 +96,7 @@ func TestNBestIsDistinctAndOrderedByMargin(t *testing.T) {
 func TestEvidenceFindsWhatGoldDid(t *testing.T) {
 	model := toy().Scorers[0].Model.(*perceptron.Model)
 	got := must(model.Evidence(t.Context(), []*trees.Tree{toybank.John()}, "s0.children·s0.punct", "3·none"))
-	if want := []trace.Firing{{Step: 10, Word: 5, Action: "finish"}}; !slices.Equal(got, want) {
+	if want := []contract.Firing{{Step: 10, Word: 5, Action: "finish"}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	if _, err := model.Evidence(t.Context(), nil, "s9.word", "dog"); err == nil {

@@ -5,23 +5,23 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"
 	"github.com/beamscope/beamscope/trees"
 )
 
 func TestSearchesSideBySideEndAsTheyWouldAlone(t *testing.T) {
 	for _, tree := range testBank {
-		var limits []trace.Limit
+		var limits []contract.Limit
 		tree.Walk(func(node *trees.Tree) {
 			if !node.IsLeaf() && node != tree {
-				target := trace.Target{Labels: []string{node.Label}, Core: node.Span, Outer: node.Span}
-				limits = append(limits, trace.Limit{Target: target}, trace.Limit{Target: target, AtLeast: 1, AtMost: math.MaxInt})
+				target := contract.Target{Labels: []string{node.Label}, Core: node.Span, Outer: node.Span}
+				limits = append(limits, contract.Limit{Target: target}, contract.Limit{Target: target, AtLeast: 1, AtMost: math.MaxInt})
 			}
 		})
-		rivals := must(trace.NewProbe(newDecoder(t, tree, trace.Settings{})).Rivals(t.Context(), limits))
+		rivals := must(contract.NewProbe(newDecoder(t, tree, contract.Settings{})).Rivals(t.Context(), limits))
 		for i := range limits {
-			alone := must(newDecoder(t, tree, trace.Settings{Limits: limits[i : i+1]}).Parses(t.Context(), 1))[0]
+			alone := must(newDecoder(t, tree, contract.Settings{Limits: limits[i : i+1]}).Parses(t.Context(), 1))[0]
 			if !slices.Equal(rivals[i].Actions, alone.Actions) {
 				t.Fatalf("under %+v: %v, but alone %v", limits[i], rivals[i].Actions, alone.Actions)
 			}
@@ -30,12 +30,12 @@ func TestSearchesSideBySideEndAsTheyWouldAlone(t *testing.T) {
 }
 
 func TestDerivationsScoredTogetherScoreAsAlone(t *testing.T) {
-	decoder := newDecoder(t, testBank[0], trace.Settings{})
+	decoder := newDecoder(t, testBank[0], contract.Settings{})
 	var derivations [][]string
 	for _, parse := range must(decoder.Parses(t.Context(), 8)) {
 		derivations = append(derivations, parse.Actions, parse.Actions[:3])
 	}
-	probe := trace.NewProbe(decoder)
+	probe := contract.NewProbe(decoder)
 	scores, replayed := must(probe.Totals(t.Context(), derivations)), must(probe.ReplayAll(t.Context(), derivations))
 	ofNetworks := must(probe.Networked().MaskedTotals(t.Context(), nil, derivations))
 	for i, actions := range derivations {
@@ -48,16 +48,16 @@ func TestDerivationsScoredTogetherScoreAsAlone(t *testing.T) {
 
 func TestAHiddenWordOrTagIsReadAsUnknown(t *testing.T) {
 	tree := toybank.John()
-	gold := [][]string{must(newDecoder(t, tree, trace.Settings{}).Oracle(tree))}
-	score := func(token trees.Token, mask *trace.Mask) float64 {
+	gold := [][]string{must(newDecoder(t, tree, contract.Settings{}).Oracle(tree))}
+	score := func(token trees.Token, mask *contract.Mask) float64 {
 		tokens := tree.Tokens()
 		tokens[1] = token
-		probe := trace.NewProbe(newDecoder(t, tree.WithTokens(tokens), trace.Settings{}))
+		probe := contract.NewProbe(newDecoder(t, tree.WithTokens(tokens), contract.Settings{}))
 		return must(probe.Networked().MaskedTotals(t.Context(), mask, gold))[0]
 	}
 	known := tree.Tokens()[1]
 	plain := score(known, nil)
-	for mask, unknown := range map[trace.Mask]trees.Token{
+	for mask, unknown := range map[contract.Mask]trees.Token{
 		{Position: 1}:            {Word: "Q9-é", Tag: known.Tag},
 		{Position: 1, Tag: true}: {Word: known.Word, Tag: "???"},
 	} {

@@ -3,7 +3,7 @@ package beamparser
 import (
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 )
@@ -11,17 +11,17 @@ import (
 // A recorder watches a search and writes down each round.
 type recorder struct {
 	search  *beam.Search
-	rounds  []trace.Round
+	rounds  []contract.Round
 	scratch transition.State
 }
 
 func newRecorder(search *beam.Search) *recorder {
-	start := &trace.Hypothesis{Rank: 1, Parts: make([]float64, len(search.Scorers))}
-	return &recorder{search: search, rounds: []trace.Round{{Kept: []*trace.Hypothesis{start}}}}
+	start := &contract.Hypothesis{Rank: 1, Parts: make([]float64, len(search.Scorers))}
+	return &recorder{search: search, rounds: []contract.Round{{Kept: []*contract.Hypothesis{start}}}}
 }
 
-func (r *recorder) result() *trace.Search {
-	return &trace.Search{Rounds: r.rounds, Winner: r.rounds[len(r.rounds)-1].Kept[0]}
+func (r *recorder) result() *contract.Search {
+	return &contract.Search{Rounds: r.rounds, Winner: r.rounds[len(r.rounds)-1].Kept[0]}
 }
 
 // A cut is a candidate that was pruned.
@@ -32,7 +32,7 @@ type cut struct {
 }
 
 func (r *recorder) observe(extended, kept []*beam.Item) {
-	var round trace.Round
+	var round contract.Round
 	taken := make([][]transition.Action, len(extended))
 	for _, item := range kept {
 		round.Kept = append(round.Kept, r.hypothesis(item.From, item.Action, item.Score, item.Rank+1))
@@ -50,8 +50,8 @@ func (r *recorder) observe(extended, kept []*beam.Item) {
 			for at > 0 && best[at-1].score < c.score {
 				at--
 			}
-			if at < trace.PrunedShown {
-				best = slices.Insert(best[:min(len(best), trace.PrunedShown-1)], at, c)
+			if at < contract.PrunedShown {
+				best = slices.Insert(best[:min(len(best), contract.PrunedShown-1)], at, c)
 			}
 		}
 	}
@@ -61,14 +61,14 @@ func (r *recorder) observe(extended, kept []*beam.Item) {
 	r.rounds = append(r.rounds, round)
 }
 
-func (r *recorder) hypothesis(from *beam.Item, action transition.Action, score float64, rank int) *trace.Hypothesis {
+func (r *recorder) hypothesis(from *beam.Item, action transition.Action, score float64, rank int) *contract.Hypothesis {
 	parent := r.rounds[from.Step].Kept[from.Rank]
 	parts := slices.Clone(parent.Parts)
 	for scorer := range parts {
 		parts[scorer] += float64(r.search.Part(scorer, from.Rank, action))
 	}
 	r.search.System.Apply(&from.State, action, &r.scratch)
-	return &trace.Hypothesis{
+	return &contract.Hypothesis{
 		Parent: parent, Action: r.search.System.Actions().Names()[action], Step: parent.Step + 1,
 		Score: score, Parts: parts, Round: parent.Round + 1, Rank: rank, Finished: r.scratch.Finished,
 	}

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 )
@@ -15,25 +15,25 @@ type derivation struct {
 	*transition.Outline
 	decoder *decoder
 	steps   []*scoredStep
-	moves   []trace.Move
+	moves   []contract.Move
 	silent  [][]bool // by action and scorer
 }
 
 var _ interface {
-	trace.Steps
-	trace.Explainer
-	trace.FeatureLister
-	trace.Reader
+	contract.Steps
+	contract.Explainer
+	contract.FeatureLister
+	contract.Reader
 } = (*derivation)(nil)
 
 type scoredStep struct {
 	adds     []float32 // by action
 	parts    []float32 // by action and then scorer
-	readings []trace.Reading
+	readings []contract.Reading
 	barred   []transition.Action // by a scorer
 }
 
-func (d *decoder) Replay(ctx context.Context, names []string) (trace.Steps, error) {
+func (d *decoder) Replay(ctx context.Context, names []string) (contract.Steps, error) {
 	all, err := d.ReplayAll(ctx, [][]string{names})
 	if err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func (d *decoder) Replay(ctx context.Context, names []string) (trace.Steps, erro
 }
 
 // ReplayAll forces the search along the derivations, and keeps its scores of each step.
-func (d *decoder) ReplayAll(ctx context.Context, derivations [][]string) ([]trace.Steps, error) {
+func (d *decoder) ReplayAll(ctx context.Context, derivations [][]string) ([]contract.Steps, error) {
 	outlines, actions, err := d.followAll(derivations)
 	if err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func (d *decoder) ReplayAll(ctx context.Context, derivations [][]string) ([]trac
 		return nil, err
 	}
 	silent := silences(search)
-	results, all := make([]derivation, len(outlines)), make([]trace.Steps, len(outlines))
+	results, all := make([]derivation, len(outlines)), make([]contract.Steps, len(outlines))
 	for i, outline := range outlines {
 		results[i], all[i] = derivation{Outline: outline, decoder: d, silent: silent}, &results[i]
 	}
@@ -121,9 +121,9 @@ func silences(search *beam.Search) [][]bool {
 	return silent
 }
 
-func (d *derivation) move(step int, action transition.Action) trace.Move {
+func (d *derivation) move(step int, action transition.Action) contract.Move {
 	scores, silent := d.steps[step], d.silent[action]
-	move := trace.Move{
+	move := contract.Move{
 		Action: d.decoder.System.Actions().Names()[action],
 		Adds:   float64(scores.adds[action]), Silent: silent, Ranked: true,
 	}
@@ -133,16 +133,16 @@ func (d *derivation) move(step int, action transition.Action) trace.Move {
 	return move
 }
 
-func (d *derivation) Moves() []trace.Move { return d.moves }
+func (d *derivation) Moves() []contract.Move { return d.moves }
 
-func (d *derivation) Candidates(step int) []trace.Move {
-	var moves []trace.Move
+func (d *derivation) Candidates(step int) []contract.Move {
+	var moves []contract.Move
 	for _, action := range transition.LegalActions(d.decoder.System, d.Path[step]) {
 		if !slices.Contains(d.steps[step].barred, action) {
 			moves = append(moves, d.move(step, action))
 		}
 	}
-	slices.SortStableFunc(moves, func(a, b trace.Move) int { return cmp.Compare(b.Adds, a.Adds) })
+	slices.SortStableFunc(moves, func(a, b contract.Move) int { return cmp.Compare(b.Adds, a.Adds) })
 	return moves
 }
 
@@ -150,14 +150,14 @@ func (d *derivation) Candidates(step int) []trace.Move {
 func (d *derivation) Barred(step int, name string) string {
 	rule := d.Outline.Barred(step, name)
 	if action, _ := d.decoder.System.Actions().Named(name); rule == "" && slices.Contains(d.steps[step].barred, action) {
-		return trace.ErrBarred.Error()
+		return contract.ErrBarred.Error()
 	}
 	return rule
 }
 
-func (d *derivation) Features(step int, name string) []trace.Feature {
+func (d *derivation) Features(step int, name string) []contract.Feature {
 	action, _ := d.decoder.System.Actions().Named(name) // the caller gives a legal one
-	var features []trace.Feature
+	var features []contract.Feature
 	for _, scorer := range d.decoder.parser.Scorers {
 		if featured, ok := scorer.Model.(beam.Featured); ok {
 			for _, feature := range featured.Features(d.decoder.Tokens, d.Path[step], action) {
@@ -169,19 +169,19 @@ func (d *derivation) Features(step int, name string) []trace.Feature {
 	return features
 }
 
-func (d *derivation) Readings(step int) []trace.Reading {
-	return withHistory(step, func(at int) []trace.Reading { return d.steps[at].readings })
+func (d *derivation) Readings(step int) []contract.Reading {
+	return withHistory(step, func(at int) []contract.Reading { return d.steps[at].readings })
 }
 
 // withHistory returns the readings at a step, each with the tokens of all steps so far.
-func withHistory(step int, readingsAt func(step int) []trace.Reading) []trace.Reading {
+func withHistory(step int, readingsAt func(step int) []contract.Reading) []contract.Reading {
 	readings := slices.Clone(readingsAt(step))
 	for i := range readings {
-		readings[i].Tokens = make([]trace.Emission, 0, step)
+		readings[i].Tokens = make([]contract.Emission, 0, step)
 		for at := 1; at <= step; at++ {
 			readings[i].Tokens = append(readings[i].Tokens, readingsAt(at)[i].Tokens...)
 		}
-		readings[i].Members = withHistory(step, func(at int) []trace.Reading { return readingsAt(at)[i].Members })
+		readings[i].Members = withHistory(step, func(at int) []contract.Reading { return readingsAt(at)[i].Members })
 	}
 	return readings
 }

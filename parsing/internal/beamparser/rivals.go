@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 )
 
@@ -16,8 +16,8 @@ const (
 )
 
 // Rivals searches under each limit. The searches run side by side, since they differ only once a limit bites.
-func (d *decoder) Rivals(ctx context.Context, limits []trace.Limit) ([]trace.Rival, error) {
-	var rivals []trace.Rival
+func (d *decoder) Rivals(ctx context.Context, limits []contract.Limit) ([]contract.Rival, error) {
+	var rivals []contract.Rival
 	statesEach := 3 * len(d.Tokens) * d.parser.Beam
 	for some := range slices.Chunk(limits, max(1, mostLaneStates/statesEach)) {
 		found, err := d.rivalsAtWidth(ctx, some, d.parser.Beam)
@@ -39,7 +39,7 @@ func (d *decoder) Rivals(ctx context.Context, limits []trace.Limit) ([]trace.Riv
 	return rivals, nil
 }
 
-func (d *decoder) rivalsAtWidth(ctx context.Context, limits []trace.Limit, width int) ([]trace.Rival, error) {
+func (d *decoder) rivalsAtWidth(ctx context.Context, limits []contract.Limit, width int) ([]contract.Rival, error) {
 	search := d.parser.borrow()
 	defer d.parser.searches.Put(search)
 	search.Width = width
@@ -53,10 +53,10 @@ func (d *decoder) rivalsAtWidth(ctx context.Context, limits []trace.Limit, width
 	if err := search.RunLanes(ctx, lanes); err != nil {
 		return nil, err
 	}
-	rivals := make([]trace.Rival, len(limits))
+	rivals := make([]contract.Rival, len(limits))
 	for i, lane := range lanes {
 		if len(lane.Beam) == 0 {
-			rivals[i].Err = d.constraints.with(limits[i]).explain(trace.ErrNoDerivation, len(d.Tokens))
+			rivals[i].Err = d.constraints.with(limits[i]).explain(contract.ErrNoDerivation, len(d.Tokens))
 		} else {
 			rivals[i].Actions = d.System.Actions().Spell(lane.Beam[0].Actions())
 		}

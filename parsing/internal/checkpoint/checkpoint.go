@@ -14,7 +14,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/beamscope/beamscope/internal/wholefile"
+	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 )
 
 // A Store is a folder of checkpoints. With no Dir it keeps nothing, and without

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 )
 
 // BenchmarkCRAFT trains for one pass, and times the model that results.
@@ -43,7 +43,7 @@ func BenchmarkCRAFT(b *testing.B) {
 			tokens = dev[i].Tokens()
 		}
 		parses, _ := parse(m, tokens, 5, 1)
-		d := trace.NewDecoder(must(m.Decoder(tokens, trace.Settings{})))
+		d := contract.NewDecoder(must(m.Decoder(tokens, contract.Settings{})))
 		for b.Loop() {
 			must(d.Replay(parses[0].Actions))
 		}

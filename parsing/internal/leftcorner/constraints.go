@@ -3,7 +3,7 @@ package leftcorner
 import (
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 )
 
 // constraints narrow a search to the derivations that a user asks about.
@@ -12,7 +12,7 @@ type constraints struct {
 	words  int
 	forced []decision
 	banned [][]decision
-	limits []trace.Limit
+	limits []contract.Limit
 }
 
 // allow reports whether a legal decision may be taken in s. The bounds of a

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -29,15 +29,15 @@ type decoder struct {
 
 // It needs no padding, since all finished derivations have predicted the same words.
 var _ interface {
-	trace.Core
-	trace.Lister
-	trace.RivalFinder
-	trace.Outliner
-	trace.Walker
+	contract.Core
+	contract.Lister
+	contract.RivalFinder
+	contract.Outliner
+	contract.Walker
 } = (*decoder)(nil)
 
 // Decoder returns the parser's view of a tagged sentence, for the debugger.
-func (m *Model) Decoder(tokens []trees.Token, settings trace.Settings) (trace.Core, error) {
+func (m *Model) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Core, error) {
 	if err := checkSentence(tokens, settings.Beam); err != nil {
 		return nil, err
 	}
@@ -87,8 +87,8 @@ func (d *decoder) legalDecisions(actions []string) ([]decision, error) {
 	return s.history(), nil
 }
 
-func (d *decoder) Profile() trace.Profile {
-	return trace.Profile{
+func (d *decoder) Profile() contract.Profile {
+	return contract.Profile{
 		Parts:    slices.Clone(partNames),
 		Round:    "word",
 		Features: "Inputs",
@@ -104,19 +104,19 @@ func (d *decoder) search(beam int) *search {
 	return &search{Model: d.Model, sentence: d.sentence, beam: beam, constraints: d.constraints}
 }
 
-func (d *decoder) Parses(ctx context.Context, n int) ([]trace.Parse, error) {
+func (d *decoder) Parses(ctx context.Context, n int) ([]contract.Parse, error) {
 	s := d.search(d.beam)
 	s.nbest = max(n, 1)
 	finished, surprisal, err := s.run(ctx)
-	var parses []trace.Parse
+	var parses []contract.Parse
 	for _, end := range finished[:min(s.nbest, len(finished))] {
 		decisions := end.history()
-		parses = append(parses, trace.Parse{Tree: d.build(decisions, d.tokens), Actions: d.actions(decisions), Score: end.score, Parts: end.totals(), Surprisal: surprisal})
+		parses = append(parses, contract.Parse{Tree: d.build(decisions, d.tokens), Actions: d.actions(decisions), Score: end.score, Parts: end.totals(), Surprisal: surprisal})
 	}
 	return parses, err
 }
 
-func (d *decoder) Search(ctx context.Context) (*trace.Search, error) {
+func (d *decoder) Search(ctx context.Context) (*contract.Search, error) {
 	s, r := d.search(d.beam), newRecorder(d.grammar)
 	s.observe = r.endRound
 	_, surprisal, err := s.run(ctx)
@@ -124,7 +124,7 @@ func (d *decoder) Search(ctx context.Context) (*trace.Search, error) {
 		return nil, err
 	}
 	d.surprisal.Store(&surprisal)
-	return &trace.Search{Rounds: r.rounds, Winner: r.rounds[len(r.rounds)-1].Kept[0]}, nil
+	return &contract.Search{Rounds: r.rounds, Winner: r.rounds[len(r.rounds)-1].Kept[0]}, nil
 }
 
 // surprisals returns the search's figure for each word, or none if the
@@ -137,7 +137,7 @@ func (d *decoder) surprisals() []float64 {
 	return *d.surprisal.Load()
 }
 
-func (d *decoder) Rivals(ctx context.Context, limits []trace.Limit) ([]trace.Rival, error) {
+func (d *decoder) Rivals(ctx context.Context, limits []contract.Limit) ([]contract.Rival, error) {
 	if d.rivals.Load() == nil {
 		finished, _, err := d.search(rivalBeam).run(ctx)
 		if err != nil {
@@ -149,13 +149,13 @@ func (d *decoder) Rivals(ctx context.Context, limits []trace.Limit) ([]trace.Riv
 		}
 		d.rivals.Store(&rivals)
 	}
-	finished, rivals := *d.rivals.Load(), make([]trace.Rival, len(limits))
+	finished, rivals := *d.rivals.Load(), make([]contract.Rival, len(limits))
 	for i, limit := range limits {
 		at := slices.IndexFunc(finished, func(r []decision) bool { return limit.MetBy(d.build(r, d.tokens)) })
 		if at >= 0 {
 			rivals[i].Actions = d.actions(finished[at])
 		} else {
-			rivals[i].Err = fmt.Errorf("%w among the %d finished at beam %d", trace.ErrNoDerivation, len(finished), rivalBeam)
+			rivals[i].Err = fmt.Errorf("%w among the %d finished at beam %d", contract.ErrNoDerivation, len(finished), rivalBeam)
 		}
 	}
 	return rivals, nil
@@ -184,7 +184,7 @@ func (d *decoder) Oracle(tree *trees.Tree) ([]string, error) {
 	return actions, nil
 }
 
-func (d *decoder) Replay(_ context.Context, actions []string) (trace.Steps, error) {
+func (d *decoder) Replay(_ context.Context, actions []string) (contract.Steps, error) {
 	decisions, err := d.legalDecisions(actions)
 	if err != nil {
 		return nil, err

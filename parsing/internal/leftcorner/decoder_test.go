@@ -10,12 +10,12 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
 )
 
-func toyDecoder(settings trace.Settings) trace.Decoder {
-	return trace.NewDecoder(must(toyModel().Decoder(telescope, settings)))
+func toyDecoder(settings contract.Settings) contract.Decoder {
+	return contract.NewDecoder(must(toyModel().Decoder(telescope, settings)))
 }
 
 // nounAttachment derives "John sees (a dog with a telescope) ." with a modifier.
@@ -23,10 +23,10 @@ var nounAttachment = strings.Fields(`shift project-NP project-S shift project-VP
 	shift project-PP shift project-NP shift attach attach modify attach attach shift attach attach`)
 
 // dogWithTelescope is the bracket that only nounAttachment has.
-var dogWithTelescope = trace.Target{Labels: []string{"NP"}, Core: trees.Span{Start: 2, End: 7}, Outer: trees.Span{Start: 2, End: 8}}
+var dogWithTelescope = contract.Target{Labels: []string{"NP"}, Core: trees.Span{Start: 2, End: 7}, Outer: trees.Span{Start: 2, End: 8}}
 
 func TestSearchRecordsWhatParseComputes(t *testing.T) {
-	d := toyDecoder(trace.Settings{Beam: 3})
+	d := toyDecoder(contract.Settings{Beam: 3})
 	search := must(d.Search(t.Context()))
 	parses, surprisal := parse(toyModel(), telescope, 3, 1)
 	if search.Winner.Score != parses[0].Score || !slices.Equal(search.Winner.Actions(), parses[0].Actions) {
@@ -66,7 +66,7 @@ func TestSearchRecordsWhatParseComputes(t *testing.T) {
 	if pruned == 0 {
 		t.Error("nothing was pruned")
 	}
-	for _, d := range []trace.Decoder{d, toyDecoder(trace.Settings{Beam: 3})} { // with a search behind it, and without
+	for _, d := range []contract.Decoder{d, toyDecoder(contract.Settings{Beam: 3})} { // with a search behind it, and without
 		if heat := must(d.Replay(nounAttachment)).Readings(6)[0].Heat; !slices.Equal(heat, surprisal[:3]) {
 			t.Errorf("heat %v, surprisal %v", heat, surprisal)
 		}
@@ -74,7 +74,7 @@ func TestSearchRecordsWhatParseComputes(t *testing.T) {
 }
 
 func TestEveryStepExplainsItself(t *testing.T) {
-	d := toyDecoder(trace.Settings{})
+	d := toyDecoder(contract.Settings{})
 	replay := must(d.Replay(nounAttachment))
 	if got := must(d.Oracle(replay.Tree())); !slices.Equal(got, nounAttachment) {
 		t.Errorf("oracle %v", got)
@@ -95,9 +95,9 @@ func TestEveryStepExplainsItself(t *testing.T) {
 	}
 }
 
-func checkCandidates(t *testing.T, profile trace.Profile, replay trace.Derivation, step int, taken trace.Move) {
+func checkCandidates(t *testing.T, profile contract.Profile, replay contract.Derivation, step int, taken contract.Move) {
 	candidates := replay.Candidates(step)
-	if !slices.ContainsFunc(candidates, func(m trace.Move) bool { return reflect.DeepEqual(m, taken) }) {
+	if !slices.ContainsFunc(candidates, func(m contract.Move) bool { return reflect.DeepEqual(m, taken) }) {
 		t.Errorf("step %d: %v is not among the candidates", step, taken)
 	}
 	for i, move := range candidates {
@@ -111,17 +111,17 @@ func checkCandidates(t *testing.T, profile trace.Profile, replay trace.Derivatio
 		}
 	}
 	for _, action := range profile.Actions {
-		listed := slices.ContainsFunc(candidates, func(m trace.Move) bool { return m.Action == action })
+		listed := slices.ContainsFunc(candidates, func(m contract.Move) bool { return m.Action == action })
 		if why := replay.Barred(step, action); listed != (why == "") {
 			t.Errorf("step %d: %s is listed: %v, and barred: %q", step, action, listed, why)
 		}
 	}
 }
 
-func checkFeatures(t *testing.T, replay trace.Derivation, step int, action string) {
-	var drawn []trace.Place
+func checkFeatures(t *testing.T, replay contract.Derivation, step int, action string) {
+	var drawn []contract.Place
 	for nodes := replay.State(step).Stack; len(nodes) > 0; nodes = append(nodes[1:], nodes[0].Children...) {
-		drawn = append(drawn, trace.Place{Span: nodes[0].Span, Label: nodes[0].Label})
+		drawn = append(drawn, contract.Place{Span: nodes[0].Span, Label: nodes[0].Label})
 	}
 	for _, f := range replay.Features(step, action) {
 		if len(f.Template) > 14 || f.Value == "none" && f.Weight != 0 {
@@ -135,7 +135,7 @@ func checkFeatures(t *testing.T, replay trace.Derivation, step int, action strin
 	}
 }
 
-func draw(nodes []*trace.Node) string {
+func draw(nodes []*contract.Node) string {
 	var parts []string
 	for _, node := range nodes {
 		switch {
@@ -152,7 +152,7 @@ func draw(nodes []*trace.Node) string {
 
 func TestTheStepAfterAModifier(t *testing.T) {
 	const step = 17
-	replay := must(toyDecoder(trace.Settings{}).Replay(nounAttachment))
+	replay := must(toyDecoder(contract.Settings{}).Replay(nounAttachment))
 	var inputs []string
 	features := replay.Features(step, "attach")
 	for _, f := range features[:4] {
@@ -167,7 +167,7 @@ func TestTheStepAfterAModifier(t *testing.T) {
 		{strings.Join(inputs, "; "), "top node=NP, step 9@{2 7}; node beneath=VP, step 5@{1 2}; first child=DT, step 6@{2 3}; latest child=PP, step 16@{4 7}"},
 		{features[len(features)-4].Value, "telescope/NN"},
 		{fmt.Sprint(replay.Reach(step+1, dogWithTelescope).Built), "1"},
-		{fmt.Sprint(replay.Reach(step+2, trace.Target{Labels: []string{"PP"}, Core: dogWithTelescope.Core, Outer: dogWithTelescope.Outer}).Most), "0"},
+		{fmt.Sprint(replay.Reach(step+2, contract.Target{Labels: []string{"PP"}, Core: dogWithTelescope.Core, Outer: dogWithTelescope.Outer}).Most), "0"},
 	} {
 		if pair[0] != pair[1] {
 			t.Errorf("got  %s\nwant %s", pair[0], pair[1])
@@ -177,28 +177,28 @@ func TestTheStepAfterAModifier(t *testing.T) {
 
 func TestForcedAndBannedActions(t *testing.T) {
 	forced := []string{"shift", "project-PP", "project-VP"}
-	winner := must(toyDecoder(trace.Settings{Beam: 2, Forced: forced}).Search(t.Context())).Winner
+	winner := must(toyDecoder(contract.Settings{Beam: 2, Forced: forced}).Search(t.Context())).Winner
 	if !slices.Equal(winner.Actions()[:3], forced) {
 		t.Errorf("forced %v, got %v", forced, winner.Actions())
 	}
 	for _, length := range []int{2, 9, 17} {
 		banned := nounAttachment[:length]
-		search := must(toyDecoder(trace.Settings{Forced: banned[:length-1], Banned: [][]string{banned}}).Search(t.Context()))
+		search := must(toyDecoder(contract.Settings{Forced: banned[:length-1], Banned: [][]string{banned}}).Search(t.Context()))
 		for _, h := range search.Rounds[len(search.Rounds)-1].Kept {
 			if actions := h.Actions(); !slices.Equal(actions[:length-1], banned[:length-1]) || actions[length-1] == banned[length-1] {
 				t.Errorf("banned %v, got %v", banned, actions)
 			}
 		}
 	}
-	if _, err := toyDecoder(trace.Settings{Banned: [][]string{{"shift"}}}).Search(t.Context()); !errors.Is(err, trace.ErrNoDerivation) {
+	if _, err := toyDecoder(contract.Settings{Banned: [][]string{{"shift"}}}).Search(t.Context()); !errors.Is(err, contract.ErrNoDerivation) {
 		t.Errorf("with the only action banned: %v", err)
 	}
 }
 
 func TestLimitsAndRivals(t *testing.T) {
-	free := toyDecoder(trace.Settings{})
-	for _, limit := range []trace.Limit{{Target: dogWithTelescope, AtLeast: 1, AtMost: 1}, {Target: dogWithTelescope}} {
-		winner := must(toyDecoder(trace.Settings{Limits: []trace.Limit{limit}}).Search(t.Context())).Winner.Actions()
+	free := toyDecoder(contract.Settings{})
+	for _, limit := range []contract.Limit{{Target: dogWithTelescope, AtLeast: 1, AtMost: 1}, {Target: dogWithTelescope}} {
+		winner := must(toyDecoder(contract.Settings{Limits: []contract.Limit{limit}}).Search(t.Context())).Winner.Actions()
 		if tree := must(free.Replay(winner)).Tree(); !limit.MetBy(tree) {
 			t.Errorf("%s breaks %v", tree, limit)
 		}
@@ -206,16 +206,16 @@ func TestLimitsAndRivals(t *testing.T) {
 			t.Errorf("the rival is %v, but the limited search has %v", rival, winner)
 		}
 	}
-	impossible := trace.Limit{Target: dogWithTelescope, AtLeast: 1, AtMost: 1}
+	impossible := contract.Limit{Target: dogWithTelescope, AtLeast: 1, AtMost: 1}
 	impossible.Labels = []string{"NEW"}
-	_, searchErr := toyDecoder(trace.Settings{Limits: []trace.Limit{impossible}}).Search(t.Context())
-	if _, rivalErr := free.Rival(t.Context(), impossible); !errors.Is(searchErr, trace.ErrNoDerivation) || !errors.Is(rivalErr, trace.ErrNoDerivation) {
+	_, searchErr := toyDecoder(contract.Settings{Limits: []contract.Limit{impossible}}).Search(t.Context())
+	if _, rivalErr := free.Rival(t.Context(), impossible); !errors.Is(searchErr, contract.ErrNoDerivation) || !errors.Is(rivalErr, contract.ErrNoDerivation) {
 		t.Errorf("search: %v; rival: %v", searchErr, rivalErr)
 	}
 }
 
 func TestDecoderRefuses(t *testing.T) {
-	for want, settings := range map[string]trace.Settings{
+	for want, settings := range map[string]contract.Settings{
 		"no λs":                    {Lambdas: map[string]float64{"bo1": 1}},
 		"templates":                {Muted: []string{"s0.word"}},
 		"at step 1: nothing is sh": {Forced: []string{"shift", "shift"}},
@@ -226,7 +226,7 @@ func TestDecoderRefuses(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	d := trace.NewDecoder(must(toyModel().Decoder(telescope[:1], trace.Settings{})))
+	d := contract.NewDecoder(must(toyModel().Decoder(telescope[:1], contract.Settings{})))
 	for want, text := range map[string]string{
 		"no label NEW": "(TOP (NEW (NN a)))",
 		"in a row":     "(TOP (PP (NP (PP (NP (PP (NN a)))))))",

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/neural/ssn"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -19,8 +19,8 @@ type derivation struct {
 	states []*state // one for each step
 }
 
-func (g *grammar) move(s *state, d decision, adds parts) trace.Move {
-	move := trace.Move{
+func (g *grammar) move(s *state, d decision, adds parts) contract.Move {
+	move := contract.Move{
 		Action: g.name(d), Adds: adds.sum(),
 		Silent: []bool{labelPart: d.kind != project, tagPart: d.kind != shift, wordPart: d.kind != shift},
 		Ranked: d.kind == shift || d.kind == attach && s.beneath.label == rootLabel,
@@ -31,8 +31,8 @@ func (g *grammar) move(s *state, d decision, adds parts) trace.Move {
 	return move
 }
 
-func (d *derivation) Moves() []trace.Move {
-	moves := make([]trace.Move, len(d.states)-1)
+func (d *derivation) Moves() []contract.Move {
+	moves := make([]contract.Move, len(d.states)-1)
 	for i, s := range d.states[1:] {
 		moves[i] = d.move(s.previous, s.last, s.adds)
 	}
@@ -46,17 +46,17 @@ func (d *derivation) Tree() *trees.Tree {
 	return nil
 }
 
-func (d *derivation) Candidates(step int) []trace.Move {
+func (d *derivation) Candidates(step int) []contract.Move {
 	s := d.states[step]
 	work := d.borrow()
 	defer d.release(work)
-	var moves []trace.Move
+	var moves []contract.Move
 	for _, next := range d.decisions() {
 		if d.barred(s, next, len(d.sentence)) == "" {
 			moves = append(moves, d.move(s, next, d.weigh(work.evaluator, &s.network, next, d.sentence, s.next)))
 		}
 	}
-	slices.SortStableFunc(moves, func(a, b trace.Move) int { return cmp.Compare(b.Adds, a.Adds) })
+	slices.SortStableFunc(moves, func(a, b contract.Move) int { return cmp.Compare(b.Adds, a.Adds) })
 	return moves
 }
 
@@ -70,7 +70,7 @@ func (d *derivation) Barred(step int, action string) string {
 
 // Features weighs each input by how far the action's log-probability falls when
 // that input alone is left out of this step.
-func (d *derivation) Features(step int, action string) []trace.Feature {
+func (d *derivation) Features(step int, action string) []contract.Feature {
 	s := d.states[step]
 	next, err := d.decision(action)
 	if err != nil || d.barred(s, next, len(d.sentence)) != "" {
@@ -79,13 +79,13 @@ func (d *derivation) Features(step int, action string) []trace.Feature {
 	work := d.borrow()
 	defer d.release(work)
 	whole := d.weigh(work.evaluator, &s.network, next, d.sentence, s.next).sum()
-	var features []trace.Feature
-	add := func(name, value string, reads []trace.Place, leaveOut func(*ssn.Input)) {
+	var features []contract.Feature
+	add := func(name, value string, reads []contract.Place, leaveOut func(*ssn.Input)) {
 		without := &ssn.Step{Input: s.network.Input}
 		leaveOut(&without.Input)
 		work.evaluator.Activate([]*ssn.Step{without})
 		fall := whole - d.weigh(work.evaluator, without, next, d.sentence, s.next).sum()
-		features = append(features, trace.Feature{Template: name, Value: cmp.Or(value, "none"), Weight: fall, Reads: reads})
+		features = append(features, contract.Feature{Template: name, Value: cmp.Or(value, "none"), Weight: fall, Reads: reads})
 	}
 	symbol := func(slot int) func(*ssn.Input) { return func(in *ssn.Input) { in.Symbols[slot] = ssn.None } }
 
@@ -104,13 +104,13 @@ func (d *derivation) Features(step int, action string) []trace.Feature {
 	add("top label", d.shownLabel(s), d.place(s, s), symbol(labelSlot))
 	for i, input := range wordInputs {
 		var word, tag string
-		var reads []trace.Place
+		var reads []contract.Place
 		if step > 0 {
 			position := input.position(s)
 			p := d.sentence[position]
 			tag = cmp.Or(d.vocabulary.Tags[p.tag].Tag, "<unknown>")
 			word = d.vocabulary.spell(p) + "/" + tag
-			reads = []trace.Place{{Span: trees.Span{Start: position, End: position + 1}}}
+			reads = []contract.Place{{Span: trees.Span{Start: position, End: position + 1}}}
 		}
 		add(input.name+" word", word, reads, func(in *ssn.Input) { in.Words[i] = ssn.None })
 		add(input.name+" tag", tag, reads, symbol(firstTagSlot+i))
@@ -118,23 +118,23 @@ func (d *derivation) Features(step int, action string) []trace.Feature {
 	return features
 }
 
-func (d *derivation) Readings(step int) []trace.Reading {
+func (d *derivation) Readings(step int) []contract.Reading {
 	surprisal := d.surprisals()
-	reading := trace.Reading{
+	reading := contract.Reading{
 		Name: "ssn", Lambda: 1,
 		Heat: slices.Clone(surprisal[:min(len(surprisal), d.states[step].next)]), HeatName: "surprisal",
 	}
 	for _, s := range d.states[1 : step+1] {
-		reading.Tokens = append(reading.Tokens, trace.Emission{Token: d.name(s.last), LogProb: s.adds.sum()})
+		reading.Tokens = append(reading.Tokens, contract.Emission{Token: d.name(s.last), LogProb: s.adds.sum()})
 	}
 	candidates := d.Candidates(step)
 	for _, move := range candidates[:min(len(candidates), nextShown)] {
-		reading.Next = append(reading.Next, trace.Emission{Token: move.Action, LogProb: move.Adds})
+		reading.Next = append(reading.Next, contract.Emission{Token: move.Action, LogProb: move.Adds})
 	}
-	return []trace.Reading{reading}
+	return []contract.Reading{reading}
 }
 
-func (d *derivation) Reach(step int, target trace.Target) trace.Reach {
+func (d *derivation) Reach(step int, target contract.Target) contract.Reach {
 	built := 0
 	for _, s := range d.states[1 : step+1] {
 		built += d.closed(s, target)

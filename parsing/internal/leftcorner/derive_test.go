@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -124,7 +124,7 @@ func TestLegalStatesFinishAndNoTreeHasTwoDerivations(t *testing.T) {
 func TestReachBoundsEveryContinuation(t *testing.T) {
 	span := func(start, end int) trees.Span { return trees.Span{Start: start, End: end} }
 	for _, g := range smallSearches {
-		for _, target := range []trace.Target{
+		for _, target := range []contract.Target{
 			{Labels: []string{"S"}, Core: span(0, 1), Outer: span(0, 1)},
 			{Labels: []string{"VP"}, Core: span(0, 2), Outer: span(0, 2)},
 			{Labels: []string{"S"}, Core: span(1, 2), Outer: span(1, 3)},
@@ -133,7 +133,7 @@ func TestReachBoundsEveryContinuation(t *testing.T) {
 		} {
 			copies := map[*state][]int{} // the least and most of the trees that go on from a state
 			enumerate(g.grammar, startState(), g.words, func(s *state, _ int) {
-				c := constraints{grammar: g.grammar, limits: []trace.Limit{{Target: target}}}
+				c := constraints{grammar: g.grammar, limits: []contract.Limit{{Target: target}}}
 				reach, found := g.reach(s, target, c.copies(s)[0], g.words), copies[s]
 				if s.finished() {
 					found = []int{target.Copies(g.build(s.history(), telescope))}

@@ -8,7 +8,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/fileformat"
+	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
 	"github.com/beamscope/beamscope/neural/ssn"
 )
 

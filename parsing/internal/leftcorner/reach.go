@@ -3,7 +3,7 @@ package leftcorner
 import (
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -24,7 +24,7 @@ func (g *grammar) lowestPhrase(s *state) []string {
 	return phrases[max(0, len(phrases)-1):]
 }
 
-func matches(target trace.Target, labels []string, span trees.Span) (n int) {
+func matches(target contract.Target, labels []string, span trees.Span) (n int) {
 	for _, name := range labels {
 		if target.Matches(name, span) {
 			n++
@@ -35,7 +35,7 @@ func matches(target trace.Target, labels []string, span trees.Span) (n int) {
 
 // closed counts the copies of target whose extent was settled by the decision
 // that led to s.
-func (g *grammar) closed(s *state, target trace.Target) int {
+func (g *grammar) closed(s *state, target contract.Target) int {
 	top := s.previous
 	if s.last.kind == shift {
 		if top.modified { // what follows can only be another modifier, in a new bracket
@@ -51,12 +51,12 @@ func (g *grammar) closed(s *state, target trace.Target) int {
 }
 
 // reach bounds the copies of target in the trees that go on from s, which has built some.
-func (g *grammar) reach(s *state, target trace.Target, built, words int) trace.Reach {
+func (g *grammar) reach(s *state, target contract.Target, built, words int) contract.Reach {
 	root := matches(target, []string{trees.Top}, trees.Span{End: words})
 	if s.finished() {
-		return trace.Reach{Built: built + root, Least: built + root, Most: built + root}
+		return contract.Reach{Built: built + root, Least: built + root, Most: built + root}
 	}
-	r := trace.Reach{Built: built, Least: built + root, Most: built + root}
+	r := contract.Reach{Built: built, Least: built + root, Most: built + root}
 
 	// A bracket yet to close starts where a node of the stack does, or in the queue.
 	canStart := s.next <= target.Core.Start

@@ -3,24 +3,24 @@ package leftcorner
 import (
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 )
 
 // A recorder watches a search, and keeps its rounds without the network's vectors.
 type recorder struct {
 	*grammar
-	rounds []trace.Round
+	rounds []contract.Round
 	// seen has the states of the last round, and those met since.
-	seen map[*state]*trace.Hypothesis
+	seen map[*state]*contract.Hypothesis
 }
 
 func newRecorder(g *grammar) *recorder {
-	start := &trace.Hypothesis{Parts: make([]float64, len(partNames)), Rank: 1}
-	return &recorder{grammar: g, rounds: []trace.Round{{Kept: []*trace.Hypothesis{start}}}}
+	start := &contract.Hypothesis{Parts: make([]float64, len(partNames)), Rank: 1}
+	return &recorder{grammar: g, rounds: []contract.Round{{Kept: []*contract.Hypothesis{start}}}}
 }
 
 // hypothesis records s and its ancestors, as states between rounds.
-func (r *recorder) hypothesis(s *state) *trace.Hypothesis {
+func (r *recorder) hypothesis(s *state) *contract.Hypothesis {
 	if s.previous == nil {
 		return r.rounds[0].Kept[0]
 	}
@@ -28,7 +28,7 @@ func (r *recorder) hypothesis(s *state) *trace.Hypothesis {
 		return h
 	}
 	parent := r.hypothesis(s.previous)
-	h := &trace.Hypothesis{
+	h := &contract.Hypothesis{
 		Parent: parent, Action: r.name(s.last), Step: s.step, Score: s.score,
 		Parts: slices.Clone(parent.Parts), Round: parent.Round, Finished: s.finished(),
 	}
@@ -36,28 +36,28 @@ func (r *recorder) hypothesis(s *state) *trace.Hypothesis {
 		h.Parts[i] += float64(part)
 	}
 	if r.seen == nil {
-		r.seen = map[*state]*trace.Hypothesis{}
+		r.seen = map[*state]*contract.Hypothesis{}
 	}
 	r.seen[s] = h
 	return h
 }
 
 func (r *recorder) endRound(kept []*state, cut []candidate) {
-	var round trace.Round
+	var round contract.Round
 	rank := 0
-	ranked := func(s *state) *trace.Hypothesis {
+	ranked := func(s *state) *contract.Hypothesis {
 		rank++
 		h := r.hypothesis(s)
 		h.Round, h.Rank = len(r.rounds), rank
 		return h
 	}
-	survivors := map[*state]*trace.Hypothesis{}
+	survivors := map[*state]*contract.Hypothesis{}
 	for _, s := range kept {
 		survivors[s] = ranked(s)
 		round.Kept = append(round.Kept, survivors[s])
 	}
 	for i, c := range cut {
-		if i < trace.PrunedShown {
+		if i < contract.PrunedShown {
 			round.Pruned = append(round.Pruned, ranked(c.state()))
 		}
 		round.PrunedScores = append(round.PrunedScores, float32(c.score))

@@ -5,7 +5,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 )
 
 const (
@@ -86,7 +86,7 @@ func (s *search) round(ctx context.Context, beam []*state) ([]*state, error) {
 		}
 	}
 	if len(s.arrivals) == 0 {
-		return nil, trace.ErrNoDerivation
+		return nil, contract.ErrNoDerivation
 	}
 
 	kept := make([]*state, min(s.width, len(s.arrivals)))

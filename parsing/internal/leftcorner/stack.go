@@ -5,11 +5,11 @@ import (
 	"math"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/trees"
 )
 
-func (d *decoder) Outline(actions []string) (trace.Outline, error) {
+func (d *decoder) Outline(actions []string) (contract.Outline, error) {
 	decisions, err := d.legalDecisions(actions)
 	if err != nil {
 		return nil, err
@@ -33,17 +33,19 @@ func (d *derivation) shownLabel(s *state) string {
 }
 
 // place returns where the node that is on top in other is drawn at s.
-func (d *derivation) place(s, other *state) []trace.Place {
+func (d *derivation) place(s, other *state) []contract.Place {
 	if other == nil {
 		return nil
 	}
 	if other == s.earlier { // it has grown since
 		other = s
 	}
-	return []trace.Place{{Span: other.span(), Label: d.shownLabel(other)}}
+	return []contract.Place{{Span: other.span(), Label: d.shownLabel(other)}}
 }
 
-func (d *derivation) State(step int) trace.State { return d.walkAt(d.states[step]).State(math.MaxInt) }
+func (d *derivation) State(step int) contract.State {
+	return d.walkAt(d.states[step]).State(math.MaxInt)
+}
 
 func (d *derivation) Describe(step int) string { return d.describe(d.states[step]) }
 
@@ -66,7 +68,7 @@ func (d *derivation) describe(s *state) string {
 // mention names the top of s in a sentence: “dog”, or the NP “a dog”.
 func (d *derivation) mention(s *state) string {
 	const longest = 4 // words
-	quoted := prose.Quote(d.tokens, s.span(), longest)
+	quoted := trees.Quote(d.tokens, s.span(), longest)
 	if s.label == wordLabel {
 		return quoted
 	}

@@ -4,23 +4,23 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 )
 
 // A walk draws each node once, however many states have it.
 type walk struct {
 	*derivation
 	top             *state
-	subtrees, items map[*state]*trace.Node // as a child, and as it stands on the stack
+	subtrees, items map[*state]*contract.Node // as a child, and as it stands on the stack
 }
 
-func (d *decoder) Walk() trace.Walk { return d.walkAt(startState()) }
+func (d *decoder) Walk() contract.Walk { return d.walkAt(startState()) }
 
 func (d *decoder) walkAt(s *state) walk {
-	return walk{&derivation{decoder: d}, s, map[*state]*trace.Node{}, map[*state]*trace.Node{}}
+	return walk{&derivation{decoder: d}, s, map[*state]*contract.Node{}, map[*state]*contract.Node{}}
 }
 
-func (w walk) After(action string) (trace.Walk, error) {
+func (w walk) After(action string) (contract.Walk, error) {
 	next, err := w.decision(action)
 	if err != nil {
 		return nil, err
@@ -34,8 +34,8 @@ func (w walk) After(action string) (trace.Walk, error) {
 
 func (w walk) Describe() string { return w.describe(w.top) }
 
-func (w walk) State(items int) trace.State {
-	state := trace.State{Next: w.top.next, Finished: w.top.finished()}
+func (w walk) State(items int) contract.State {
+	state := contract.State{Next: w.top.next, Finished: w.top.finished()}
 	for s := w.top; s != nil && len(state.Stack) < items; s = s.beneath {
 		if w.items[s] == nil {
 			item := *w.node(s)
@@ -51,11 +51,11 @@ func (w walk) State(items int) trace.State {
 
 // node draws the top of s. Each modifier is shown in the bracket that it adds,
 // so that the stack has the spans that the tree will have.
-func (w walk) node(s *state) *trace.Node {
+func (w walk) node(s *state) *contract.Node {
 	if w.subtrees[s] != nil {
 		return w.subtrees[s]
 	}
-	node := &trace.Node{Label: w.shownLabel(s), Span: s.span()}
+	node := &contract.Node{Label: w.shownLabel(s), Span: s.span()}
 	w.subtrees[s] = node
 	switch {
 	case s.label == wordLabel:
@@ -63,7 +63,7 @@ func (w walk) node(s *state) *trace.Node {
 	case s.modified:
 		inner := *w.node(s.earlier)
 		inner.Label = w.names[w.lower[s.label]]
-		node.Children = []*trace.Node{&inner, w.node(s.recent)}
+		node.Children = []*contract.Node{&inner, w.node(s.recent)}
 	default:
 		for ; s != nil && s.recent != nil; s = s.earlier {
 			node.Children = append(node.Children, w.node(s.recent))

@@ -4,14 +4,14 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
 )
 
 // Evidence returns the steps of the trees' derivations at which a template has a value.
-func (m *Model) Evidence(ctx context.Context, bank []*trees.Tree, template, value string) ([]trace.Firing, error) {
+func (m *Model) Evidence(ctx context.Context, bank []*trees.Tree, template, value string) ([]contract.Firing, error) {
 	all := m.Set
 	index := all.Index(template)
 	if index < 0 {
@@ -21,7 +21,7 @@ func (m *Model) Evidence(ctx context.Context, bank []*trees.Tree, template, valu
 	if err != nil {
 		return nil, err
 	}
-	var firings []trace.Firing
+	var firings []contract.Firing
 	var keys []feature.Key
 	extractor, matches := set.NewExtractor(), map[feature.Key]bool{}
 	for sentence, tree := range bank {
@@ -41,7 +41,7 @@ func (m *Model) Evidence(ctx context.Context, bank []*trees.Tree, template, valu
 				}
 				if matches[key] {
 					action := m.system.Names()[actions[step]]
-					firings = append(firings, trace.Firing{Sentence: sentence, Step: step, Word: int(state.Next()), Action: action})
+					firings = append(firings, contract.Firing{Sentence: sentence, Step: step, Word: int(state.Next()), Action: action})
 				}
 			}
 		}

@@ -3,7 +3,7 @@ package perceptron
 import (
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
@@ -43,20 +43,20 @@ func (m *Model) unmuted(keys []feature.Key) []feature.Key {
 
 // Features implements beam.Featured. Weights are multiples of a power of two,
 // so they sum to exactly what Score gives, in any order.
-func (m *Model) Features(tokens []trees.Token, state *transition.State, action transition.Action) []trace.Feature {
+func (m *Model) Features(tokens []trees.Token, state *transition.State, action transition.Action) []contract.Feature {
 	extractor := m.Set.NewExtractor()
 	extractor.Begin(tokens)
 	keys := m.unmuted(extractor.Append(nil, state))
 	slices.Sort(keys)
-	features := make([]trace.Feature, len(keys))
+	features := make([]contract.Feature, len(keys))
 	for i, key := range keys {
-		features[i] = trace.Feature{
+		features[i] = contract.Feature{
 			Template: m.Set.Templates[key.Template()].Name,
 			Value:    m.Set.Value(key),
 			Weight:   float64(m.weights.weight(key, action)),
 		}
 		for _, node := range extractor.Reads(key.Template(), state) {
-			place := trace.Place{Span: node.Span()}
+			place := contract.Place{Span: node.Span()}
 			if node.Label != transition.Leaf {
 				place.Label = m.system.LabelName(node.Label, node.Partial)
 			}

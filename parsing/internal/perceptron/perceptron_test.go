@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/testkit/corpora"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/corpora"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"

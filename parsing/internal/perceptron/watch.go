@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -21,13 +21,13 @@ func (t *Trainer) violationOf(example int) *violation {
 
 // Learn makes one example's update, if it needs one, and describes it. The
 // weights in the description are read from the model, before and after.
-func (t *Trainer) Learn(example int) (trace.Update, bool) {
+func (t *Trainer) Learn(example int) (contract.Update, bool) {
 	w, v := t.workers[0], t.violationOf(example)
 	if v == nil {
 		t.apply(nil)
-		return trace.Update{}, false
+		return contract.Update{}, false
 	}
-	shown := trace.Update{Shared: v.shared}
+	shown := contract.Update{Shared: v.shared}
 	for _, item := range w.gold {
 		shown.Ranks = append(shown.Ranks, item.Rank+1)
 	}
@@ -37,8 +37,8 @@ func (t *Trainer) Learn(example int) (trace.Update, bool) {
 	model, tokens := t.current, t.examples[example].Tokens
 	spell := model.system.Spell
 	before := model.firings(tokens, v.shared, v.gold, v.wrong)
-	shown.Gold = trace.Prefix{Actions: spell(v.gold.Actions()), Before: model.scorePrefix(tokens, v.gold)}
-	shown.Predicted = trace.Prefix{Actions: spell(v.wrong.Actions()), Before: model.scorePrefix(tokens, v.wrong)}
+	shown.Gold = contract.Prefix{Actions: spell(v.gold.Actions()), Before: model.scorePrefix(tokens, v.gold)}
+	shown.Predicted = contract.Prefix{Actions: spell(v.wrong.Actions()), Before: model.scorePrefix(tokens, v.wrong)}
 
 	t.apply(w.appendUpdate(nil, v))
 
@@ -49,7 +49,7 @@ func (t *Trainer) Learn(example int) (trace.Update, bool) {
 
 // A firing is a feature's weight for the action that was taken where it fired.
 type firing struct {
-	trace.Feature
+	contract.Feature
 	action      string
 	step, place int // place counts the features of its step
 }
@@ -76,11 +76,11 @@ func (m *Model) scorePrefix(tokens []trees.Token, prefix *transition.State) (sum
 }
 
 // changesBetween lists each weight that moved, once.
-func changesBetween(before, after []firing) []trace.Change {
-	var changes []trace.Change
-	listed := map[trace.Change]bool{}
+func changesBetween(before, after []firing) []contract.Change {
+	var changes []contract.Change
+	listed := map[contract.Change]bool{}
 	for i, f := range after {
-		change := trace.Change{Template: f.Template, Value: f.Value, Action: f.action, Before: before[i].Weight, After: f.Weight}
+		change := contract.Change{Template: f.Template, Value: f.Value, Action: f.action, Before: before[i].Weight, After: f.Weight}
 		if change.Before != change.After && !listed[change] {
 			listed[change], changes = true, append(changes, change)
 		}

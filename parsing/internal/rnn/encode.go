@@ -3,8 +3,8 @@ package rnn
 import (
 	"context"
 
-	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/neural"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -12,10 +12,10 @@ import (
 // tagInput is the place of the tag among a word's ids. The others all come from its spelling.
 const tagInput = 1
 
-var noMask = trace.Mask{Position: -1}
+var noMask = contract.Mask{Position: -1}
 
 // hide makes unknown what a mask covers of a sentence's ids.
-func hide(ids [][]int32, mask trace.Mask) {
+func hide(ids [][]int32, mask contract.Mask) {
 	if mask == noMask {
 		return
 	}
@@ -27,7 +27,7 @@ func hide(ids [][]int32, mask trace.Mask) {
 }
 
 // encode returns what each member's encoder makes of a sentence.
-func (m *Model) encode(ctx context.Context, words []trees.Token, mask trace.Mask) ([]*neural.Encoding, error) {
+func (m *Model) encode(ctx context.Context, words []trees.Token, mask contract.Mask) ([]*neural.Encoding, error) {
 	if m.Shared != nil { // a head is never an ensemble
 		encoding, err := m.Shared.encode(ctx, words, mask)
 		return []*neural.Encoding{encoding}, err

@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
 )
 
 // BeginMasked implements beam.Masker. What is hidden is read as unknown.
-func (s *Scorer) BeginMasked(ctx context.Context, words []trees.Token, mask trace.Mask) error {
+func (s *Scorer) BeginMasked(ctx context.Context, words []trees.Token, mask contract.Mask) error {
 	return s.begin(ctx, words, mask)
 }
 

@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/neural"
+	"github.com/beamscope/beamscope/parsing/contract"
 )
 
 // likeliestShown is the number of next tokens in a Reading.
 const likeliestShown = 5
 
 // Reading implements beam.Reader.
-func (s *Scorer) Reading(rank int) trace.Reading {
+func (s *Scorer) Reading(rank int) contract.Reading {
 	members := len(s.decoders)
 	reading := s.read(rank, 0, members)
 	if members > 1 {
@@ -27,7 +27,7 @@ func (s *Scorer) Reading(rank int) trace.Reading {
 }
 
 // read returns the average view of the members from first up to end.
-func (s *Scorer) read(rank, first, end int) trace.Reading {
+func (s *Scorer) read(rank, first, end int) contract.Reading {
 	mean := func(p place, index int, of func(output) []float32) (sum float64) {
 		for _, out := range p.outputs[first:end] {
 			sum += float64(of(out)[index]) / float64(end-first)
@@ -36,15 +36,15 @@ func (s *Scorer) read(rank, first, end int) trace.Reading {
 	}
 	logProbs := func(out output) []float32 { return out.logProbs }
 
-	var reading trace.Reading
+	var reading contract.Reading
 	here, l := s.now[rank], s.model.Linearization
 	if item := here.item; item.From != nil {
-		var emitted trace.Emission
+		var emitted contract.Emission
 		if parent := s.before[item.From.Rank]; !l.Silent(item.Action) {
 			emitted.Token = l.token(l.situation(item.Parent), item.Action)
 			emitted.LogProb = mean(parent, int(parent.tokens[item.Action]), logProbs)
 		}
-		reading.Tokens = []trace.Emission{emitted}
+		reading.Tokens = []contract.Emission{emitted}
 	}
 	if here.item.Finished {
 		return reading
@@ -54,8 +54,8 @@ func (s *Scorer) read(rank, first, end int) trace.Reading {
 		if len(reading.Next) == likeliestShown && logProb <= reading.Next[likeliestShown-1].LogProb {
 			continue
 		}
-		reading.Next = append(reading.Next, trace.Emission{Token: s.model.Vocabularies.Tokens.Name(int32(id)), LogProb: logProb})
-		slices.SortStableFunc(reading.Next, func(a, b trace.Emission) int { return cmp.Compare(b.LogProb, a.LogProb) })
+		reading.Next = append(reading.Next, contract.Emission{Token: s.model.Vocabularies.Tokens.Name(int32(id)), LogProb: logProb})
+		slices.SortStableFunc(reading.Next, func(a, b contract.Emission) int { return cmp.Compare(b.LogProb, a.LogProb) })
 		reading.Next = reading.Next[:min(likeliestShown, len(reading.Next))]
 	}
 	if s.model.Members[first].Config().Context == neural.Attention {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/neural"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
@@ -17,7 +17,7 @@ type Scorer struct {
 	model    *Model
 	decoders []*neural.Decoder // by member
 	words    []trees.Token
-	mask     trace.Mask
+	mask     contract.Mask
 	now      []place // by rank
 	before   []place
 	queries  []neural.Query
@@ -46,7 +46,7 @@ func (s *Scorer) Begin(ctx context.Context, words []trees.Token) error {
 	return s.begin(ctx, words, noMask)
 }
 
-func (s *Scorer) begin(ctx context.Context, words []trees.Token, mask trace.Mask) error {
+func (s *Scorer) begin(ctx context.Context, words []trees.Token, mask contract.Mask) error {
 	if mask == s.mask && slices.Equal(words, s.words) {
 		return nil
 	}

@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/leaves"
-	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/neural/pretrained"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
 	"github.com/beamscope/beamscope/trees"
@@ -64,9 +63,9 @@ func (s *Shared) Head(index int, l Linearization, tokens *vocab.Vocabulary) (*Mo
 
 // encode reads a sentence, once for all the heads that ask. A hidden word loses
 // its letters too, and a pretrained encoder reads its mask token there.
-func (s *Shared) encode(ctx context.Context, tokens []trees.Token, mask trace.Mask) (*neural.Encoding, error) {
+func (s *Shared) encode(ctx context.Context, tokens []trees.Token, mask contract.Mask) (*neural.Encoding, error) {
 	return s.encodings.once(fmt.Sprintf("%q%v", tokens, mask), len(tokens), func() (*neural.Encoding, error) {
-		sentence, words := s.vocabularies.sentence(tokens), leaves.Words(tokens)
+		sentence, words := s.vocabularies.sentence(tokens), trees.Words(tokens)
 		hide(sentence.Words, mask)
 		if mask != noMask && !mask.Tag {
 			sentence.Letters[mask.Position], words[mask.Position] = nil, pretrained.Mask

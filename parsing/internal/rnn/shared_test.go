@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/testkit/tinybert"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/tinybert"
 	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/neural/pretrained"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -41,16 +41,16 @@ func TestHeadsEncodeASentenceOnce(t *testing.T) {
 
 func TestAMaskHidesAllOfAWordAndNothingElse(t *testing.T) {
 	bo1, _ := randomHeads(t)
-	read := func(change trees.Token, mask trace.Mask) []float32 {
+	read := func(change trees.Token, mask contract.Mask) []float32 {
 		words := toybank.John().Tokens()
 		words[3] = change
 		return slices.Concat(must(bo1.encode(t.Context(), words, mask))[0].TagLogProbs()...)
 	}
-	dog, word, tag := toybank.John().Tokens()[3], trace.Mask{Position: 3}, trace.Mask{Position: 3, Tag: true}
+	dog, word, tag := toybank.John().Tokens()[3], contract.Mask{Position: 3}, contract.Mask{Position: 3, Tag: true}
 	otherWord, otherTag := trees.Token{Word: "John", Tag: dog.Tag}, trees.Token{Word: dog.Word, Tag: "VBZ"}
 	for _, c := range []struct {
 		change trees.Token
-		mask   trace.Mask
+		mask   contract.Mask
 		hidden bool
 	}{{otherWord, word, true}, {otherTag, tag, true}, {otherWord, tag, false}, {otherTag, word, false}, {otherWord, noMask, false}} {
 		if same := slices.Equal(read(dog, c.mask), read(c.change, c.mask)); same != c.hidden {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -25,7 +25,7 @@ func (s *Shared) Tags() []string {
 
 // Tag returns the tagger head's two best tags for each word. Over a pretrained encoder it reads
 // no tags. Otherwise it is too weak to do without, and corrects those that draft gives.
-func (s *Shared) Tag(ctx context.Context, words []string, draft func(words []string) []string) ([]trace.TagDoubt, error) {
+func (s *Shared) Tag(ctx context.Context, words []string, draft func(words []string) []string) ([]contract.TagDoubt, error) {
 	tokens := make([]trees.Token, len(words))
 	for i, word := range words {
 		tokens[i].Word = word
@@ -39,7 +39,7 @@ func (s *Shared) Tag(ctx context.Context, words []string, draft func(words []str
 	if err != nil {
 		return nil, err
 	}
-	tags, doubts := s.vocabularies.Tags, make([]trace.TagDoubt, len(words))
+	tags, doubts := s.vocabularies.Tags, make([]contract.TagDoubt, len(words))
 	for i, logProbs := range encoding.TagLogProbs() {
 		logProbs[vocab.Unknown] = float32(math.Inf(-1))
 		best, top := takeBest(logProbs)

@@ -3,8 +3,8 @@ package rnn
 import (
 	"context"
 
-	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/neural"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -33,14 +33,14 @@ func (m *Model) Totals(ctx context.Context, words []trees.Token, derivations [][
 
 // Reader encodes a sentence. The function that it returns gives the tokens of one finished
 // derivation, each with its log-probability and what the network read to predict it.
-func (m *Model) Reader(ctx context.Context, words []trees.Token) (func([]transition.Action) []trace.Emission, error) {
+func (m *Model) Reader(ctx context.Context, words []trees.Token) (func([]transition.Action) []contract.Emission, error) {
 	encodings, err := m.encode(ctx, words, noMask)
-	return func(actions []transition.Action) []trace.Emission { return m.read(encodings, words, actions) }, err
+	return func(actions []transition.Action) []contract.Emission { return m.read(encodings, words, actions) }, err
 }
 
-func (m *Model) read(encodings []*neural.Encoding, words []trees.Token, actions []transition.Action) []trace.Emission {
+func (m *Model) read(encodings []*neural.Encoding, words []trees.Token, actions []transition.Action) []contract.Emission {
 	sequence, share := Linearize(m.Linearization, words, actions), 1/float64(len(m.Members))
-	emissions := make([]trace.Emission, len(sequence.Tokens))
+	emissions := make([]contract.Emission, len(sequence.Tokens))
 	for i, member := range m.Members {
 		decoder := member.NewDecoder()
 		query := m.firstQuery(decoder)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 )
 
@@ -13,9 +13,9 @@ import (
 const closeMargin = 300
 
 // Doubts returns the two best tags of each word of a sentence.
-func (t *Tagger) Doubts(words []string) []trace.TagDoubt {
+func (t *Tagger) Doubts(words []string) []contract.TagDoubt {
 	s, scores := t.decode(words)
-	doubts := make([]trace.TagDoubt, len(words))
+	doubts := make([]contract.TagDoubt, len(words))
 	for i, candidates := range s.candidates {
 		doubts[i].Best = t.tags[tagID(s.words[reach+i][tag])]
 		if len(candidates) < 2 {

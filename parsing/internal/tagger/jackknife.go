@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/beamscope/beamscope/internal/leaves"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -65,7 +64,7 @@ func tagFold(ctx context.Context, sentences [][]trees.Token, start, end int, see
 		return err
 	}
 	for i := start; i < end; i++ {
-		tags[i] = t.Tag(leaves.Words(sentences[i]))
+		tags[i] = t.Tag(trees.Words(sentences[i]))
 	}
 	return nil
 }

@@ -12,8 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/beamscope/beamscope/internal/leaves"
-	"github.com/beamscope/beamscope/internal/testkit/corpora"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/corpora"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -66,7 +65,7 @@ func stored(tb testing.TB, tagger *Tagger) []byte {
 func accuracy(tagger *Tagger, corpus [][]trees.Token) float64 {
 	var right, total float64
 	for _, sentence := range corpus {
-		for i, got := range tagger.Tag(leaves.Words(sentence)) {
+		for i, got := range tagger.Tag(trees.Words(sentence)) {
 			total++
 			if got == sentence[i].Tag {
 				right++
@@ -86,7 +85,7 @@ func TestTagsByContextAndSpelling(t *testing.T) {
 		group.Go(func() {
 			sentence := tagged(text)
 			if accuracy(tagger, [][]trees.Token{sentence}) < 100 {
-				t.Errorf("got %v, want %s", tagger.Tag(leaves.Words(sentence)), text)
+				t.Errorf("got %v, want %s", tagger.Tag(trees.Words(sentence)), text)
 			}
 		})
 	}

@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/leaves"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -93,7 +92,7 @@ func (t *Tagger) examples(sentences [][]trees.Token, tagIDs map[string]int) []ex
 			for i, token := range sentence {
 				gold[i] = tagIDs[token.Tag]
 			}
-			examples = append(examples, example{rest.describe(leaves.Words(sentence)), gold})
+			examples = append(examples, example{rest.describe(trees.Words(sentence)), gold})
 		}
 	}
 	return examples

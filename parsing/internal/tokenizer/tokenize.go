@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/beamscope/beamscope/internal/textfile"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/trees"
 )
 

@@ -3,13 +3,13 @@ package transition
 import (
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 )
 
 // A Goal is a bracket that a user asks about, in one system's labels. Questions
 // about it are counts, since a unary chain, or punctuation at its edge, can repeat a bracket.
 type Goal struct {
-	trace.Target
+	contract.Target
 	wanted []bool // by Label
 	// Known is true if the system has such a label, and Avoidable if it has another besides TOP.
 	Known, Avoidable bool
@@ -22,7 +22,7 @@ type Bounds struct {
 }
 
 // Goal returns the Goal for a bracket.
-func (v *Inventory) Goal(target trace.Target) *Goal {
+func (v *Inventory) Goal(target contract.Target) *Goal {
 	wanted := make([]bool, len(v.Labels))
 	for label, name := range v.Labels {
 		wanted[label] = Label(label) != Top && slices.Contains(target.Labels, name)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -71,18 +71,18 @@ func sketch(state *transition.State) string {
 }
 
 // targets returns every Core, with every Outer around it.
-func targets(words int, labels ...string) []trace.Target {
+func targets(words int, labels ...string) []contract.Target {
 	var spans []trees.Span
 	for end := range words + 1 {
 		for start := range end {
 			spans = append(spans, trees.Span{Start: start, End: end})
 		}
 	}
-	var all []trace.Target
+	var all []contract.Target
 	for _, core := range spans {
 		for _, outer := range spans {
 			if outer.Contains(core) {
-				all = append(all, trace.Target{Labels: labels, Core: core, Outer: outer})
+				all = append(all, contract.Target{Labels: labels, Core: core, Outer: outer})
 			}
 		}
 	}
@@ -90,7 +90,7 @@ func targets(words int, labels ...string) []trace.Target {
 }
 
 // bounds returns the fewest and the most copies that follow each state, over every way to finish.
-func bounds(labels []string, all []future, target trace.Target) (least, most []int) {
+func bounds(labels []string, all []future, target contract.Target) (least, most []int) {
 	least, most = make([]int, len(all)), make([]int, len(all))
 	for i, f := range all {
 		if !f.state.Finished {
@@ -153,16 +153,16 @@ func TestRemainingAgreesWithEnumeration(t *testing.T) {
 func TestBuiltCountsThePhrasesOnTheStack(t *testing.T) {
 	onEachSystem(t, func(t *testing.T, newSystem constructor) {
 		system, tokens := must(newSystem(specOf(1, 4, "A", "B"))), wordsUpTo(3)
-		var copies func(node *trace.Node, target trace.Target) int
-		copies = func(node *trace.Node, target trace.Target) int {
+		var copies func(node *contract.Node, target contract.Target) int
+		copies = func(node *contract.Node, target contract.Target) int {
 			count := transition.Count(!node.Partial && target.Matches(node.Label, node.Span))
 			for _, child := range node.Children {
 				count += copies(child, target)
 			}
 			return count
 		}
-		var show func(*transition.Node) *trace.Node
-		show = func(item *transition.Node) *trace.Node { return system.Show(item, tokens, show) }
+		var show func(*transition.Node) *contract.Node
+		show = func(item *transition.Node) *contract.Node { return system.Show(item, tokens, show) }
 		for _, f := range futures(system, len(tokens)) {
 			for _, target := range targets(len(tokens), "A") {
 				want := 0

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/beamparser"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
@@ -109,12 +109,12 @@ func TestEachRoundKeepsTheBestCandidates(t *testing.T) {
 		for _, width := range []int{1, 2, 16} {
 			parser := noisyParser(newSystem, 1, width)
 			for words := 1; words <= 12; words++ {
-				search := must(must(parser.Decoder(wordsUpTo(words), trace.Settings{})).Search(t.Context()))
+				search := must(must(parser.Decoder(wordsUpTo(words), contract.Settings{})).Search(t.Context()))
 				want := []scored{{state: new(parser.System.Start(words))}}
 				for step, round := range search.Rounds[1:] {
 					want = extend(parser, want)
 					want = want[:min(width, len(want))]
-					if !slices.EqualFunc(round.Kept, want, func(h *trace.Hypothesis, want scored) bool {
+					if !slices.EqualFunc(round.Kept, want, func(h *contract.Hypothesis, want scored) bool {
 						return h.Score == want.score && h.Finished == want.state.Finished &&
 							slices.Equal(h.Actions(), parser.System.Actions().Spell(want.state.Actions()))
 					}) {
@@ -131,15 +131,15 @@ func TestTheConstrainedSearchAgreesWithBruteForce(t *testing.T) {
 	onEachSystem(t, func(t *testing.T, newSystem constructor) {
 		parser, tokens := noisyParser(newSystem, 1, unbounded), wordsUpTo(3)
 		all := everyDerivation(parser, len(tokens))
-		wide := trace.NewDecoder(must(parser.Decoder(tokens, trace.Settings{})))
-		narrow := trace.NewDecoder(must(parser.Decoder(tokens, trace.Settings{Beam: 1})))
+		wide := contract.NewDecoder(must(parser.Decoder(tokens, contract.Settings{})))
+		narrow := contract.NewDecoder(must(parser.Decoder(tokens, contract.Settings{Beam: 1})))
 		for _, target := range targets(len(tokens), "A") {
 			for _, copies := range [][2]int{{0, 0}, {1, math.MaxInt}, {2, 2}, {3, math.MaxInt}} {
-				limit := trace.Limit{Target: target, AtLeast: copies[0], AtMost: copies[1]}
+				limit := contract.Limit{Target: target, AtLeast: copies[0], AtMost: copies[1]}
 				best := slices.IndexFunc(all, func(s scored) bool { return limit.MetBy(parser.System.Tree(s.state, tokens)) })
 				found, err := wide.Rival(t.Context(), limit)
 				if best < 0 {
-					if !errors.Is(err, trace.ErrNoDerivation) {
+					if !errors.Is(err, contract.ErrNoDerivation) {
 						t.Fatalf("%+v cannot be met, and gave %v (%v)", limit, found, err)
 					}
 					continue
@@ -158,8 +158,8 @@ func TestTheConstrainedSearchAgreesWithBruteForce(t *testing.T) {
 
 func TestASearchSaysWhyItStopped(t *testing.T) {
 	parser, tokens := noisyParser(newShiftReduce, 1, 4), wordsUpTo(3)
-	barred := must(parser.Decoder(tokens, trace.Settings{Banned: [][]string{{"shift"}}}))
-	if _, err := barred.Search(t.Context()); !errors.Is(err, trace.ErrNoDerivation) {
+	barred := must(parser.Decoder(tokens, contract.Settings{Banned: [][]string{{"shift"}}}))
+	if _, err := barred.Search(t.Context()); !errors.Is(err, contract.ErrNoDerivation) {
 		t.Errorf("with its first action banned: %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
@@ -169,7 +169,7 @@ func TestASearchSaysWhyItStopped(t *testing.T) {
 	}
 	config, fault := parser.Config, errors.New("the scorer is broken")
 	config.Scorers = []beamparser.Scorer{{Model: noise{system: config.System, fault: fault}}}
-	broken := must(beamparser.New(config).Decoder(tokens, trace.Settings{}))
+	broken := must(beamparser.New(config).Decoder(tokens, contract.Settings{}))
 	_, searchErr := broken.Search(t.Context())
 	_, replayErr := broken.Replay(t.Context(), []string{"shift"})
 	if !errors.Is(searchErr, fault) || !errors.Is(replayErr, fault) {

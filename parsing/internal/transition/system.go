@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/neural"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -24,7 +24,7 @@ type System interface {
 	Tree(state *State, tokens []trees.Token) *trees.Tree
 	// Show returns an item of the stack as the debugger draws it. It has its children
 	// from child, which may give the same ones to other callers.
-	Show(item *Node, tokens []trees.Token, child func(*Node) *trace.Node) *trace.Node
+	Show(item *Node, tokens []trees.Token, child func(*Node) *contract.Node) *contract.Node
 
 	// Barred returns the rule that bars an action, or Legal. The rules leave no
 	// dead end and no endless path: every run of legal actions finishes.

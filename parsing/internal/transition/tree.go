@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -29,12 +29,12 @@ func (v *Inventory) subtree(node *Node, tokens []trees.Token) *trees.Tree {
 }
 
 // Show implements System.
-func (v *Inventory) Show(item *Node, tokens []trees.Token, show func(*Node) *trace.Node) *trace.Node {
+func (v *Inventory) Show(item *Node, tokens []trees.Token, show func(*Node) *contract.Node) *contract.Node {
 	if item.Label == Leaf {
 		token := tokens[item.Start]
-		return &trace.Node{Label: token.Tag, Word: token.Word, Span: item.Span()}
+		return &contract.Node{Label: token.Tag, Word: token.Word, Span: item.Span()}
 	}
-	shown := &trace.Node{Label: v.Labels[item.Label], Span: item.Span(), Partial: item.Partial}
+	shown := &contract.Node{Label: v.Labels[item.Label], Span: item.Span(), Partial: item.Partial}
 	for _, child := range item.children() {
 		shown.Children = append(shown.Children, show(child))
 	}

@@ -4,22 +4,22 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 )
 
-// Walk implements trace.Walker.
-func (s Sentence) Walk() trace.Walk {
-	return walk{s, new(s.System.Start(len(s.Tokens))), map[*Node]*trace.Node{}}
+// Walk implements contract.Walker.
+func (s Sentence) Walk() contract.Walk {
+	return walk{s, new(s.System.Start(len(s.Tokens))), map[*Node]*contract.Node{}}
 }
 
 // A walk shows each node once, however many states have it.
 type walk struct {
 	Sentence
 	state *State
-	shown map[*Node]*trace.Node
+	shown map[*Node]*contract.Node
 }
 
-func (w walk) After(name string) (trace.Walk, error) {
+func (w walk) After(name string) (contract.Walk, error) {
 	action, err := w.System.Actions().Named(name)
 	if err != nil {
 		return nil, err
@@ -31,8 +31,8 @@ func (w walk) After(name string) (trace.Walk, error) {
 	return w, nil
 }
 
-func (w walk) State(items int) trace.State {
-	shown := trace.State{Next: int(w.state.Next()), Finished: w.state.Finished}
+func (w walk) State(items int) contract.State {
+	shown := contract.State{Next: int(w.state.Next()), Finished: w.state.Finished}
 	for item := w.state.S0; item != nil && len(shown.Stack) < items; item = item.Below {
 		shown.Stack = append(shown.Stack, w.show(item))
 	}
@@ -44,7 +44,7 @@ func (w walk) State(items int) trace.State {
 	return shown
 }
 
-func (w walk) show(item *Node) *trace.Node {
+func (w walk) show(item *Node) *contract.Node {
 	if w.shown[item] == nil {
 		w.shown[item] = w.System.Show(item, w.Tokens, w.show)
 	}

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/prose"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
@@ -36,7 +35,7 @@ func (t Text) Bracket(d *decoding.Decoding) (parseval.Bracket, error) {
 		return b, err
 	}
 	if b.Label == "" {
-		quoted := prose.Quote(d.Tokens, b.Span, 5)
+		quoted := trees.Quote(d.Tokens, b.Span, 5)
 		return b, fmt.Errorf("no phrase covers just %s; name a label, as in NP %d %d", quoted, b.Start, b.End)
 	}
 	return b, nil

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // A Runner gathers the progress and the failures of its tasks. Only their work runs on other goroutines.

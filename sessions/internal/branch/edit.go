@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/trees"
@@ -81,7 +81,7 @@ func (edits Edits) Apply(in decoding.Input, sentence input.Sentence) (decoding.I
 			if err != nil {
 				return in, err
 			}
-			limit := trace.Limit{Target: target}
+			limit := contract.Limit{Target: target}
 			if e.Kind == "require" {
 				limit.AtLeast, limit.AtMost = 1, math.MaxInt
 			}

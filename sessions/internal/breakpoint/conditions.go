@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
 
@@ -109,11 +109,11 @@ func onWord(d *decoding.Decoding, args arguments.Text) (test, error) {
 }
 
 // A reachChange picks out a way in which one step changes what can become of a bracket.
-type reachChange func(before, after trace.Reach) bool
+type reachChange func(before, after contract.Reach) bool
 
 // onReach makes a test of a change to any of some brackets.
 func onReach(d *decoding.Decoding, brackets []parseval.Bracket, outcome string, changed reachChange) (test, error) {
-	targets := make([]trace.Target, len(brackets))
+	targets := make([]contract.Target, len(brackets))
 	for i, b := range brackets {
 		var err error
 		if targets[i], err = d.Target(b); err != nil {
@@ -123,7 +123,7 @@ func onReach(d *decoding.Decoding, brackets []parseval.Bracket, outcome string, 
 	return onArrival(func(p *decoding.Path, step int) string {
 		for i, b := range brackets {
 			if changed(p.Reach(step-1, targets[i]), p.Reach(step, targets[i])) {
-				return fmt.Sprintf("%s %s %s", b.Label, prose.Quote(d.Tokens, b.Span, 5), outcome)
+				return fmt.Sprintf("%s %s %s", b.Label, trees.Quote(d.Tokens, b.Span, 5), outcome)
 			}
 		}
 		return ""
@@ -135,7 +135,7 @@ func onBuilt(d *decoding.Decoding, args arguments.Text) (test, error) {
 	if err != nil {
 		return nil, err
 	}
-	built := func(before, after trace.Reach) bool { return after.Built > before.Built }
+	built := func(before, after contract.Reach) bool { return after.Built > before.Built }
 	return onReach(d, []parseval.Bracket{bracket}, "is built", built)
 }
 
@@ -150,7 +150,7 @@ func onLost(d *decoding.Decoding, args arguments.Text) (test, error) {
 	} else if d.Gold == nil {
 		return nil, decoding.NeedGold(d)
 	}
-	lost := func(before, after trace.Reach) bool { return before.Most > 0 && after.Most == 0 }
+	lost := func(before, after contract.Reach) bool { return before.Most > 0 && after.Most == 0 }
 	return onReach(d, brackets, "can no longer be built", lost)
 }
 
@@ -218,9 +218,9 @@ func onDisagreement(d *decoding.Decoding, _ arguments.Text) (test, error) {
 }
 
 // favourite returns the action that one part of the score puts first, among those in which it has a say.
-func favourite(moves []trace.Move, part int) string {
-	scored := slices.DeleteFunc(slices.Clone(moves), func(m trace.Move) bool { return m.Silent[part] })
-	byPart := func(a, b trace.Move) int { return cmp.Compare(a.Parts[part], b.Parts[part]) }
+func favourite(moves []contract.Move, part int) string {
+	scored := slices.DeleteFunc(slices.Clone(moves), func(m contract.Move) bool { return m.Silent[part] })
+	byPart := func(a, b contract.Move) int { return cmp.Compare(a.Parts[part], b.Parts[part]) }
 	return slices.MaxFunc(scored, byPart).Action
 }
 
@@ -229,7 +229,7 @@ func onFeature(d *decoding.Decoding, args arguments.Text) (test, error) {
 	if !hasTemplate(d, template) {
 		return nil, fmt.Errorf("no template is called %.40q; `show features` lists those that fire here", template)
 	}
-	matches := func(f trace.Feature) bool {
+	matches := func(f contract.Feature) bool {
 		switch {
 		case arguments.Dotted(f.Template) != template:
 			return false
@@ -254,9 +254,9 @@ func onFeature(d *decoding.Decoding, args arguments.Text) (test, error) {
 
 func hasTemplate(d *decoding.Decoding, name string) bool {
 	if d.Profile.Featured != "" { // a template need not fire in this sentence, but only a known one can be muted
-		_, err := d.Parser.Decoder(d.Tokens, trace.Settings{Muted: []string{name}})
+		_, err := d.Parser.Decoder(d.Tokens, contract.Settings{Muted: []string{name}})
 		return err == nil
 	}
-	named := func(f trace.Feature) bool { return arguments.Dotted(f.Template) == name }
+	named := func(f contract.Feature) bool { return arguments.Dotted(f.Template) == name }
 	return slices.ContainsFunc(d.Winner.Features(0, d.Winner.Actions[0]), named)
 }

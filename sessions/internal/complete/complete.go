@@ -4,11 +4,11 @@ package complete
 import (
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/breakpoint"
 	"github.com/beamscope/beamscope/sessions/internal/content"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -42,7 +42,7 @@ func (o Offers) Action(typed []string) []string {
 // LegalAction offers the actions that are legal at the cursor, best first.
 func (o Offers) LegalAction(typed []string) []string {
 	moves, _ := o.At.Candidates()
-	return first(typed, moves, func(m trace.Move) string { return m.Action })
+	return first(typed, moves, func(m contract.Move) string { return m.Action })
 }
 
 // Label offers the labels of phrases, after "not" too.

@@ -9,11 +9,12 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/beamscope/beamscope/internal/gloss"
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/sessions/gloss"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // Actions returns every legal next action.
@@ -69,7 +70,7 @@ func (s Step) scene() (scene gloss.Scene) {
 	for _, item := range state.Stack {
 		scene.Under, scene.Top = scene.Top, ""
 		if item.Len() > 0 {
-			scene.Top = prose.Quote(tokens, item.Span, words)
+			scene.Top = trees.Quote(tokens, item.Span, words)
 		}
 		if item.Partial {
 			scene.Open = item.Label
@@ -80,7 +81,7 @@ func (s Step) scene() (scene gloss.Scene) {
 
 // shares turns scores into shares of 1, by a softmax. Scores are first divided by the sum of the
 // networks' λs, which leaves their mean log-probability, or the best action would always have it all.
-func (s Step) shares(moves []trace.Move) []float64 {
+func (s Step) shares(moves []contract.Move) []float64 {
 	scale, profile := 0.0, s.At.Decoding().Profile
 	for _, reading := range s.At.Path().Readings(0) {
 		scale += reading.Lambda
@@ -123,7 +124,7 @@ func (s Step) Features() pane.Features {
 }
 
 // features also returns what each row reads.
-func (s Step) features() (pane.Features, [][]trace.Place) {
+func (s Step) features() (pane.Features, [][]contract.Place) {
 	profile, path, step := s.At.Decoding().Profile, s.At.Path(), s.At.Step()
 	features := pane.Features{Cursor: pane.At(-1), Heading: profile.Features, Features: []pane.Feature{}, Absent: profile.Opaque}
 	actions := s.Actions()
@@ -133,7 +134,7 @@ func (s Step) features() (pane.Features, [][]trace.Place) {
 	features.Action = actions.Candidates[actions.Selected].Action
 	features.Versus = versus(actions, s.At.Selected.Versus)
 	own := path.Features(step, features.Action)
-	other := make([]trace.Feature, len(own))
+	other := make([]contract.Feature, len(own))
 	if features.Versus != "" {
 		other = path.Features(step, features.Versus)
 	}
@@ -146,7 +147,7 @@ func (s Step) features() (pane.Features, [][]trace.Place) {
 		features.Sum = new(0.0)
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(math.Abs(delta(b)), math.Abs(delta(a))) })
 	}
-	var places [][]trace.Place
+	var places [][]contract.Place
 	for _, i := range order {
 		f := own[i]
 		row := pane.Feature{Template: f.Template, Value: f.Value, Weight: f.Weight, Versus: other[i].Weight, Delta: delta(i)}

@@ -3,8 +3,8 @@ package content
 import (
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/gloss"
-	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/sessions/gloss"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/heads"
 )

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
 

@@ -3,10 +3,10 @@ package content
 import (
 	"context"
 
-	"github.com/beamscope/beamscope/internal/gloss"
-	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/sessions/gloss"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // This file gives the states of a whole search their features and linearizations. Those take a replay of

@@ -3,8 +3,8 @@ package content
 import (
 	"fmt"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // NBest returns the distinct trees of the final beam.
@@ -46,9 +46,9 @@ func (t *Trees) Reranker() pane.Content {
 		return pane.Text{Text: "Nothing reranks this list. That takes a network for this parser that can rerank: " +
 			"td, or a bo1 that --scorers leaves out of the search."}
 	}
-	var readings []trace.Reading
+	var readings []contract.Reading
 	for _, r := range t.rerankings {
-		readings = append(readings, trace.Reading{Name: r.Name, Lambda: r.Lambda, Tokens: r.Read(t.Selected.Parse)})
+		readings = append(readings, contract.Reading{Name: r.Name, Lambda: r.Lambda, Tokens: r.Read(t.Selected.Parse)})
 	}
 	heading := fmt.Sprintf("What the reranker read: parse %d of %d", t.Selected.Parse+1, len(t.nbest))
 	return pane.Readings{Heading: heading, Words: t.decoding.Tokens, Whole: true, Readings: shownReadings(readings)}

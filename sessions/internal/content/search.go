@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // Hypotheses returns those of the cursor's round that the Beam pane lists.
-func (s Step) Hypotheses() []*trace.Hypothesis {
+func (s Step) Hypotheses() []*contract.Hypothesis {
 	round := s.At.Decoding().Search.Rounds[s.At.Round()]
 	if s.ShowPruned {
 		return slices.Concat(round.Kept, round.Pruned)
@@ -45,7 +45,7 @@ func (s Step) Beam() pane.Beam {
 }
 
 // stackOf returns the items of a hypothesis's stack, unless replaying so many steps would hold up each key.
-func stackOf(d *decoding.Decoding, h *trace.Hypothesis) []*pane.Node {
+func stackOf(d *decoding.Decoding, h *contract.Hypothesis) []*pane.Node {
 	const mostRank, mostSteps = 64, 400
 	if h.Rank > mostRank || h.Step > mostSteps {
 		return nil
@@ -76,7 +76,7 @@ func (s Step) offBeam() pane.Hypothesis {
 }
 
 // parentRank returns the rank of h's ancestor in the round before, or 0 at the start.
-func parentRank(h *trace.Hypothesis) int {
+func parentRank(h *contract.Hypothesis) int {
 	if h.Parent == nil {
 		return 0
 	}
@@ -84,7 +84,7 @@ func parentRank(h *trace.Hypothesis) int {
 }
 
 // sinceLastRound returns the actions that lead to h from its ancestor in the round before.
-func sinceLastRound(h *trace.Hypothesis) []string {
+func sinceLastRound(h *contract.Hypothesis) []string {
 	actions := []string{}
 	for at := h; at.Parent != nil && (at == h || at.Rank == 0); at = at.Parent {
 		actions = slices.Insert(actions, 0, at.Action)

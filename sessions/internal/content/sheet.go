@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -35,7 +35,7 @@ func Derivation(ctx context.Context, d *decoding.Decoding, path *decoding.Path) 
 	if tree := path.Tree(); tree != nil {
 		derivation.Tree = tree.String()
 	}
-	walk, err := trace.StartWalk(d.Decoder)
+	walk, err := contract.StartWalk(d.Decoder)
 	nodes, action := pane.Nodes{}, ""
 	for step := 0; err == nil && ctx.Err() == nil; step++ {
 		state := walk.State(math.MaxInt)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // Status returns as much of the status as the cursor and its search can tell.

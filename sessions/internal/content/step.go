@@ -5,9 +5,9 @@ package content
 import (
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // Step gives the panes that show the search at a cursor.
@@ -18,7 +18,7 @@ type Step struct {
 }
 
 // lit returns the places to light in the stack and the queue.
-func (s Step) lit() []trace.Place {
+func (s Step) lit() []contract.Place {
 	if !s.LightFeature {
 		return nil
 	}
@@ -52,10 +52,10 @@ func (s Step) Queue() pane.Queue {
 	return queue
 }
 
-func light(nodes []*pane.Node, places []trace.Place) {
+func light(nodes []*pane.Node, places []contract.Place) {
 	for _, n := range nodes {
-		n.WordLit = n.Word != "" && slices.Contains(places, trace.Place{Span: n.Span})
-		n.Lit = n.WordLit || slices.Contains(places, trace.Place{Span: n.Span, Label: n.Label})
+		n.WordLit = n.Word != "" && slices.Contains(places, contract.Place{Span: n.Span})
+		n.Lit = n.WordLit || slices.Contains(places, contract.Place{Span: n.Span, Label: n.Label})
 		light(n.Children, places)
 	}
 }
@@ -69,7 +69,7 @@ func (s Step) Readings() pane.Readings {
 	}
 }
 
-func shownReadings(readings []trace.Reading) []pane.Reading {
+func shownReadings(readings []contract.Reading) []pane.Reading {
 	shown := make([]pane.Reading, len(readings))
 	for i, r := range readings {
 		shown[i] = pane.Reading{
@@ -83,7 +83,7 @@ func shownReadings(readings []trace.Reading) []pane.Reading {
 	return shown
 }
 
-func shownEmissions(emissions []trace.Emission) []pane.Emission {
+func shownEmissions(emissions []contract.Emission) []pane.Emission {
 	shown := make([]pane.Emission, len(emissions))
 	for i, e := range emissions {
 		shown[i] = pane.Emission(e)

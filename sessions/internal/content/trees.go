@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/scored"
-	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/scored"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/heads"
 )
@@ -25,10 +25,10 @@ type Trees struct {
 	original     *decoding.Decoding // with no edits; nil if there are none
 	other        Other
 	mendedAt     []int // of the winner's errors, in other
-	nbest        []trace.Parse
-	rerankings   []trace.Reranking // of nbest
-	alternatives pane.Alternatives // likewise
-	confidences  []parsing.Bracket // of the winner, least sure first; nil until needed
+	nbest        []contract.Parse
+	rerankings   []contract.Reranking // of nbest
+	alternatives pane.Alternatives    // likewise
+	confidences  []parsing.Bracket    // of the winner, least sure first; nil until needed
 }
 
 // A TreesSelection is what the user has selected in the Trees view.
@@ -73,7 +73,7 @@ func (t *Trees) Load(ctx context.Context, other Other) error {
 }
 
 // Parses returns the n best parses.
-func (t *Trees) Parses() []trace.Parse { return t.nbest }
+func (t *Trees) Parses() []contract.Parse { return t.nbest }
 
 // SelectedError returns the selected wrong bracket, or nil if there is none.
 func (t *Trees) SelectedError() *pane.Error {

@@ -7,16 +7,14 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/builtin"
-	"github.com/beamscope/beamscope/internal/leaves"
-	"github.com/beamscope/beamscope/internal/nbest"
-	"github.com/beamscope/beamscope/internal/scored"
-	"github.com/beamscope/beamscope/internal/textfile"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/files"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
+	"github.com/beamscope/beamscope/sessions/scored"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/nbest"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
 
@@ -67,8 +65,8 @@ type Trial struct {
 }
 
 // Settings returns the trial as a decoder takes it.
-func (t *Trial) Settings() trace.Settings {
-	return trace.Settings{Beam: t.Beam, Lambdas: t.Lambdas, Muted: t.Muted}
+func (t *Trial) Settings() contract.Settings {
+	return contract.Settings{Beam: t.Beam, Lambdas: t.Lambdas, Muted: t.Muted}
 }
 
 // A Loader reads what a corpus is to be compared with.
@@ -83,7 +81,7 @@ type Loader struct {
 
 // Load reads a model, which is a zip file or english-large, or else another parser's trees for the same sentences.
 func (l Loader) Load(path string) (c Comparison, err error) {
-	if path == builtin.Large || files.IsZip(path) {
+	if path == parsing.LargeName || files.IsZip(path) {
 		c.source, err = l.loadModel(path)
 	} else {
 		c, err = l.loadTrees(path)
@@ -104,7 +102,7 @@ func (l Loader) loadModel(path string) (Source, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return FromParser(parser, trace.Settings{}), nil
+	return FromParser(parser, contract.Settings{}), nil
 }
 
 // FitOptions returns options without the scorers, and then the parser, that a model lacks.
@@ -129,7 +127,7 @@ func (l Loader) loadTrees(path string) (Comparison, error) {
 	var own []*trees.Tree
 	for _, s := range l.Sentences {
 		if !s.Typed && !s.FromTraining {
-			own = append(own, cmp.Or(s.Given.Gold, leaves.Flat(s.Tokens)))
+			own = append(own, cmp.Or(s.Given.Gold, trees.Flat(s.Tokens)))
 		}
 	}
 	if len(file.Lists) > len(own) { // its empty trees answer gold trees with no words, which a session leaves out

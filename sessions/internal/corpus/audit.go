@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/scored"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/scored"
 )
 
 // An Audit says what to check of every error in a corpus, and whom to tell.

@@ -7,16 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/scored"
-	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/background"
 	"github.com/beamscope/beamscope/sessions/internal/reasons"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/internal/training"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/scored"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -54,7 +54,7 @@ func NewBrowser(where string, data *training.Data, task *background.Task) (Brows
 func (b *Browser) Reset(model *parsing.Model, parser *parsing.Parser, threads int, sentences sentence.List) {
 	b.Trial = nil
 	b.corpus = &Corpus{
-		Model: model, Parser: parser, Source: FromParser(parser, trace.Settings{}), Threads: threads, Training: b.training,
+		Model: model, Parser: parser, Source: FromParser(parser, contract.Settings{}), Threads: threads, Training: b.training,
 	}
 	b.Sync(sentences)
 }
@@ -170,7 +170,7 @@ func (b *Browser) CheckFilter(ctx context.Context) error {
 
 // templatesOf lists the templates whose weights make up a part of a parser's scores. Every state has them all.
 func templatesOf(ctx context.Context, parser *parsing.Parser) (templates []string, err error) {
-	decoder, err := parser.Decoder([]trees.Token{{Word: "a", Tag: "a"}}, trace.Settings{})
+	decoder, err := parser.Decoder([]trees.Token{{Word: "a", Tag: "a"}}, contract.Settings{})
 	if err != nil || decoder.Profile().Featured == "" {
 		return nil, err
 	}
@@ -212,7 +212,7 @@ func (b *Browser) OpenRow(row pane.SummaryRow) {
 }
 
 // Apply is the command apply: it tries a branch's beam, λs and muted templates on the listed sentences.
-func (b *Browser) Apply(args arguments.Text, branch trace.Settings) error {
+func (b *Browser) Apply(args arguments.Text, branch contract.Settings) error {
 	var trial *Trial
 	switch {
 	case args == "none":

@@ -9,14 +9,14 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/parallel"
-	"github.com/beamscope/beamscope/internal/scored"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/parallel"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/internal/training"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/scored"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -24,7 +24,7 @@ import (
 type Source func(ctx context.Context, index int, sentence input.Sentence) (*trees.Tree, error)
 
 // FromParser returns the Source that parses. A sentence past a limit is a failed parse.
-func FromParser(parser *parsing.Parser, settings trace.Settings) Source {
+func FromParser(parser *parsing.Parser, settings contract.Settings) Source {
 	return func(ctx context.Context, _ int, sentence input.Sentence) (*trees.Tree, error) {
 		tokens, err := parser.TagSentenceContext(ctx, sentence)
 		if err != nil {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 )
 
@@ -51,13 +51,13 @@ func (c *Cursor) Path() *decoding.Path { return c.path }
 func (c *Cursor) Step() int { return c.step }
 
 // State returns the stack and queue at the cursor.
-func (c *Cursor) State() trace.State { return c.path.State(c.step) }
+func (c *Cursor) State() contract.State { return c.path.State(c.step) }
 
 // Round returns the last round at or before the cursor.
 func (c *Cursor) Round() int { return c.path.Rounds[c.step] }
 
 // Ranked returns the hypothesis that stands for the cursor in its round, or nil if none does.
-func (c *Cursor) Ranked() *trace.Hypothesis { return c.path.Nodes[c.path.Arrival(c.Round())] }
+func (c *Cursor) Ranked() *contract.Hypothesis { return c.path.Nodes[c.path.Arrival(c.Round())] }
 
 // SamePlace reports whether two cursors are at the same step of the same path.
 func (c *Cursor) SamePlace(other Cursor) bool { return c.path == other.path && c.step == other.step }
@@ -139,7 +139,7 @@ func (c *Cursor) StepAtWord(words int) int {
 }
 
 // Visit moves to a recorded hypothesis, and follows it for as long as the beam did.
-func (c *Cursor) Visit(h *trace.Hypothesis) error {
+func (c *Cursor) Visit(h *contract.Hypothesis) error {
 	d := c.decoding
 	for _, path := range []*decoding.Path{d.Winner, d.GoldPath, c.path} {
 		if path.Holds(h) {
@@ -182,11 +182,11 @@ func (c *Cursor) ActionsThen(action string) []string {
 
 // Candidates returns the legal actions at the cursor, best first, and the index of the selected one, or -1 if
 // there are none. Until the user selects one, that is the path's next action.
-func (c *Cursor) Candidates() (moves []trace.Move, selected int) {
+func (c *Cursor) Candidates() (moves []contract.Move, selected int) {
 	moves = c.path.Candidates(c.step)
 	if len(moves) == 0 {
 		return nil, -1
 	}
 	action := cmp.Or(c.Selected.Action, c.path.Next(c.path, c.step))
-	return moves, max(0, slices.IndexFunc(moves, func(m trace.Move) bool { return m.Action == action }))
+	return moves, max(0, slices.IndexFunc(moves, func(m contract.Move) bool { return m.Action == action }))
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/scored"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/scored"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -18,8 +18,8 @@ type comparison struct {
 	*Decoding
 	matches        []*match
 	byActions      map[string]*match
-	winnerFeatures map[int][]trace.Feature // by step
-	winnerLogProb  *float64                // under the model's SSN, if it has one
+	winnerFeatures map[int][]contract.Feature // by step
+	winnerLogProb  *float64                   // under the model's SSN, if it has one
 }
 
 // A match is the winner and another derivation, padded so that their scores compare.
@@ -37,7 +37,7 @@ func (m *match) scored() bool { return m != nil && m.rival != nil }
 func (m *match) margin() float64 { return m.winner.Score() - m.rival.Score() }
 
 func newComparison(d *Decoding) *comparison {
-	c := &comparison{Decoding: d, byActions: map[string]*match{}, winnerFeatures: map[int][]trace.Feature{}}
+	c := &comparison{Decoding: d, byActions: map[string]*match{}, winnerFeatures: map[int][]contract.Feature{}}
 	if d.Profile.Generative { // the SSN is the parser in question, and so no second opinion
 		return c
 	}
@@ -66,12 +66,12 @@ func (c *comparison) enter(actions []string) *match {
 // score replays all that has been entered.
 func (c *comparison) score(ctx context.Context) error {
 	err := c.scoreTogether(ctx, c.matches)
-	if !errors.Is(err, trace.ErrNoDerivation) {
+	if !errors.Is(err, contract.ErrNoDerivation) {
 		return err
 	}
 	// An outside scorer has barred an action of one of them, which is then left without a score.
 	for _, m := range c.matches {
-		if err := c.scoreTogether(ctx, []*match{m}); err != nil && !errors.Is(err, trace.ErrNoDerivation) {
+		if err := c.scoreTogether(ctx, []*match{m}); err != nil && !errors.Is(err, contract.ErrNoDerivation) {
 			return err
 		}
 	}
@@ -140,7 +140,7 @@ func sharedSteps(a, b []string) (shared int) {
 }
 
 // contest compares the winner with a rival that is within a limit.
-func (c *comparison) contest(m *match, limit trace.Limit) (_ *pane.Contest, err error) {
+func (c *comparison) contest(m *match, limit contract.Limit) (_ *pane.Contest, err error) {
 	if m.contest == nil {
 		if m.contest, err = c.newContest(m); err != nil {
 			return nil, err

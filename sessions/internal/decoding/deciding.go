@@ -3,9 +3,9 @@ package decoding
 import (
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/wording"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // splitAgainstRepair splits a match's margin, and finds the step that decides a mistake's brackets.
@@ -46,10 +46,10 @@ func reaching(path *Path, step, word int) int {
 	return step
 }
 
-func top(path *Path, step int) *trace.Node {
+func top(path *Path, step int) *contract.Node {
 	stack := path.State(step).Stack
 	if len(stack) == 0 {
-		return &trace.Node{}
+		return &contract.Node{}
 	}
 	return stack[len(stack)-1]
 }

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/beamscope/beamscope/internal/scored"
-	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/sessions/scored"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -20,30 +20,30 @@ type Input struct {
 	Model    *parsing.Model
 	Parser   *parsing.Parser
 	Tokens   []trees.Token // tagged
-	Settings trace.Settings
+	Settings contract.Settings
 	Gold     *trees.Tree // may be nil
 }
 
 // A Decoding is a finished search. It is safe for many goroutines.
 type Decoding struct {
 	Input
-	Decoder trace.Decoder
-	Profile trace.Profile
-	Search  *trace.Search
+	Decoder contract.Decoder
+	Profile contract.Profile
+	Search  *contract.Search
 	Scored  *scored.Sentence
 	Winner  *Path
 	// GoldPath is nil if there is no gold tree, or if GoldErr says why it has no derivation.
 	GoldPath *Path
 	GoldErr  error
 
-	children map[edge]*trace.Hypothesis
+	children map[edge]*contract.Hypothesis
 	mutex    sync.Mutex
 	retagged map[int]*trees.Tree // the parse once a word has its gold tag
 	widened  map[int]*trees.Tree // the parse at another width
 }
 
 type edge struct {
-	from   *trace.Hypothesis
+	from   *contract.Hypothesis
 	action string
 }
 
@@ -55,7 +55,7 @@ func New(ctx context.Context, in Input) (*Decoding, error) {
 	}
 	d := &Decoding{
 		Input: in, Decoder: decoder, Profile: decoder.Profile(),
-		children: map[edge]*trace.Hypothesis{}, retagged: map[int]*trees.Tree{}, widened: map[int]*trees.Tree{},
+		children: map[edge]*contract.Hypothesis{}, retagged: map[int]*trees.Tree{}, widened: map[int]*trees.Tree{},
 	}
 	if d.Search, err = decoder.Search(ctx); err != nil {
 		return nil, err
@@ -77,27 +77,27 @@ func New(ctx context.Context, in Input) (*Decoding, error) {
 	if d.GoldErr = err; err == nil {
 		d.GoldPath, d.GoldErr = TraceContext(ctx, d, decoder.Pad(gold, d.Search.Winner.Step))
 	}
-	if errors.Is(d.GoldErr, trace.ErrScorerFailed) { // which says nothing of gold
+	if errors.Is(d.GoldErr, contract.ErrScorerFailed) { // which says nothing of gold
 		return nil, d.GoldErr
 	}
 	return d, ctx.Err()
 }
 
 // Child returns the recorded hypothesis that an action leads to, or nil.
-func (d *Decoding) Child(from *trace.Hypothesis, action string) *trace.Hypothesis {
+func (d *Decoding) Child(from *contract.Hypothesis, action string) *contract.Hypothesis {
 	return d.children[edge{from, action}]
 }
 
 // Kept reports whether a recorded hypothesis was not cut from the beam.
-func (d *Decoding) Kept(h *trace.Hypothesis) bool {
+func (d *Decoding) Kept(h *contract.Hypothesis) bool {
 	return h != nil && h.Rank <= len(d.Search.Rounds[h.Round].Kept)
 }
 
 // Heir returns the descendant of h that stays in the beam longest, the best of them, or h itself.
-func (d *Decoding) Heir(h *trace.Hypothesis) *trace.Hypothesis {
-	heir, alive := h, []*trace.Hypothesis{h}
+func (d *Decoding) Heir(h *contract.Hypothesis) *contract.Hypothesis {
+	heir, alive := h, []*contract.Hypothesis{h}
 	for _, round := range d.Search.Rounds[h.Round+1:] {
-		next := slices.DeleteFunc(slices.Clone(round.Kept), func(k *trace.Hypothesis) bool {
+		next := slices.DeleteFunc(slices.Clone(round.Kept), func(k *contract.Hypothesis) bool {
 			from := k.Parent
 			for from != h && from.Rank == 0 { // h may lie between two rounds
 				from = from.Parent

@@ -4,16 +4,16 @@ import (
 	"context"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 )
 
 // A Path is a derivation, traced through the search for as long as the search has it.
 type Path struct {
-	trace.Derivation
+	contract.Derivation
 	Actions []string
 	// These three go by step.
-	Nodes  []*trace.Hypothesis // nil where the search has no record
-	Rounds []int               // the last round at or before the step
+	Nodes  []*contract.Hypothesis // nil where the search has no record
+	Rounds []int                  // the last round at or before the step
 	Scores []float64
 	// Lost is the first step that the beam cut, or 0 if it cut none.
 	Lost int
@@ -35,7 +35,7 @@ func TraceContext(ctx context.Context, d *Decoding, actions []string) (*Path, er
 
 // traceAll is Trace for several derivations, which it scores side by side.
 func (d *Decoding) traceAll(ctx context.Context, derivations [][]string) ([]*Path, error) {
-	replayed, err := trace.NewProbe(d.Decoder).ReplayAll(ctx, derivations)
+	replayed, err := contract.NewProbe(d.Decoder).ReplayAll(ctx, derivations)
 	paths := make([]*Path, len(replayed))
 	for i, derivation := range replayed {
 		paths[i] = d.locate(derivation, derivations[i])
@@ -43,10 +43,10 @@ func (d *Decoding) traceAll(ctx context.Context, derivations [][]string) ([]*Pat
 	return paths, err
 }
 
-func (d *Decoding) locate(derivation trace.Derivation, actions []string) *Path {
+func (d *Decoding) locate(derivation contract.Derivation, actions []string) *Path {
 	p := &Path{
 		Derivation: derivation, Actions: actions,
-		Nodes: []*trace.Hypothesis{d.Search.Rounds[0].Kept[0]}, Rounds: []int{0}, Scores: []float64{0},
+		Nodes: []*contract.Hypothesis{d.Search.Rounds[0].Kept[0]}, Rounds: []int{0}, Scores: []float64{0},
 	}
 	last := len(d.Search.Rounds) - 1
 	for step, move := range derivation.Moves() {
@@ -85,7 +85,7 @@ func (p *Path) Arrival(round int) int {
 }
 
 // Holds reports whether a recorded hypothesis is on the path, which may be nil.
-func (p *Path) Holds(h *trace.Hypothesis) bool {
+func (p *Path) Holds(h *contract.Hypothesis) bool {
 	return p != nil && h != nil && h.Step < len(p.Nodes) && p.Nodes[h.Step] == h
 }
 

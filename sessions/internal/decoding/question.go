@@ -6,25 +6,25 @@ import (
 	"math"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/scored"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/scored"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
 
 // Target returns a bracket as scoring sees it. Punctuation goes by the gold tags, if there are any.
-func (in Input) Target(b parseval.Bracket) (trace.Target, error) {
+func (in Input) Target(b parseval.Bracket) (contract.Target, error) {
 	params, tokens := in.Model.Params(), in.Tokens
 	if in.Gold != nil {
 		tokens = in.Gold.Tokens()
 	}
 	if b.Start < 0 || b.Start >= b.End || b.End > len(tokens) {
-		return trace.Target{}, fmt.Errorf("%d %d is not a span of this sentence: words count from 0, the end is left out, and all %s are 0 %d",
+		return contract.Target{}, fmt.Errorf("%d %d is not a span of this sentence: words count from 0, the end is left out, and all %s are 0 %d",
 			b.Start, b.End, prose.Count(len(tokens), "word"), len(tokens))
 	}
-	target := trace.Target{Labels: []string{b.Label}, Core: scored.Core(b.Span, tokens, params)}
+	target := contract.Target{Labels: []string{b.Label}, Core: scored.Core(b.Span, tokens, params)}
 	switch {
 	case target.Core.Len() == 0:
 		return target, errors.New("that span is all punctuation, which scoring ignores; take in a word")
@@ -67,8 +67,8 @@ func (d *Decoding) Question(b parseval.Bracket, absent bool) (pane.Error, error)
 }
 
 // Limits returns the constraint that each of some questions sets.
-func Limits(d *Decoding, questions []pane.Error) (limits []trace.Limit, err error) {
-	limits = make([]trace.Limit, len(questions))
+func Limits(d *Decoding, questions []pane.Error) (limits []contract.Limit, err error) {
+	limits = make([]contract.Limit, len(questions))
 	for i, question := range questions {
 		if limits[i], err = d.limit(question); err != nil {
 			return nil, err
@@ -79,13 +79,13 @@ func Limits(d *Decoding, questions []pane.Error) (limits []trace.Limit, err erro
 
 // limit returns the constraint that a question puts on the rival: more copies
 // of the bracket than the winner has, or fewer.
-func (d *Decoding) limit(question pane.Error) (trace.Limit, error) {
+func (d *Decoding) limit(question pane.Error) (contract.Limit, error) {
 	target, err := d.Target(question.Bracket)
 	copies := target.Copies(d.Scored.Tree)
 	if pane.Wanted(question) {
-		return trace.Limit{Target: target, AtLeast: copies + 1, AtMost: math.MaxInt}, err
+		return contract.Limit{Target: target, AtLeast: copies + 1, AtMost: math.MaxInt}, err
 	}
-	return trace.Limit{Target: target, AtMost: copies - 1}, err
+	return contract.Limit{Target: target, AtMost: copies - 1}, err
 }
 
 // LabelOver returns the label of the largest phrase of a tree that has just this span, or "".

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/trace"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/wording"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -31,7 +31,7 @@ func (d *Decoding) WithWidth(ctx context.Context, why pane.Why) (pane.Why, error
 // NarrowestBeam returns the narrowest wider beam that it finds to give a tree within some limits, or 0.
 // A wider beam can lose what a narrower one finds, so it tries the next few widths one by one. Then it doubles
 // the width until that mends, and bisects: one less than its result is known to fail.
-func NarrowestBeam(ctx context.Context, d *Decoding, limits ...trace.Limit) (int, error) {
+func NarrowestBeam(ctx context.Context, d *Decoding, limits ...contract.Limit) (int, error) {
 	const oneByOne = 16
 	failing, mending := d.Beam(), 0
 	for mending != failing+1 && failing < wording.WidestBeam {
@@ -46,9 +46,9 @@ func NarrowestBeam(ctx context.Context, d *Decoding, limits ...trace.Limit) (int
 		}
 		tree, err := d.decodeAtWidth(ctx, settings)
 		switch {
-		case err == nil && trace.MeetsAll(tree, limits):
+		case err == nil && contract.MeetsAll(tree, limits):
 			mending = settings.Beam
-		case err == nil, errors.Is(err, parsing.ErrTooLarge), errors.Is(err, trace.ErrNoDerivation):
+		case err == nil, errors.Is(err, parsing.ErrTooLarge), errors.Is(err, contract.ErrNoDerivation):
 			failing = settings.Beam
 		default:
 			return 0, err
@@ -58,7 +58,7 @@ func NarrowestBeam(ctx context.Context, d *Decoding, limits ...trace.Limit) (int
 }
 
 // decodeAtWidth keeps its results, since each bracket of a search error asks for the same ones.
-func (d *Decoding) decodeAtWidth(ctx context.Context, settings trace.Settings) (_ *trees.Tree, err error) {
+func (d *Decoding) decodeAtWidth(ctx context.Context, settings contract.Settings) (_ *trees.Tree, err error) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.widened[settings.Beam] == nil {
@@ -114,7 +114,7 @@ func (d *Decoding) WithTags(ctx context.Context, why pane.Why) (pane.Why, error)
 const everyWord = -1
 
 // mendedByTag reports whether the limit is met once a word has its gold tag.
-func (d *Decoding) mendedByTag(ctx context.Context, limit trace.Limit, word int) (bool, error) {
+func (d *Decoding) mendedByTag(ctx context.Context, limit contract.Limit, word int) (bool, error) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.retagged[word] == nil {
@@ -124,7 +124,7 @@ func (d *Decoding) mendedByTag(ctx context.Context, limit trace.Limit, word int)
 			tokens[word] = d.Scored.Tokens[word]
 		}
 		tree, err := BestTree(ctx, d.Parser, tokens, d.Settings)
-		if errors.Is(err, trace.ErrNoDerivation) { // a beam may lose all that meet a branch's limits
+		if errors.Is(err, contract.ErrNoDerivation) { // a beam may lose all that meet a branch's limits
 			return false, nil
 		}
 		if err != nil {
@@ -136,7 +136,7 @@ func (d *Decoding) mendedByTag(ctx context.Context, limit trace.Limit, word int)
 }
 
 // BestTree returns the parse under some settings, with no record of the search.
-func BestTree(ctx context.Context, parser *parsing.Parser, tokens []trees.Token, settings trace.Settings) (*trees.Tree, error) {
+func BestTree(ctx context.Context, parser *parsing.Parser, tokens []trees.Token, settings contract.Settings) (*trees.Tree, error) {
 	decoder, err := parser.Decoder(tokens, settings)
 	if err != nil {
 		return nil, err

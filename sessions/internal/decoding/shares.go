@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // Each function here splits a match's margin one way. The first shared steps of
@@ -115,7 +115,7 @@ func (c *comparison) twinSteps(m *match, shared int) (twins [2][]bool) {
 }
 
 // featuresAt returns the features of the action that a path takes from a step. Every match needs the winner's.
-func (c *comparison) featuresAt(path *Path, step int, isWinner bool) []trace.Feature {
+func (c *comparison) featuresAt(path *Path, step int, isWinner bool) []contract.Feature {
 	if !isWinner {
 		return path.Features(step, path.Actions[step])
 	}

@@ -5,20 +5,20 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // Whole returns the rounds, states and subtrees of the whole search. Each state is
 // made from its parent, so the time grows only with the number of states.
 func (d *Decoding) Whole(ctx context.Context) (pane.WholeSearch, error) {
-	start, err := trace.StartWalk(d.Decoder)
+	start, err := contract.StartWalk(d.Decoder)
 	if err != nil {
 		return pane.WholeSearch{}, err
 	}
 	g := gatherer{
 		Decoding: d, start: start, whole: pane.WholeSearch{Unit: d.Profile.Round, Parts: d.Profile.Parts},
-		states: map[*trace.Hypothesis]int{}, nodes: map[*trace.Node]int{}, subtrees: map[string]int{},
+		states: map[*contract.Hypothesis]int{}, nodes: map[*contract.Node]int{}, subtrees: map[string]int{},
 	}
 	for _, round := range d.Search.Rounds {
 		if err := ctx.Err(); err != nil {
@@ -44,15 +44,15 @@ func (d *Decoding) Whole(ctx context.Context) (pane.WholeSearch, error) {
 type gatherer struct {
 	*Decoding
 	whole    pane.WholeSearch
-	start    trace.Walk
-	walks    []trace.Walk // by state
-	states   map[*trace.Hypothesis]int
-	nodes    map[*trace.Node]int
+	start    contract.Walk
+	walks    []contract.Walk // by state
+	states   map[*contract.Hypothesis]int
+	nodes    map[*contract.Node]int
 	subtrees map[string]int
 }
 
 // hypothesis adds h, after any of its ancestors that lie between two rounds.
-func (g *gatherer) hypothesis(h *trace.Hypothesis) (int, error) {
+func (g *gatherer) hypothesis(h *contract.Hypothesis) (int, error) {
 	if h == nil {
 		return -1, nil
 	}
@@ -114,7 +114,7 @@ func (g *gatherer) add(state pane.SearchState) (index int, err error) {
 	return len(g.whole.States) - 1, nil
 }
 
-func (g *gatherer) indexes(nodes []*trace.Node) []int {
+func (g *gatherer) indexes(nodes []*contract.Node) []int {
 	indexes := make([]int, len(nodes))
 	for i, n := range nodes {
 		if _, added := g.nodes[n]; !added {
@@ -125,7 +125,7 @@ func (g *gatherer) indexes(nodes []*trace.Node) []int {
 	return indexes
 }
 
-func (g *gatherer) subtree(n *trace.Node) int {
+func (g *gatherer) subtree(n *contract.Node) int {
 	subtree := pane.Subtree{
 		Label: n.Label, Word: n.Word, Children: g.indexes(n.Children), Head: n.Head, Partial: n.Partial, Fresh: n.Fresh,
 	}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/scored"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/wording"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/scored"
 )
 
 // Why decodes again under the constraint that a question sets, and compares the winner with the best
@@ -55,11 +55,11 @@ func Answer(ctx context.Context, d *Decoding, mistakes [][]pane.Error) ([][]pane
 // An inquiry is a mistake, and the derivations that may do better than the winner.
 type inquiry struct {
 	brackets []pane.Error
-	limits   []trace.Limit // by bracket
-	rivals   []trace.Rival // by bracket
-	common   pane.Why      // what the answers for its brackets share
-	repair   *match        // nil if there is none, or it has no derivation
-	known    []*match      // that the branch allows, the searches' own first
+	limits   []contract.Limit // by bracket
+	rivals   []contract.Rival // by bracket
+	common   pane.Why         // what the answers for its brackets share
+	repair   *match           // nil if there is none, or it has no derivation
+	known    []*match         // that the branch allows, the searches' own first
 }
 
 // findContenders searches under each bracket's limit, and derives each mistake's repair.
@@ -68,7 +68,7 @@ func (d *Decoding) findContenders(ctx context.Context, mistakes [][]pane.Error, 
 	if err != nil {
 		return nil, err
 	}
-	rivals, err := trace.NewProbe(d.Decoder).Rivals(ctx, limits)
+	rivals, err := contract.NewProbe(d.Decoder).Rivals(ctx, limits)
 	if err != nil {
 		return nil, err
 	}
@@ -118,14 +118,14 @@ func (d *Decoding) allows(actions []string) bool {
 		return true
 	}
 	outline, err := d.Decoder.Outline(actions)
-	return err == nil && trace.MeetsAll(outline.Tree(), d.Settings.Limits)
+	return err == nil && contract.MeetsAll(outline.Tree(), d.Settings.Limits)
 }
 
 // best returns the known derivation with the highest score among those within some limits, or nil.
 // The constrained search is a beam search too, and so may well miss the repair, or gold.
-func (in inquiry) best(limits ...trace.Limit) (best *match) {
+func (in inquiry) best(limits ...contract.Limit) (best *match) {
 	for _, m := range in.known {
-		within := m.scored() && trace.MeetsAll(m.tree, limits)
+		within := m.scored() && contract.MeetsAll(m.tree, limits)
 		if within && (best == nil || m.margin() < best.margin()) {
 			best = m
 		}
@@ -169,7 +169,7 @@ func (d *Decoding) answer(in inquiry, compared *comparison) (answers []pane.Why,
 func (d *Decoding) withoutRival(err error) (pane.Verdict, string) {
 	cause := "none was found"
 	if err != nil {
-		cause = strings.TrimLeft(strings.TrimPrefix(err.Error(), trace.ErrNoDerivation.Error()), ": ")
+		cause = strings.TrimLeft(strings.TrimPrefix(err.Error(), contract.ErrNoDerivation.Error()), ": ")
 	}
 	if d.Profile.Constrained {
 		return pane.Unreachable, cause

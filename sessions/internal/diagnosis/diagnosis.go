@@ -6,10 +6,10 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/sessions/internal/background"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/internal/reasons"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // A Diagnosis is the answer to the last question about one decoding. Each question

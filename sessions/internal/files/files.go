@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/textfile"
-	"github.com/beamscope/beamscope/internal/wholefile"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
+	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 )
 
 // Largest is the most that is read of any file, in bytes.

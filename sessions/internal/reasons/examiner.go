@@ -7,10 +7,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/internal/training"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // An Examiner tests the mistakes of one decoding. It belongs to one goroutine.

@@ -8,10 +8,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/leaves"
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // mostHidden bounds the words whose influence is measured, since each costs two readings of the sentence.
@@ -38,12 +38,12 @@ func (e *Examiner) measureInfluence(ctx context.Context, why *pane.Why) error {
 // margin of one derivation over another. In a very long sentence it keeps to the words round a position.
 func Influence(ctx context.Context, d *decoding.Decoding, ours, theirs []string, around int) (pane.Influence, error) {
 	influence := pane.Influence{Tokens: d.Tokens, Words: wordRows(d)}
-	networked := trace.NewProbe(d.Decoder).Networked()
-	if !slices.ContainsFunc(networked.Networks(), func(n trace.Network) bool { return n.Masks }) {
+	networked := contract.NewProbe(d.Decoder).Networked()
+	if !slices.ContainsFunc(networked.Networks(), func(n contract.Network) bool { return n.Masks }) {
 		influence.Note = "This parser has no network that can hide a word, so influence cannot be measured."
 		return influence, nil
 	}
-	margin := func(mask *trace.Mask) (float64, error) {
+	margin := func(mask *contract.Mask) (float64, error) {
 		totals, err := networked.MaskedTotals(ctx, mask, [][]string{ours, theirs})
 		if err != nil {
 			return 0, err
@@ -56,13 +56,13 @@ func Influence(ctx context.Context, d *decoding.Decoding, ours, theirs []string,
 	}
 	start := max(0, min(around-mostHidden/2, len(d.Tokens)-mostHidden))
 	for i := start; i < min(start+mostHidden, len(d.Tokens)); i++ {
-		withoutWord, wordErr := margin(&trace.Mask{Position: i})
-		withoutTag, tagErr := margin(&trace.Mask{Position: i, Tag: true})
+		withoutWord, wordErr := margin(&contract.Mask{Position: i})
+		withoutTag, tagErr := margin(&contract.Mask{Position: i, Tag: true})
 		switch err := cmp.Or(wordErr, tagErr); {
 		case err == nil:
 			row := &influence.Words[i]
 			row.Delta, row.TagDelta, row.Measured = whole-withoutWord, whole-withoutTag, true
-		case !errors.Is(err, trace.ErrNoDerivation): // an outside scorer may bar an action once a word is hidden
+		case !errors.Is(err, contract.ErrNoDerivation): // an outside scorer may bar an action once a word is hidden
 			return influence, err
 		}
 	}
@@ -78,7 +78,7 @@ func Influence(ctx context.Context, d *decoding.Decoding, ours, theirs []string,
 func wordRows(d *decoding.Decoding) []pane.WordRow {
 	lexicon := d.Model.Lexicon()
 	rows := make([]pane.WordRow, len(d.Tokens))
-	for i, doubt := range lexicon.Doubts(leaves.Words(d.Tokens)) {
+	for i, doubt := range lexicon.Doubts(trees.Words(d.Tokens)) {
 		token, row := d.Tokens[i], &rows[i]
 		row.Position, row.Word, row.Tag, row.Uses = i, token.Word, token.Tag, lexicon.Uses(token.Word)
 		if d.Gold != nil {

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/wording"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // closeUnits is the margin, in the parser's own Unit, under which its choice is little better than a guess.
@@ -19,7 +19,7 @@ const closeUnits = 0.5
 // testCloseness asks whether the margin is small.
 func (e *Examiner) testCloseness(_ context.Context, why *pane.Why) error {
 	d, margin := e.Decoding, *why.RepairMargin
-	threshold := closeUnits * trace.NewProbe(d.Decoder).Networked().Unit()
+	threshold := closeUnits * contract.NewProbe(d.Decoder).Networked().Unit()
 	if margin < 0 || margin >= threshold {
 		return nil
 	}

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -38,7 +38,7 @@ func (e *Examiner) testRareWords(ctx context.Context, why *pane.Why) error {
 		}
 		word := d.Tokens[i].Word
 		seen := fmt.Sprintf("training never has “%s”", word)
-		if uses := d.Model.Lexicon().Uses(word); uses == trace.UsesUnknown {
+		if uses := d.Model.Lexicon().Uses(word); uses == contract.UsesUnknown {
 			seen = fmt.Sprintf("“%s” is not among the model's common words", word)
 		} else if uses > 0 {
 			seen = fmt.Sprintf("training has “%s” only %s", word, strings.Replace(prose.Count(uses, "time"), "1 time", "once", 1))

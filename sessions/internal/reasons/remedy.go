@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/scored"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/branch"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/internal/wording"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/scored"
 )
 
 // tryRemedy runs the first reason's what-if just as the user would, so that the explanation can say what it does.
@@ -45,13 +45,13 @@ func (e *Examiner) tryRemedy(ctx context.Context, why *pane.Why) error {
 	first.Try, why.Trial = "", &pane.Trial{}
 	for _, try := range tries {
 		parse, err := e.parseAfter(ctx, try)
-		if errors.Is(err, errRefused) || errors.Is(err, trace.ErrNoDerivation) {
+		if errors.Is(err, errRefused) || errors.Is(err, contract.ErrNoDerivation) {
 			continue
 		}
 		if err != nil {
 			return err
 		}
-		if mends := trace.MeetsAll(parse.Tree, limits); mends || first.Try == "" {
+		if mends := contract.MeetsAll(parse.Tree, limits); mends || first.Try == "" {
 			first.Try, why.Trial = try, &pane.Trial{Mends: mends, F1: parse.F1(), WasF1: e.Decoding.Scored.F1()}
 		}
 		if why.Trial.Mends {

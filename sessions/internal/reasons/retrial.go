@@ -7,9 +7,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -32,7 +32,7 @@ func (e *Examiner) marginWith(
 		}
 	}
 	margins, err := e.retry(ctx, all, tokens)
-	if errors.Is(err, trace.ErrNoDerivation) { // an outside scorer bars an action on these tokens
+	if errors.Is(err, contract.ErrNoDerivation) { // an outside scorer bars an action on these tokens
 		return math.Inf(1), nil
 	}
 	if err != nil {
@@ -70,7 +70,7 @@ func (e *Examiner) retry(ctx context.Context, all []*pane.Why, tokens []trees.To
 			derivations = append(derivations, winner, repair)
 		}
 	}
-	totals, err := trace.NewProbe(decoder).Totals(ctx, derivations)
+	totals, err := contract.NewProbe(decoder).Totals(ctx, derivations)
 	var margins []float64
 	for own := range slices.Chunk(totals, 2*len(winners)) {
 		margins = append(margins, max(own[0]-own[1], own[2]-own[3]))

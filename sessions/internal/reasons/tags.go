@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/leaves"
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/internal/wording"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -77,7 +76,7 @@ func (e *Examiner) testTagsTogether(ctx context.Context, why *pane.Why, wrong []
 // testRunnersUp tries the tagger's second choice for the words that it is least sure of.
 func (e *Examiner) testRunnersUp(ctx context.Context, why *pane.Why) error {
 	tokens := e.Decoding.Tokens
-	doubts := e.Decoding.Model.Lexicon().Doubts(leaves.Words(tokens))
+	doubts := e.Decoding.Model.Lexicon().Doubts(trees.Words(tokens))
 	var unsure []int
 	for i, doubt := range doubts {
 		if doubt.Close && doubt.Best == tokens[i].Tag {

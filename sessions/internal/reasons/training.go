@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/training"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 func needsTraining(purpose string) pane.Text {
@@ -90,7 +90,7 @@ func (e *Examiner) testPrecedents(ctx context.Context, why *pane.Why) error {
 // deciding action. It returns "" if there are none.
 func (e *Examiner) drivingNetwork(why *pane.Why) (name string) {
 	most := 0.0
-	for _, network := range trace.NewProbe(e.Decoding.Decoder).Networked().Networks() {
+	for _, network := range contract.NewProbe(e.Decoding.Decoder).Networked().Networks() {
 		share := why.RepairSplit.Deciding.Parts[slices.Index(e.Decoding.Profile.Parts, network.Name)]
 		if network.Embeds && (name == "" || share > most) {
 			name, most = network.Name, share

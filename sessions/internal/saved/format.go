@@ -12,8 +12,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/beamscope/beamscope/internal/builtin"
-	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/branch"
@@ -23,6 +21,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/diagnosis"
 	"github.com/beamscope/beamscope/sessions/internal/files"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -159,7 +158,7 @@ func (s Session) From(folder string) Session {
 
 // paths returns the fields that name files. A built-in model's name is the same in any folder.
 func (s *Session) paths() []*string {
-	models := slices.DeleteFunc([]*string{&s.ModelPath, &s.Against}, func(name *string) bool { return *name == builtin.Large })
+	models := slices.DeleteFunc([]*string{&s.ModelPath, &s.Against}, func(name *string) bool { return *name == parsing.LargeName })
 	return append(models, &s.Train)
 }
 

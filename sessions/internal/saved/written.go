@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/export"
-	"github.com/beamscope/beamscope/internal/wholefile"
+	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
+	"github.com/beamscope/beamscope/sessions/export"
 	"github.com/beamscope/beamscope/sessions/internal/files"
 )
 

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/wholefile"
+	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 )
 
 // An index holds one network's vector for each state of each gold derivation. A

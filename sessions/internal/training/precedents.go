@@ -8,13 +8,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/parallel"
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/parallel"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -30,7 +29,7 @@ func (t *Data) Precedents(
 	if err != nil {
 		return nil, err
 	}
-	vectors, err := trace.NewProbe(d.Decoder).Networked().Vectors(ctx, network, actions)
+	vectors, err := contract.NewProbe(d.Decoder).Networked().Vectors(ctx, network, actions)
 	if err != nil {
 		return nil, err
 	}
@@ -108,12 +107,12 @@ func (t *Data) cachePath(d *decoding.Decoding, network string) string {
 }
 
 // derive returns a parser at work on a training sentence, and gold's actions, which are nil if it has none.
-func derive(ctx context.Context, parser *parsing.Parser, s input.Sentence) (trace.Decoder, []trees.Token, []string, error) {
+func derive(ctx context.Context, parser *parsing.Parser, s input.Sentence) (contract.Decoder, []trees.Token, []string, error) {
 	tokens, err := parser.TagSentenceContext(ctx, s)
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	decoder, err := parser.Decoder(tokens, trace.Settings{})
+	decoder, err := parser.Decoder(tokens, contract.Settings{})
 	if errors.Is(err, parsing.ErrTooLarge) {
 		return nil, nil, nil, nil
 	}
@@ -131,8 +130,8 @@ func vectorsOf(ctx context.Context, parser *parsing.Parser, network string, s in
 	if gold == nil {
 		return nil, err
 	}
-	vectors, err := trace.NewProbe(decoder).Networked().Vectors(ctx, network, gold)
-	if errors.Is(err, trace.ErrNoDerivation) { // an outside scorer bars one of gold's actions
+	vectors, err := contract.NewProbe(decoder).Networked().Vectors(ctx, network, gold)
+	if errors.Is(err, contract.ErrNoDerivation) { // an outside scorer bars one of gold's actions
 		return nil, nil
 	}
 	quantized := make([][]byte, len(vectors))
@@ -158,16 +157,16 @@ func (t *Data) describe(ctx context.Context, parser *parsing.Parser, near neighb
 	state := outline.State(near.step)
 	return pane.Precedent{
 		Sentence: near.sentence + 1, Step: near.step, Action: gold[near.step], File: s.File, Line: s.Line,
-		Stack: stackText(state.Stack, tokens), Queue: prose.Sentence(tokens[state.Next:]),
+		Stack: stackText(state.Stack, tokens), Queue: trees.Text(tokens[state.Next:]),
 	}, nil
 }
 
 // stackText writes a stack as its words, with brackets round those of each phrase.
-func stackText(stack []*trace.Node, tokens []trees.Token) string {
+func stackText(stack []*contract.Node, tokens []trees.Token) string {
 	const quotedWords = 5
 	items := make([]string, len(stack))
 	for i, item := range stack {
-		items[i] = prose.Words(tokens, item.Span, quotedWords)
+		items[i] = trees.Excerpt(tokens, item.Span, quotedWords)
 		if item.Word == "" {
 			items[i] = "[" + strings.TrimSpace(item.Label+" "+items[i]) + "]"
 		}

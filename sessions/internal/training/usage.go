@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/scored"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/scored"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
@@ -148,7 +148,7 @@ func (t *Data) countWays(p Pattern, spell func(trees.Token) string, parse, repai
 }
 
 func summarize(p Pattern, usage pane.Usage) string {
-	words, times := prose.Quote(p.tokens, p.region, 6), prose.Count(usage.Total, "time")
+	words, times := trees.Quote(p.tokens, p.region, 6), prose.Count(usage.Total, "time")
 	switch {
 	case usage.Total == 0:
 		return fmt.Sprintf("The training data has neither %s nor any words with the same tags.", words)

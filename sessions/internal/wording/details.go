@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // Details returns the lines that follow the explanation, the most telling first.

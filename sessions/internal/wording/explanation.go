@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -22,7 +22,7 @@ const WidestBeam = 1024
 type Teller struct {
 	pane.Why
 	Tokens, GoldTokens []trees.Token
-	Profile            trace.Profile
+	Profile            contract.Profile
 	Again              bool // the question is why the tree has no further copy of a bracket
 }
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 

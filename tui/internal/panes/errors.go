@@ -3,9 +3,10 @@ package panes
 import (
 	"cmp"
 
-	"github.com/beamscope/beamscope/internal/gloss"
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/sessions/gloss"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
@@ -45,7 +46,7 @@ func bracketLine(e pane.Error) text.Line {
 func (c Canvas) wordsOf(e pane.Error) string {
 	const otherColumns, perWord, least = 46, 7, 7
 	if most := (c.Width - otherColumns) / perWord; most > least && c.Height < unbounded {
-		return prose.Words(c.status.Tokens, e.Span, most)
+		return trees.Excerpt(c.status.Tokens, e.Span, most)
 	}
 	return e.Words
 }

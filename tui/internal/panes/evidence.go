@@ -3,8 +3,9 @@ package panes
 import (
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
@@ -40,7 +41,7 @@ func (c Canvas) evidence(evidence pane.Evidence) Drawing {
 				text.Format(text.Dim, "%d", f.Sentence),
 				text.Format(text.Dim, "%d", f.Step),
 				text.Of(text.Gold, f.Action),
-				concordance(prose.Sentence(f.Tokens[:f.Next]), prose.Sentence(f.Tokens[f.Next:]), c.Width/4),
+				concordance(trees.Text(f.Tokens[:f.Next]), trees.Text(f.Tokens[f.Next:]), c.Width/4),
 			}
 		},
 	}

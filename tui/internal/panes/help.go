@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
 	"github.com/beamscope/beamscope/sessions"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
@@ -187,7 +186,7 @@ func stackInBrief(stack []*pane.Node, tokens []trees.Token, width int) text.Line
 	var items text.Line
 	for _, item := range stack {
 		label, style := nodeLabel(item)
-		words := text.Of(text.Plain, prose.Words(tokens, item.Span, most))
+		words := text.Of(text.Plain, trees.Excerpt(tokens, item.Span, most))
 		if awaitsWords(item) {
 			words = text.Of(text.Dim, noWordsYet)
 		}

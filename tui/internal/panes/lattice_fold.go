@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // This file chooses the rounds of a search to draw, when not all fit. The rest are folded away.

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // This file lays a search out as a family tree in which no lines cross. The winner keeps to

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 

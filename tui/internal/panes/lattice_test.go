@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // randomSearch has a winner, and a gold path that goes its own way until the beam has no child of it.

@@ -3,7 +3,7 @@ package panes
 import (
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/sessions/pane"
 )
 
 // The size from which a whole view is on screen. Below it, one pane is.

@@ -3,7 +3,7 @@ package panes
 import (
 	"fmt"
 
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 

@@ -6,7 +6,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/tui/internal/keys"
 )
 

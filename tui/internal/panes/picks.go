@@ -3,9 +3,8 @@ package panes
 import (
 	"fmt"
 
-	"github.com/beamscope/beamscope/internal/gloss"
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/sessions/gloss"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui/internal/keys"
 )
@@ -38,7 +37,7 @@ func explainNode(n *pane.Node, tokens []trees.Token) string {
 	case n.Len() == 0:
 		meaning = fmt.Sprintf("%s is %s, with no words yet", n.Label, gloss.Label(n.Label))
 	default:
-		meaning = fmt.Sprintf("%s: %s is %s", n.Label, prose.Quote(tokens, n.Span, words), gloss.Label(n.Label))
+		meaning = fmt.Sprintf("%s: %s is %s", n.Label, trees.Quote(tokens, n.Span, words), gloss.Label(n.Label))
 		if n.Partial {
 			meaning += ", with more to come"
 		}

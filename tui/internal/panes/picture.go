@@ -6,8 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/draw"
 	"github.com/beamscope/beamscope/tui/internal/text"
@@ -110,7 +109,7 @@ func wordsUnder(n *pane.Node, most int) string {
 			tokens = append(tokens, trees.Token{Word: n.Word})
 		}
 	})
-	return prose.Words(tokens, trees.Span{End: len(tokens)}, most)
+	return trees.Excerpt(tokens, trees.Span{End: len(tokens)}, most)
 }
 
 func containsNode(n *pane.Node, wanted func(*pane.Node) bool) bool {

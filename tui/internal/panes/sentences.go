@@ -1,8 +1,7 @@
 package panes
 
 import (
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
@@ -71,7 +70,7 @@ func excerpt(tokens []trees.Token, span trees.Span) text.Line {
 	const before, most = 3, 40
 	words := func(start, end int) string {
 		end = min(end, len(tokens))
-		return prose.Words(tokens, trees.Span{Start: min(start, end), End: end}, most)
+		return trees.Excerpt(tokens, trees.Span{Start: min(start, end), End: end}, most)
 	}
 	if span == (trees.Span{}) {
 		return text.Of(text.Plain, words(0, most))

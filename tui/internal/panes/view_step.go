@@ -3,7 +3,7 @@ package panes
 import (
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/tui/internal/keys"
 )
 

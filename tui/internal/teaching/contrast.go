@@ -3,8 +3,8 @@ package teaching
 import (
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/draw"
 	"github.com/beamscope/beamscope/tui/internal/text"
@@ -108,7 +108,7 @@ func (c contrast) figure(node *pane.Node, b brevity) *draw.Node {
 	if node.Head {
 		head = "°"
 	}
-	words, shared := prose.Visible(prose.Words(c.tokens, node.Span, mostWords)), c.shares(node)
+	words, shared := prose.Visible(trees.Excerpt(c.tokens, node.Span, mostWords)), c.shares(node)
 	switch {
 	case b == oneLine && node.Word != "":
 		figure.Label = words

@@ -6,7 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/beamscope/beamscope/internal/teach/lessons"
+	"github.com/beamscope/beamscope/internal/tools/teach/lessons"
 )
 
 // edit takes a key as part of a typed answer, unless it is meant for the lesson or the debugger.

@@ -8,8 +8,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/beamscope/beamscope/internal/pane"
-	"github.com/beamscope/beamscope/internal/prose"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
@@ -91,7 +90,7 @@ func banner(name string, width int, facts ...text.Fact) text.Line {
 
 // readSoFar returns a sentence with a bar before the front of the queue.
 func readSoFar(tokens []trees.Token, next, width int) text.Line {
-	read := text.Of(text.Strong, prose.Sentence(tokens[:next]))
-	rest := text.Concat(text.Of(text.Accent, "▏"), text.Of(text.Plain, prose.Sentence(tokens[next:])))
+	read := text.Of(text.Strong, trees.Text(tokens[:next]))
+	rest := text.Concat(text.Of(text.Accent, "▏"), text.Of(text.Plain, trees.Text(tokens[next:])))
 	return text.Join(text.Space(1), read, rest).Around(read.Width(), width)
 }

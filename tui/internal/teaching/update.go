@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/teach/watch"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/internal/tools/teach/watch"
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui/internal/panes"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
@@ -99,7 +100,7 @@ func templatesDrawing(c panes.Canvas) panes.Drawing {
 }
 
 // prefixDrawing shows the actions of a prefix since it parted from the other, over the stack that they lead to.
-func prefixDrawing(title string, prefix trace.Prefix, shared int, stack contrast) func(panes.Canvas) panes.Drawing {
+func prefixDrawing(title string, prefix contract.Prefix, shared int, stack contrast) func(panes.Canvas) panes.Drawing {
 	return func(c panes.Canvas) panes.Drawing {
 		d := panes.Drawing{Title: title, Aside: fmt.Sprintf("score %g → %g", prefix.Before, prefix.After)}
 		steps := fmt.Sprintf("step %d", shared+1)
@@ -156,7 +157,7 @@ func (v *updateView) sentences(c panes.Canvas) panes.Drawing {
 		if v.run.Right[v.number][i] {
 			mark = text.Of(text.Good, "★ ")
 		}
-		lines = append(lines, text.Hanging(text.Concat(marker, mark), text.Of(text.Plain, prose.Sentence(tokens)), c.Width)...)
+		lines = append(lines, text.Hanging(text.Concat(marker, mark), text.Of(text.Plain, trees.Text(tokens)), c.Width)...)
 	}
 	return c.Scrolled(d, lines, start)
 }

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/beamscope/beamscope/internal/wholefile"
+	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 )
 
 // patience is how long a server may stay silent.

@@ -18,7 +18,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/wholefile"
+	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 )
 
 var (

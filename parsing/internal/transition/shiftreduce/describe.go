@@ -3,30 +3,30 @@ package shiftreduce
 import (
 	"fmt"
 
-	"github.com/beamscope/beamscope/internal/prose"
-	"github.com/beamscope/beamscope/internal/trace"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
 )
 
 // Show implements transition.System. It keeps the temporary nodes, and marks the heads.
-func (s *System) Show(item *transition.Node, tokens []trees.Token, show func(*transition.Node) *trace.Node) *trace.Node {
+func (s *System) Show(item *transition.Node, tokens []trees.Token, show func(*transition.Node) *contract.Node) *contract.Node {
 	if item.Label == transition.Leaf {
 		return s.Inventory.Show(item, tokens, show)
 	}
-	shown := &trace.Node{Label: s.LabelName(item.Label, item.Partial), Span: item.Span(), Partial: item.Partial}
-	shown.Children = []*trace.Node{show(item.Left)}
+	shown := &contract.Node{Label: s.LabelName(item.Label, item.Partial), Span: item.Span(), Partial: item.Partial}
+	shown.Children = []*contract.Node{show(item.Left)}
 	if item.Right != nil {
 		left, right := *shown.Children[0], *show(item.Right)
 		left.Head, right.Head = item.HeadLeft, !item.HeadLeft
-		shown.Children = []*trace.Node{&left, &right}
+		shown.Children = []*contract.Node{&left, &right}
 	}
 	return shown
 }
 
 // Describe implements transition.System.
 func (s *System) Describe(state *transition.State, tokens []trees.Token) string {
-	words := func(node *transition.Node) string { return prose.Quote(tokens, node.Span(), 3) }
+	words := func(node *transition.Node) string { return trees.Quote(tokens, node.Span(), 3) }
 	node := state.S0
 	phrase := prose.Article(s.Labels[node.Label])
 	if node.Right == nil {

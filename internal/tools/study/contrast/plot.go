@@ -1,0 +1,131 @@
+package contrast
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/internal/tools/study/chart"
+)
+
+var errNoSpans = errors.New("there are no spans to plot")
+
+// Plot draws the F1 difference by span length, after Ma et al.'s Fig. 3.
+func (r *Report) Plot(format string) ([]byte, error) {
+	if len(r.Spans) == 0 {
+		return nil, errNoSpans
+	}
+	p := axes(r.Spans)
+	p.Title.Text = fmt.Sprintf("%s\nA: %s     B: %s", r.title(), ending(r.A.Name), ending(r.B.Name))
+	p.Y.Label.Text = "F1 of B less F1 of A, with 95% interval"
+	if _, err := addDifferences(p, r.Spans, 0, chart.Pens[0]); err != nil {
+		return nil, err
+	}
+	return chart.Render(format, p)
+}
+
+// PlotBoth draws two reports that share their gold trees, their options and
+// their A. It leaves out the lengths that no gold bracket has.
+func PlotBoth(format string, first, second *Report) ([]byte, error) {
+	const apart = 0.14 // of a tick, so that the intervals do not hide each other
+	if len(first.GoldSpans()) == 0 {
+		return nil, errNoSpans
+	}
+	p := axes(first.GoldSpans())
+	p.Title.Text = first.title()
+	p.Y.Label.Text = fmt.Sprintf("F1 less that of %s, with 95%% interval", first.A.Name)
+	for i, r := range []*Report{first, second} {
+		key, err := addDifferences(p, r.GoldSpans(), apart*(float64(i)-0.5), chart.Pens[i])
+		if err != nil {
+			return nil, err
+		}
+		p.Legend.Add(r.B.Name, key...)
+	}
+	p.Y.Max += (p.Y.Max - p.Y.Min) / 10 // for the legend
+	return chart.Render(format, p)
+}
+
+// GoldSpans returns the rows of Spans that have a gold bracket.
+func (r *Report) GoldSpans() []SpanRow {
+	return slices.DeleteFunc(slices.Clone(r.Spans), func(row SpanRow) bool { return row.A.Gold == 0 })
+}
+
+func axes(rows []SpanRow) *plot.Plot {
+	p := chart.New()
+	p.X.Label.Text = "Span length in words (gold brackets)"
+	var ticks plot.ConstantTicks
+	for i, row := range rows {
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: fmt.Sprintf("%s\n(%s)", row.Name, prose.Number(row.A.Gold))})
+	}
+	p.X.Tick.Marker, p.Y.Tick.Marker = ticks, plot.TickerFunc(roundTicks)
+	zero := &plotter.Line{XYs: plotter.XYs{{X: -0.5}, {X: float64(len(rows)) - 0.5}}, LineStyle: plotter.DefaultLineStyle}
+	zero.Dashes = []vg.Length{4, 3}
+	p.Add(zero)
+	return p
+}
+
+// roundTicks marks multiples of a round step. Unlike the default ticks, they always include 0.
+func roundTicks(low, high float64) []plot.Tick {
+	const mostSteps = 8
+	step := 50.0
+	for _, finer := range []float64{20, 10, 5, 2, 1, 0.5, 0.2, 0.1} {
+		if (high-low)/finer <= mostSteps {
+			step = finer
+		}
+	}
+	var ticks []plot.Tick
+	for i := int(math.Ceil(low / step)); float64(i)*step <= high; i++ {
+		tick := plot.Tick{Value: float64(i) * step, Label: "0"}
+		if i != 0 {
+			tick.Label = fmt.Sprintf("%+.3g", tick.Value)
+		}
+		ticks = append(ticks, tick)
+	}
+	return ticks
+}
+
+func (r *Report) title() string {
+	title := []string{"F1 difference by span length"}
+	if r.RareSpans {
+		title = append(title, "for spans with a rare word")
+	}
+	if r.Where != "" {
+		title = append(title, "where "+r.Where)
+	}
+	return strings.Join(title, ", ")
+}
+
+// ending shortens a file's name to fit the title.
+func ending(name string) string {
+	const most = 36
+	if letters := []rune(name); len(letters) > most {
+		return "..." + string(letters[len(letters)-most:])
+	}
+	return name
+}
+
+// addDifferences draws a point and its interval for each row, and returns their key for a legend.
+func addDifferences(p *plot.Plot, rows []SpanRow, shift float64, pen chart.Pen) ([]plot.Thumbnailer, error) {
+	var data struct {
+		plotter.XYs
+		plotter.YErrors
+	}
+	for i, row := range rows {
+		data.XYs = append(data.XYs, plotter.XY{X: float64(i) + shift, Y: row.F1})
+		data.YErrors = append(data.YErrors, struct{ Low, High float64 }{row.F1 - row.Low, row.High - row.F1})
+	}
+	bars, err := plotter.NewYErrorBars(data)
+	if err != nil {
+		return nil, err
+	}
+	bars.Color, bars.Width = pen.Pale, 1.2
+	p.Add(bars)
+	return pen.Line(p, data)
+}

@@ -1,0 +1,219 @@
+// Package dependency has dependency trees, and the two transition systems that courses teach for them.
+// It serves teaching only: no model scores these actions.
+//
+// Words are numbered from 1, as in CoNLL-U, and 0 is ROOT.
+package dependency
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/heads"
+)
+
+// Root is the number of the word that stands before every sentence.
+const Root = 0
+
+// A Tree gives each word of a sentence a head. Records of practice hold it as JSON.
+type Tree struct {
+	ID     string   `json:"id,omitempty"` // what its treebank calls it
+	Words  []string `json:"words"`
+	Heads  []int    `json:"heads"`
+	Labels []string `json:"labels,omitempty"` // empty if the arcs have none
+}
+
+// An Arc leads from a head to a word that depends on it.
+type Arc struct {
+	Head, Dependent int
+	Label           string
+}
+
+func (a Arc) left() int  { return min(a.Head, a.Dependent) }
+func (a Arc) right() int { return max(a.Head, a.Dependent) }
+
+// FromPhrases reads dependencies off a constituency tree. In each phrase, the
+// head words of the other children depend on that of the head child.
+func FromPhrases(tree *trees.Tree, rules *heads.Rules) *Tree {
+	t := &Tree{Words: trees.Words(tree.Tokens()), Heads: make([]int, tree.Len())}
+	t.attachChildren(tree, rules)
+	return t
+}
+
+// attachChildren makes the arcs within a node, and returns its head word.
+func (t *Tree) attachChildren(node *trees.Tree, rules *heads.Rules) int {
+	if node.IsLeaf() {
+		return node.Start + 1
+	}
+	words := make([]int, len(node.Children))
+	for i, child := range node.Children {
+		words[i] = t.attachChildren(child, rules)
+	}
+	headChild, _ := rules.Head(node)
+	for i, word := range words {
+		if i != headChild {
+			t.Heads[word-1] = words[headChild]
+		}
+	}
+	return words[headChild]
+}
+
+// Len returns the number of words, without ROOT.
+func (t *Tree) Len() int { return len(t.Words) }
+
+// Word returns a word by its number.
+func (t *Tree) Word(number int) string {
+	if number == Root {
+		return "ROOT"
+	}
+	return t.Words[number-1]
+}
+
+// Tokens returns the words, with no tags.
+func (t *Tree) Tokens() []trees.Token {
+	tokens := make([]trees.Token, t.Len())
+	for i, word := range t.Words {
+		tokens[i].Word = word
+	}
+	return tokens
+}
+
+// ArcTo returns the arc from a word's head.
+func (t *Tree) ArcTo(word int) Arc {
+	arc := Arc{Head: t.Heads[word-1], Dependent: word}
+	if len(t.Labels) > 0 {
+		arc.Label = t.Labels[word-1]
+	}
+	return arc
+}
+
+// Arcs returns the arc to each word.
+func (t *Tree) Arcs() []Arc {
+	arcs := make([]Arc, t.Len())
+	for i := range arcs {
+		arcs[i] = t.ArcTo(i + 1)
+	}
+	return arcs
+}
+
+// links reports whether the tree has an arc from one word to another.
+func (t *Tree) links(head, dependent int) bool {
+	return dependent != Root && t.Heads[dependent-1] == head
+}
+
+// Has reports whether the tree has an arc. One with no label matches any, and nmod matches nmod:poss.
+func (t *Tree) Has(arc Arc) bool {
+	own := t.ArcTo(arc.Dependent)
+	return own.Head == arc.Head && slices.Contains(spellings(own.Label), arc.Label)
+}
+
+// spellings returns the labels that count as a gold label, the shortest first.
+func spellings(label string) []string {
+	general, _, _ := strings.Cut(label, ":")
+	return slices.Compact([]string{"", general, label})
+}
+
+// which tells a word from any others that are spelt the same, as in "(2nd)".
+func (t *Tree) which(number int) string {
+	place, copies := 0, 0
+	for i, word := range t.Words {
+		if number != Root && word == t.Word(number) {
+			if copies++; i < number {
+				place++
+			}
+		}
+	}
+	switch {
+	case copies < 2:
+		return ""
+	case place%10 < 1 || place%10 > 3 || place%100/10 == 1:
+		return fmt.Sprintf("(%dth)", place)
+	}
+	return fmt.Sprintf("(%d%s)", place, []string{"st", "nd", "rd"}[place%10-1])
+}
+
+// Quote returns a word for a message, in quotation marks, which ROOT does not need.
+func (t *Tree) Quote(number int) string {
+	if number == Root {
+		return t.Word(Root)
+	}
+	return strings.TrimSpace("“" + t.Word(number) + "” " + t.which(number))
+}
+
+// Spell writes an arc as in "has → John (nsubj)".
+func (t *Tree) Spell(arc Arc) string {
+	text := t.Word(arc.Head) + t.which(arc.Head) + " → " + t.Word(arc.Dependent) + t.which(arc.Dependent)
+	if arc.Label != "" {
+		text += " (" + arc.Label + ")"
+	}
+	return text
+}
+
+// QuoteArc writes an arc for the middle of a sentence, where a bare comma or stop would be misread.
+func (t *Tree) QuoteArc(arc Arc) string { return t.Quote(arc.Head) + " → " + t.Quote(arc.Dependent) }
+
+// String writes the whole tree on a line. Trees are equal if their strings are.
+func (t *Tree) String() string {
+	var words []string
+	for _, arc := range t.Arcs() {
+		words = append(words, fmt.Sprintf("%s/%d/%s", t.Word(arc.Dependent), arc.Head, arc.Label))
+	}
+	return strings.Join(words, " ")
+}
+
+// A wordError is a fault in the arc to one word.
+type wordError struct {
+	word    int
+	message string
+}
+
+func (e wordError) Error() string { return e.message }
+
+// Check says why the heads make no tree.
+func (t *Tree) Check() error {
+	if t == nil || t.Len() == 0 || len(t.Heads) != t.Len() || len(t.Labels) > 0 && len(t.Labels) != t.Len() {
+		return errors.New("it needs words, and a head for each of them")
+	}
+	for i, head := range t.Heads {
+		if head < Root || head > t.Len() {
+			const format = "the head of %s is %d, and heads run from 0 to %d here"
+			return wordError{i + 1, fmt.Sprintf(format, t.Quote(i+1), head, t.Len())}
+		}
+	}
+	visitor := make([]int, t.Len()+1) // the first word whose way to ROOT went through each
+	for start := 1; start <= t.Len(); start++ {
+		word := start
+		for word != Root && visitor[word] == 0 {
+			visitor[word], word = start, t.Heads[word-1]
+		}
+		if visitor[word] == start {
+			return wordError{word, fmt.Sprintf("the heads from %s go round in a circle, and never reach 0", t.Quote(word))}
+		}
+	}
+	return nil
+}
+
+// Projective returns nil if no two arcs cross. Neither system can build any other tree.
+func (t *Tree) Projective() error {
+	arcs := t.Arcs()
+	for _, a := range arcs {
+		for _, b := range arcs {
+			if a.left() < b.left() && b.left() < a.right() && a.right() < b.right() {
+				return fmt.Errorf("it is non-projective, since the arc %s crosses %s", t.QuoteArc(a), t.QuoteArc(b))
+			}
+		}
+	}
+	return nil
+}
+
+// Mention names a sentence by its ID, if it has one, and its words.
+func (t *Tree) Mention() string {
+	const mostWords = 7
+	words := trees.Quote(t.Tokens(), trees.Span{End: t.Len()}, mostWords)
+	if t.ID == "" {
+		return words
+	}
+	return t.ID + ", " + words
+}

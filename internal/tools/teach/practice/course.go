@@ -1,0 +1,128 @@
+// Package practice lets a student build gold trees one action at a time. It
+// judges each action, keeps a record of the work, and grades such records.
+//
+// An action is right if the whole gold tree, with nothing extra, is still within
+// reach after it, whichever head it picks.
+package practice
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/beamscope/beamscope/internal/tools/teach/dependency"
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/heads"
+)
+
+// A Config says what to practise.
+type Config struct {
+	Model   *parsing.Model
+	Options parsing.Options
+	// Notation is the one to start in. It defaults to that of the Record, or to
+	// the first of the parser that Options choose.
+	Notation Notation
+	// Trees and Arcs may both be nil if the Record has them. CoNLL-U gives only Arcs.
+	// For a treebank they follow from HeadRules, which default to those that suit its tags.
+	Trees     []*trees.Tree
+	Arcs      []*dependency.Tree
+	HeadRules *heads.Rules
+	Record    *Record // may be nil
+	Name      string
+}
+
+// A Course is one student's work on some trees. It is for one goroutine.
+type Course struct {
+	config Config
+	chosen parsing.System // the parser that config.Options are for
+	// A stage is an attempt at each tree that its notation can build.
+	stages   map[Notation][]*attempt
+	leftOut  map[Notation]map[int]error // why it has none at a tree, by the tree's number
+	notation Notation
+	index    int // in the stage
+}
+
+// New returns a course, with the work that its record holds.
+func New(config Config) (*Course, error) {
+	c, err := restore(config)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.begin(c.notation); err != nil {
+		return nil, err
+	}
+	return c, c.save()
+}
+
+// restore returns a course that is at no sentence yet.
+func restore(config Config) (*Course, error) {
+	parser, err := config.Model.Parser(config.Options)
+	if err != nil {
+		return nil, err
+	}
+	c := &Course{config: config, chosen: parser.Options().Parser}
+	c.stages, c.leftOut = map[Notation][]*attempt{}, map[Notation]map[int]error{}
+	if c.notation, err = usualNotation(c.chosen); err != nil {
+		return nil, err
+	}
+	if config.Record.HasWork() {
+		if err := c.replay(config.Record.Content); err != nil {
+			return nil, fmt.Errorf("%s: %w", config.Record.Path, err)
+		}
+	}
+	if c.count() == 0 {
+		return nil, errors.New("there are no trees to practise on")
+	}
+	if len(c.config.Trees) == 0 {
+		c.notation = ArcStandard
+	}
+	c.notation = cmp.Or(c.config.Notation, c.notation)
+	return c, nil
+}
+
+// begin goes to a notation's first sentence that is under way, or else not finished.
+func (c *Course) begin(notation Notation) error {
+	stage, err := c.stage(notation)
+	if err != nil {
+		return err
+	}
+	index := slices.IndexFunc(stage, func(a *attempt) bool { return len(a.log) > 0 && !a.finished() })
+	if index < 0 {
+		index = max(0, slices.IndexFunc(stage, func(a *attempt) bool { return !a.finished() }))
+	}
+	return c.open(notation, index)
+}
+
+// open keeps the invariant that the current attempt is settled.
+func (c *Course) open(notation Notation, index int) error {
+	if err := c.stages[notation][index].settle(); err != nil {
+		return err
+	}
+	c.notation, c.index = notation, index
+	return nil
+}
+
+// count returns the number of sentences.
+func (c *Course) count() int { return max(len(c.config.Trees), len(c.config.Arcs)) }
+
+func (c *Course) current() *attempt { return c.stages[c.notation][c.index] }
+
+// unfinished returns the next sentence that is left to finish, going round, or -1.
+func (c *Course) unfinished() int {
+	stage := c.stages[c.notation]
+	for ahead := range stage {
+		if index := (c.index + ahead) % len(stage); !stage[index].finished() {
+			return index
+		}
+	}
+	return -1
+}
+
+func total(stage []*attempt) (sum Tally) {
+	for _, a := range stage {
+		sum = sum.plus(a.tally())
+	}
+	return sum
+}

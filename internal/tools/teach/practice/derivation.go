@@ -1,0 +1,55 @@
+package practice
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/sessions/pane"
+)
+
+// Sheet returns the usual derivation of a sentence, counted from 1, in the current notation.
+// Handouts are made from it, so that they agree with homework.
+func (c *Course) Sheet(number int) (pane.Sheet, error) {
+	if number > c.count() {
+		return pane.Sheet{}, fmt.Errorf("there is no sentence %d", number)
+	}
+	stage := c.stages[c.notation]
+	index := indexOf(stage, number)
+	if index < 0 {
+		return pane.Sheet{}, errors.New(c.skipped(c.notation, number))
+	}
+	a := stage[index]
+	path, err := a.replay(a.gold())
+	if err != nil {
+		return pane.Sheet{}, err
+	}
+	d := pane.Derivation{Title: "A " + string(c.notation) + " derivation", Tree: a.goal()}
+	if strings.IndexAny(string(c.notation), "aeiou") == 0 {
+		d.Title = "An" + d.Title[1:]
+	}
+	for step, action := range slices.Concat([]string{""}, a.gold()) {
+		state := path.State(step)
+		d.Steps = append(d.Steps, pane.DerivationStep{
+			Action: action, Stack: pane.StackOf(state).Items, Next: state.Next, Description: "This step " + path.Describe(step),
+		})
+	}
+	if arcs, ok := path.(arcPath); ok {
+		addArcs(&d, arcs)
+	}
+	return pane.Sheet{Tokens: a.tokens(), Derivation: d}, nil
+}
+
+func addArcs(d *pane.Derivation, p arcPath) {
+	var all []string
+	for _, arc := range p.Gold.Arcs() {
+		all = append(all, p.Gold.Spell(arc))
+	}
+	d.Tree, d.Picture = strings.Join(all, "; "), p.Gold.Text(p.Gold.Arcs(), pageWidth)
+	for step := range d.Steps {
+		if arc, made := p.Made(step); made {
+			d.Steps[step].Arc = p.Gold.Spell(arc)
+		}
+	}
+}

@@ -1,0 +1,134 @@
+package practice
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+)
+
+// quoted is the most words of a phrase that feedback spells out.
+const quoted = 5
+
+// Feedback is the answer to what a student typed.
+type Feedback struct {
+	Verdict Verdict
+	Text    string
+	// Opinion, if not nil, says what the model would have done. It parses the
+	// sentence, and may run beside any later work.
+	Opinion func(context.Context) string
+	Page    Page // to show in place of the sentence
+	Quit    bool
+}
+
+// A Page is something to look at between actions.
+type Page string
+
+// The pages.
+const (
+	HelpPage  Page = "help"
+	TreePage  Page = "tree"
+	ScorePage Page = "score"
+)
+
+func said(format string, values ...any) Feedback {
+	return Feedback{Text: fmt.Sprintf(format, values...)}
+}
+
+func refused(err error) Feedback {
+	message := err.Error()
+	return Feedback{Text: strings.ToUpper(message[:1]) + message[1:] + "."}
+}
+
+// judge explains the verdict on an action that has just been entered.
+func (a *attempt) judge(action string, verdict Verdict) Feedback {
+	step := len(a.taken)
+	if verdict == Illegal {
+		return Feedback{Verdict: verdict, Text: fmt.Sprintf("Not legal: %s.", a.path.Barred(step, action))}
+	}
+	before := slices.Clone(a.taken[:step-1])
+	var text, harm string
+	if verdict != Right {
+		harm = a.path.harm(step)
+	}
+	switch {
+	case verdict == Right:
+		text = "Right: you " + a.path.Describe(step) + a.otherWay(before, action)
+	case verdict == Wrong && harm == "":
+		text = "Legal, but wrong. " + a.path.subtleFault(step, action, a.rights(before)[0])
+	case verdict == Wrong:
+		text = "Legal, but wrong. " + harm
+	case harm == "" && a.notation.HasArcs():
+		text = fmt.Sprintf("Legal, but the gold tree is still out of reach. The mistake was step %d.", a.good+1)
+	case harm == "":
+		text = fmt.Sprintf("Legal, and it loses nothing more. The mistake was step %d.", a.good+1)
+	default:
+		text = "Legal, but it does more harm. " + harm
+	}
+	return Feedback{Verdict: verdict, Text: text, Opinion: opinion(a.exercise, before, action)}
+}
+
+// otherWay tells a student where they first leave the usual derivation for another that is as good.
+func (a *attempt) otherWay(before []string, action string) string {
+	bare := func(action string) string { return action }
+	if a.notation.HasArcs() {
+		bare = func(action string) string { return strings.Fields(action)[0] } // with no label
+	}
+	taken := make([]string, len(before))
+	for i, earlier := range before {
+		taken[i] = bare(earlier)
+	}
+	if own := following(a.gold(), taken); own != nil && own[0] != bare(action) {
+		return " " + fmt.Sprintf(a.notation.guide().otherWay, own[0])
+	}
+	return ""
+}
+
+func opinion(s exercise, before []string, action string) func(context.Context) string {
+	return func(ctx context.Context) string {
+		switch choice, err := s.choice(ctx, before); {
+		case errors.Is(err, errNoOpinion):
+			return ""
+		case err != nil:
+			return "The model has no view here: " + err.Error() + "."
+		case choice == action:
+			return "The model would have done the same."
+		case slices.Contains(s.rights(before), choice):
+			return fmt.Sprintf("The model would have chosen %s, which is right.", choice)
+		case s.rights(before) != nil:
+			return fmt.Sprintf("The model would have chosen %s, which is wrong.", choice)
+		default:
+			return fmt.Sprintf("The model would have chosen %s.", choice)
+		}
+	}
+}
+
+// advice names a right action, the parser's own if that is one, and says what it does.
+func (a *attempt) advice() (string, error) {
+	rights := a.rights(a.taken)
+	action := rights[0]
+	if own := a.gold()[len(a.taken)]; slices.Contains(rights, own) && !a.notation.HasArcs() {
+		action = own
+	}
+	path, err := a.replay(append(slices.Clone(a.taken), action))
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("Type %s, and you will have %s", action, path.Describe(len(a.taken)+1)), nil
+}
+
+// wayOut says what a student can do with a tree that is whole but wrong, and not yet finished.
+func (a *attempt) wayOut() string {
+	ending := a.notation.guide().ending
+	if a.onCourse() || a.finished() || ending == "" {
+		return ""
+	}
+	if ended, err := a.replay(append(slices.Clone(a.taken), ending)); err != nil || !ended.State(len(a.taken)+1).Finished {
+		return ""
+	}
+	return fmt.Sprintf("Your tree is complete, but it is not the gold one. Type %s to keep it, or undo %s to mend it.",
+		ending, prose.Count(len(a.taken)-a.good, "action"))
+}

@@ -1,0 +1,129 @@
+// Package systems derives one sentence in every transition system, so that they can be
+// read side by side. It needs a tree, and no model.
+//
+// The derivations are kept in step by word. A word's actions are the one that reads it
+// from the queue, and all that follow before the next word is read.
+package systems
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/beamscope/beamscope/internal/tools/teach/dependency"
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/heads"
+)
+
+// A Kind is a transition system, and what sets it apart.
+type Kind struct{ Name, About string }
+
+// Kinds lists the systems in the order in which they are shown.
+var Kinds = []Kind{
+	{string(parsing.ShiftReduce), "names a phrase last, once its children are on the stack"},
+	{string(parsing.InOrder), "opens a phrase after its first child, and closes it with reduce"},
+	{string(parsing.TopDown), "opens a phrase before it has read any of its words"},
+	{string(parsing.LeftCorner), "opens a phrase after its first child, and attaches each later one"},
+	{string(dependency.ArcStandard), "gives a word its head once it has all its own dependents"},
+	{string(dependency.ArcEager), "gives a word its head as soon as it has seen both"},
+}
+
+// A Comparison is one sentence, derived in several systems.
+type Comparison struct {
+	Tokens []trees.Token
+	Runs   []Run
+}
+
+// A Sentence is derived only when it is wanted, since a treebank may have many thousands.
+type Sentence struct {
+	Number  int // in its treebank, from 1
+	Compare func() (*Comparison, error)
+}
+
+// A Run is one system's derivation.
+type Run struct {
+	Name    string
+	Actions []string
+	Arcs    *dependency.Path // nil if the system builds phrases
+	steps
+}
+
+type steps interface {
+	State(step int) contract.State
+	Describe(step int) string
+}
+
+// OfPhrases derives a constituency tree in every system. Its dependencies follow from the head rules.
+func OfPhrases(tree *trees.Tree, headRules *heads.Rules) (*Comparison, error) {
+	c, err := OfArcs(dependency.FromPhrases(tree, headRules))
+	if err != nil {
+		return nil, err
+	}
+	c.Tokens = tree.Tokens()
+	var labels []string
+	tree.Walk(func(node *trees.Tree) {
+		if !node.IsLeaf() && !slices.Contains(labels, node.Label) {
+			labels = append(labels, node.Label)
+		}
+	})
+	var runs []Run
+	for _, kind := range Kinds[:len(Kinds)-len(c.Runs)] {
+		run, err := derive(parsing.System(kind.Name), tree, labels, headRules)
+		if err != nil {
+			return nil, fmt.Errorf("%s cannot build the tree: %w", kind.Name, err)
+		}
+		runs = append(runs, run)
+	}
+	c.Runs = append(runs, c.Runs...)
+	return c, nil
+}
+
+func derive(system parsing.System, tree *trees.Tree, labels []string, headRules *heads.Rules) (Run, error) {
+	rules, err := parsing.Rules(system, tree.Tokens(), labels, headRules)
+	if err != nil {
+		return Run{}, err
+	}
+	actions, err := rules.Oracle(tree)
+	if err != nil {
+		return Run{}, err
+	}
+	outline, err := rules.Outline(actions)
+	return Run{Name: string(system), Actions: actions, steps: outline}, err
+}
+
+// OfArcs derives a dependency tree in the two systems that can.
+func OfArcs(tree *dependency.Tree) (*Comparison, error) {
+	if err := tree.Projective(); err != nil {
+		return nil, err
+	}
+	c := &Comparison{Tokens: tree.Tokens()}
+	for _, system := range []dependency.System{dependency.ArcStandard, dependency.ArcEager} {
+		path, err := system.Follow(tree, system.Oracle(tree))
+		if err != nil {
+			return nil, err
+		}
+		c.Runs = append(c.Runs, Run{Name: string(system), Actions: path.Actions, Arcs: &path, steps: path})
+	}
+	return c, nil
+}
+
+// Only returns the comparison of some of the systems, in the order given.
+func (c *Comparison) Only(names []string) *Comparison {
+	only := &Comparison{Tokens: c.Tokens}
+	for _, name := range names {
+		if at := slices.IndexFunc(c.Runs, func(r Run) bool { return r.Name == name }); at >= 0 {
+			only.Runs = append(only.Runs, c.Runs[at])
+		}
+	}
+	return only
+}
+
+// Through returns the last step at which no more than so many words have been read.
+func (r Run) Through(words int) int {
+	return sort.Search(len(r.Actions), func(step int) bool { return r.State(step+1).Next > words })
+}
+
+// AtWord returns the actions of a word, counted from 1. Word 0 has those that come before any is read.
+func (r Run) AtWord(word int) []string { return r.Actions[r.Through(word-1):r.Through(word)] }

@@ -1,0 +1,37 @@
+package contract
+
+import (
+	"slices"
+
+	"github.com/beamscope/beamscope/trees"
+)
+
+// Fits reports whether a phrase over span would match t, given the right label.
+func (t Target) Fits(span trees.Span) bool { return span.Contains(t.Core) && t.Outer.Contains(span) }
+
+// Matches reports whether a phrase is a copy of t.
+func (t Target) Matches(label string, span trees.Span) bool {
+	return t.Fits(span) && slices.Contains(t.Labels, label)
+}
+
+// Copies counts the phrases of tree that match t.
+func (t Target) Copies(tree *trees.Tree) int {
+	copies := 0
+	tree.Walk(func(node *trees.Tree) {
+		if !node.IsLeaf() && t.Matches(node.Label, node.Span) {
+			copies++
+		}
+	})
+	return copies
+}
+
+// MetBy reports whether tree is within l.
+func (l Limit) MetBy(tree *trees.Tree) bool {
+	copies := l.Copies(tree)
+	return l.AtLeast <= copies && copies <= l.AtMost
+}
+
+// MeetsAll reports whether tree is within every limit.
+func MeetsAll(tree *trees.Tree, limits []Limit) bool {
+	return !slices.ContainsFunc(limits, func(l Limit) bool { return !l.MetBy(tree) })
+}

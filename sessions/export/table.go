@@ -1,0 +1,168 @@
+package export
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/trees"
+)
+
+const (
+	phraseWords = 4 // the most that a phrase on the stack spells out
+	queueWords  = 8 // and the most that the queue does
+	workedSteps = 2 // that an exercise fills in, as an example
+)
+
+// A table is a derivation as textbooks show it. Its text is not yet escaped.
+type table struct {
+	title, sentence, guide string
+	tree                   string // what an exercise is to arrive at
+	picture                string // of that tree, if it has arcs
+	exercise, arcs         bool
+	rows                   []row
+}
+
+type row struct {
+	action, queue, arc      string
+	stack                   []item
+	blankAction, blankState bool
+}
+
+// An item is a phrase on the stack, or with no label a word.
+type item struct{ label, words string }
+
+func newTables(ctx context.Context, sheets []pane.Sheet, exercise bool) []table {
+	tables := make([]table, len(sheets))
+	for i, sheet := range sheets {
+		tables[i] = newTable(ctx, sheet, exercise)
+	}
+	return tables
+}
+
+func newTable(ctx context.Context, sheet pane.Sheet, exercise bool) table {
+	tokens, derivation := sheet.Tokens, sheet.Derivation
+	t := table{title: derivation.Title, sentence: trees.Text(tokens), exercise: exercise, arcs: derivation.Picture != ""}
+	if sheet.Name != "" {
+		t.title = sheet.Name
+	}
+	var heads, temporaries bool
+	items := map[*pane.Node]item{} // an item stays on the stack for many steps
+	for step, state := range derivation.Steps {
+		if ctx.Err() != nil {
+			break
+		}
+		r := row{action: state.Action, arc: state.Arc, queue: front(tokens[state.Next:])}
+		for _, n := range state.Stack {
+			if _, known := items[n]; !known {
+				items[n] = newItem(n, tokens)
+				heads, temporaries = heads || headWord(n) >= 0, temporaries || n.Partial && strings.HasSuffix(n.Label, "*")
+			}
+			r.stack = append(r.stack, items[n])
+		}
+		// Rows take turns, so that each blank follows from the row that it is in and the one before.
+		if exercise && step > workedSteps {
+			r.blankAction, r.blankState = step%2 == 1, step%2 == 0
+		}
+		t.rows = append(t.rows, r)
+	}
+	t.guide = "Each row has the stack and the queue after its action. The top of the stack is at the right."
+	if heads {
+		t.guide += " A phrase's head word has a °."
+	}
+	if temporaries {
+		t.guide += " A label with a * is a temporary node: part of a phrase, with more to come."
+	}
+	if t.arcs {
+		t.guide += " An arc points from a head to its dependent."
+	}
+	if exercise {
+		t.guide, t.tree, t.picture = "Fill in the blanks. "+t.guide, derivation.Tree, derivation.Picture
+	}
+	return t
+}
+
+// front shortens a long queue to its first words.
+func front(queue []trees.Token) string {
+	if len(queue) <= queueWords {
+		return trees.Text(queue)
+	}
+	return trees.Text(queue[:queueWords/2]) + " …"
+}
+
+// newItem shortens a long phrase to its first word, its head and its last.
+func newItem(n *pane.Node, tokens []trees.Token) item {
+	if n.Word != "" {
+		return item{words: n.Word}
+	}
+	var words []string
+	head, skipping := headWord(n), false
+	for i := n.Start; i < n.End; i++ {
+		shown := n.Len() <= phraseWords || i == n.Start || i == head || i == n.End-1
+		switch {
+		case i == head:
+			words = append(words, tokens[i].Word+"°")
+		case shown:
+			words = append(words, tokens[i].Word)
+		case !skipping:
+			words = append(words, "…")
+		}
+		skipping = !shown
+	}
+	return item{label: n.Label, words: strings.Join(words, " ")}
+}
+
+// headWord returns the position of the word that heads a phrase of several, or -1 if the parser marks no heads.
+func headWord(n *pane.Node) int {
+	if n.Len() < 2 {
+		return -1
+	}
+	for n.Len() > 1 {
+		at := slices.IndexFunc(n.Children, func(child *pane.Node) bool { return child.Head || len(n.Children) == 1 })
+		if at < 0 {
+			return -1
+		}
+		n = n.Children[at]
+	}
+	return n.Start
+}
+
+// A markup is how a language writes a table's cells.
+type markup struct {
+	escape     func(string) string
+	phrase     func(label, words string) string // both are escaped
+	between    string                           // two items of the stack
+	empty      string                           // a stack or a queue
+	blankSpace string
+}
+
+// cells returns a row's action, stack and queue.
+func (m markup) cells(r row) (action, stack, queue string) {
+	var items []string
+	for _, item := range r.stack {
+		text := m.escape(item.words)
+		if item.label != "" {
+			text = m.phrase(m.escape(item.label), text)
+		}
+		items = append(items, text)
+	}
+	action, stack, queue = m.escape(r.action), cmp.Or(strings.Join(items, m.between), m.empty), cmp.Or(m.escape(r.queue), m.empty)
+	if r.blankAction {
+		action = m.blankSpace
+	}
+	if r.blankState {
+		stack, queue = m.blankSpace, m.blankSpace
+	}
+	return action, stack, queue
+}
+
+// arc returns the cell that a table of dependencies adds. An exercise blanks it in every row
+// that has a blank, or it would give that blank away.
+func (m markup) arc(r row) string {
+	if r.blankAction || r.blankState {
+		return m.blankSpace
+	}
+	return m.escape(r.arc)
+}

@@ -1,0 +1,227 @@
+package scored
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/errorclass"
+)
+
+// A Filter selects the brackets that meet all of its terms, as in
+// `label=NP len>=10`. The zero value selects everything.
+type Filter struct {
+	text  string
+	terms []term
+}
+
+type term struct {
+	field  *field
+	negate bool
+	values []string // nil for a number
+	test   func(s *Sentence, e *Error) bool
+}
+
+// A Scope says what a field is a property of.
+type Scope int
+
+// The scopes, each narrower than the one before.
+const (
+	OfSentence Scope = iota
+	OfBracket
+	OfError
+	OfDiagnosis
+)
+
+// A field has a number, or else a text that is compared with a list of values.
+type field struct {
+	name    string
+	scope   Scope
+	number  func(s *Sentence, e *Error) float64
+	is      func(s *Sentence, e *Error, value string) bool
+	choices []string // if not nil, values are prefixes of these
+}
+
+func equals(of func(e *Error) string) func(*Sentence, *Error, string) bool {
+	return func(_ *Sentence, e *Error, value string) bool { return of(e) == value }
+}
+
+var fields = []field{
+	{name: "label", scope: OfBracket, is: func(s *Sentence, e *Error, label string) bool {
+		return strings.EqualFold(s.params.Canonical(e.Label), s.params.Canonical(label))
+	}},
+	{name: "len", scope: OfBracket, number: func(_ *Sentence, e *Error) float64 { return float64(e.Len()) }},
+	{name: "rare", scope: OfBracket, choices: []string{"yes", "no"}, is: func(s *Sentence, e *Error, value string) bool {
+		return s.HasRare(e.Span) == (value == "yes")
+	}},
+	{name: "words", number: func(s *Sentence, _ *Error) float64 { return float64(len(s.Tokens)) }},
+	{name: "f1", number: func(s *Sentence, _ *Error) float64 {
+		if s.Gold == nil {
+			return math.NaN() // neither above nor below any bound
+		}
+		return s.Comparison.F1()
+	}},
+	{name: "text", is: func(s *Sentence, _ *Error, value string) bool { return mentions(s.Tokens, value) }},
+	{name: "kind", scope: OfError, choices: []string{string(pane.KindMissing), string(pane.KindExtra)}, is: equals(func(e *Error) string { return string(e.Kind) })},
+	{name: "class", scope: OfError, choices: prose.Strings(errorclass.Classes()), is: equals(func(e *Error) string { return string(e.Class) })},
+	{name: "confusion", scope: OfError, is: equals(func(e *Error) string { return e.Confusion })},
+	{name: "against", choices: []string{"better", "worse", "same"}, is: func(s *Sentence, _ *Error, value string) bool { return s.Standing() == value }},
+	{name: "verdict", scope: OfDiagnosis, choices: []string{"model", "search", "unreachable", "unknown"}, is: equals(func(e *Error) string { return string(e.Verdict) })},
+	{name: "blame", scope: OfDiagnosis, is: func(_ *Sentence, e *Error, template string) bool {
+		return e.Blame == TemplateName(template)
+	}},
+	{name: "reason", scope: OfDiagnosis, choices: prose.Strings(pane.Reasons), is: equals(func(e *Error) string { return string(e.Reason) })},
+	{name: "influence", scope: OfDiagnosis, is: func(_ *Sentence, e *Error, word string) bool {
+		return e.Word == strings.ToLower(word)
+	}},
+}
+
+// TemplateName reads a template as it is typed, where + may stand for ·.
+func TemplateName(typed string) string { return strings.ReplaceAll(typed, "+", "·") }
+
+// Completions returns ways to start a term.
+func Completions() []string {
+	var starts []string
+	for _, f := range fields {
+		for _, choice := range f.choices {
+			starts = append(starts, Term(f.name, choice))
+		}
+		if f.choices == nil {
+			starts = append(starts, f.name+"=")
+		}
+	}
+	return starts
+}
+
+// Term writes the term that asks for one value of a field.
+func Term(field, value string) string {
+	if strings.ContainsAny(value, " ,") {
+		value = `"` + value + `"`
+	}
+	return field + "=" + value
+}
+
+var (
+	termText   = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
+	operator   = regexp.MustCompile(`^(!=|[<=>]+)`)
+	comparison = regexp.MustCompile(`^(\w+)(!=|<=|>=|==?|<|>)(.*)$`)
+)
+
+// ParseFilter reads a filter. A term with no comparison is `rare`, or text to look for.
+func ParseFilter(text string) (Filter, error) {
+	filter := Filter{text: strings.TrimSpace(text)}
+	for _, word := range termText.FindAllString(text, -1) {
+		parts := comparison.FindStringSubmatch(word)
+		switch {
+		case word == "rare":
+			parts = []string{word, "rare", "=", "yes"}
+		case operator.MatchString(word):
+			return Filter{}, fmt.Errorf("write a term with no spaces around %s, as in len>=10", operator.FindString(word))
+		case slices.Contains([]string{"and", "or", "&&", "||"}, strings.ToLower(word)) && strings.ContainsAny(text, "=<>"):
+			return Filter{}, fmt.Errorf("leave out %s: every term must hold, and commas give choices, as in label=NP,VP; text=%[1]s looks for the word", word)
+		case parts == nil:
+			parts = []string{word, "text", "=", word}
+		}
+		t, err := parseTerm(parts[1], strings.Replace(parts[2], "==", "=", 1), parts[3])
+		if err != nil {
+			return Filter{}, fmt.Errorf("%s: %w", word, err)
+		}
+		filter.terms = append(filter.terms, t)
+	}
+	return filter, nil
+}
+
+func parseTerm(name, operator, value string) (term, error) {
+	index := slices.IndexFunc(fields, func(f field) bool { return f.name == name })
+	if index < 0 {
+		var names []string
+		for _, f := range fields {
+			names = append(names, f.name)
+		}
+		return term{}, fmt.Errorf("no field is called %s; there are %s", name, prose.List(names))
+	}
+	f := &fields[index]
+	t := term{field: f, negate: operator == "!="}
+	if f.number != nil {
+		bound, err := strconv.ParseFloat(value, 64)
+		if err != nil || math.IsNaN(bound) {
+			return t, fmt.Errorf("%s is compared with a number, as in %s>=10", name, name)
+		}
+		below, equal, above := operator[0] == '<', strings.HasSuffix(operator, "="), operator[0] == '>'
+		t.test = func(s *Sentence, e *Error) bool {
+			n := f.number(s, e)
+			return below && n < bound || equal && n == bound || above && n > bound
+		}
+		return t, nil
+	}
+	if operator != "=" && !t.negate || value == "" {
+		return t, fmt.Errorf("%s takes = or != and a value", name)
+	}
+	values, err := f.values(value)
+	t.values = values
+	t.test = func(s *Sentence, e *Error) bool {
+		return slices.ContainsFunc(values, func(value string) bool { return f.is(s, e, value) })
+	}
+	return t, err
+}
+
+// values reads one value in quotes, or several between commas.
+func (f *field) values(text string) ([]string, error) {
+	values := strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
+	if last := len(text) - 1; last > 0 && text[0] == text[last] && strings.ContainsRune(`"'`, rune(text[0])) {
+		values = []string{text[1:last]}
+	} else if len(values) == 0 {
+		values = []string{text} // the comma itself
+	}
+	for i, value := range values {
+		if f.choices == nil {
+			break
+		}
+		fits := slices.DeleteFunc(slices.Clone(f.choices), func(c string) bool { return !strings.HasPrefix(strings.ToLower(c), strings.ToLower(value)) })
+		switch {
+		case len(fits) == 0:
+			return nil, fmt.Errorf("%s is one of: %s", f.name, strings.Join(f.choices, ", "))
+		case len(fits) > 1:
+			return nil, fmt.Errorf("that could be any of: %s; write more of it, in quotes if it has a space", strings.Join(fits, ", "))
+		}
+		values[i] = fits[0]
+	}
+	return values, nil
+}
+
+// String returns the filter as it was written.
+func (f Filter) String() string { return f.text }
+
+// Scope returns the narrowest scope of the filter's terms.
+func (f Filter) Scope() Scope {
+	scope := OfSentence
+	for _, t := range f.terms {
+		scope = max(scope, t.field.scope)
+	}
+	return scope
+}
+
+// Uses reports whether a term asks about the named field.
+func (f Filter) Uses(name string) bool {
+	return slices.ContainsFunc(f.terms, func(t term) bool { return t.field.name == name })
+}
+
+// Values returns all that a filter's terms compare the named field with.
+func Values(f Filter, name string) (values []string) {
+	for _, t := range f.terms {
+		if t.field.name == name {
+			values = append(values, t.values...)
+		}
+	}
+	return values
+}
+
+func mentions(tokens []trees.Token, text string) bool {
+	return strings.Contains(strings.ToLower(trees.Text(tokens)), strings.ToLower(text))
+}
