@@ -12,7 +12,7 @@ import (
 // A bracketLookup is an engine that is given square and curly brackets as its
 // treebank spells them, so that it knows "[" if it was trained on -LSB-.
 type bracketLookup struct {
-	engine
+	engine   contract.Parser
 	brackets tokenizer.Brackets
 }
 
@@ -37,7 +37,7 @@ func (l bracketLookup) Parse(ctx context.Context, tokens []trees.Token, n int) (
 	return parses, err
 }
 
-func (l bracketLookup) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Core, error) {
+func (l bracketLookup) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Decoder, error) {
 	return l.engine.Decoder(l.known(tokens), settings)
 }
 

@@ -70,7 +70,7 @@ const (
 func (m *Model) Calibrate(
 	ctx context.Context, dev []*trees.Tree, sample int, progress func(Progress), choices ...Options,
 ) (*Model, error) {
-	if m.outside != nil {
+	if m.file == nil {
 		return nil, errHasNoFile
 	}
 	if progress == nil {

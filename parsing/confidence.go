@@ -2,6 +2,7 @@ package parsing
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"sync"
@@ -32,6 +33,9 @@ func (p *Parser) Confidence(ctx context.Context, tree *trees.Tree) ([]Bracket, e
 
 // addBrackets sets the Brackets of some parses of one sentence.
 func (p *Parser) addBrackets(ctx context.Context, results []Result) error {
+	if !p.Traits().Steps {
+		return fmt.Errorf("there are no confidences: %w", contract.ErrNoSteps)
+	}
 	opinions, err := p.model.opinions(ctx, p.lookup().known(results[0].Tree.Tokens()))
 	if err != nil {
 		return err
@@ -130,16 +134,15 @@ func (m *Model) opinions(ctx context.Context, tokens []trees.Token) ([]confidenc
 
 // weightedBest returns the trees of the final beam, each with a share that grows with its score.
 func (p *Parser) weightedBest(ctx context.Context, tokens []trees.Token) (best []*trees.Tree, shares []float64, err error) {
-	core, err := p.engine.Decoder(tokens, contract.Settings{})
+	decoder, err := p.engine.Decoder(tokens, contract.Settings{})
 	if err != nil {
 		return nil, nil, err
 	}
-	decoder := contract.NewDecoder(core)
 	parses, err := decoder.Parses(ctx, p.options.Beam)
 	if err != nil {
 		return nil, nil, err
 	}
-	unit := contract.NewProbe(decoder).Networked().Unit()
+	unit := decoder.(contract.Stepper).Profile().Unit
 	for _, parse := range parses {
 		best, shares = append(best, parse.Tree), append(shares, math.Exp((parse.Score-parses[0].Score)/unit))
 	}

@@ -1,13 +1,11 @@
 package parsing
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
-	"github.com/beamscope/beamscope/trees"
 )
 
 // A parserKind is a row of the table of parsers.
@@ -15,15 +13,8 @@ type parserKind struct {
 	name        System
 	defaultBeam int
 	// newEngine takes settled options, whose scorers the model has.
-	newEngine func(*Model, Options) engine
+	newEngine func(*Model, Options) contract.Parser
 	rules     rulesMaker
-}
-
-// An engine is what all parsers have in common.
-type engine interface {
-	Parse(ctx context.Context, tokens []trees.Token, n int) ([]contract.Parse, error)
-	Decoder(tokens []trees.Token, settings contract.Settings) (contract.Core, error)
-	Parts() []string
 }
 
 // A Scorer describes something that Train can teach to score a parser's actions.

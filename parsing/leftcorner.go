@@ -15,9 +15,13 @@ type leftCorner struct {
 	beam  int
 }
 
-func newLeftCorner(m *Model, o Options) engine { return leftCorner{m.ssn, o.Beam} }
+func newLeftCorner(m *Model, o Options) contract.Parser { return leftCorner{m.ssn, o.Beam} }
 
 func (l leftCorner) Parts() []string { return []string{"type", "label", "tag", "word"} }
+
+func (l leftCorner) Traits() contract.Traits {
+	return contract.Traits{Beam: true, ReadsTags: true, Steps: true}
+}
 
 func (l leftCorner) Parse(ctx context.Context, tokens []trees.Token, n int) ([]contract.Parse, error) {
 	found, surprisal, err := l.model.Parse(ctx, tokens, l.beam, n)
@@ -28,7 +32,7 @@ func (l leftCorner) Parse(ctx context.Context, tokens []trees.Token, n int) ([]c
 	return parses, err
 }
 
-func (l leftCorner) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Core, error) {
+func (l leftCorner) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Decoder, error) {
 	settings.Beam = cmp.Or(settings.Beam, l.beam)
 	return l.model.Decoder(tokens, settings)
 }

@@ -23,28 +23,20 @@ type lexicon struct {
 	common map[string][]string // by tag
 }
 
-// Doubts falls back on the perceptron as Parser.Tag does.
-func (l *lexicon) Doubts(words []string) []contract.TagDoubt {
-	if o := l.model.outside; o != nil && o.Description().Tagger {
-		return make([]contract.TagDoubt, len(words)) // a program gives no second choice
-	} else if o != nil {
-		return o.base.Lexicon().Doubts(words)
-	}
-	words = l.model.brackets.ToTag(words)
-	if l.model.shared != nil {
-		if doubts, err := l.model.tagWithHead(context.Background(), words); err == nil {
-			return doubts
-		}
-	}
-	return l.model.tagger.Doubts(words)
+func (l *lexicon) Doubts(ctx context.Context, words []string) ([]contract.TagDoubt, error) {
+	return l.model.provider.doubts(ctx, words)
 }
 
-func (l *lexicon) Uses(word string) int {
-	if l.model.outside != nil {
-		return contract.UsesUnknown
+func (m ownFile) doubts(ctx context.Context, words []string) ([]contract.TagDoubt, error) {
+	if words = m.brackets.ToTag(words); m.shared != nil {
+		return m.tagWithHead(ctx, words)
 	}
-	return l.model.tagger.Uses(l.model.brackets.Known(word))
+	return m.tagger.Doubts(words), nil
 }
+
+func (l *lexicon) Uses(word string) int { return l.model.provider.uses(word) }
+
+func (m ownFile) uses(word string) int { return m.tagger.Uses(m.brackets.Known(word)) }
 
 func (l *lexicon) Common(tag string) []string {
 	return slices.DeleteFunc(slices.Clone(l.common[tag]), l.model.Rare)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -17,8 +18,13 @@ const (
 	maxThreads      = 1024
 )
 
-// ErrTooLarge is wrapped by the error for a sentence that is past a limit.
-var ErrTooLarge = errors.New("too large to parse")
+// ErrTooLarge is wrapped by the error for a sentence that is past a limit. It is a kind of contract.ErrNoParse.
+var ErrTooLarge error = tooLarge{}
+
+type tooLarge struct{}
+
+func (tooLarge) Error() string { return "too large to parse" }
+func (tooLarge) Unwrap() error { return contract.ErrNoParse }
 
 func checkBeam(width int) error {
 	if width < 1 || width > maxBeam {

@@ -37,7 +37,7 @@ func (c *mismatchCheck) checkTags(s Parsed) {
 	if p.retags(s.Sentence) {
 		return
 	}
-	at := slices.IndexFunc(s.Tokens, func(t trees.Token) bool { return t.Tag != "" && !p.model.knowsTag(t.Tag) })
+	at := slices.IndexFunc(s.Tokens, func(t trees.Token) bool { return t.Tag != "" && !p.model.KnowsTag(t.Tag) })
 	if at < 0 {
 		return
 	}
@@ -65,8 +65,8 @@ func (m *Model) Mismatch(bank []*trees.Tree) string {
 		tree.Walk(func(node *trees.Tree) {
 			switch {
 			case node.IsLeaf():
-				tags += vote(!m.knowsTag(node.Label))
-			case node.Label != trees.Top:
+				tags += vote(!m.KnowsTag(node.Label))
+			case node.Label != trees.Top && len(m.info.Labels) > 0:
 				labels += vote(!slices.Contains(m.info.Labels, node.Label))
 			}
 		})
@@ -81,7 +81,7 @@ func (m *Model) Mismatch(bank []*trees.Tree) string {
 	if unknown == nil {
 		return ""
 	}
-	if m.outside != nil {
+	if m.file == nil { // so there is nothing to train
 		return fmt.Sprintf("most of this treebank's %s are unknown to the program", prose.List(unknown))
 	}
 	return fmt.Sprintf("most of this treebank's %s are unknown to the model; "+

@@ -3,6 +3,7 @@ package parsing
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
 	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/leftcorner"
@@ -28,9 +30,10 @@ import (
 // A Model is a tokenizer, a tagger and the scorers trained on one treebank.
 // It is read-only, and safe for many goroutines.
 type Model struct {
-	file    []byte
-	archive archive
-	info    Info
+	provider provider
+	file     []byte // nil if the provider is a program
+	archive  archive
+	info     Info
 
 	system    *shiftreduce.System
 	heads     *heads.Rules
@@ -41,13 +44,26 @@ type Model struct {
 
 	tagger  *tagger.Tagger
 	tags    []string // that the tagger knows
+	anyTag  bool     // a program has left open which tags it knows
 	scorers map[string]lazyScorer
 	ssn     *leftcorner.Model // set when its scorer is read
 	lexicon lexicon
 	panel   witnessParsers
 	shared  *sharedEncoder // nil if each RNN has its own
-	outside *outside       // nil unless a program supplies the scores
 }
+
+// A provider is where a model's parsers and tags come from: its own file, or an outside program.
+type provider interface {
+	systems() []System
+	parser(Options) (*Parser, error)
+	tag(ctx context.Context, words []string) ([]string, error)
+	doubts(ctx context.Context, words []string) ([]contract.TagDoubt, error)
+	uses(word string) int
+	hash() string
+}
+
+// ownFile is the provider of a model that was trained here.
+type ownFile struct{ *Model }
 
 // Load reads a model file.
 func Load(path string) (*Model, error) {
@@ -77,6 +93,7 @@ func Read(data []byte) (*Model, error) {
 // open reads all of a model but its scorers, whose errors will start with prefix.
 func open(prefix string, data []byte) (m *Model, err error) {
 	m = &Model{file: data}
+	m.provider = ownFile{m}
 	if m.archive, err = openArchive(data); err != nil {
 		return nil, err
 	}
@@ -169,7 +186,7 @@ func (m *Model) Save(path string) error {
 
 // WriteTo writes the bytes of the model's file.
 func (m *Model) WriteTo(w io.Writer) (int64, error) {
-	if m.outside != nil {
+	if m.file == nil {
 		return 0, errHasNoFile
 	}
 	return bytes.NewReader(m.file).WriteTo(w)
@@ -179,10 +196,9 @@ func (m *Model) WriteTo(w io.Writer) (int64, error) {
 func (m *Model) Info() Info { return m.info }
 
 // Hash returns the SHA-256 of the model's file, or of what its program says of itself, in hexadecimal.
-func (m *Model) Hash() string {
-	if m.outside != nil {
-		return m.outside.hash()
-	}
+func (m *Model) Hash() string { return m.provider.hash() }
+
+func (m ownFile) hash() string {
 	sum := sha256.Sum256(m.file)
 	return hex.EncodeToString(sum[:])
 }
@@ -219,6 +235,11 @@ func (m *Model) Tokenizer() input.Tokenizer { return m.tokenizer }
 
 // TagSet returns the part-of-speech tags that the model knows.
 func (m *Model) TagSet() []string { return slices.Clone(m.tags) }
+
+// KnowsTag reports whether the model's parsers can be given a tag.
+func (m *Model) KnowsTag(tag string) bool {
+	return slices.Contains(m.tags, tag) || tag != "" && m.anyTag
+}
 
 // LargeName is the name of the built-in model that needs a pretrained encoder. It stands wherever a model's path can.
 const LargeName = "english-large"

@@ -13,7 +13,7 @@ type Options struct {
 	Parser   System   `json:"parser,omitempty"`
 	Scorers  []string `json:"scorers,omitempty"` // of that parser; all by default, or with a shared encoder the best on dev
 	Beam     int      `json:"beam,omitempty"`
-	Tags     Tags     `json:"tags,omitempty"` // see Parser.Tag
+	Tags     Tags     `json:"tags,omitempty"` // see Parser.TagSentence
 	MaxWords int      `json:"max_words,omitempty"`
 	Threads  int      `json:"-"` // for work on many sentences
 
@@ -31,10 +31,9 @@ type Options struct {
 }
 
 // Systems returns the parsers that the model can run, its default first.
-func (m *Model) Systems() []System {
-	if m.outside != nil {
-		return []System{m.outside.system()}
-	}
+func (m *Model) Systems() []System { return m.provider.systems() }
+
+func (m ownFile) systems() []System {
 	systems := slices.DeleteFunc(Systems(), func(parser System) bool {
 		return checkScorers(parser, m.info.scorersOf(parser)) != nil
 	})

@@ -15,7 +15,7 @@ import (
 type Parser struct {
 	model    *Model
 	options  Options
-	engine   engine
+	engine   contract.Parser
 	tuned    bool
 	brackets tokenizer.Brackets // under which words are looked up
 
@@ -37,10 +37,9 @@ type Result struct {
 }
 
 // Parser returns the parser that options describe.
-func (m *Model) Parser(options Options) (*Parser, error) {
-	if m.outside != nil {
-		return m.programParser(options)
-	}
+func (m *Model) Parser(options Options) (*Parser, error) { return m.provider.parser(options) }
+
+func (m ownFile) parser(options Options) (*Parser, error) {
 	options, kind, err := m.settle(options)
 	if err != nil {
 		return nil, err
@@ -48,7 +47,7 @@ func (m *Model) Parser(options Options) (*Parser, error) {
 	if err := m.readScorers(slices.Concat(options.Scorers, []string{string(options.Rerank)})...); err != nil {
 		return nil, err
 	}
-	p := &Parser{model: m, options: options, engine: kind.newEngine(m, options)}
+	p := &Parser{model: m.Model, options: options, engine: kind.newEngine(m.Model, options)}
 	if !options.LiteralBrackets {
 		p.brackets = m.brackets
 	}
@@ -59,7 +58,7 @@ func (m *Model) Parser(options Options) (*Parser, error) {
 	return p, nil
 }
 
-func newBeamParser(m *Model, o Options) engine { return beamparser.New(m.beamConfig(o)) }
+func newBeamParser(m *Model, o Options) contract.Parser { return beamparser.New(m.beamConfig(o)) }
 
 // beamConfig returns the parts of a parser whose scorers work in the beam search.
 func (m *Model) beamConfig(o Options) beamparser.Config {
@@ -74,6 +73,9 @@ func (m *Model) beamConfig(o Options) beamparser.Config {
 // Options returns the parser's options, with the defaults filled in.
 func (p *Parser) Options() Options { return p.options }
 
+// Traits says whether the parser has a beam, reads tags and takes steps.
+func (p *Parser) Traits() contract.Traits { return p.engine.Traits() }
+
 // Tuned reports whether the model holds λs for just this set of scorers.
 func (p *Parser) Tuned() bool { return p.tuned }
 
@@ -81,24 +83,13 @@ func (p *Parser) Tuned() bool { return p.tuned }
 // options ask for, or else those that the model was trained with.
 func (p *Parser) TreebankTags() Tags { return cmp.Or(p.options.Tags, p.model.info.Tags) }
 
-// Tag returns tokens with the tags that they are parsed with. A treebank's get
-// TreebankTags. Other tokens keep any that they have, unless the options ask
-// for predicted tags.
-//
-// If the model's pretrained encoder fails, Tag falls back on a perceptron. Parse returns the error instead.
-func (p *Parser) Tag(tokens []trees.Token, fromTreebank bool) []trees.Token {
-	tagged, err := p.tag(context.Background(), tokens, fromTreebank)
-	if err != nil {
-		return p.mergeTags(tokens, p.model.tagger.Tag(p.brackets.ToTag(trees.Words(tokens))), fromTreebank)
-	}
-	return tagged
-}
-
+// tag returns tokens with the tags that they are parsed with. A treebank's get TreebankTags.
+// Other tokens keep any that they have, unless the options ask for predicted tags.
 func (p *Parser) tag(ctx context.Context, tokens []trees.Token, fromTreebank bool) ([]trees.Token, error) {
 	if p.keepsTags(fromTreebank) && !slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
 		return tokens, nil
 	}
-	tags, err := p.model.tag(ctx, p.brackets.ToTag(trees.Words(tokens)))
+	tags, err := p.model.provider.tag(ctx, p.brackets.ToTag(trees.Words(tokens)))
 	if err != nil {
 		return nil, err
 	}
@@ -173,16 +164,43 @@ func (p *Parser) resultOf(parse contract.Parse) Result {
 	return result
 }
 
-// Decoder returns the parser at work on tagged tokens, which is how package sessions
-// watches it. It shows the search, before any reranking. Another module cannot name
-// its types, but can call it with zero settings and use the result's methods.
+// Decoder returns the parser at work on tagged tokens, before any reranking. Package contract lists what it may be able to do.
 func (p *Parser) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Decoder, error) {
 	if err := p.checkSize(tokens, cmp.Or(settings.Beam, p.options.Beam)); err != nil {
 		return nil, err
 	}
-	core, err := p.lookup().Decoder(tokens, settings)
+	return p.lookup().Decoder(tokens, settings)
+}
+
+// Stepper is Decoder for a caller that needs steps. If the parser takes none, the error is contract.ErrNoSteps.
+func (p *Parser) Stepper(tokens []trees.Token, settings contract.Settings) (contract.Stepper, error) {
+	decoder, err := p.Decoder(tokens, settings)
+	if stepper, ok := decoder.(contract.Stepper); ok || err != nil {
+		return stepper, err
+	}
+	return nil, contract.ErrNoSteps
+}
+
+// BestTree returns the best tree under some settings, before any reranking, and records no search.
+// The tokens keep the tags that they have, whatever the options, and the tagger fills in the rest.
+func (p *Parser) BestTree(ctx context.Context, tokens []trees.Token, settings contract.Settings) (*trees.Tree, error) {
+	if slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
+		tags, err := p.model.provider.tag(ctx, p.brackets.ToTag(trees.Words(tokens)))
+		if err != nil {
+			return nil, err
+		}
+		for i, token := range tokens {
+			tags[i] = cmp.Or(token.Tag, tags[i])
+		}
+		tokens = withTags(tokens, tags)
+	}
+	decoder, err := p.Decoder(tokens, settings)
 	if err != nil {
 		return nil, err
 	}
-	return contract.NewDecoder(core), nil
+	parses, err := decoder.Parses(ctx, 1)
+	if err != nil {
+		return nil, err
+	}
+	return parses[0].Tree, nil
 }

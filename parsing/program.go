@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/external"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/beamparser"
@@ -18,10 +19,11 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
 )
 
-// outside is what a Model has in place of a file, when another program supplies its scores.
+// outside is the provider of a model whose parser is another program.
 type outside struct {
 	*external.Program
-	base *Model // cuts prose, and tags it unless the program does
+	model *Model
+	base  *Model // cuts prose, and tags it unless the program does
 }
 
 var errHasNoFile = errors.New("a model whose scores come from a program cannot be saved, tuned or trained")
@@ -36,10 +38,11 @@ func (m *Model) WithProgram(program *external.Program) (*Model, error) {
 	}
 	spec := d.System.Actions().Spec
 	with := &Model{
-		outside: &outside{program, m}, scorers: map[string]lazyScorer{}, heads: d.Heads,
+		scorers: map[string]lazyScorer{}, heads: d.Heads,
 		info:   Info{Tags: GoldTags, Labels: spec.Labels, MaxUnaries: spec.MaxUnaries},
-		params: m.params, tokenizer: m.tokenizer, tagger: m.tagger, tags: m.tags,
+		params: m.params, tokenizer: m.tokenizer, tagger: m.tagger, tags: m.tags, anyTag: len(d.Tags) == 0,
 	}
+	with.provider = &outside{program, with, m}
 	for name, model := range program.Models() {
 		with.scorers[name] = func() (beam.Model, error) { return model, nil }
 	}
@@ -62,10 +65,10 @@ func (m *Model) WithProgram(program *external.Program) (*Model, error) {
 
 // Program returns the program that supplies the model's scores, or nil if it has its own.
 func (m *Model) Program() *external.Program {
-	if m.outside == nil {
-		return nil
+	if o, ok := m.provider.(*outside); ok {
+		return o.Program
 	}
-	return m.outside.Program
+	return nil
 }
 
 func (o *outside) hash() string {
@@ -79,21 +82,29 @@ func (o *outside) tag(ctx context.Context, words []string) ([]string, error) {
 	if o.Description().Tagger {
 		return o.Tag(ctx, words)
 	}
-	return o.base.tag(ctx, o.base.brackets.ToTag(words))
+	return o.base.provider.tag(ctx, o.base.brackets.ToTag(words))
 }
 
-// takesAnyTag reports whether the program has left open which tags it knows.
-func (o *outside) takesAnyTag() bool { return o != nil && len(o.Description().Tags) == 0 }
+func (o *outside) systems() []System { return []System{o.system()} }
 
-// programParser is Model.Parser for a program, whose scorers are the parts of its score.
-func (m *Model) programParser(o Options) (*Parser, error) {
-	d := m.outside.Description()
-	o.Parser = cmp.Or(o.Parser, m.outside.system())
+func (o *outside) doubts(ctx context.Context, words []string) ([]contract.TagDoubt, error) {
+	if o.Description().Tagger {
+		return make([]contract.TagDoubt, len(words)), nil // a program gives no second choice
+	}
+	return o.base.provider.doubts(ctx, words)
+}
+
+func (o *outside) uses(string) int { return contract.UsesUnknown }
+
+// parser makes a scorer of each part of the program's score.
+func (out *outside) parser(o Options) (*Parser, error) {
+	d, m := out.Description(), out.model
+	o.Parser = cmp.Or(o.Parser, out.system())
 	o.Beam, o.MaxWords = cmp.Or(o.Beam, beamparser.DefaultBeam), cmp.Or(o.MaxWords, defaultMaxWords)
 	// The program answers one request at a time, so two threads are enough to keep it busy.
 	o.Threads = min(cmp.Or(o.Threads, runtime.GOMAXPROCS(0)), 2)
 	if err := cmp.Or(
-		oneOf("tags", cmp.Or(o.Tags, GoldTags), GoldTags, PredictedTags), checkBeam(o.Beam), m.outside.offers(o),
+		oneOf("tags", cmp.Or(o.Tags, GoldTags), GoldTags, PredictedTags), checkBeam(o.Beam), out.offers(o),
 	); err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
@@ -118,7 +119,7 @@ func TestTheTunedF1IsThatOfParsing(t *testing.T) {
 	}
 	var totals parseval.Totals
 	for _, gold := range dev {
-		totals.Add(must(model.Params().Compare(gold, must(parser.Parse(t.Context(), parser.Tag(gold.Tokens(), true))).Tree)))
+		totals.Add(must(model.Params().Compare(gold, must(parser.Parse(t.Context(), must(parser.TagSentence(t.Context(), input.Sentence{Tokens: gold.Tokens(), Gold: gold})))).Tree)))
 	}
 	if got := model.Info().Rerankings[0].DevF1; got != totals.F1 {
 		t.Errorf("tuning found %g, and parsing %g", got, totals.F1)

@@ -14,6 +14,9 @@ import (
 //
 // If the parser has no way to build the tree, the error is an *UnbuildableError.
 func (p *Parser) Score(ctx context.Context, tree *trees.Tree) (Result, error) {
+	if !p.Traits().Steps {
+		return Result{}, contract.ErrNoSteps
+	}
 	tokens := tree.Tokens()
 	if err := p.checkSize(tokens, 1); err != nil {
 		return Result{}, &UnbuildableError{err}
@@ -22,7 +25,7 @@ func (p *Parser) Score(ctx context.Context, tree *trees.Tree) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	decoder, err := p.lookup().Decoder(tokens, contract.Settings{Beam: 1})
+	decoder, err := p.Stepper(tokens, contract.Settings{Beam: 1})
 	if err != nil {
 		return Result{}, err
 	}

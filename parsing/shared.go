@@ -123,10 +123,7 @@ func reportDownload(progress func(Progress)) func(pretrained.Download) {
 }
 
 // tag returns a tag for each word, from the tagger head if the model has one.
-func (m *Model) tag(ctx context.Context, words []string) ([]string, error) {
-	if m.outside != nil {
-		return m.outside.tag(ctx, words)
-	}
+func (m ownFile) tag(ctx context.Context, words []string) ([]string, error) {
 	if m.shared == nil {
 		return m.tagger.Tag(words), nil
 	}

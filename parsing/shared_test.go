@@ -14,6 +14,7 @@ import (
 
 	"github.com/beamscope/beamscope/internal/plumbing/testkit/tinybert"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -71,8 +72,8 @@ func TestTheTaggerHeadTagsAndDoubts(t *testing.T) {
 		for _, token := range tree.Tokens() {
 			words = append(words, token.Word)
 		}
-		doubts := sharedModel().Lexicon().Doubts(words)
-		for i, token := range parser.Tag(untagged(tree), false) {
+		doubts := must(sharedModel().Lexicon().Doubts(t.Context(), words))
+		for i, token := range must(parser.TagSentence(t.Context(), input.Sentence{Tokens: untagged(tree)})) {
 			if d := doubts[i]; d.Best != token.Tag || d.RunnerUp == "" || d.RunnerUp == d.Best || d.Margin < 0 {
 				t.Errorf("%v has the doubt %+v", token, d)
 			}

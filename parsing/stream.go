@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/plumbing/parallel"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -17,8 +18,8 @@ type Parsed struct {
 	input.Sentence
 	Number  int      // in the input, from 1
 	Results []Result // best first; none for an empty line
-	// Refused wraps ErrTooLarge if the sentence is past a limit. Its one result
-	// then has no actions, and a flat tree: the words under TOP.
+	// Refused says why the sentence has no parse, and wraps ErrTooLarge if it is past a limit.
+	// Its one result then has no actions, and a flat tree: the words under TOP.
 	Refused error
 }
 
@@ -69,26 +70,25 @@ func (p *Parser) parseSentence(ctx context.Context, s input.Sentence, n int) (pa
 	} else {
 		parsed.Results, err = p.NBest(ctx, p.givenTokens(s), n)
 	}
-	if !errors.Is(err, ErrTooLarge) {
+	if !errors.Is(err, contract.ErrNoParse) {
 		return parsed, err
 	}
 	// A refusal comes at once, so the largest sentences are not even tagged.
 	const mostTagged = 20_000
 	tokens := s.Tokens
-	if len(tokens) <= mostTagged {
-		tokens = p.TagSentence(s)
+	if parsed.Refused = err; len(tokens) <= mostTagged {
+		if tokens, err = p.TagSentence(ctx, s); err != nil {
+			return parsed, err
+		}
 	}
-	parsed.Refused, parsed.Results = err, []Result{{Tree: trees.Flat(tokens)}}
+	parsed.Results = []Result{{Tree: trees.Flat(tokens)}}
 	return parsed, nil
 }
 
-// TagSentence returns a sentence's tokens with the tags that ParseAll gives them.
-// It follows Tag, but keeps a CoNLL-U tag only if the model knows it, since
-// those files come with any tag set.
-func (p *Parser) TagSentence(s input.Sentence) []trees.Token { return p.Tag(p.givenTokens(s), false) }
-
-// TagSentenceContext is TagSentence for a caller that may have to stop it, and can report a tagger's failure.
-func (p *Parser) TagSentenceContext(ctx context.Context, s input.Sentence) ([]trees.Token, error) {
+// TagSentence returns a sentence's tokens with the tags that ParseAll gives them. A treebank's get
+// TreebankTags. Other tokens keep any that they have, unless the options ask for predicted tags.
+// A CoNLL-U tag is kept only if the model knows it, since those files come with any tag set.
+func (p *Parser) TagSentence(ctx context.Context, s input.Sentence) ([]trees.Token, error) {
 	return p.tag(ctx, p.givenTokens(s), false)
 }
 
@@ -96,7 +96,7 @@ func (p *Parser) TagSentenceContext(ctx context.Context, s input.Sentence) ([]tr
 func (p *Parser) givenTokens(s input.Sentence) []trees.Token {
 	tokens := slices.Clone(s.Tokens)
 	for i, token := range tokens {
-		if p.retags(s) || s.Format == input.CoNLLU && !p.model.knowsTag(token.Tag) {
+		if p.retags(s) || s.Format == input.CoNLLU && !p.model.KnowsTag(token.Tag) {
 			tokens[i].Tag = ""
 		}
 	}
@@ -106,8 +106,4 @@ func (p *Parser) givenTokens(s input.Sentence) []trees.Token {
 // retags reports whether all of a sentence's own tags are set aside.
 func (p *Parser) retags(s input.Sentence) bool {
 	return p.options.Tags == PredictedTags || s.Gold != nil && p.TreebankTags() == PredictedTags
-}
-
-func (m *Model) knowsTag(tag string) bool {
-	return slices.Contains(m.tags, tag) || tag != "" && m.outside.takesAnyTag()
 }

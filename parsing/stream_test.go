@@ -80,7 +80,7 @@ func TestWhichTagsAreKept(t *testing.T) {
 		options := parsing.Options{Tags: test.tags, Beam: 2}
 		all, warnings := parseAll(t, options, input.Auto, test.text, 1)
 		tokens := all[0].Results[0].Tree.Tokens()
-		if got := tokens[0].Tag + " " + tokens[1].Tag; got != test.want || !slices.Equal(tokens, toyParser(options).TagSentence(all[0].Sentence)) {
+		if got := tokens[0].Tag + " " + tokens[1].Tag; got != test.want || !slices.Equal(tokens, must(toyParser(options).TagSentence(t.Context(), all[0].Sentence))) {
 			t.Errorf("%q with tags %q: got %s, want %s", test.text, test.tags, got, test.want)
 		}
 		if len(warnings) != min(1, len(test.warning)) || !strings.Contains(strings.Join(warnings, ""), test.warning) {

@@ -67,7 +67,7 @@ func taggerSummary(tags int, right float64) string {
 func (r *run) makeTagger(ctx context.Context) (tagFunc, int, error) {
 	if r.From != nil {
 		r.drafter = r.From.tagger
-		return r.From.tag, len(r.From.TagSet()), r.From.OpenPretrained(ctx, r.report)
+		return r.From.provider.tag, len(r.From.TagSet()), r.From.OpenPretrained(ctx, r.report)
 	}
 	model, err := r.trainTagger(ctx)
 	if err != nil {

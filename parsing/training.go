@@ -88,7 +88,7 @@ func (t Training) Check() error {
 
 // settle checks t, fills in the defaults that need no data, and returns the scorers to train.
 func (t *Training) settle() ([]request, error) {
-	if t.From != nil && t.From.outside != nil {
+	if t.From != nil && t.From.file == nil {
 		return nil, errHasNoFile
 	}
 	if t.From != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/internal/plumbing/parallel"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beamparser"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
@@ -22,7 +23,7 @@ type devSet struct {
 	threads int
 }
 
-func (d devSet) f1(ctx context.Context, parser engine) (float64, error) {
+func (d devSet) f1(ctx context.Context, parser contract.Parser) (float64, error) {
 	indexes := make([]int, len(d.gold))
 	for i := range indexes {
 		indexes[i] = i
@@ -61,7 +62,7 @@ const defaultTuneSample = 1000
 // If the options name a reranker, Tune finds its λ, on all of dev, and tunes the
 // scorers first only if they are untuned.
 func (m *Model) Tune(ctx context.Context, dev []*trees.Tree, options Options, sample int, progress func(Progress)) (*Model, error) {
-	if m.outside != nil {
+	if m.file == nil {
 		return nil, errHasNoFile
 	}
 	options.Parser = ShiftReduce // the only parser that sums several scorers

@@ -65,7 +65,7 @@ func (s *Session) Sheet(ctx context.Context, form export.Form) (sheet pane.Sheet
 	case export.OfTree:
 		sheet.Trees, err = s.treesOnScreen()
 	case export.OfDerivation:
-		path, err := s.views()[s.view].path(s.layout.Focus)
+		path, err := s.views()[s.view].path(ctx, s.layout.Focus)
 		if err != nil {
 			return sheet, err
 		}

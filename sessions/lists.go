@@ -16,7 +16,7 @@ import (
 type list struct {
 	length, selected int
 	text             func(row int) string // may be nil
-	choose           func(row int) error
+	choose           func(ctx context.Context, row int) error
 	open             func(ctx context.Context, row int) (result, error) // may be nil
 }
 
@@ -61,7 +61,7 @@ func (s *Session) selectRow(ctx context.Context, args arguments.Text) (result, e
 // choose selects a row. A script cannot see which, so it is told, unless its step says so.
 func (s *Session) choose(ctx context.Context, rows list, row int) (outcome result, err error) {
 	before := s.cursor
-	if err := rows.choose(row); err != nil {
+	if err := rows.choose(ctx, row); err != nil {
 		return result{}, err
 	}
 	if !s.config.Interactive && rows.text != nil && s.cursor.SamePlace(before) {

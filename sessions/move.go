@@ -11,13 +11,13 @@ import (
 	"github.com/beamscope/beamscope/sessions/pane"
 )
 
-func (s *Session) follow(_ context.Context, args arguments.Text) (_ result, err error) {
+func (s *Session) follow(ctx context.Context, args arguments.Text) (_ result, err error) {
 	var path *decoding.Path
 	switch name := string(args); name {
 	case cursor.Rival:
-		path, err = s.diagnosis.Rival()
+		path, err = s.diagnosis.Rival(ctx)
 	case cursor.Repair:
-		path, _, err = s.diagnosis.Repair()
+		path, _, err = s.diagnosis.Repair(ctx)
 	default:
 		return result{}, s.cursor.Follow(name)
 	}

@@ -92,13 +92,13 @@ type viewRecord struct {
 	prepare func(context.Context) error // starts the work that it shows the result of; may be nil
 	// The tree that gold adopts, which may be nil, and the derivation that export writes, given the focused pane.
 	tree func(focus pane.Name) *trees.Tree
-	path func(focus pane.Name) (*decoding.Path, error)
+	path func(ctx context.Context, focus pane.Name) (*decoding.Path, error)
 }
 
 // views returns a record for each of pane.Views, bound to s as it is now.
 func (s *Session) views() map[pane.View]viewRecord {
 	cursorTree := func(pane.Name) *trees.Tree { return s.cursor.Path().Tree() }
-	cursorPath := func(pane.Name) (*decoding.Path, error) { return s.cursor.Path(), nil }
+	cursorPath := func(context.Context, pane.Name) (*decoding.Path, error) { return s.cursor.Path(), nil }
 	shownTree := func(pane.Name) *trees.Tree { return s.trees.ShownTree() }
 	why := s.whyContent()
 	return map[pane.View]viewRecord{

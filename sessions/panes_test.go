@@ -17,7 +17,7 @@ func TestPanesAddUpToTheParsersScore(t *testing.T) {
 		u := start(t, trained(system))
 		for _, opening := range []string{"sentence 1", "sentence 2", "input " + longSentence(20)} {
 			u.do("%s", opening)
-			parse := must(u.parser.Parse(t.Context(), u.parser.TagSentence(u.sentence().Sentence)))
+			parse := must(u.parser.Parse(t.Context(), must(u.parser.TagSentence(t.Context(), u.sentence().Sentence))))
 			totals := make([]float64, len(u.Profile.Parts))
 			for range parse.Actions {
 				for i, part := range checkStep(u) {

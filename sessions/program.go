@@ -40,14 +40,6 @@ func (s *Session) restart(ctx context.Context, _ arguments.Text) (result, error)
 	return said("Started %s again, and decoded with it.", program.Description().Name), s.enterView(ctx)
 }
 
-// stopWaitsWith lets a command's context stop every wait for the program, until release is called.
-func (s *Session) stopWaitsWith(ctx context.Context) (release func()) {
-	if program := s.config.Model.Program(); program != nil {
-		return program.StopWith(ctx)
-	}
-	return func() {}
-}
-
 // withRemedy tells a user at the terminal how to go on, if an error is that of a program that has failed.
 func (s *Session) withRemedy(err error) error {
 	if s.config.Interactive && errors.Is(err, contract.ErrScorerFailed) {

@@ -15,8 +15,8 @@ import (
 // Each function here says how the rows of one pane read, and what it does to select or open one.
 
 // storeIn makes a choose that only notes the row.
-func storeIn(selected *int) func(int) error {
-	return func(row int) error {
+func storeIn(selected *int) func(context.Context, int) error {
+	return func(_ context.Context, row int) error {
 		*selected = row
 		return nil
 	}
@@ -34,7 +34,7 @@ func pathRows(at *cursor.Cursor) list {
 		text: func(step int) string {
 			return strings.Join(path.Actions[max(step-1, 0):step], "") + " " + path.Describe(step)
 		},
-		choose: func(step int) error {
+		choose: func(_ context.Context, step int) error {
 			at.MoveTo(path, step)
 			return nil
 		},
@@ -45,9 +45,9 @@ func (s *Session) beamRows(c pane.Beam) list {
 	return list{
 		length: len(c.Hypotheses), selected: c.Selected,
 		text: func(i int) string { return strings.Join(c.Hypotheses[i].Actions, " ") },
-		choose: func(i int) error {
+		choose: func(ctx context.Context, i int) error {
 			if listed := s.stepContent().Hypotheses(); i < len(listed) {
-				return s.cursor.Visit(listed[i])
+				return s.cursor.Visit(ctx, listed[i])
 			}
 			return nil // the cursor's own row, off the beam
 		},
@@ -63,11 +63,11 @@ func (s *Session) actionRows(c pane.Actions) list {
 	return list{
 		length: len(c.Candidates), selected: c.Selected,
 		text: action,
-		choose: func(i int) error {
+		choose: func(_ context.Context, i int) error {
 			s.cursor.Selected.Action, s.cursor.Selected.Feature = action(i), 0
 			return nil
 		},
-		open: func(_ context.Context, i int) (result, error) { return result{}, s.cursor.Take(action(i)) },
+		open: func(ctx context.Context, i int) (result, error) { return result{}, s.cursor.Take(ctx, action(i)) },
 	}
 }
 
@@ -83,7 +83,7 @@ func (s *Session) featureRows(c pane.Features) list {
 func (s *Session) timelineRows(c pane.Timeline) list {
 	return list{
 		length: len(c.Ranks), selected: c.Selected,
-		choose: func(round int) error {
+		choose: func(_ context.Context, round int) error {
 			s.cursor.GoToRound(round)
 			return nil
 		},
@@ -94,7 +94,7 @@ func (s *Session) errorRows(c pane.Errors) list {
 	return list{
 		length: len(c.Errors), selected: c.Selected,
 		text: func(i int) string { return errorText(c.Errors[i]) },
-		choose: func(i int) error {
+		choose: func(_ context.Context, i int) error {
 			s.trees.Selected.Error = i
 			s.forgetQuestion()
 			return nil
@@ -108,9 +108,9 @@ func (s *Session) nbestRows(c pane.NBest) list {
 		length: len(c.Parses), selected: c.Selected,
 		text:   func(i int) string { return c.Parses[i].Tree },
 		choose: storeIn(&s.trees.Selected.Parse),
-		open: func(_ context.Context, i int) (result, error) {
+		open: func(ctx context.Context, i int) (result, error) {
 			s.uncover(pane.StepView)
-			return told(s.cursor.FollowParse(i+1, s.trees.Parses()[i].Actions))
+			return told(s.cursor.FollowParse(ctx, i+1, s.trees.Parses()[i].Actions))
 		},
 	}
 }
@@ -120,9 +120,9 @@ func (s *Session) alternativeRows(c pane.Alternatives) list {
 		length: len(c.Readings), selected: c.Selected,
 		text:   func(i int) string { return c.Readings[i].Text },
 		choose: storeIn(&s.trees.Selected.Parse),
-		open: func(_ context.Context, i int) (result, error) {
+		open: func(ctx context.Context, i int) (result, error) {
 			s.uncover(pane.StepView)
-			if _, err := s.cursor.FollowParse(i+1, s.trees.Parses()[i].Actions); err != nil {
+			if _, err := s.cursor.FollowParse(ctx, i+1, s.trees.Parses()[i].Actions); err != nil {
 				return result{}, err
 			}
 			parting := s.cursor.Step() + 1
@@ -150,12 +150,12 @@ func (s *Session) againstRows(c pane.Against) list {
 func (s *Session) verdictRows(c pane.Why) list {
 	return list{
 		length: 1,
-		choose: func(int) error { return nil },
-		open: func(context.Context, int) (result, error) {
+		choose: func(context.Context, int) error { return nil },
+		open: func(ctx context.Context, _ int) (result, error) {
 			if c.RepairSplit == nil {
 				return result{}, errors.New("with no rival, there is no step to go to")
 			}
-			outcome, err := s.goToDecision(c.RepairStep, false)
+			outcome, err := s.goToDecision(ctx, c.RepairStep, false)
 			if wanted := c.RepairSplit.Deciding.Rival; err == nil && s.cursor.CheckLegal(wanted) == nil {
 				s.cursor.Selected.Versus = wanted
 			}
@@ -172,7 +172,7 @@ func (s *Session) weightRows(c pane.Weights) list {
 			return decoding.FeatureName(f.Template, f.Value) + " " + f.Action
 		},
 		choose: storeIn(&s.diagnosis.Selected.Weight),
-		open:   func(_ context.Context, i int) (result, error) { return s.goToWeight(c.Features[i]) },
+		open:   func(ctx context.Context, i int) (result, error) { return s.goToWeight(ctx, c.Features[i]) },
 	}
 }
 
@@ -181,8 +181,8 @@ func (s *Session) stepRows(c pane.Steps) list {
 		length: len(c.Steps), selected: c.Selected,
 		text:   func(i int) string { return c.Steps[i].Winner + " " + c.Steps[i].Rival },
 		choose: storeIn(&s.diagnosis.Selected.Step),
-		open: func(_ context.Context, i int) (result, error) {
-			return s.goToDecision(c.Steps[i].Step, c.Steps[i].Winner == "")
+		open: func(ctx context.Context, i int) (result, error) {
+			return s.goToDecision(ctx, c.Steps[i].Step, c.Steps[i].Winner == "")
 		},
 	}
 }
@@ -192,8 +192,8 @@ func (s *Session) tokenRows(c pane.Tokens) list {
 		length: len(c.Tokens), selected: c.Selected,
 		text:   func(i int) string { return c.Tokens[i].Scorer + " " + c.Tokens[i].Token + " " + c.Tokens[i].Before },
 		choose: storeIn(&s.diagnosis.Selected.Token),
-		open: func(_ context.Context, i int) (result, error) {
-			return s.goToDecision(c.Tokens[i].Step, c.Tokens[i].InRival)
+		open: func(ctx context.Context, i int) (result, error) {
+			return s.goToDecision(ctx, c.Tokens[i].Step, c.Tokens[i].InRival)
 		},
 	}
 }
@@ -202,7 +202,7 @@ func (s *Session) summaryRows(c pane.Summary) list {
 	return list{
 		length: len(c.Rows), selected: c.Selected,
 		text: func(i int) string { return c.Rows[i].Name },
-		choose: func(i int) error {
+		choose: func(_ context.Context, i int) error {
 			s.corpus.Selected.Row = c.Rows[i].Name
 			return nil
 		},
@@ -219,7 +219,7 @@ func (s *Session) sentenceRows(c pane.Sentences) list {
 	return list{
 		length: len(c.Sentences), selected: c.Selected,
 		text: func(i int) string { return trees.Text(c.Sentences[i].Tokens) },
-		choose: func(i int) error {
+		choose: func(_ context.Context, i int) error {
 			s.corpus.Sentence = c.Sentences[i].Number
 			return nil
 		},

@@ -87,7 +87,6 @@ func (s *Session) Run(ctx context.Context, line string) (pane.Output, error) {
 	if c.usage == "" && args != "" {
 		return pane.Output{}, fmt.Errorf("%s takes nothing after it", name)
 	}
-	defer s.stopWaitsWith(ctx)()
 	before := s.Bookmark()
 	r, err := c.run(ctx, args)
 	if err != nil {

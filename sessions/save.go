@@ -175,7 +175,7 @@ func withoutUnfitEdits(ctx context.Context, c Config, number int, s *sentence.Se
 
 // restorePlace puts back the cursor and the selections, which hold only for the same search.
 func (s *Session) restorePlace(ctx context.Context, file saved.Session) error {
-	at, err := file.Cursor.Restore(s.Decoding)
+	at, err := file.Cursor.Restore(ctx, s.Decoding)
 	if err != nil {
 		return err
 	}

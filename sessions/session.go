@@ -186,7 +186,7 @@ func (s *Session) decode(ctx context.Context, index int, next *sentence.Sentence
 	}
 	var original *decoding.Decoding
 	if edits := next.Edits.Of(parser.Options().Parser); len(edits) > 0 {
-		if in, err = edits.Apply(in, next.Sentence); err != nil {
+		if in, err = edits.Apply(ctx, in, next.Sentence); err != nil {
 			return err
 		}
 		original = d

@@ -76,8 +76,8 @@ func (s *Session) forgetQuestion() {
 }
 
 // goToDecision shows, in the Step view, the state from which the winner or the repair takes the action of a step.
-func (s *Session) goToDecision(step int, inRepair bool) (result, error) {
-	repair, name, err := s.diagnosis.Repair()
+func (s *Session) goToDecision(ctx context.Context, step int, inRepair bool) (result, error) {
+	repair, name, err := s.diagnosis.Repair(ctx)
 	if err != nil {
 		return result{}, err
 	}
@@ -87,8 +87,8 @@ func (s *Session) goToDecision(step int, inRepair bool) (result, error) {
 }
 
 // goToWeight shows a feature of the margin where it fires.
-func (s *Session) goToWeight(share pane.FeatureShare) (result, error) {
-	outcome, err := s.goToDecision(share.Step, share.InRival)
+func (s *Session) goToWeight(ctx context.Context, share pane.FeatureShare) (result, error) {
+	outcome, err := s.goToDecision(ctx, share.Step, share.InRival)
 	if err != nil {
 		return result{}, err
 	}

@@ -58,7 +58,11 @@ func (c *drawCommand) treesOf(cmd *cobra.Command, source string, sentences []inp
 	}
 	for i, sentence := range sentences {
 		if sentence.Gold == nil {
-			result, err := parser.Parse(cmd.Context(), parser.TagSentence(sentence))
+			tokens, err := parser.TagSentence(cmd.Context(), sentence)
+			if err != nil {
+				return gold, err
+			}
+			result, err := parser.Parse(cmd.Context(), tokens)
 			if err != nil {
 				return gold, fmt.Errorf("sentence %d: %w", first+i, err)
 			}

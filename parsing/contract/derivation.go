@@ -5,21 +5,26 @@ import "github.com/beamscope/beamscope/trees"
 // A Derivation is a scored sequence of actions that can explain each of its
 // steps, from 0 to len(Moves()). It is safe for many goroutines.
 type Derivation interface {
+	Outline
 	// Moves returns the actions taken. Moves()[n] leads from step n to step n+1.
 	Moves() []Move
-	// Tree returns the finished tree, or nil if the derivation stops short.
-	Tree() *trees.Tree
-	// State returns the stack and queue at a step.
-	State(step int) State
 	// Candidates returns every legal action at a step, best first.
 	Candidates(step int) []Move
-	// Barred names the rule that bars an action at a step, or is empty if it is legal.
-	Barred(step int, action string) string
 	// Features returns the evidence behind a legal action at a step: the same
 	// features in the same order for any action, weights of 0 included.
 	Features(step int, action string) []Feature
 	// Readings returns what each network has made of the derivation up to a step.
 	Readings(step int) []Reading
+}
+
+// An Outline is the part of a Derivation that needs no scores.
+type Outline interface {
+	// Tree returns the finished tree, or nil if the derivation stops short.
+	Tree() *trees.Tree
+	// State returns the stack and queue at a step.
+	State(step int) State
+	// Barred names the rule that bars an action at a step, or is empty if it is legal.
+	Barred(step int, action string) string
 	// Describe says in one plain sentence what the action that led to a step
 	// did, to follow "Step 6 ": `joined "the" and "man" into an NP.`
 	Describe(step int) string
@@ -27,11 +32,15 @@ type Derivation interface {
 	Reach(step int, target Target) Reach
 }
 
-// An Outline is the part of a Derivation that needs no scores.
-type Outline interface {
-	Tree() *trees.Tree
-	State(step int) State
-	Explainer
+// A Walk is the state that some legal actions lead to. Each further action costs the same, however
+// long the sentence. It belongs to one goroutine, with all that come from it.
+type Walk interface {
+	// After returns the state after one more action.
+	After(action string) (Walk, error)
+	// State returns at most so many items from the top of the stack. Its nodes are shared, and must not be changed.
+	State(items int) State
+	// Describe is Outline.Describe for the last action.
+	Describe() string
 }
 
 // A Move is an action and what it adds to the score.

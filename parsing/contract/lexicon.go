@@ -1,9 +1,11 @@
 package contract
 
+import "context"
+
 // A Lexicon is what a model knows of words and their tags.
 type Lexicon interface {
 	// Doubts returns the tagger's two best tags for each word of a sentence.
-	Doubts(words []string) []TagDoubt
+	Doubts(ctx context.Context, words []string) ([]TagDoubt, error)
 	// Uses returns how often the training data has a word, or UsesUnknown.
 	Uses(word string) int
 	// Common returns a few of the commonest words with a tag, commonest first.

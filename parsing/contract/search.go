@@ -67,7 +67,7 @@ func (h *Hypothesis) Ranked() *Hypothesis {
 	return h
 }
 
-// A Parse is a finished derivation and its tree.
+// A Parse is one analysis of a sentence. A parser that gives only trees fills in just the Tree.
 type Parse struct {
 	Tree    *trees.Tree
 	Actions []string

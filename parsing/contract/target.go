@@ -6,6 +6,19 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
+// A Target is a bracket as PARSEVAL sees it. Punctuation is ignored, so a
+// phrase matches if it covers Core and no more than Outer.
+type Target struct {
+	Labels      []string // labels that count as the same
+	Core, Outer trees.Span
+}
+
+// A Limit bounds the number of a tree's brackets that match a Target.
+type Limit struct {
+	Target
+	AtLeast, AtMost int
+}
+
 // Fits reports whether a phrase over span would match t, given the right label.
 func (t Target) Fits(span trees.Span) bool { return span.Contains(t.Core) && t.Outer.Contains(span) }
 

@@ -70,8 +70,8 @@ func tokensOf(text string) (tokens []trees.Token) {
 
 var owls = tokensOf("owls hunt \"small\" mice at night")
 
-func decoderOf(parser *beamparser.Parser, tokens []trees.Token) contract.Decoder {
-	return contract.NewDecoder(must(parser.Decoder(tokens, contract.Settings{})))
+func decoderOf(parser *beamparser.Parser, tokens []trees.Token) contract.Stepper {
+	return must(parser.Decoder(tokens, contract.Settings{})).(contract.Stepper)
 }
 
 // A twin works out one part of the outside program's scores with no protocol between.
@@ -144,7 +144,7 @@ func TestOneRequestScoresABeamAndNothingIsAskedTwice(t *testing.T) {
 	decoder := decoderOf(parserOf(start(t, "-parts", "a,b", "-log", log), 4), owls)
 	search := must(decoder.Search(t.Context()))
 	must(decoder.Search(t.Context()))
-	must(decoder.Replay(search.Winner.Actions()))
+	must(decoder.Replay(t.Context(), search.Winner.Actions()))
 	kinds := map[string]int{}
 	for _, r := range requestsIn(log) {
 		kinds[r.Kind]++
@@ -182,12 +182,12 @@ func TestABarredActionIsNeitherTakenNorOffered(t *testing.T) {
 			t.Errorf("the search took it in %v", parse.Actions)
 		}
 	}
-	first := must(decoder.Replay([]string{"shift"}))
+	first := must(decoder.Replay(t.Context(), []string{"shift"}))
 	offered := slices.ContainsFunc(first.Candidates(1), func(m contract.Move) bool { return m.Action == "project-NP" })
 	if offered || first.Barred(1, "project-NP") == "" || first.Barred(1, "project-VP") != "" {
 		t.Errorf("the candidates are %v", first.Candidates(1))
 	}
-	if _, err := decoder.Replay([]string{"shift", "project-NP"}); !errors.Is(err, contract.ErrBarred) {
+	if _, err := decoder.Replay(t.Context(), []string{"shift", "project-NP"}); !errors.Is(err, contract.ErrBarred) {
 		t.Errorf("a replay of it gave %v", err)
 	}
 	_, err := parserOf(start(t, "-bar", "shift"), 8).Parse(t.Context(), owls, 1)
@@ -207,7 +207,7 @@ func TestAScorerHasJustTheDeclaredAbilities(t *testing.T) {
 
 func TestHiddenWordsVectorsAndTagsComeFromTheProgram(t *testing.T) {
 	program := start(t, "-abilities", "hide,vector,tag")
-	networks := contract.NewProbe(decoderOf(parserOf(program, 1), owls[:2])).Networked()
+	networks := decoderOf(parserOf(program, 1), owls[:2]).(contract.Networked)
 	for mask, words := range map[*contract.Mask][]string{
 		nil: {"owls", "hunt"}, {Position: 1}: {"owls", "hidden word"}, {Tag: true}: {"hidden tag", "hunt"},
 	} {

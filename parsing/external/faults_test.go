@@ -95,10 +95,8 @@ func TestAStoppedWaitLeavesTheProgramInStep(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
 	_, err := parser.Parse(ctx, owls[:2], 1)
-	release := program.StopWith(ctx)
-	_, errWithNoContext := decoderOf(parser, owls[:3]).Replay(nil)
-	if release(); !errors.Is(err, context.DeadlineExceeded) || !errors.Is(errWithNoContext, context.Canceled) {
-		t.Errorf("the waits ended with %v and %v", err, errWithNoContext)
+	if !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("the wait ended with %v", err)
 	}
 	checkAgainstTwin(t, parser, owls)
 }

@@ -30,7 +30,6 @@ type Program struct {
 	current     *conversation
 	description *Description
 	closed      bool
-	fallback    context.Context // see StopWith; may be nil
 }
 
 // New returns a program that is yet to Start. The command is split into words as
@@ -115,35 +114,10 @@ func (p *Program) conversation() *conversation {
 	return p.current
 }
 
-// StopWith makes ctx stop the waits that have no context of their own, such as that
-// of parsing.Parser.Tag, until release is called.
-func (p *Program) StopWith(ctx context.Context) (release func()) {
-	fallback, cancel := context.WithCancel(context.Background())
-	detach := context.AfterFunc(ctx, cancel)
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.fallback = fallback
-	return func() {
-		detach()
-		p.mutex.Lock()
-		defer p.mutex.Unlock()
-		p.fallback = nil
-	}
-}
-
-func (p *Program) stoppable(ctx context.Context) context.Context {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if ctx.Done() == nil && p.fallback != nil {
-		return p.fallback
-	}
-	return ctx
-}
-
 // inTurn does some work once no other is under way. If ctx ends first, the work
 // goes on by itself, so that the program's next line is still the answer to the next request.
 func (p *Program) inTurn(ctx context.Context, work func() error) error {
-	if ctx = p.stoppable(ctx); ctx.Err() != nil {
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	select {

@@ -18,18 +18,19 @@ type decoder struct {
 }
 
 var _ interface {
-	contract.Core
-	contract.Lister
-	contract.RivalFinder
-	contract.Padder
-	contract.Outliner
-	contract.Walker
-	contract.Batcher
+	contract.Scorer
+	contract.Constrainer
+	contract.Stepper
 	contract.Networked
 } = (*decoder)(nil)
 
+// Traits implements contract.Parser.
+func (p *Parser) Traits() contract.Traits {
+	return contract.Traits{Beam: true, ReadsTags: true, Steps: true}
+}
+
 // Decoder returns the parser, changed by settings, at work on one sentence.
-func (p *Parser) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Core, error) {
+func (p *Parser) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Decoder, error) {
 	parser, err := p.with(settings)
 	if err != nil {
 		return nil, err
@@ -46,7 +47,7 @@ func (d *decoder) Profile() contract.Profile {
 	inventory := d.System.Actions()
 	profile := contract.Profile{
 		Parts: d.parser.Parts(), Round: "step", Features: "Features", Readings: "Linearizations",
-		Legend: inventory.Legend(), Actions: inventory.Names(), Constrained: true, Opaque: d.parser.Opaque,
+		Legend: inventory.Legend(), Actions: inventory.Names(), Constrained: true, Opaque: d.parser.Opaque, Unit: d.unit(),
 	}
 	for _, scorer := range d.parser.Scorers {
 		if _, ok := scorer.Model.(beam.Featured); ok {
@@ -73,6 +74,10 @@ func (d *decoder) Parses(ctx context.Context, n int) ([]contract.Parse, error) {
 	search.Filter = d.constraints.filter()
 	parses, err := parse(ctx, search, d.Tokens, n)
 	return parses, d.constraints.explain(err, len(d.Tokens))
+}
+
+func (d *decoder) Scores(ctx context.Context, parses ...contract.Parse) ([]float64, error) {
+	return contract.ScoresByDerivation(ctx, d, parses)
 }
 
 func (d *decoder) Pad(actions []string, length int) []string {

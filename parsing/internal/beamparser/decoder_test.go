@@ -1,6 +1,7 @@
 package beamparser
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -30,12 +31,12 @@ func TestEachRivalMeetsItsLimit(t *testing.T) {
 		if limit.AtLeast > 0 {
 			limit.AtMost = math.MaxInt
 		}
-		decoder := contract.NewDecoder(must(parser.Decoder(tree.Tokens(), contract.Settings{Beam: rapid.SampledFrom([]int{1, 8}).Draw(t, "beam")})))
-		actions, err := decoder.Rival(t.Context(), limit)
+		decoder := must(parser.Decoder(tree.Tokens(), contract.Settings{Beam: rapid.SampledFrom([]int{1, 8}).Draw(t, "beam")})).(*decoder)
+		actions, err := rivalOf(t.Context(), decoder, limit)
 		if err != nil {
 			t.Fatal(err)
 		}
-		rival := must(decoder.Replay(actions))
+		rival := must(decoder.Replay(t.Context(), actions))
 		copies := limit.Copies(rival.Tree())
 		if !limit.MetBy(rival.Tree()) {
 			t.Fatalf("%s has %d copies", rival.Tree(), copies)
@@ -70,7 +71,7 @@ func TestMutingTakesOutJustThatPart(t *testing.T) {
 	tree, template := toybank.John(), moreTemplates[2]
 	plain := newDecoder(t, tree, contract.Settings{})
 	gold := must(plain.Oracle(tree))
-	whole := must(plain.Replay(gold))
+	whole := must(plain.Replay(t.Context(), gold))
 	_, want := totals(whole)
 	for step, action := range gold {
 		for _, feature := range whole.Features(step, action) {
@@ -81,7 +82,7 @@ func TestMutingTakesOutJustThatPart(t *testing.T) {
 	}
 	want[1] = 0
 	muted := newDecoder(t, tree, contract.Settings{Muted: []string{template}, Lambdas: map[string]float64{"bo1": 0}})
-	if _, got := totals(must(muted.Replay(gold))); !slices.Equal(got, want) {
+	if _, got := totals(must(muted.Replay(t.Context(), gold))); !slices.Equal(got, want) {
 		t.Errorf("parts %v, want %v", got, want)
 	}
 }
@@ -106,20 +107,20 @@ func TestImpossibleSettingsAreExplained(t *testing.T) {
 	} {
 		decoder, err := New(toy()).Decoder(toybank.John().Tokens(), test.settings)
 		if err == nil {
-			_, err = decoder.Search(t.Context())
+			_, err = decoder.(contract.Stepper).Search(t.Context())
 		}
 		if err == nil || !strings.Contains(err.Error(), test.want) || errors.Is(err, contract.ErrNoDerivation) != test.noDerivation {
 			t.Errorf("%+v: got %v, want %q", test.settings, err, test.want)
 		}
 	}
-	if _, err := newDecoder(t, toybank.John(), contract.Settings{}).Replay([]string{"shift", "reduce-L-NP"}); err == nil {
+	if _, err := newDecoder(t, toybank.John(), contract.Settings{}).Replay(t.Context(), []string{"shift", "reduce-L-NP"}); err == nil {
 		t.Error("an illegal action was replayed")
 	}
 }
 
 func TestADerivationExplainsItsSteps(t *testing.T) {
 	decoder := newDecoder(t, toybank.John(), contract.Settings{})
-	derivation := must(decoder.Replay(must(decoder.Oracle(toybank.John()))))
+	derivation := must(decoder.Replay(t.Context(), must(decoder.Oracle(toybank.John()))))
 	const step = 9 // after reduce-L-S*
 	if got, want := derivation.Describe(step), "joined “has a dog” and “.” into part of an S, headed by “has”."; got != want {
 		t.Errorf("got %s\nwant %s", got, want)
@@ -139,4 +140,9 @@ func TestADerivationExplainsItsSteps(t *testing.T) {
 			t.Errorf("%s emitted %q and sums to %g, want %q and %g", reading.Name, got, reading.Lambda*logProb, want, parts[i+1])
 		}
 	}
+}
+
+func rivalOf(ctx context.Context, decoder contract.Decoder, limit contract.Limit) ([]string, error) {
+	rival := must(decoder.(contract.Constrainer).Rivals(ctx, []contract.Limit{limit}))[0]
+	return rival.Actions, rival.Err
 }

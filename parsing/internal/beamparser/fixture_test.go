@@ -70,13 +70,13 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func newDecoder(t *testing.T, tree *trees.Tree, settings contract.Settings) contract.Decoder {
+func newDecoder(t *testing.T, tree *trees.Tree, settings contract.Settings) *decoder {
 	t.Helper()
-	decoder, err := New(toy()).Decoder(tree.Tokens(), settings)
+	made, err := New(toy()).Decoder(tree.Tokens(), settings)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return contract.NewDecoder(decoder)
+	return made.(*decoder)
 }
 
 func near(a, b float64) bool { return math.Abs(a-b) < 1e-3 }

@@ -84,8 +84,8 @@ func (d *decoder) Networks() []contract.Network {
 // weightsPerNat is about the λ that tuning gives a network beside a perceptron, and so the rate between their scores.
 const weightsPerNat = 8
 
-// Unit counts each scorer as one more opinion on the same odds.
-func (d *decoder) Unit() (unit float64) {
+// unit counts each scorer as one more opinion on the same odds.
+func (d *decoder) unit() (unit float64) {
 	for _, scorer := range d.parser.Scorers {
 		if _, featured := scorer.Model.(beam.Featured); featured {
 			unit += weightsPerNat * math.Abs(scorer.Lambda)

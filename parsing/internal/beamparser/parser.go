@@ -1,5 +1,5 @@
 // Package beamparser puts a parser together from a transition system, some
-// scorers and the beam search. It parses, and shows its work as a contract.Core.
+// scorers and the beam search. It is a contract.Parser with every ability.
 package beamparser
 
 import (

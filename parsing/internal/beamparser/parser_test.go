@@ -14,12 +14,12 @@ func TestParseSearchAndReplayAgree(t *testing.T) {
 	parser := New(toy())
 	for _, tree := range testBank {
 		parse := must(parser.Parse(t.Context(), tree.Tokens(), 1))[0]
-		decoder := contract.NewDecoder(must(parser.Decoder(tree.Tokens(), contract.Settings{})))
+		decoder := must(parser.Decoder(tree.Tokens(), contract.Settings{})).(*decoder)
 		search := must(decoder.Search(t.Context()))
 		if w := search.Winner; w.Score != parse.Score || !slices.Equal(w.Actions(), parse.Actions) || !near(sum(parse.Parts), parse.Score) {
 			t.Errorf("Search gave %v at %g, and Parse %v at %g = %v", w.Actions(), w.Score, parse.Actions, parse.Score, parse.Parts)
 		}
-		derivation := must(decoder.Replay(parse.Actions))
+		derivation := must(decoder.Replay(t.Context(), parse.Actions))
 		if score, parts := totals(derivation); score != parse.Score || !slices.EqualFunc(parts, parse.Parts, near) {
 			t.Errorf("Replay gave %g = %v, and Parse %g = %v", score, parts, parse.Score, parse.Parts)
 		}
@@ -35,7 +35,7 @@ func TestFeaturesSumToThePerceptronsPartOfEveryHypothesis(t *testing.T) {
 		decoder := newDecoder(t, tree, contract.Settings{})
 		for _, round := range must(decoder.Search(t.Context())).Rounds[1:] {
 			for _, h := range slices.Concat(round.Kept, round.Pruned[:min(2, len(round.Pruned))]) {
-				derivation := must(decoder.Replay(h.Actions()))
+				derivation := must(decoder.Replay(t.Context(), h.Actions()))
 				weights := 0.0
 				for _, feature := range derivation.Features(h.Step-1, h.Action) {
 					weights += feature.Weight
@@ -57,7 +57,7 @@ func TestARoundHoldsEveryCandidateInOrder(t *testing.T) {
 	for i, round := range rounds[1:] {
 		legal := 0
 		for _, h := range rounds[i].Kept {
-			legal += len(must(decoder.Replay(h.Actions())).Candidates(h.Step))
+			legal += len(must(decoder.Replay(t.Context(), h.Actions())).Candidates(h.Step))
 		}
 		if got := len(round.Kept) + len(round.PrunedScores); got != legal {
 			t.Errorf("round %d has %d candidates, want %d", i+1, got, legal)
@@ -78,14 +78,14 @@ func TestNBestIsDistinctAndOrderedByMargin(t *testing.T) {
 		if len(list) < 2 || len(list) > 6 || list[0].Score != best.Score || !slices.Equal(list[0].Actions, best.Actions) {
 			t.Fatalf("%s: %d parses, the first %s, want %s", tree, len(list), list[0].Tree, best.Tree)
 		}
-		decoder, seen := contract.NewDecoder(must(parser.Decoder(tree.Tokens(), contract.Settings{}))), map[string]bool{}
+		decoder, seen := must(parser.Decoder(tree.Tokens(), contract.Settings{})).(*decoder), map[string]bool{}
 		for rank, parse := range list {
 			if seen[parse.Tree.String()] || rank > 0 && parse.Score > list[rank-1].Score || !near(sum(parse.Parts), parse.Score) {
 				t.Errorf("rank %d: %s at %g = %v is a repeat, out of order, or not its parts' sum", rank+1, parse.Tree, parse.Score, parse.Parts)
 			}
 			seen[parse.Tree.String()] = true
-			own, _ := totals(must(decoder.Replay(parse.Actions)))
-			winner, _ := totals(must(decoder.Replay(decoder.Pad(best.Actions, len(parse.Actions)))))
+			own, _ := totals(must(decoder.Replay(t.Context(), parse.Actions)))
+			winner, _ := totals(must(decoder.Replay(t.Context(), decoder.Pad(best.Actions, len(parse.Actions)))))
 			if !near(best.Score-parse.Score, winner-own) {
 				t.Errorf("rank %d trails by %g, and at equal length by %g", rank+1, best.Score-parse.Score, winner-own)
 			}

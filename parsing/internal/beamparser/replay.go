@@ -19,13 +19,6 @@ type derivation struct {
 	silent  [][]bool // by action and scorer
 }
 
-var _ interface {
-	contract.Steps
-	contract.Explainer
-	contract.FeatureLister
-	contract.Reader
-} = (*derivation)(nil)
-
 type scoredStep struct {
 	adds     []float32 // by action
 	parts    []float32 // by action and then scorer
@@ -33,7 +26,7 @@ type scoredStep struct {
 	barred   []transition.Action // by a scorer
 }
 
-func (d *decoder) Replay(ctx context.Context, names []string) (contract.Steps, error) {
+func (d *decoder) Replay(ctx context.Context, names []string) (contract.Derivation, error) {
 	all, err := d.ReplayAll(ctx, [][]string{names})
 	if err != nil {
 		return nil, err
@@ -42,7 +35,7 @@ func (d *decoder) Replay(ctx context.Context, names []string) (contract.Steps, e
 }
 
 // ReplayAll forces the search along the derivations, and keeps its scores of each step.
-func (d *decoder) ReplayAll(ctx context.Context, derivations [][]string) ([]contract.Steps, error) {
+func (d *decoder) ReplayAll(ctx context.Context, derivations [][]string) ([]contract.Derivation, error) {
 	outlines, actions, err := d.followAll(derivations)
 	if err != nil {
 		return nil, err
@@ -53,7 +46,7 @@ func (d *decoder) ReplayAll(ctx context.Context, derivations [][]string) ([]cont
 		return nil, err
 	}
 	silent := silences(search)
-	results, all := make([]derivation, len(outlines)), make([]contract.Steps, len(outlines))
+	results, all := make([]derivation, len(outlines)), make([]contract.Derivation, len(outlines))
 	for i, outline := range outlines {
 		results[i], all[i] = derivation{Outline: outline, decoder: d, silent: silent}, &results[i]
 	}

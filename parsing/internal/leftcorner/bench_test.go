@@ -43,9 +43,9 @@ func BenchmarkCRAFT(b *testing.B) {
 			tokens = dev[i].Tokens()
 		}
 		parses, _ := parse(m, tokens, 5, 1)
-		d := contract.NewDecoder(must(m.Decoder(tokens, contract.Settings{})))
+		d := must(m.Decoder(tokens, contract.Settings{})).(*decoder)
 		for b.Loop() {
-			must(d.Replay(parses[0].Actions))
+			must(d.Replay(b.Context(), parses[0].Actions))
 		}
 		b.ReportMetric(float64(len(parses[0].Actions)), "steps")
 	})

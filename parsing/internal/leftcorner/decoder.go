@@ -27,17 +27,14 @@ type decoder struct {
 	rivals    atomic.Pointer[[][]decision]
 }
 
-// It needs no padding, since all finished derivations have predicted the same words.
 var _ interface {
-	contract.Core
-	contract.Lister
-	contract.RivalFinder
-	contract.Outliner
-	contract.Walker
+	contract.Scorer
+	contract.Constrainer
+	contract.Stepper
 } = (*decoder)(nil)
 
 // Decoder returns the parser's view of a tagged sentence, for the debugger.
-func (m *Model) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Core, error) {
+func (m *Model) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Decoder, error) {
 	if err := checkSentence(tokens, settings.Beam); err != nil {
 		return nil, err
 	}
@@ -96,6 +93,7 @@ func (d *decoder) Profile() contract.Profile {
 		Legend:   "S+VP one label for S over VP",
 		Actions:  d.actions(d.decisions()),
 
+		Unit:       1,
 		Generative: true,
 	}
 }
@@ -184,10 +182,38 @@ func (d *decoder) Oracle(tree *trees.Tree) ([]string, error) {
 	return actions, nil
 }
 
-func (d *decoder) Replay(_ context.Context, actions []string) (contract.Steps, error) {
+func (d *decoder) Replay(_ context.Context, actions []string) (contract.Derivation, error) {
 	decisions, err := d.legalDecisions(actions)
 	if err != nil {
 		return nil, err
 	}
 	return &derivation{decoder: d, states: d.run(decisions, d.sentence)}, nil
 }
+
+func (d *decoder) ReplayAll(ctx context.Context, derivations [][]string) (_ []contract.Derivation, err error) {
+	all := make([]contract.Derivation, len(derivations))
+	for i, actions := range derivations {
+		if all[i], err = d.Replay(ctx, actions); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (d *decoder) Totals(ctx context.Context, derivations [][]string) ([]float64, error) {
+	all, err := d.ReplayAll(ctx, derivations)
+	totals := make([]float64, len(all))
+	for i, derivation := range all {
+		for _, move := range derivation.Moves() {
+			totals[i] += move.Adds
+		}
+	}
+	return totals, err
+}
+
+func (d *decoder) Scores(ctx context.Context, parses ...contract.Parse) ([]float64, error) {
+	return contract.ScoresByDerivation(ctx, d, parses)
+}
+
+// Pad adds nothing, since all finished derivations have predicted the same words.
+func (d *decoder) Pad(actions []string, _ int) []string { return actions }

@@ -1,6 +1,7 @@
 package leftcorner
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -14,8 +15,8 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
-func toyDecoder(settings contract.Settings) contract.Decoder {
-	return contract.NewDecoder(must(toyModel().Decoder(telescope, settings)))
+func toyDecoder(settings contract.Settings) *decoder {
+	return must(toyModel().Decoder(telescope, settings)).(*decoder)
 }
 
 // nounAttachment derives "John sees (a dog with a telescope) ." with a modifier.
@@ -49,7 +50,7 @@ func TestSearchRecordsWhatParseComputes(t *testing.T) {
 			if !slices.Contains(search.Rounds[number].Kept, h.Parent.Ranked()) || h.Parent.Round != number {
 				t.Errorf("%v does not come from the round before", h.Actions())
 			}
-			moves, score := must(d.Replay(h.Actions())).Moves(), 0.0
+			moves, score := must(d.Replay(t.Context(), h.Actions())).Moves(), 0.0
 			for _, move := range moves {
 				score += move.Adds
 			}
@@ -66,8 +67,8 @@ func TestSearchRecordsWhatParseComputes(t *testing.T) {
 	if pruned == 0 {
 		t.Error("nothing was pruned")
 	}
-	for _, d := range []contract.Decoder{d, toyDecoder(contract.Settings{Beam: 3})} { // with a search behind it, and without
-		if heat := must(d.Replay(nounAttachment)).Readings(6)[0].Heat; !slices.Equal(heat, surprisal[:3]) {
+	for _, d := range []*decoder{d, toyDecoder(contract.Settings{Beam: 3})} { // with a search behind it, and without
+		if heat := must(d.Replay(t.Context(), nounAttachment)).Readings(6)[0].Heat; !slices.Equal(heat, surprisal[:3]) {
 			t.Errorf("heat %v, surprisal %v", heat, surprisal)
 		}
 	}
@@ -75,7 +76,7 @@ func TestSearchRecordsWhatParseComputes(t *testing.T) {
 
 func TestEveryStepExplainsItself(t *testing.T) {
 	d := toyDecoder(contract.Settings{})
-	replay := must(d.Replay(nounAttachment))
+	replay := must(d.Replay(t.Context(), nounAttachment))
 	if got := must(d.Oracle(replay.Tree())); !slices.Equal(got, nounAttachment) {
 		t.Errorf("oracle %v", got)
 	}
@@ -90,7 +91,7 @@ func TestEveryStepExplainsItself(t *testing.T) {
 	if end := len(nounAttachment); len(replay.Candidates(end)) > 0 || len(replay.Readings(end)[0].Tokens) != end || !replay.State(end).Finished {
 		t.Error("the last step is not finished")
 	}
-	if short := must(d.Replay(nounAttachment[:4])); short.Tree() != nil || !reflect.DeepEqual(short.Candidates(4), replay.Candidates(4)) {
+	if short := must(d.Replay(t.Context(), nounAttachment[:4])); short.Tree() != nil || !reflect.DeepEqual(short.Candidates(4), replay.Candidates(4)) {
 		t.Error("a replay that stops short differs at its last step")
 	}
 }
@@ -152,7 +153,7 @@ func draw(nodes []*contract.Node) string {
 
 func TestTheStepAfterAModifier(t *testing.T) {
 	const step = 17
-	replay := must(toyDecoder(contract.Settings{}).Replay(nounAttachment))
+	replay := must(toyDecoder(contract.Settings{}).Replay(t.Context(), nounAttachment))
 	var inputs []string
 	features := replay.Features(step, "attach")
 	for _, f := range features[:4] {
@@ -199,17 +200,17 @@ func TestLimitsAndRivals(t *testing.T) {
 	free := toyDecoder(contract.Settings{})
 	for _, limit := range []contract.Limit{{Target: dogWithTelescope, AtLeast: 1, AtMost: 1}, {Target: dogWithTelescope}} {
 		winner := must(toyDecoder(contract.Settings{Limits: []contract.Limit{limit}}).Search(t.Context())).Winner.Actions()
-		if tree := must(free.Replay(winner)).Tree(); !limit.MetBy(tree) {
+		if tree := must(free.Replay(t.Context(), winner)).Tree(); !limit.MetBy(tree) {
 			t.Errorf("%s breaks %v", tree, limit)
 		}
-		if rival := must(free.Rival(t.Context(), limit)); !slices.Equal(rival, winner) {
+		if rival := must(rivalOf(t.Context(), free, limit)); !slices.Equal(rival, winner) {
 			t.Errorf("the rival is %v, but the limited search has %v", rival, winner)
 		}
 	}
 	impossible := contract.Limit{Target: dogWithTelescope, AtLeast: 1, AtMost: 1}
 	impossible.Labels = []string{"NEW"}
 	_, searchErr := toyDecoder(contract.Settings{Limits: []contract.Limit{impossible}}).Search(t.Context())
-	if _, rivalErr := free.Rival(t.Context(), impossible); !errors.Is(searchErr, contract.ErrNoDerivation) || !errors.Is(rivalErr, contract.ErrNoDerivation) {
+	if _, rivalErr := rivalOf(t.Context(), free, impossible); !errors.Is(searchErr, contract.ErrNoDerivation) || !errors.Is(rivalErr, contract.ErrNoDerivation) {
 		t.Errorf("search: %v; rival: %v", searchErr, rivalErr)
 	}
 }
@@ -226,7 +227,7 @@ func TestDecoderRefuses(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	d := contract.NewDecoder(must(toyModel().Decoder(telescope[:1], contract.Settings{})))
+	d := must(toyModel().Decoder(telescope[:1], contract.Settings{})).(*decoder)
 	for want, text := range map[string]string{
 		"no label NEW": "(TOP (NEW (NN a)))",
 		"in a row":     "(TOP (PP (NP (PP (NP (PP (NN a)))))))",
@@ -236,4 +237,9 @@ func TestDecoderRefuses(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+}
+
+func rivalOf(ctx context.Context, decoder contract.Decoder, limit contract.Limit) ([]string, error) {
+	rival := must(decoder.(contract.Constrainer).Rivals(ctx, []contract.Limit{limit}))[0]
+	return rival.Actions, rival.Err
 }

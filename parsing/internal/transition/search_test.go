@@ -109,7 +109,7 @@ func TestEachRoundKeepsTheBestCandidates(t *testing.T) {
 		for _, width := range []int{1, 2, 16} {
 			parser := noisyParser(newSystem, 1, width)
 			for words := 1; words <= 12; words++ {
-				search := must(must(parser.Decoder(wordsUpTo(words), contract.Settings{})).Search(t.Context()))
+				search := must(must(parser.Decoder(wordsUpTo(words), contract.Settings{})).(contract.Stepper).Search(t.Context()))
 				want := []scored{{state: new(parser.System.Start(words))}}
 				for step, round := range search.Rounds[1:] {
 					want = extend(parser, want)
@@ -131,13 +131,13 @@ func TestTheConstrainedSearchAgreesWithBruteForce(t *testing.T) {
 	onEachSystem(t, func(t *testing.T, newSystem constructor) {
 		parser, tokens := noisyParser(newSystem, 1, unbounded), wordsUpTo(3)
 		all := everyDerivation(parser, len(tokens))
-		wide := contract.NewDecoder(must(parser.Decoder(tokens, contract.Settings{})))
-		narrow := contract.NewDecoder(must(parser.Decoder(tokens, contract.Settings{Beam: 1})))
+		wide := must(parser.Decoder(tokens, contract.Settings{})).(contract.Stepper)
+		narrow := must(parser.Decoder(tokens, contract.Settings{Beam: 1})).(contract.Stepper)
 		for _, target := range targets(len(tokens), "A") {
 			for _, copies := range [][2]int{{0, 0}, {1, math.MaxInt}, {2, 2}, {3, math.MaxInt}} {
 				limit := contract.Limit{Target: target, AtLeast: copies[0], AtMost: copies[1]}
 				best := slices.IndexFunc(all, func(s scored) bool { return limit.MetBy(parser.System.Tree(s.state, tokens)) })
-				found, err := wide.Rival(t.Context(), limit)
+				found, err := rivalOf(t.Context(), wide, limit)
 				if best < 0 {
 					if !errors.Is(err, contract.ErrNoDerivation) {
 						t.Fatalf("%+v cannot be met, and gave %v (%v)", limit, found, err)
@@ -148,7 +148,7 @@ func TestTheConstrainedSearchAgreesWithBruteForce(t *testing.T) {
 				if !slices.Equal(wide.Pad(found, len(want)), want) {
 					t.Fatalf("%+v gave %v (%v), want %v", limit, found, err, want)
 				}
-				if found, err = narrow.Rival(t.Context(), limit); err != nil || !limit.MetBy(must(narrow.Outline(found)).Tree()) {
+				if found, err = rivalOf(t.Context(), narrow, limit); err != nil || !limit.MetBy(must(narrow.Outline(found)).Tree()) {
 					t.Fatalf("%+v at beam 1 gave %v (%v)", limit, found, err)
 				}
 			}
@@ -158,7 +158,7 @@ func TestTheConstrainedSearchAgreesWithBruteForce(t *testing.T) {
 
 func TestASearchSaysWhyItStopped(t *testing.T) {
 	parser, tokens := noisyParser(newShiftReduce, 1, 4), wordsUpTo(3)
-	barred := must(parser.Decoder(tokens, contract.Settings{Banned: [][]string{{"shift"}}}))
+	barred := must(parser.Decoder(tokens, contract.Settings{Banned: [][]string{{"shift"}}})).(contract.Stepper)
 	if _, err := barred.Search(t.Context()); !errors.Is(err, contract.ErrNoDerivation) {
 		t.Errorf("with its first action banned: %v", err)
 	}
@@ -169,10 +169,15 @@ func TestASearchSaysWhyItStopped(t *testing.T) {
 	}
 	config, fault := parser.Config, errors.New("the scorer is broken")
 	config.Scorers = []beamparser.Scorer{{Model: noise{system: config.System, fault: fault}}}
-	broken := must(beamparser.New(config).Decoder(tokens, contract.Settings{}))
+	broken := must(beamparser.New(config).Decoder(tokens, contract.Settings{})).(contract.Stepper)
 	_, searchErr := broken.Search(t.Context())
 	_, replayErr := broken.Replay(t.Context(), []string{"shift"})
 	if !errors.Is(searchErr, fault) || !errors.Is(replayErr, fault) {
 		t.Errorf("with a broken scorer, a search gave %v and a replay %v", searchErr, replayErr)
 	}
+}
+
+func rivalOf(ctx context.Context, decoder contract.Decoder, limit contract.Limit) ([]string, error) {
+	rival := must(decoder.(contract.Constrainer).Rivals(ctx, []contract.Limit{limit}))[0]
+	return rival.Actions, rival.Err
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/contract"
 )
 
-// Walk implements contract.Walker.
+// Walk returns the first state.
 func (s Sentence) Walk() contract.Walk {
 	return walk{s, new(s.System.Start(len(s.Tokens))), map[*Node]*contract.Node{}}
 }

@@ -2,6 +2,7 @@
 package branch
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -66,7 +67,7 @@ func (edits Edits) Undo(parser parsing.System) (rest Edits, undone Edit, ok bool
 const largestLambda = 1e6
 
 // Apply returns the input for a sentence with the edits made. They may come from a file, so each is checked.
-func (edits Edits) Apply(in decoding.Input, sentence input.Sentence) (decoding.Input, error) {
+func (edits Edits) Apply(ctx context.Context, in decoding.Input, sentence input.Sentence) (decoding.Input, error) {
 	in.Tokens, sentence.Tokens = slices.Clone(in.Tokens), slices.Clone(sentence.Tokens)
 	settings, retagged := &in.Settings, map[int]string{}
 	for _, e := range edits {
@@ -92,7 +93,11 @@ func (edits Edits) Apply(in decoding.Input, sentence input.Sentence) (decoding.I
 			// The tagger sees the new sentence, as it would if that had been typed.
 			sentence.Tokens[e.Word] = trees.Token{Word: e.Name}
 			delete(retagged, e.Word)
-			in.Tokens = slices.Clone(in.Parser.TagSentence(sentence))
+			tagged, err := in.Parser.TagSentence(ctx, sentence)
+			if err != nil {
+				return in, err
+			}
+			in.Tokens = slices.Clone(tagged)
 			if in.Gold != nil {
 				gold := in.Gold.Tokens()
 				gold[e.Word].Word = e.Name

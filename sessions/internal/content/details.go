@@ -53,7 +53,7 @@ func addDetails(ctx context.Context, d *decoding.Decoding, whole *pane.WholeSear
 			if steps += len(actions); steps > mostStepsReplayed || ctx.Err() != nil {
 				return ctx.Err()
 			}
-			path, err := decoding.TraceContext(ctx, d, actions)
+			path, err := d.Trace(ctx, actions)
 			if err != nil {
 				return err
 			}

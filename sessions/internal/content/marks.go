@@ -1,6 +1,7 @@
 package content
 
 import (
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/sessions/scored"
@@ -26,8 +27,8 @@ func marked(d *decoding.Decoding, title string, tree, beside *trees.Tree, select
 }
 
 // inParsersForm shows a tree as it stands on the stack at the end of its derivation.
-func inParsersForm(shown pane.Tree, path *decoding.Path) pane.Tree {
-	stack := pane.StackOf(path.State(path.Len())).Items
+func inParsersForm(shown pane.Tree, last contract.State) pane.Tree {
+	stack := pane.StackOf(last).Items
 	built := stack[len(stack)-1]
 	built.Fresh = false
 	copyMarks(shown.Root, built)

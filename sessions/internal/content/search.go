@@ -50,7 +50,7 @@ func stackOf(d *decoding.Decoding, h *contract.Hypothesis) []*pane.Node {
 	if h.Rank > mostRank || h.Step > mostSteps {
 		return nil
 	}
-	outline, err := d.Decoder.Outline(h.Actions())
+	outline, err := d.Stepper.Outline(h.Actions())
 	if err != nil {
 		return nil // the column is only an extra
 	}

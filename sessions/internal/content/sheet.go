@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/pane"
@@ -35,8 +34,8 @@ func Derivation(ctx context.Context, d *decoding.Decoding, path *decoding.Path) 
 	if tree := path.Tree(); tree != nil {
 		derivation.Tree = tree.String()
 	}
-	walk, err := contract.StartWalk(d.Decoder)
-	nodes, action := pane.Nodes{}, ""
+	var err error
+	walk, nodes, action := d.Stepper.Walk(), pane.Nodes{}, ""
 	for step := 0; err == nil && ctx.Err() == nil; step++ {
 		state := walk.State(math.MaxInt)
 		derivation.Steps = append(derivation.Steps, pane.DerivationStep{

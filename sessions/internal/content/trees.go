@@ -171,10 +171,10 @@ func (t *Trees) ShownTree() *trees.Tree {
 }
 
 // FocusedPath returns the derivation of the reference if its pane has the focus, and otherwise that of the parse.
-func (t *Trees) FocusedPath(focus pane.Name) (*decoding.Path, error) {
+func (t *Trees) FocusedPath(ctx context.Context, focus pane.Name) (*decoding.Path, error) {
 	if focus != pane.ReferencePane {
 		_, _, actions := t.shownParse()
-		return t.decoding.Trace(actions)
+		return t.decoding.Trace(ctx, actions)
 	}
 	if path := t.beside().path; path != nil {
 		return path, nil
@@ -192,11 +192,11 @@ func (t *Trees) Parse(asBuilt bool) pane.Content {
 	if !asBuilt {
 		return shown
 	}
-	path, err := t.decoding.Trace(actions)
+	outline, err := t.decoding.Stepper.Outline(actions)
 	if err != nil {
 		return pane.Text{Text: err.Error()}
 	}
-	return inParsersForm(shown, path)
+	return inParsersForm(shown, outline.State(len(actions)))
 }
 
 // Reference returns the tree beside the parse, in the same two ways.
@@ -210,7 +210,7 @@ func (t *Trees) Reference(asBuilt bool) pane.Content {
 	}
 	shown := marked(t.decoding, r.title, r.tree, t.ShownTree(), t.SelectedError())
 	if asBuilt && r.path != nil {
-		return inParsersForm(shown, r.path)
+		return inParsersForm(shown, r.path.State(r.path.Len()))
 	}
 	return shown
 }

@@ -2,6 +2,7 @@ package content
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
@@ -167,12 +168,12 @@ func (w Why) FocusedTree(focus pane.Name) *trees.Tree {
 }
 
 // FocusedPath returns the derivation of that tree.
-func (w Why) FocusedPath(focus pane.Name) (*decoding.Path, error) {
+func (w Why) FocusedPath(ctx context.Context, focus pane.Name) (*decoding.Path, error) {
 	switch focus {
 	case pane.RivalPane:
-		return w.Diagnosis.Rival()
+		return w.Diagnosis.Rival(ctx)
 	case pane.RepairPane:
-		path, _, err := w.Diagnosis.Repair()
+		path, _, err := w.Diagnosis.Repair(ctx)
 		return path, err
 	default:
 		return w.Decoding.Winner, nil

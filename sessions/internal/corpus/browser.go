@@ -170,11 +170,14 @@ func (b *Browser) CheckFilter(ctx context.Context) error {
 
 // templatesOf lists the templates whose weights make up a part of a parser's scores. Every state has them all.
 func templatesOf(ctx context.Context, parser *parsing.Parser) (templates []string, err error) {
-	decoder, err := parser.Decoder([]trees.Token{{Word: "a", Tag: "a"}}, contract.Settings{})
+	if !parser.Traits().Steps {
+		return nil, nil
+	}
+	decoder, err := parser.Stepper([]trees.Token{{Word: "a", Tag: "a"}}, contract.Settings{})
 	if err != nil || decoder.Profile().Featured == "" {
 		return nil, err
 	}
-	start, err := decoder.ReplayContext(ctx, nil)
+	start, err := decoder.Replay(ctx, nil)
 	if err != nil {
 		return nil, err
 	}

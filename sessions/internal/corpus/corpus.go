@@ -13,7 +13,6 @@ import (
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
-	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/internal/training"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/sessions/scored"
@@ -23,15 +22,15 @@ import (
 // A Source gives the tree of the sentence with an index.
 type Source func(ctx context.Context, index int, sentence input.Sentence) (*trees.Tree, error)
 
-// FromParser returns the Source that parses. A sentence past a limit is a failed parse.
+// FromParser returns the Source that parses. A sentence that gets no parse has an empty tree.
 func FromParser(parser *parsing.Parser, settings contract.Settings) Source {
 	return func(ctx context.Context, _ int, sentence input.Sentence) (*trees.Tree, error) {
-		tokens, err := parser.TagSentenceContext(ctx, sentence)
+		tokens, err := parser.TagSentence(ctx, sentence)
 		if err != nil {
 			return nil, err
 		}
-		tree, err := decoding.BestTree(ctx, parser, tokens, settings)
-		if errors.Is(err, parsing.ErrTooLarge) {
+		tree, err := parser.BestTree(ctx, tokens, settings)
+		if errors.Is(err, contract.ErrNoParse) {
 			return &trees.Tree{Label: trees.Top}, nil
 		}
 		return tree, err

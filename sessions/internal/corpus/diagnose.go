@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/internal/reasons"
@@ -63,7 +63,7 @@ func (job diagnosis) run(ctx context.Context, in input.Sentence, f *finding) err
 		return err
 	}
 	d, err := decoding.New(ctx, tagged)
-	if errors.Is(err, parsing.ErrTooLarge) {
+	if errors.Is(err, contract.ErrNoParse) {
 		f.result, err = job.Score(ctx, job.Source, f.index, in)
 		return err
 	}

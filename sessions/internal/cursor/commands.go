@@ -2,6 +2,7 @@ package cursor
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -99,9 +100,9 @@ func (c *Cursor) FollowPath(name string, path *decoding.Path) {
 }
 
 // FollowParse steps through the nth best parse, from where it leaves the winner.
-func (c *Cursor) FollowParse(n int, actions []string) (string, error) {
+func (c *Cursor) FollowParse(ctx context.Context, n int, actions []string) (string, error) {
 	winner := c.decoding.Winner
-	path, err := c.decoding.Trace(actions)
+	path, err := c.decoding.Trace(ctx, actions)
 	if err != nil {
 		return "", err
 	}

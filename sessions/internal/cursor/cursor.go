@@ -3,6 +3,7 @@ package cursor
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sort"
 
@@ -139,7 +140,7 @@ func (c *Cursor) StepAtWord(words int) int {
 }
 
 // Visit moves to a recorded hypothesis, and follows it for as long as the beam did.
-func (c *Cursor) Visit(h *contract.Hypothesis) error {
+func (c *Cursor) Visit(ctx context.Context, h *contract.Hypothesis) error {
 	d := c.decoding
 	for _, path := range []*decoding.Path{d.Winner, d.GoldPath, c.path} {
 		if path.Holds(h) {
@@ -147,7 +148,7 @@ func (c *Cursor) Visit(h *contract.Hypothesis) error {
 			return nil
 		}
 	}
-	path, err := d.Trace(d.Heir(h).Actions())
+	path, err := d.Trace(ctx, d.Heir(h).Actions())
 	if err == nil {
 		c.MoveTo(path, h.Step)
 	}
@@ -155,20 +156,20 @@ func (c *Cursor) Visit(h *contract.Hypothesis) error {
 }
 
 // Take moves on by an action, whether or not the beam kept it.
-func (c *Cursor) Take(action string) error {
+func (c *Cursor) Take(ctx context.Context, action string) error {
 	d, path, step := c.decoding, c.path, c.step
 	if path.Next(path, step) == action {
 		c.MoveTo(path, step+1)
 		return nil
 	}
 	if child := d.Child(path.Nodes[step], action); child != nil {
-		return c.Visit(child)
+		return c.Visit(ctx, child)
 	}
 	if d.GoldPath.Next(path, step) == action {
 		c.MoveTo(d.GoldPath, step+1)
 		return nil
 	}
-	path, err := d.Trace(c.ActionsThen(action))
+	path, err := d.Trace(ctx, c.ActionsThen(action))
 	if err == nil {
 		c.MoveTo(path, step+1)
 	}

@@ -49,8 +49,8 @@ func newComparison(d *Decoding) *comparison {
 
 // Padded pads the winner and another derivation to the longer, or to the step at which the search stopped.
 func Padded(d *Decoding, winner, other []string) (_, _ []string) {
-	length := max(d.Winner.Len(), len(d.Decoder.Pad(winner, 0)), len(d.Decoder.Pad(other, 0)))
-	return d.Decoder.Pad(winner, length), d.Decoder.Pad(other, length)
+	length := max(d.Winner.Len(), len(d.Stepper.Pad(winner, 0)), len(d.Stepper.Pad(other, 0)))
+	return d.Stepper.Pad(winner, length), d.Stepper.Pad(other, length)
 }
 
 func (c *comparison) enter(actions []string) *match {

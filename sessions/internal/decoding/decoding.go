@@ -1,4 +1,4 @@
-// Package decoding holds one recorded search, traces derivations through it,
+// Package decoding holds one parse and its recorded search, traces derivations through it,
 // and finds out why its tree has or lacks a bracket.
 package decoding
 
@@ -24,13 +24,16 @@ type Input struct {
 	Gold     *trees.Tree // may be nil
 }
 
-// A Decoding is a finished search. It is safe for many goroutines.
+// A Decoding is a parsed sentence and, if its parser takes steps, the search. It is safe for many goroutines.
 type Decoding struct {
 	Input
 	Decoder contract.Decoder
+	Scored  *scored.Sentence
+
+	// The rest is zero if the parser gives only trees.
+	Stepper contract.Stepper
 	Profile contract.Profile
 	Search  *contract.Search
-	Scored  *scored.Sentence
 	Winner  *Path
 	// GoldPath is nil if there is no gold tree, or if GoldErr says why it has no derivation.
 	GoldPath *Path
@@ -53,11 +56,36 @@ func New(ctx context.Context, in Input) (*Decoding, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Decoding{
-		Input: in, Decoder: decoder, Profile: decoder.Profile(),
-		children: map[edge]*contract.Hypothesis{}, retagged: map[int]*trees.Tree{}, widened: map[int]*trees.Tree{},
+	d := &Decoding{Input: in, Decoder: decoder, retagged: map[int]*trees.Tree{}, widened: map[int]*trees.Tree{}}
+	d.Stepper, _ = decoder.(contract.Stepper)
+	find := d.search
+	if d.Stepper == nil {
+		find = d.parse
 	}
-	if d.Search, err = decoder.Search(ctx); err != nil {
+	tree, err := find(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d.Scored, err = scored.New(tree, in.Gold, in.Model.Params(), in.Model.Rare)
+	return d, err
+}
+
+// parse takes the tree of a parser that has no search to record.
+func (d *Decoding) parse(ctx context.Context) (*trees.Tree, error) {
+	parses, err := d.Decoder.Parses(ctx, 1)
+	if err != nil {
+		return nil, err
+	}
+	if !d.Parser.Traits().ReadsTags { // the only tags that bear on the parse are its own
+		d.Tokens = parses[0].Tree.Tokens()
+	}
+	return parses[0].Tree, nil
+}
+
+// search records the search, traces the winner and gold through it, and returns the winner's tree.
+func (d *Decoding) search(ctx context.Context) (_ *trees.Tree, err error) {
+	d.Profile, d.children = d.Stepper.Profile(), map[edge]*contract.Hypothesis{}
+	if d.Search, err = d.Stepper.Search(ctx); err != nil {
 		return nil, err
 	}
 	for _, round := range d.Search.Rounds {
@@ -67,20 +95,20 @@ func New(ctx context.Context, in Input) (*Decoding, error) {
 			}
 		}
 	}
-	if d.Winner, err = TraceContext(ctx, d, d.Search.Winner.Actions()); err != nil {
+	if d.Winner, err = d.Trace(ctx, d.Search.Winner.Actions()); err != nil {
 		return nil, err
 	}
-	if d.Scored, err = scored.New(d.Winner.Tree(), in.Gold, in.Model.Params(), in.Model.Rare); err != nil || in.Gold == nil {
-		return d, err
+	if d.Gold == nil {
+		return d.Winner.Tree(), nil
 	}
-	gold, err := decoder.Oracle(in.Gold.WithTokens(in.Tokens))
+	gold, err := d.Stepper.Oracle(d.Gold.WithTokens(d.Tokens))
 	if d.GoldErr = err; err == nil {
-		d.GoldPath, d.GoldErr = TraceContext(ctx, d, decoder.Pad(gold, d.Search.Winner.Step))
+		d.GoldPath, d.GoldErr = d.Trace(ctx, d.Stepper.Pad(gold, d.Search.Winner.Step))
 	}
 	if errors.Is(d.GoldErr, contract.ErrScorerFailed) { // which says nothing of gold
 		return nil, d.GoldErr
 	}
-	return d, ctx.Err()
+	return d.Winner.Tree(), ctx.Err()
 }
 
 // Child returns the recorded hypothesis that an action leads to, or nil.

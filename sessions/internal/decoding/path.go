@@ -20,13 +20,11 @@ type Path struct {
 }
 
 // Trace replays actions, and finds them in the search.
-func (d *Decoding) Trace(actions []string) (*Path, error) {
-	return TraceContext(context.Background(), d, actions)
-}
-
-// TraceContext is Trace for a caller that may have to stop it.
-func TraceContext(ctx context.Context, d *Decoding, actions []string) (*Path, error) {
-	derivation, err := d.Decoder.ReplayContext(ctx, actions)
+func (d *Decoding) Trace(ctx context.Context, actions []string) (*Path, error) {
+	if d.Stepper == nil {
+		return nil, contract.ErrNoSteps
+	}
+	derivation, err := d.Stepper.Replay(ctx, actions)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +33,7 @@ func TraceContext(ctx context.Context, d *Decoding, actions []string) (*Path, er
 
 // traceAll is Trace for several derivations, which it scores side by side.
 func (d *Decoding) traceAll(ctx context.Context, derivations [][]string) ([]*Path, error) {
-	replayed, err := contract.NewProbe(d.Decoder).ReplayAll(ctx, derivations)
+	replayed, err := d.Stepper.ReplayAll(ctx, derivations)
 	paths := make([]*Path, len(replayed))
 	for i, derivation := range replayed {
 		paths[i] = d.locate(derivation, derivations[i])

@@ -62,7 +62,7 @@ func (d *Decoding) decodeAtWidth(ctx context.Context, settings contract.Settings
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.widened[settings.Beam] == nil {
-		d.widened[settings.Beam], err = BestTree(ctx, d.Parser, d.Tokens, settings)
+		d.widened[settings.Beam], err = d.Parser.BestTree(ctx, d.Tokens, settings)
 	}
 	return d.widened[settings.Beam], err
 }
@@ -123,7 +123,7 @@ func (d *Decoding) mendedByTag(ctx context.Context, limit contract.Limit, word i
 			tokens = slices.Clone(d.Tokens)
 			tokens[word] = d.Scored.Tokens[word]
 		}
-		tree, err := BestTree(ctx, d.Parser, tokens, d.Settings)
+		tree, err := d.Parser.BestTree(ctx, tokens, d.Settings)
 		if errors.Is(err, contract.ErrNoDerivation) { // a beam may lose all that meet a branch's limits
 			return false, nil
 		}
@@ -133,17 +133,4 @@ func (d *Decoding) mendedByTag(ctx context.Context, limit contract.Limit, word i
 		d.retagged[word] = tree
 	}
 	return limit.MetBy(d.retagged[word]), nil
-}
-
-// BestTree returns the parse under some settings, with no record of the search.
-func BestTree(ctx context.Context, parser *parsing.Parser, tokens []trees.Token, settings contract.Settings) (*trees.Tree, error) {
-	decoder, err := parser.Decoder(tokens, settings)
-	if err != nil {
-		return nil, err
-	}
-	parses, err := decoder.Parses(ctx, 1)
-	if err != nil {
-		return nil, err
-	}
-	return parses[0].Tree, nil
 }

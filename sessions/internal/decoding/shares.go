@@ -55,7 +55,7 @@ func (c *comparison) featureShares(m *match, shared int) []pane.FeatureShare {
 	var tallies []tally
 	index, twins := map[weight]int{}, c.twinSteps(m, shared)
 	for side, path := range []*Path{m.winner, m.rival} {
-		finished, sign := len(c.Decoder.Pad(path.Actions, 0)), 1-2*side
+		finished, sign := len(c.Stepper.Pad(path.Actions, 0)), 1-2*side
 		for step := shared; step < path.Len(); step++ {
 			if twins[side][step] {
 				continue

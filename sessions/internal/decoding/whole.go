@@ -12,12 +12,8 @@ import (
 // Whole returns the rounds, states and subtrees of the whole search. Each state is
 // made from its parent, so the time grows only with the number of states.
 func (d *Decoding) Whole(ctx context.Context) (pane.WholeSearch, error) {
-	start, err := contract.StartWalk(d.Decoder)
-	if err != nil {
-		return pane.WholeSearch{}, err
-	}
 	g := gatherer{
-		Decoding: d, start: start, whole: pane.WholeSearch{Unit: d.Profile.Round, Parts: d.Profile.Parts},
+		Decoding: d, start: d.Stepper.Walk(), whole: pane.WholeSearch{Unit: d.Profile.Round, Parts: d.Profile.Parts},
 		states: map[*contract.Hypothesis]int{}, nodes: map[*contract.Node]int{}, subtrees: map[string]int{},
 	}
 	for _, round := range d.Search.Rounds {
@@ -35,9 +31,11 @@ func (d *Decoding) Whole(ctx context.Context) (pane.WholeSearch, error) {
 		g.whole.Rounds = append(g.whole.Rounds, listed)
 	}
 	if d.GoldPath != nil {
-		err = g.restOfGold()
+		if err := g.restOfGold(); err != nil {
+			return g.whole, err
+		}
 	}
-	return g.whole, err
+	return g.whole, nil
 }
 
 // A gatherer gives each state and each distinct subtree an index.

@@ -68,7 +68,7 @@ func (d *Decoding) findContenders(ctx context.Context, mistakes [][]pane.Error, 
 	if err != nil {
 		return nil, err
 	}
-	rivals, err := contract.NewProbe(d.Decoder).Rivals(ctx, limits)
+	rivals, err := d.Decoder.(contract.Constrainer).Rivals(ctx, limits)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func (d *Decoding) addRepair(in *inquiry, compared *comparison) {
 		Mistake: in.brackets[0].CauseID + 1, Mistakes: d.Scored.Errors[len(d.Scored.Errors)-1].CauseID + 1,
 		Brackets: in.brackets, Repair: tree.String(), RepairTree: tree, Other: "repair",
 	}
-	if actions, err := d.Decoder.Oracle(tree); err == nil {
+	if actions, err := d.Stepper.Oracle(tree); err == nil {
 		if in.repair = compared.enter(actions); d.allows(actions) {
 			in.known = append(in.known, in.repair)
 		}
@@ -117,7 +117,7 @@ func (d *Decoding) allows(actions []string) bool {
 	if len(d.Settings.Limits) == 0 {
 		return true
 	}
-	outline, err := d.Decoder.Outline(actions)
+	outline, err := d.Stepper.Outline(actions)
 	return err == nil && contract.MeetsAll(outline.Tree(), d.Settings.Limits)
 }
 

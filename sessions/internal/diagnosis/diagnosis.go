@@ -56,12 +56,12 @@ func (g *Diagnosis) Contest() *pane.Contest {
 }
 
 // Rival returns the rival's derivation.
-func (g *Diagnosis) Rival() (*decoding.Path, error) {
+func (g *Diagnosis) Rival(ctx context.Context) (*decoding.Path, error) {
 	contest := g.Contest()
 	if contest == nil {
 		return nil, errors.New("there is no rival; `why` looks for one")
 	}
-	return g.examiner.Decoding.Trace(contest.RivalActions)
+	return g.examiner.Decoding.Trace(ctx, contest.RivalActions)
 }
 
 // Split returns the margin over the repair, or nil if there is none.
@@ -73,12 +73,12 @@ func (g *Diagnosis) Split() *pane.Split {
 }
 
 // Repair returns the repair's derivation, and what it is called: where nothing is known to be wrong, it is the rival's.
-func (g *Diagnosis) Repair() (path *decoding.Path, name string, err error) {
+func (g *Diagnosis) Repair(ctx context.Context) (path *decoding.Path, name string, err error) {
 	split := g.Split()
 	if split == nil {
 		return nil, "", errors.New("there is no rival or repair; `why` looks for them")
 	}
-	path, err = g.examiner.Decoding.Trace(split.RepairActions)
+	path, err = g.examiner.Decoding.Trace(ctx, split.RepairActions)
 	return path, g.Answer().Other, err
 }
 

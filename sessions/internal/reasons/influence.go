@@ -37,9 +37,13 @@ func (e *Examiner) measureInfluence(ctx context.Context, why *pane.Why) error {
 // Influence hides each word, and each tag, from the networks in turn, and measures what that takes from the
 // margin of one derivation over another. In a very long sentence it keeps to the words round a position.
 func Influence(ctx context.Context, d *decoding.Decoding, ours, theirs []string, around int) (pane.Influence, error) {
-	influence := pane.Influence{Tokens: d.Tokens, Words: wordRows(d)}
-	networked := contract.NewProbe(d.Decoder).Networked()
-	if !slices.ContainsFunc(networked.Networks(), func(n contract.Network) bool { return n.Masks }) {
+	doubts, err := d.Model.Lexicon().Doubts(ctx, trees.Words(d.Tokens))
+	if err != nil {
+		return pane.Influence{}, err
+	}
+	influence := pane.Influence{Tokens: d.Tokens, Words: wordRows(d, doubts)}
+	networked, ok := d.Decoder.(contract.Networked)
+	if !ok || !slices.ContainsFunc(networked.Networks(), func(n contract.Network) bool { return n.Masks }) {
 		influence.Note = "This parser has no network that can hide a word, so influence cannot be measured."
 		return influence, nil
 	}
@@ -75,10 +79,10 @@ func Influence(ctx context.Context, d *decoding.Decoding, ours, theirs []string,
 }
 
 // wordRows returns what is known of each word and its tag.
-func wordRows(d *decoding.Decoding) []pane.WordRow {
+func wordRows(d *decoding.Decoding, doubts []contract.TagDoubt) []pane.WordRow {
 	lexicon := d.Model.Lexicon()
 	rows := make([]pane.WordRow, len(d.Tokens))
-	for i, doubt := range lexicon.Doubts(trees.Words(d.Tokens)) {
+	for i, doubt := range doubts {
 		token, row := d.Tokens[i], &rows[i]
 		row.Position, row.Word, row.Tag, row.Uses = i, token.Word, token.Tag, lexicon.Uses(token.Word)
 		if d.Gold != nil {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
-	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/wording"
 	"github.com/beamscope/beamscope/sessions/pane"
 )
@@ -19,7 +18,7 @@ const closeUnits = 0.5
 // testCloseness asks whether the margin is small.
 func (e *Examiner) testCloseness(_ context.Context, why *pane.Why) error {
 	d, margin := e.Decoding, *why.RepairMargin
-	threshold := closeUnits * contract.NewProbe(d.Decoder).Networked().Unit()
+	threshold := closeUnits * d.Profile.Unit
 	if margin < 0 || margin >= threshold {
 		return nil
 	}

@@ -100,7 +100,7 @@ func (e *Examiner) parseAfter(ctx context.Context, commands string) (*scored.Sen
 	if err != nil {
 		return nil, err
 	}
-	if in, err = edits.Apply(in, e.Sentence.Sentence); err != nil {
+	if in, err = edits.Apply(ctx, in, e.Sentence.Sentence); err != nil {
 		return nil, errRefused
 	}
 	decoder, err := in.Parser.Decoder(in.Tokens, in.Settings)

@@ -49,7 +49,7 @@ func (e *Examiner) marginWith(
 
 func (e *Examiner) retry(ctx context.Context, all []*pane.Why, tokens []trees.Token) ([]float64, error) {
 	d := e.Decoding
-	decoder, err := d.Parser.Decoder(tokens, d.Settings)
+	decoder, err := d.Parser.Stepper(tokens, d.Settings)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func (e *Examiner) retry(ctx context.Context, all []*pane.Why, tokens []trees.To
 			derivations = append(derivations, winner, repair)
 		}
 	}
-	totals, err := contract.NewProbe(decoder).Totals(ctx, derivations)
+	totals, err := decoder.Totals(ctx, derivations)
 	var margins []float64
 	for own := range slices.Chunk(totals, 2*len(winners)) {
 		margins = append(margins, max(own[0]-own[1], own[2]-own[3]))

@@ -76,7 +76,10 @@ func (e *Examiner) testTagsTogether(ctx context.Context, why *pane.Why, wrong []
 // testRunnersUp tries the tagger's second choice for the words that it is least sure of.
 func (e *Examiner) testRunnersUp(ctx context.Context, why *pane.Why) error {
 	tokens := e.Decoding.Tokens
-	doubts := e.Decoding.Model.Lexicon().Doubts(trees.Words(tokens))
+	doubts, err := e.Decoding.Model.Lexicon().Doubts(ctx, trees.Words(tokens))
+	if err != nil {
+		return err
+	}
 	var unsure []int
 	for i, doubt := range doubts {
 		if doubt.Close && doubt.Best == tokens[i].Tag {

@@ -90,7 +90,11 @@ func (e *Examiner) testPrecedents(ctx context.Context, why *pane.Why) error {
 // deciding action. It returns "" if there are none.
 func (e *Examiner) drivingNetwork(why *pane.Why) (name string) {
 	most := 0.0
-	for _, network := range contract.NewProbe(e.Decoding.Decoder).Networked().Networks() {
+	networked, ok := e.Decoding.Decoder.(contract.Networked)
+	if !ok {
+		return ""
+	}
+	for _, network := range networked.Networks() {
 		share := why.RepairSplit.Deciding.Parts[slices.Index(e.Decoding.Profile.Parts, network.Name)]
 		if network.Embeds && (name == "" || share > most) {
 			name, most = network.Name, share

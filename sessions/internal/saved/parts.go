@@ -2,6 +2,7 @@ package saved
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -77,12 +78,12 @@ func StoreCursor(at *cursor.Cursor) Cursor {
 }
 
 // Restore returns the cursor, in the same search as it was stored from.
-func (c Cursor) Restore(d *decoding.Decoding) (at cursor.Cursor, err error) {
+func (c Cursor) Restore(ctx context.Context, d *decoding.Decoding) (at cursor.Cursor, err error) {
 	path := d.Winner
 	if d.GoldPath != nil && slices.Equal(c.Actions, d.GoldPath.Actions) {
 		path = d.GoldPath
 	} else if c.Actions != nil {
-		if path, err = d.Trace(c.Actions); err != nil {
+		if path, err = d.Trace(ctx, c.Actions); err != nil {
 			return at, err
 		}
 	}

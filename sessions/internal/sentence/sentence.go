@@ -90,7 +90,7 @@ func (s *Sentence) TagSource(parser *parsing.Parser) string {
 
 // Input returns what a parser's search for the sentence depends on, with no branch.
 func (s *Sentence) Input(ctx context.Context, model *parsing.Model, parser *parsing.Parser) (decoding.Input, error) {
-	tokens, err := parser.TagSentenceContext(ctx, s.Sentence)
+	tokens, err := parser.TagSentence(ctx, s.Sentence)
 	return decoding.Input{Model: model, Parser: parser, Tokens: tokens, Gold: s.Gold}, err
 }
 
@@ -98,10 +98,10 @@ func (s *Sentence) Input(ctx context.Context, model *parsing.Model, parser *pars
 func (s *Sentence) CheckBranch(ctx context.Context, model *parsing.Model, parser *parsing.Parser) error {
 	in, err := s.Input(ctx, model, parser)
 	if err == nil {
-		in, err = s.Edits.Of(parser.Options().Parser).Apply(in, s.Sentence)
+		in, err = s.Edits.Of(parser.Options().Parser).Apply(ctx, in, s.Sentence)
 	}
 	if err == nil {
-		_, err = decoding.BestTree(ctx, parser, in.Tokens, in.Settings)
+		_, err = parser.BestTree(ctx, in.Tokens, in.Settings)
 	}
 	return err
 }

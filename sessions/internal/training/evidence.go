@@ -28,7 +28,7 @@ func (t *Data) tag(ctx context.Context, parser *parsing.Parser) ([]*trees.Tree, 
 	}
 	defer t.tagging.Release(1)
 	retag := func(ctx context.Context, s input.Sentence) (*trees.Tree, error) {
-		tokens, err := parser.TagSentenceContext(ctx, s)
+		tokens, err := parser.TagSentence(ctx, s)
 		if err != nil {
 			return nil, err
 		}

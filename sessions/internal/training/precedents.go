@@ -29,7 +29,7 @@ func (t *Data) Precedents(
 	if err != nil {
 		return nil, err
 	}
-	vectors, err := contract.NewProbe(d.Decoder).Networked().Vectors(ctx, network, actions)
+	vectors, err := d.Decoder.(contract.Networked).Vectors(ctx, network, actions)
 	if err != nil {
 		return nil, err
 	}
@@ -107,12 +107,12 @@ func (t *Data) cachePath(d *decoding.Decoding, network string) string {
 }
 
 // derive returns a parser at work on a training sentence, and gold's actions, which are nil if it has none.
-func derive(ctx context.Context, parser *parsing.Parser, s input.Sentence) (contract.Decoder, []trees.Token, []string, error) {
-	tokens, err := parser.TagSentenceContext(ctx, s)
+func derive(ctx context.Context, parser *parsing.Parser, s input.Sentence) (contract.Stepper, []trees.Token, []string, error) {
+	tokens, err := parser.TagSentence(ctx, s)
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	decoder, err := parser.Decoder(tokens, contract.Settings{})
+	decoder, err := parser.Stepper(tokens, contract.Settings{})
 	if errors.Is(err, parsing.ErrTooLarge) {
 		return nil, nil, nil, nil
 	}
@@ -130,7 +130,7 @@ func vectorsOf(ctx context.Context, parser *parsing.Parser, network string, s in
 	if gold == nil {
 		return nil, err
 	}
-	vectors, err := contract.NewProbe(decoder).Networked().Vectors(ctx, network, gold)
+	vectors, err := decoder.(contract.Networked).Vectors(ctx, network, gold)
 	if errors.Is(err, contract.ErrNoDerivation) { // an outside scorer bars one of gold's actions
 		return nil, nil
 	}

@@ -125,7 +125,7 @@ func isWrong(c parseval.Comparison) bool { return len(c.Missing)+len(c.Extra) > 
 // sentence returns an outcome for each point. If any point refuses the sentence it
 // returns none, so that all the points cover the same sentences.
 func (s *Sweep) sentence(ctx context.Context, gold *trees.Tree) ([]outcome, error) {
-	tokens, err := s.parsers[0].TagSentenceContext(ctx, input.Sentence{Tokens: gold.Tokens(), Gold: gold})
+	tokens, err := s.parsers[0].TagSentence(ctx, input.Sentence{Tokens: gold.Tokens(), Gold: gold})
 	if err != nil {
 		return nil, err
 	}
@@ -163,26 +163,25 @@ func (s *Sweep) try(ctx context.Context, parser *parsing.Parser, tokens []trees.
 		}
 	}
 	if isWrong(o.parse) {
-		margin, err := marginOverGold(ctx, decoder, parses[0].Actions, gold.WithTokens(tokens))
+		margin, err := marginOverGold(ctx, decoder, parses[0], gold.WithTokens(tokens))
 		o.searchError = margin < 0
 		return o, err
 	}
 	return o, nil
 }
 
-// marginOverGold returns by how much a parse outscores the gold tree, at equal lengths.
-func marginOverGold(ctx context.Context, decoder contract.Decoder, parsed []string, gold *trees.Tree) (float64, error) {
-	oracle, unbuildable := decoder.Oracle(gold)
-	if unbuildable != nil {
-		return math.Inf(1), nil //nolint:nilerr // no search could have found it
+// marginOverGold returns by how much a parse outscores the gold tree.
+func marginOverGold(ctx context.Context, decoder contract.Decoder, parse contract.Parse, gold *trees.Tree) (float64, error) {
+	scorer, ok := decoder.(contract.Scorer)
+	if !ok {
+		return 0, contract.ErrNoSteps
 	}
-	length := max(len(parsed), len(oracle))
-	totals, err := contract.NewProbe(decoder).Totals(ctx, [][]string{decoder.Pad(parsed, length), decoder.Pad(oracle, length)})
-	if errors.Is(err, contract.ErrNoDerivation) { // a scorer bars it
+	scores, err := scorer.Scores(ctx, parse, contract.Parse{Tree: gold})
+	if errors.Is(err, contract.ErrNoDerivation) { // no search could have found it
 		return math.Inf(1), nil
 	}
 	if err != nil {
 		return 0, err
 	}
-	return totals[0] - totals[1], nil
+	return scores[0] - scores[1], nil
 }

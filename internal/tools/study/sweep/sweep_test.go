@@ -9,6 +9,7 @@ import (
 	"github.com/beamscope/beamscope/internal/tools/study/sweep"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/english"
+	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/examples"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -53,7 +54,7 @@ func TestTheOracleTakesTheBestOfTheNBestList(t *testing.T) {
 	parser := must(model.Parser(options))
 	for _, example := range examples.All()[:12] {
 		best := 0.0
-		for _, result := range must(parser.NBest(t.Context(), parser.Tag(example.Tree.Tokens(), true), 8)) {
+		for _, result := range must(parser.NBest(t.Context(), must(parser.TagSentence(t.Context(), input.Sentence{Tokens: example.Tree.Tokens(), Gold: example.Tree})), 8)) {
 			best = max(best, must(model.Params().Compare(example.Tree, result.Tree)).F1())
 		}
 		point := must(must(sweep.OverBeams(model, options, []int{8})).Run(t.Context(), []*trees.Tree{example.Tree}, func(int) {})).Points[0]

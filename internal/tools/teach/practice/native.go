@@ -8,6 +8,7 @@ import (
 
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -22,7 +23,7 @@ type native struct {
 
 // newNative fails if the parser cannot build the tree.
 func newNative(gold phrases, parser *parsing.Parser) (*native, error) {
-	decoder, err := parser.Decoder(gold.tokens(), contract.Settings{})
+	decoder, err := parser.Stepper(gold.tokens(), contract.Settings{})
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +106,11 @@ func (n *native) choice(ctx context.Context, taken []string) (string, error) {
 
 // bestParse returns the model's parse of a tree's words that begins with some of its own actions.
 func bestParse(ctx context.Context, parser *parsing.Parser, tree *trees.Tree, forced []string) (contract.Parse, error) {
-	decoder, err := parser.Decoder(parser.Tag(tree.Tokens(), false), contract.Settings{Forced: forced})
+	tokens, err := parser.TagSentence(ctx, input.Sentence{Tokens: tree.Tokens()})
+	if err != nil {
+		return contract.Parse{}, err
+	}
+	decoder, err := parser.Decoder(tokens, contract.Settings{Forced: forced})
 	if err != nil {
 		return contract.Parse{}, err
 	}

@@ -177,7 +177,7 @@ func (t *textbook) choice(ctx context.Context, taken []string) (string, error) {
 // headed returns the parser's own actions for those taken. On the way to the
 // gold tree they include its temporary nodes, as the model would expect.
 func (t *textbook) headed(taken []string) ([]string, error) {
-	decoder, err := t.parser.Decoder(t.tree.Tokens(), contract.Settings{})
+	decoder, err := t.parser.Stepper(t.tree.Tokens(), contract.Settings{})
 	if err != nil {
 		return nil, err
 	}

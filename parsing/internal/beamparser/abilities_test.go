@@ -19,7 +19,7 @@ func TestSearchesSideBySideEndAsTheyWouldAlone(t *testing.T) {
 				limits = append(limits, contract.Limit{Target: target}, contract.Limit{Target: target, AtLeast: 1, AtMost: math.MaxInt})
 			}
 		})
-		rivals := must(contract.NewProbe(newDecoder(t, tree, contract.Settings{})).Rivals(t.Context(), limits))
+		rivals := must(newDecoder(t, tree, contract.Settings{}).Rivals(t.Context(), limits))
 		for i := range limits {
 			alone := must(newDecoder(t, tree, contract.Settings{Limits: limits[i : i+1]}).Parses(t.Context(), 1))[0]
 			if !slices.Equal(rivals[i].Actions, alone.Actions) {
@@ -35,11 +35,10 @@ func TestDerivationsScoredTogetherScoreAsAlone(t *testing.T) {
 	for _, parse := range must(decoder.Parses(t.Context(), 8)) {
 		derivations = append(derivations, parse.Actions, parse.Actions[:3])
 	}
-	probe := contract.NewProbe(decoder)
-	scores, replayed := must(probe.Totals(t.Context(), derivations)), must(probe.ReplayAll(t.Context(), derivations))
-	ofNetworks := must(probe.Networked().MaskedTotals(t.Context(), nil, derivations))
+	scores, replayed := must(decoder.Totals(t.Context(), derivations)), must(decoder.ReplayAll(t.Context(), derivations))
+	ofNetworks := must(decoder.MaskedTotals(t.Context(), nil, derivations))
 	for i, actions := range derivations {
-		want, parts := totals(must(decoder.Replay(actions)))
+		want, parts := totals(must(decoder.Replay(t.Context(), actions)))
 		if together, _ := totals(replayed[i]); scores[i] != want || together != want || !near(ofNetworks[i], sum(parts[1:])) {
 			t.Errorf("%v scores %v and %v, and %v by the networks; want %v and %v", actions, scores[i], together, ofNetworks[i], want, sum(parts[1:]))
 		}
@@ -52,8 +51,8 @@ func TestAHiddenWordOrTagIsReadAsUnknown(t *testing.T) {
 	score := func(token trees.Token, mask *contract.Mask) float64 {
 		tokens := tree.Tokens()
 		tokens[1] = token
-		probe := contract.NewProbe(newDecoder(t, tree.WithTokens(tokens), contract.Settings{}))
-		return must(probe.Networked().MaskedTotals(t.Context(), mask, gold))[0]
+		decoder := newDecoder(t, tree.WithTokens(tokens), contract.Settings{})
+		return must(decoder.MaskedTotals(t.Context(), mask, gold))[0]
 	}
 	known := tree.Tokens()[1]
 	plain := score(known, nil)
