@@ -37,7 +37,7 @@ The exit status is 0, 1 for bad input or a failure, and 2 for wrong usage.`,
 	terminalFlags(root, &examples.terminal)
 	root.AddCommand(
 		newDebug(), newLearn(), newParse(), newScore(), newTrain(), newTune(), newEval(), newCompare(), newErrors(),
-		newSweep(), newExperiment(), newConvert(), newDraw(), newExamples(), newInfo(), newVersion(),
+		newSweep(), newExperiment(), newConvert(), newGrep(), newDraw(), newExamples(), newInfo(), newVersion(),
 	)
 	root.SetVersionTemplate("beamscope {{.Version}}\n")
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })

@@ -40,7 +40,8 @@ func (e *Error) Error() string {
 //	operand     = "(" nodes ")" | description
 //	conditions  = conjunction { "|" conjunction }
 //	conjunction = condition { [ "&" ] condition }
-//	condition   = ( "!" | "?" ) condition | "[" conditions "]" | relation operand | "<..." "{" nodes { ";" nodes } "}"
+//	condition   = ( "!" | "?" ) condition | "[" conditions "]" | "(" conditions ")"
+//	            | relation operand | "<..." "{" nodes { ";" nodes } "}"
 //	description = ( "=" | "~" ) name | [ "!" ] label { "|" label } [ "=" name ]
 type parser struct {
 	*Pattern
@@ -54,7 +55,7 @@ const bare = `[^\s\pZ()/|@!#%&=?\[\]<>~.,$:;{}"]`
 
 var (
 	relationToken  = regexp.MustCompile("^(?:<\\.\\.\\.|[<>.,]\\+\\(|[<>]-?[0-9]+|<<<|<=|==|(?:<<?|>>?)[-,:#`]?|\\$(?:\\+\\+?|--?|\\.\\.?|,,?|\\$)?|\\.\\.?|,,?)")
-	conditionStart = regexp.MustCompile(`^(?:[!?]\s*)*(?:[\[<>$.,]|==)`)
+	conditionStart = regexp.MustCompile(`^(?:[!?(]\s*)*(?:[\[<>$.,]|==)`)
 	labelStart     = regexp.MustCompile(`^(?:["/@]|` + bare + `)`)
 	bareToken      = regexp.MustCompile(`^` + bare + `+`)
 	quotedToken    = regexp.MustCompile(`(?s)^"(?:[^"\\]|\\.)*"`)
@@ -188,6 +189,10 @@ func (p *parser) condition() *test {
 	case p.take("["):
 		t := p.conditions()
 		p.closing("]")
+		return t
+	case p.take("("):
+		t := p.conditions()
+		p.closing(")")
 		return t
 	case p.take("<..."):
 		return p.children()
