@@ -1,3 +1,5 @@
+// Package tokenizer cuts running text into sentences, and sentences into words,
+// the way that a model's own treebank does.
 package tokenizer
 
 import (
@@ -6,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/trees"
@@ -231,3 +234,29 @@ func (c Conventions) splitCompound(word string) []string {
 	}
 	return append(parts, word[start:])
 }
+
+const (
+	apostrophes = "'’‘´`ʼ"
+	hyphens     = "-‐‑"
+	openers     = "([{\"'`“‘„‚«‹»¿¡*_"
+	closers     = ")]}\"'”’“»›«*_"
+)
+
+// plain is the form in which words are listed.
+func plain(word string) string { return strings.ToLower(Fold(word)) }
+
+func firstRune(s string) rune {
+	r, _ := utf8.DecodeRuneInString(s)
+	return r
+}
+
+func isLetters(s string) bool { return s != "" && strings.TrimLeftFunc(s, unicode.IsLetter) == "" }
+func isDigits(s string) bool  { return s != "" && strings.TrimLeftFunc(s, unicode.IsDigit) == "" }
+
+// isWord tells words and numbers from punctuation.
+func isWord(s string) bool { return isAlphanumeric(firstRune(s)) }
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
+
+// startsLower reports whether s, less its opening quotes, is in lower case.
+func startsLower(s string) bool { return unicode.IsLower(firstRune(strings.TrimLeft(s, openers))) }
