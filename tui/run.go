@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"context"
+	"runtime"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/beamscope/beamscope/internal/tools/teach/systems"
 	"github.com/beamscope/beamscope/internal/tools/teach/watch"
 	"github.com/beamscope/beamscope/sessions"
+	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/teaching"
 	"github.com/beamscope/beamscope/tui/internal/text"
 	"github.com/beamscope/beamscope/tui/internal/worker"
@@ -106,6 +108,9 @@ func runDebugger(ctx context.Context, m *model) error {
 // runScreen runs a screen until the user quits or ctx ends, and restores the terminal.
 func runScreen(ctx context.Context, screen tea.Model, settings ...tea.ProgramOption) error {
 	settings = append(settings, tea.WithAltScreen(), tea.WithContext(ctx), tea.WithoutSignalHandler())
+	if runtime.GOOS == "windows" {
+		screen = keys.FromWindows(screen)
+	}
 	if _, err := tea.NewProgram(screen, settings...).Run(); err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
