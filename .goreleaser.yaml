@@ -4,11 +4,7 @@ project_name: beamscope
 
 before:
   hooks:
-    - mkdir -p completions
-    - sh -c 'go run ./cmd/beamscope completion bash > completions/beamscope.bash'
-    - sh -c 'go run ./cmd/beamscope completion zsh > completions/_beamscope'
-    - sh -c 'go run ./cmd/beamscope completion fish > completions/beamscope.fish'
-    - sh -c 'go run ./cmd/beamscope completion powershell > completions/beamscope.ps1'
+    - go run ./internal/plumbing/completions
 
 builds:
   - main: ./cmd/beamscope
