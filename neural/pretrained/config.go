@@ -12,6 +12,7 @@ type config struct {
 	Type         string  `json:"model_type"`
 	Activation   string  `json:"hidden_act"`
 	PositionType string  `json:"position_embedding_type"`
+	IsDecoder    bool    `json:"is_decoder"`
 	Layers       int     `json:"num_hidden_layers"`
 	Heads        int     `json:"num_attention_heads"`
 	Width        int     `json:"hidden_size"`
@@ -32,6 +33,8 @@ func parseConfig(data []byte) (*config, error) {
 	switch {
 	case !slices.Contains([]string{"bert", "roberta", "xlm-roberta"}, c.Type):
 		return nil, fmt.Errorf("the model's type is %q; %s", c.Type, advice)
+	case c.IsDecoder:
+		return nil, errors.New("the model is a decoder (is_decoder is true), whose words see only those before them; " + advice)
 	case c.Activation != "gelu" || c.PositionType != "absolute":
 		return nil, fmt.Errorf("the model has %q activations and %q positions, not gelu and absolute; %s",
 			c.Activation, c.PositionType, advice)

@@ -1,6 +1,7 @@
 package pretrained
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -18,6 +19,7 @@ const (
 	configFile    = "config.json"
 	tokenizerFile = "tokenizer.json"
 	weightsFile   = "model.safetensors"
+	pickledFile   = "pytorch_model.bin"
 )
 
 var files = []string{configFile, tokenizerFile, weightsFile}
@@ -51,8 +53,8 @@ type Download struct {
 }
 
 // Open loads an encoder, and downloads it first if it is neither a folder nor in
-// the Hugging Face cache. It heeds HF_HOME, HF_HUB_CACHE, HF_ENDPOINT and
-// HF_HUB_OFFLINE. If source has a checksum, the files must match it, and
+// the Hugging Face cache. It heeds the environment variables of huggingface_hub,
+// such as HF_HOME and HF_TOKEN. If source has a checksum, the files must match it, and
 // BEAMSCOPE_PRETRAINED may say where a folder has moved to.
 func Open(ctx context.Context, source Source, options Options) (*Encoder, error) {
 	e, err := open(ctx, source, options)
@@ -100,7 +102,11 @@ func open(ctx context.Context, source Source, options Options) (*Encoder, error)
 func locate(ctx context.Context, source Source, progress func(Download)) (string, Source, error) {
 	if isFolder(source.Name) {
 		folder, err := filepath.Abs(source.Name)
-		return folder, Source{Name: folder}, err
+		has := func(file string) bool {
+			_, err := os.Stat(filepath.Join(folder, file))
+			return err == nil
+		}
+		return folder, Source{Name: folder}, cmp.Or(err, checkWeights(has))
 	}
 	if !hub.IsName(source.Name) && source.Checksum != "" { // a model was trained with this folder
 		if moved := os.Getenv(movedFolder); isFolder(moved) {
@@ -116,7 +122,24 @@ func locate(ctx context.Context, source Source, progress func(Download)) (string
 			progress(Download{source.Name, folder, done, total})
 		}
 	})
+	if errors.Is(err, hub.ErrNotFound) {
+		err = cmp.Or(checkWeights(func(file string) bool { return hub.Has(ctx, source.Name, source.Revision, file) }), err)
+	}
 	return snapshot.Folder, Source{Name: source.Name, Revision: snapshot.Commit}, err
+}
+
+// checkWeights refuses a model whose weights are only in a form that is not read.
+func checkWeights(has func(file string) bool) error {
+	const shards = ".index.json"
+	switch {
+	case has(weightsFile):
+	case has(weightsFile + shards):
+		return errors.New("its weights are cut into several files; save them as one " + weightsFile + ", and give that folder")
+	case has(pickledFile) || has(pickledFile+shards):
+		return errors.New("it has only .bin weights (" + pickledFile + "), and no " + weightsFile +
+			"; convert it with save_pretrained in Python's transformers, and give that folder")
+	}
+	return nil
 }
 
 func isFolder(path string) bool {

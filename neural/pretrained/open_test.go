@@ -61,12 +61,20 @@ func newFakeHub(t *testing.T) *fakeHub {
 	routes.HandleFunc("/renamed/", func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, strings.Replace(r.URL.Path, "renamed", tinyName, 1), http.StatusTemporaryRedirect)
 	})
+	routes.HandleFunc("/pickled/resolve/{revision}/{file}", func(w http.ResponseWriter, r *http.Request) {
+		if file := r.PathValue("file"); file != configFile && file != pickledFile {
+			http.NotFound(w, r)
+			return
+		}
+		http.Redirect(w, r, "/"+tinyName+"/resolve/main/"+configFile, http.StatusFound)
+	})
 	routes.HandleFunc("/portal/", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "Sign in") })
 	h.Server = httptest.NewServer(routes)
 	t.Cleanup(h.Close)
 	home := t.TempDir()
 	h.cache = filepath.Join(home, "hub", "models--owls--tiny")
-	for name, value := range map[string]string{"HF_ENDPOINT": h.URL, "HF_HOME": home, "HF_HUB_CACHE": "", "HF_HUB_OFFLINE": ""} {
+	for name, value := range map[string]string{"HF_ENDPOINT": h.URL, "HF_HOME": home, "HF_HUB_CACHE": "", "HF_HUB_OFFLINE": "",
+		"HUGGINGFACE_HUB_CACHE": "", "TRANSFORMERS_OFFLINE": "", "HF_TOKEN": ""} {
 		t.Setenv(name, value)
 	}
 	return h
@@ -153,8 +161,8 @@ func TestABrokenDownloadHarmsNothing(t *testing.T) {
 			if err == nil || !errors.Is(err, context.Canceled) && !strings.Contains(err.Error(), "try again") {
 				t.Fatalf("got %v", err)
 			}
-			if blobs, err := os.ReadDir(filepath.Join(h.cache, "blobs")); len(blobs) != 2 {
-				t.Errorf("want only the two small files, got %v and %v", blobs, err)
+			if whole, err := os.ReadDir(filepath.Join(h.cache, "snapshots", newCommit)); len(whole) != 2 {
+				t.Errorf("want only the two small files, got %v and %v", whole, err)
 			}
 			mended.Store(true)
 			if mustOpen(t, tinyName).Source().Checksum != mustOpen(t, h.folders[newCommit]).Source().Checksum {
@@ -170,6 +178,7 @@ func TestFailuresToDownloadSayWhatToDo(t *testing.T) {
 	wantFailure(t, Source{Name: "./no/folder"}, Options{}, "give a folder, or a name")
 	wantFailure(t, Source{Name: tinyName, Revision: "v1"}, Options{}, "40 hexadecimal digits")
 	wantFailure(t, Source{Name: "portal"}, Options{}, "check HF_ENDPOINT")
+	wantFailure(t, Source{Name: "pickled"}, Options{}, "only .bin weights")
 	h.Close()
 	wantFailure(t, Source{Name: tinyName}, Options{}, "connect to the network")
 	t.Setenv("HF_HUB_OFFLINE", "true")
@@ -179,6 +188,7 @@ func TestFailuresToDownloadSayWhatToDo(t *testing.T) {
 func TestWrongFilesAreNamed(t *testing.T) {
 	for _, c := range []struct{ file, old, new, want string }{
 		{configFile, `"bert"`, `"gpt2"`, `config.json: the model's type is "gpt2"; choose a BERT`},
+		{configFile, `"bert"`, `"bert", "is_decoder": true`, "is_decoder is true"},
 		{configFile, `"num_attention_heads": 2`, `"num_attention_heads": 0`, "do not fit together"},
 		{configFile, `"hidden_size": 16`, `"hidden_size": 32`, "has shape"},
 		{configFile, `"num_hidden_layers": 2`, `"num_hidden_layers": 2000000000`, `layer.2.attention.self.query.bias" is missing`},
@@ -193,6 +203,9 @@ func TestWrongFilesAreNamed(t *testing.T) {
 		must(t, os.WriteFile(path, bytes.Replace(data, []byte(c.old), []byte(c.new), 1), 0o644))
 		wantFailure(t, Source{Name: folder}, Options{}, c.want)
 	}
+	pickled := tinybert.Write(t, 1)
+	must(t, os.Rename(filepath.Join(pickled, weightsFile), filepath.Join(pickled, pickledFile)))
+	wantFailure(t, Source{Name: pickled}, Options{}, "only .bin weights")
 	wantFailure(t, Source{Name: t.TempDir()}, Options{}, "the folder must hold config.json")
 	wantFailure(t, Source{Name: tinybert.Write(t, 1)}, Options{Layers: []int{3}}, "choose from 0 to 2")
 }

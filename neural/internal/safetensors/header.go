@@ -59,7 +59,7 @@ func (h header) checkAll(bodySize int) error {
 func (e entry) check(bodySize int) error {
 	size, ok := bytesPerNumber[e.Precision]
 	if !ok {
-		return fmt.Errorf("has type %q, not %s or %s", e.Precision, Half, Single)
+		return fmt.Errorf("has type %q, not %s, %s or %s", e.Precision, Single, Half, brain)
 	}
 	start, end := e.Offsets[0], e.Offsets[1]
 	if start < 0 || end < start || end > bodySize {

@@ -21,8 +21,9 @@ func NewReader(file io.ReaderAt, size int) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	maps.DeleteFunc(h.entries, func(_ string, e entry) bool { return bytesPerNumber[e.Precision] == 0 })
-	if err := h.checkAll(size - h.size); err != nil {
+	floats := header{entries: maps.Clone(h.entries)}
+	maps.DeleteFunc(floats.entries, func(_ string, e entry) bool { return bytesPerNumber[e.Precision] == 0 })
+	if err := floats.checkAll(size - h.size); err != nil {
 		return nil, err
 	}
 	return &Reader{h, file}, nil
@@ -46,6 +47,9 @@ func (r *Reader) Find(name string, shape ...int) (Stored, error) {
 	e, err := find(r.header.entries, name, shape)
 	if err != nil {
 		return Stored{}, err
+	}
+	if bytesPerNumber[e.Precision] == 0 {
+		return Stored{}, fmt.Errorf("tensor %q %w", name, e.check(0))
 	}
 	start, size := r.header.size+e.Offsets[0], e.Offsets[1]-e.Offsets[0]
 	return Stored{name, e.Precision, io.NewSectionReader(r.file, int64(start), int64(size))}, nil

@@ -27,9 +27,11 @@ type Precision string
 const (
 	Half   Precision = "F16"
 	Single Precision = "F32"
+
+	brain Precision = "BF16" // the upper half of a Single; it is read, but never written
 )
 
-var bytesPerNumber = map[Precision]int{Half: 2, Single: 4}
+var bytesPerNumber = map[Precision]int{Half: 2, Single: 4, brain: 2}
 
 const (
 	metadataKey = "__metadata__"
@@ -147,12 +149,22 @@ func notFinite(name string) error {
 
 // decode fills dst from raw, and reports whether every number is finite.
 func decode(dst []float32, raw []byte, precision Precision) bool {
-	if precision == Half {
+	switch precision {
+	case Half:
 		for i := range dst {
 			dst[i] = float16.Frombits(binary.LittleEndian.Uint16(raw[2*i:])).Float32()
 		}
-		return !slices.ContainsFunc(dst, func(v float32) bool { return !finite(v) })
+	case brain:
+		for i := range dst {
+			dst[i] = math.Float32frombits(uint32(binary.LittleEndian.Uint16(raw[2*i:])) << 16)
+		}
+	default:
+		return decodeSingles(dst, raw)
 	}
+	return !slices.ContainsFunc(dst, func(v float32) bool { return !finite(v) })
+}
+
+func decodeSingles(dst []float32, raw []byte) bool {
 	const exponent = 0x7f800000 // all set in an infinity or a NaN
 	for i := range dst {
 		bits := binary.LittleEndian.Uint32(raw[4*i : 4*i+4])

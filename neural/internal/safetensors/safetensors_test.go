@@ -65,7 +65,7 @@ func TestReaderReadsPartOfATensor(t *testing.T) {
 	for i := range data {
 		data[i] = float32(i % 1999)
 	}
-	for precision := range bytesPerNumber {
+	for _, precision := range []Precision{Half, Single} {
 		var buffer bytes.Buffer
 		if _, err := Write(&buffer, []Tensor{{"w", []int{len(data)}, data}}, precision, nil); err != nil {
 			t.Fatal(err)
@@ -90,5 +90,28 @@ func TestReaderReadsPartOfATensor(t *testing.T) {
 		if tensor.Read(got, 7) == nil {
 			t.Errorf("%s: no error from reading a NaN", precision)
 		}
+	}
+}
+
+func TestReaderReadsBF16AndNamesOtherTypes(t *testing.T) {
+	const header = `{"w":{"dtype":"BF16","shape":[3],"data_offsets":[0,6]},"n":{"dtype":"I8","shape":[1],"data_offsets":[6,7]}}`
+	file := slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), []byte(header+"\x80\x3f\x49\xc0\x80\x7f\x00"))
+	reader, err := NewReader(bytes.NewReader(file), len(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	tensor, err := reader.Find("w", 3)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := make([]float32, 2)
+	if err := tensor.Read(got, 0); err != nil || !slices.Equal(got, []float32{1, -3.140625}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+	if tensor.Read(got, 1) == nil {
+		t.Error("no error from reading an infinity")
+	}
+	if _, err := reader.Find("n", 1); err == nil || !strings.Contains(err.Error(), `has type "I8"`) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -1,138 +1,156 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"hash"
 	"io"
 	"net/http"
 	"os"
-	"regexp"
-	"strconv"
+	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 )
 
-// patience is how long a server may stay silent.
-const patience = 2 * time.Minute
+const (
+	partialSuffix = ".incomplete"
+	staleAfter    = 24 * time.Hour
+)
 
-var errSilent = errors.New("the server has stopped answering")
+var (
+	errCut     = errors.New("the transfer was cut off")
+	errSilent  = errors.New("the server has stopped answering")
+	errAltered = errors.New("what came does not have the hash that the hub gave; nothing of it was kept, so try again")
+)
 
-// Git names a small file by SHA-1, and its large-file storage names the others by SHA-256.
-var fileHash = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
-
-// A remoteFile is what the hub says of a file.
-type remoteFile struct {
-	name, url    string
-	commit, hash string
-	size         int64
+// lock makes other downloads of a blob wait, Python's among them. On a disk that
+// has no locks it goes on without one, and the hash guards the file.
+func (c cache) lock(ctx context.Context, hash string) (unlock func()) {
+	folder := filepath.Join(filepath.Dir(string(c)), ".locks", filepath.Base(string(c)))
+	_ = os.MkdirAll(folder, wholefile.FolderMode)
+	lock := flock.New(filepath.Join(folder, hash+".lock"), flock.SetPermissions(0o664))
+	_, _ = lock.TryLockContext(ctx, 100*time.Millisecond)
+	return func() { _ = lock.Close() }
 }
 
-// describer stays on the hub, since the servers that it sends large files from do not know their hashes.
-var describer = &http.Client{
-	Timeout: patience,
-	CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
-		if next.URL.Host != earlier[0].URL.Host || next.Response.Header.Get("X-Linked-Size") != "" || len(earlier) >= 10 {
-			return http.ErrUseLastResponse
+// sweep removes the partial files that no download will finish: those of whole blobs, and those long untouched.
+func (c cache) sweep() {
+	entries, _ := os.ReadDir(c.path("blobs"))
+	for _, entry := range entries {
+		name := entry.Name()
+		info, err := entry.Info()
+		if err != nil || !strings.HasSuffix(name, partialSuffix) && wholefile.DraftOf(name) == "" {
+			continue
 		}
-		return nil
-	},
+		hash, _, _ := strings.Cut(name, ".")
+		if time.Since(info.ModTime()) > staleAfter || hash != "" && exists(c.path("blobs", hash)) {
+			_ = os.Remove(c.path("blobs", name))
+		}
+	}
 }
 
-func send(ctx context.Context, client *http.Client, method, url string) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, method, url, nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Accept-Encoding", "identity") // or the size would be that of a compressed file
-	return client.Do(request)
-}
-
-func describe(ctx context.Context, model, revision, file string) (remoteFile, error) {
-	endpoint := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
-	url := strings.Join([]string{endpoint, model, "resolve", revision, file}, "/")
-	response, err := send(ctx, describer, http.MethodHead, url)
-	if err != nil {
-		return remoteFile{}, fmt.Errorf("it has to be downloaded, but %s cannot be reached; connect to the network, "+
-			"set HF_ENDPOINT to a mirror, or set HF_HOME to a copy of another machine's cache (%w)", endpoint, err)
-	}
-	_ = response.Body.Close()
-	switch status := response.StatusCode; {
-	case status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound:
-		return remoteFile{}, fmt.Errorf("there is no such folder, and %s gives %q; check the name, "+
-			"and that the model is public and has that file", url, response.Status)
-	case status >= http.StatusBadRequest:
-		return remoteFile{}, fmt.Errorf("%s gives %q; try again later", url, response.Status)
-	}
-	header := response.Header.Get
-	etag := cmp.Or(header("X-Linked-Etag"), header("Etag"))
-	f := remoteFile{name: file, url: url, commit: header("X-Repo-Commit")}
-	f.hash = strings.Trim(strings.TrimPrefix(etag, "W/"), `"`)
-	f.size, err = strconv.ParseInt(cmp.Or(header("X-Linked-Size"), header("Content-Length")), 10, 64)
-	if err != nil || !commitHash.MatchString(f.commit) || !fileHash.MatchString(f.hash) {
-		return remoteFile{}, fmt.Errorf("%s does not answer as a Hugging Face hub does; "+
-			"check HF_ENDPOINT, and whether your network wants you to sign in", endpoint)
-	}
-	return f, nil
+// A transfer brings one file into a partial file, which outlives a run that is cut short.
+type transfer struct {
+	remoteFile
+	client  *client
+	partial *os.File
+	have    int64 // bytes
+	report  func(have int64)
 }
 
 // download makes the file at path only once all of it has come and has the right hash.
-func (f remoteFile) download(ctx context.Context, path string, advance func(bytes int)) error {
-	var fault error // is told as it is, since it may be the network's and not the disk's
-	err := wholefile.Replace(path, wholefile.Content(func(w io.Writer) error {
-		fault = f.copyTo(ctx, w, advance)
-		return fault
-	}))
-	return cmp.Or(fault, err)
-}
-
-func (f remoteFile) copyTo(ctx context.Context, w io.Writer, advance func(bytes int)) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	watchdog := time.AfterFunc(patience, func() { cancel(errSilent) })
-	defer watchdog.Stop()
-	response, err := send(ctx, http.DefaultClient, http.MethodGet, f.url)
+func (c *client) download(ctx context.Context, remote remoteFile, path string, report func(have int64)) error {
+	partial, err := os.OpenFile(path+partialSuffix, os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
 		return err
 	}
+	t := transfer{remoteFile: remote, client: c, partial: partial, report: report}
+	if t.have, err = partial.Seek(0, io.SeekEnd); err == nil {
+		resumed := t.have > 0
+		if err = t.finish(ctx); resumed && errors.Is(err, errAltered) { // the part that was left may be at fault
+			err = t.finish(ctx)
+		}
+	}
+	if err = errors.Join(err, partial.Sync(), partial.Close()); err == nil {
+		return os.Rename(partial.Name(), path)
+	}
+	if t.have == 0 {
+		_ = os.Remove(partial.Name())
+	}
+	return err
+}
+
+// finish asks for the rest of the file until it is whole, or until asking brings no more.
+func (t *transfer) finish(ctx context.Context) error {
+	for most, fruitless := t.have, 0; t.have < t.size; {
+		err := t.fetchRest(ctx)
+		if fruitless++; t.have > most {
+			most, fruitless = t.have, 0
+		}
+		if err != nil && (!errors.Is(err, errCut) || fruitless > mostRetries) {
+			return err
+		}
+	}
+	sum, err := t.sum()
+	if err == nil && sum != t.hash {
+		return errors.Join(errAltered, t.empty())
+	}
+	return err
+}
+
+func (t *transfer) fetchRest(ctx context.Context) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	response, err := t.client.send(ctx, http.MethodGet, t.url, t.have)
+	if err != nil {
+		return fmt.Errorf("%w; try again", err)
+	}
 	defer func() { _ = response.Body.Close() }()
-	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("%s gives %q", f.url, response.Status)
+	switch response.StatusCode {
+	case http.StatusPartialContent:
+	case http.StatusOK: // a server that knows no ranges sends the whole
+		if err := t.empty(); err != nil {
+			return err
+		}
+	default:
+		return refusal(t.url, response)
 	}
-	sum := f.newHash()
-	count := counter(func(bytes int) {
+	watchdog := time.AfterFunc(patience, func() { cancel(errSilent) })
+	defer watchdog.Stop()
+	buffer := make([]byte, 256<<10)
+	for t.have < t.size {
+		n, readErr := response.Body.Read(buffer[:min(int64(len(buffer)), t.size-t.have)])
+		if _, err := t.partial.WriteAt(buffer[:n], t.have); err != nil {
+			return err
+		}
+		t.have += int64(n)
+		t.report(t.have)
+		if readErr != nil && t.have < t.size {
+			return fmt.Errorf("%w (%w); try again, and it will go on from there", errCut, readErr)
+		}
 		watchdog.Reset(patience)
-		advance(bytes)
-	})
-	if _, err := io.Copy(io.MultiWriter(w, sum, count), io.LimitReader(response.Body, f.size)); err != nil {
-		return err
-	}
-	if hex.EncodeToString(sum.Sum(nil)) != f.hash {
-		return errors.New("what came does not have the hash that the hub gave")
 	}
 	return nil
 }
 
-func (f remoteFile) newHash() hash.Hash {
-	if len(f.hash) == 2*sha256.Size {
-		return sha256.New()
-	}
-	sum := sha1.New()
-	fmt.Fprintf(sum, "blob %d\x00", f.size)
-	return sum
+func (t *transfer) empty() error {
+	t.have = 0
+	return t.partial.Truncate(0)
 }
 
-// A counter is told the size of each write.
-type counter func(bytes int)
-
-func (c counter) Write(p []byte) (int, error) {
-	c(len(p))
-	return len(p), nil
+func (t *transfer) sum() (string, error) {
+	sum := sha256.New()
+	if len(t.hash) == 2*sha1.Size {
+		sum = sha1.New()
+		fmt.Fprintf(sum, "blob %d\x00", t.size)
+	}
+	_, err := io.Copy(sum, io.NewSectionReader(t.partial, 0, t.have))
+	return hex.EncodeToString(sum.Sum(nil)), err
 }

@@ -3,6 +3,7 @@
 //
 //	models--OWNER--NAME/refs/main                the commit that the branch was at
 //	models--OWNER--NAME/blobs/HASH               a file, named by its hash
+//	models--OWNER--NAME/blobs/HASH.incomplete    as much of one as has come
 //	models--OWNER--NAME/snapshots/COMMIT/FILE    a link to a blob
 package hub
 
@@ -49,21 +50,24 @@ func Fetch(ctx context.Context, name, commit string, files []string, progress Pr
 		return Snapshot{}, fmt.Errorf("%w; set HF_HOME to a folder for downloads", err)
 	}
 	c := cache(filepath.Join(root, "models--"+strings.ReplaceAll(name, "/", "--")))
+	defer c.sweep()
 	snapshot := c.snapshot(cmp.Or(commit, c.mainCommit()))
 	if len(snapshot.lacking(files)) == 0 {
 		return snapshot, nil
 	}
-	if offline() {
-		return Snapshot{}, fmt.Errorf("it is not in %s, and HF_HUB_OFFLINE is set; unset that to download it", root)
+	if variable := offlineBy(); variable != "" {
+		return Snapshot{}, fmt.Errorf("it is not in %s, and %s is set; unset that to download it", root, variable)
 	}
+	hub := newClient()
+	defer hub.transport.CloseIdleConnections()
 	if snapshot.Commit == "" {
-		first, err := describe(ctx, name, mainBranch, files[0])
+		first, err := hub.describe(ctx, name, mainBranch, files[0])
 		if err != nil {
 			return Snapshot{}, err
 		}
 		snapshot = c.snapshot(first.commit)
 	}
-	if err := c.fill(ctx, name, snapshot, files, progress); err != nil {
+	if err := c.fill(ctx, hub, name, snapshot, files, progress); err != nil {
 		return Snapshot{}, err
 	}
 	if commit == "" {
@@ -72,23 +76,50 @@ func Fetch(ctx context.Context, name, commit string, files []string, progress Pr
 	return snapshot, err
 }
 
-func offline() bool {
-	return slices.Contains([]string{"1", "ON", "YES", "TRUE"}, strings.ToUpper(os.Getenv("HF_HUB_OFFLINE")))
+// Has reports whether the hub has a file of a model. With no commit it takes the main branch.
+func Has(ctx context.Context, name, commit, file string) bool {
+	hub := newClient()
+	defer hub.transport.CloseIdleConnections()
+	_, err := hub.describe(ctx, name, cmp.Or(commit, mainBranch), file)
+	return err == nil
+}
+
+// offlineBy returns the environment variable that forbids the network, if one does. The first that is set decides.
+func offlineBy() string {
+	variable := "HF_HUB_OFFLINE"
+	if os.Getenv(variable) == "" {
+		variable = "TRANSFORMERS_OFFLINE"
+	}
+	if !isTrue(os.Getenv(variable)) {
+		return ""
+	}
+	return variable
+}
+
+func isTrue(value string) bool {
+	return slices.Contains([]string{"1", "ON", "YES", "TRUE"}, strings.ToUpper(value))
 }
 
 // cacheRoot is under ~/.cache on every system, as it is for the Python libraries.
 func cacheRoot() (string, error) {
-	if root := os.Getenv("HF_HUB_CACHE"); root != "" {
-		return root, nil
+	home := cmp.Or(os.Getenv("HF_HOME"), cmp.Or(os.Getenv("XDG_CACHE_HOME"), "~/.cache")+"/huggingface")
+	return expand(cmp.Or(os.Getenv("HF_HUB_CACHE"), os.Getenv("HUGGINGFACE_HUB_CACHE"), home+"/hub"))
+}
+
+var variableInPath = regexp.MustCompile(`\$\w+|\$\{\w+\}|%\w+%`)
+
+// expand replaces a leading ~, and the environment variables that are set, in a path that no shell has seen.
+func expand(path string) (string, error) {
+	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", err
+		}
+		path = home + path[1:]
 	}
-	if home := os.Getenv("HF_HOME"); home != "" {
-		return filepath.Join(home, "hub"), nil
-	}
-	if caches := os.Getenv("XDG_CACHE_HOME"); caches != "" {
-		return filepath.Join(caches, "huggingface", "hub"), nil
-	}
-	home, err := os.UserHomeDir()
-	return filepath.Join(home, ".cache", "huggingface", "hub"), err
+	return filepath.Clean(variableInPath.ReplaceAllStringFunc(path, func(variable string) string {
+		return cmp.Or(os.Getenv(strings.Trim(variable, "${}%")), variable)
+	})), nil
 }
 
 // A cache is the folder of one model.
@@ -124,11 +155,11 @@ func (s Snapshot) lacking(files []string) []string {
 }
 
 // fill adds to a snapshot the files that it lacks.
-func (c cache) fill(ctx context.Context, name string, snapshot Snapshot, files []string, progress Progress) error {
+func (c cache) fill(ctx context.Context, hub *client, name string, snapshot Snapshot, files []string, progress Progress) error {
 	var wanted []remoteFile
 	var done, total int64
 	for _, file := range snapshot.lacking(files) {
-		remote, err := describe(ctx, name, snapshot.Commit, file)
+		remote, err := hub.describe(ctx, name, snapshot.Commit, file)
 		if err != nil {
 			return err
 		}
@@ -140,30 +171,33 @@ func (c cache) fill(ctx context.Context, name string, snapshot Snapshot, files [
 	if err := errors.Join(os.MkdirAll(c.path("blobs"), wholefile.FolderMode), os.MkdirAll(snapshot.Folder, wholefile.FolderMode)); err != nil {
 		return fmt.Errorf("%w; set HF_HOME to a folder that you can write to", err)
 	}
-	advance := func(bytes int) {
-		done += int64(bytes)
-		progress(string(c), done, total)
-	}
 	if total > 0 {
-		advance(0)
+		progress(string(c), 0, total)
 	}
 	for _, remote := range wanted {
-		if blob := c.path("blobs", remote.hash); !exists(blob) {
-			if err := remote.download(ctx, blob, advance); err != nil {
-				return fmt.Errorf("downloading %s: %w; nothing of it was kept, so try again", remote.name, err)
-			}
+		before := done
+		report := func(have int64) {
+			done = before + have
+			progress(string(c), done, total)
 		}
-		if err := c.link(snapshot, remote); err != nil {
-			return err
+		if err := c.add(ctx, hub, snapshot, remote, report); err != nil {
+			return fmt.Errorf("downloading %s: %w", remote.name, err)
 		}
 	}
 	return nil
 }
 
-func (c cache) link(snapshot Snapshot, remote remoteFile) error {
-	path := filepath.Join(snapshot.Folder, remote.name)
-	if exists(path) {
-		return nil // another process was quicker
+// add puts a file in a snapshot, and downloads its blob unless the cache has that.
+func (c cache) add(ctx context.Context, hub *client, snapshot Snapshot, remote remoteFile, report func(have int64)) error {
+	defer c.lock(ctx, remote.hash)()
+	path, blob := filepath.Join(snapshot.Folder, remote.name), c.path("blobs", remote.hash)
+	if ctx.Err() != nil || exists(path) { // another process may have been quicker
+		return ctx.Err()
+	}
+	if !exists(blob) {
+		if err := hub.download(ctx, remote, blob, report); err != nil {
+			return err
+		}
 	}
 	_ = os.Remove(path) // there may be a link to a blob that is gone
 	err := os.Symlink(filepath.Join("..", "..", "blobs", remote.hash), path)
@@ -171,5 +205,5 @@ func (c cache) link(snapshot Snapshot, remote remoteFile) error {
 		return nil
 	}
 	// Windows lets few users make links. There a snapshot holds the files themselves.
-	return os.Rename(c.path("blobs", remote.hash), path)
+	return os.Rename(blob, path)
 }
