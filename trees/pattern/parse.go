@@ -197,7 +197,11 @@ func (p *parser) condition() *test {
 	case p.take("<..."):
 		return p.children()
 	}
-	return p.relation()(p.Pattern, p.operand())
+	t := p.relation()(p.Pattern, p.operand())
+	if bar := p.ahead(); p.takeBar(labelStart) { // Tregex would start a new pattern here, and NLTK would not
+		return p.failAt(bar, "write A|B with no spaces for either label, or (A) | (B) for either pattern")
+	}
+	return t
 }
 
 func (p *parser) relation() relation {
@@ -248,7 +252,7 @@ func (p *parser) description() *test {
 	}
 	negated := p.take("!")
 	labels := []*test{p.label()}
-	for p.takeBar(labelStart) {
+	for strings.HasPrefix(p.rest, "|") && p.takeBar(labelStart) {
 		labels = append(labels, p.label())
 	}
 	t := someOf(labels...)

@@ -96,6 +96,7 @@ func TestFaultsHaveAPlace(t *testing.T) {
 		"NP < ^,":                `in quotes`,
 		"NP < ^/a":               "never closed",
 		"NP < ^/a(/":             "missing closing )",
+		"NP < DT ^| JJ":          "no spaces",
 		"NP ^<0 DT":              "counted from 1",
 		"NP <... ^DT":            "a list of children",
 		"NP <... { DT ^NN }":     `";" or "}"`,

@@ -20,6 +20,7 @@ public class Count {
             for (Tree node : tree) {
                 if (node.isLeaf()) {
                     heads.add(node);
+                    node.setValue(node.value().replace("(", "-LRB-").replace(")", "-RRB-")); // as the file has it
                 } else if (node.value().endsWith("^")) {
                     heads.add(node);
                     node.setValue(node.value().substring(0, node.value().length() - 1));
