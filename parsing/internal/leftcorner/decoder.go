@@ -217,3 +217,108 @@ func (d *decoder) Scores(ctx context.Context, parses ...contract.Parse) ([]float
 
 // Pad adds nothing, since all finished derivations have predicted the same words.
 func (d *decoder) Pad(actions []string, _ int) []string { return actions }
+
+// constraints narrow a search to the derivations that a user asks about.
+type constraints struct {
+	*grammar
+	words  int
+	forced []decision
+	banned [][]decision
+	limits []contract.Limit
+}
+
+// allow reports whether a legal decision may be taken in s. The bounds of a
+// finished state are exact, so nothing that breaks a limit finishes.
+func (c *constraints) allow(s *state, d decision) bool {
+	if s.step < len(c.forced) && d != c.forced[s.step] {
+		return false
+	}
+	for _, banned := range c.banned {
+		if len(banned) == s.step+1 && banned[s.step] == d && slices.Equal(banned[:s.step], s.history()) {
+			return false
+		}
+	}
+	if len(c.limits) == 0 {
+		return true
+	}
+	next := s.after(d)
+	for i, built := range c.copies(next) {
+		limit := c.limits[i]
+		if reach := c.reach(next, limit.Target, built, c.words); reach.Most < limit.AtLeast || reach.Least > limit.AtMost {
+			return false
+		}
+	}
+	return true
+}
+
+// copies returns the number of copies of each limit's target that s has built.
+func (c *constraints) copies(s *state) []int {
+	if s.copies == nil {
+		s.copies = make([]int, len(c.limits))
+		if s.previous != nil {
+			for i, before := range c.copies(s.previous) {
+				s.copies[i] = before + c.closed(s, c.limits[i].Target)
+			}
+		}
+	}
+	return s.copies
+}
+
+// A recorder watches a search, and keeps its rounds without the network's vectors.
+type recorder struct {
+	*grammar
+	rounds []contract.Round
+	// seen has the states of the last round, and those met since.
+	seen map[*state]*contract.Hypothesis
+}
+
+func newRecorder(g *grammar) *recorder {
+	start := &contract.Hypothesis{Parts: make([]float64, len(partNames)), Rank: 1}
+	return &recorder{grammar: g, rounds: []contract.Round{{Kept: []*contract.Hypothesis{start}}}}
+}
+
+// hypothesis records s and its ancestors, as states between rounds.
+func (r *recorder) hypothesis(s *state) *contract.Hypothesis {
+	if s.previous == nil {
+		return r.rounds[0].Kept[0]
+	}
+	if h, ok := r.seen[s]; ok {
+		return h
+	}
+	parent := r.hypothesis(s.previous)
+	h := &contract.Hypothesis{
+		Parent: parent, Action: r.name(s.last), Step: s.step, Score: s.score,
+		Parts: slices.Clone(parent.Parts), Round: parent.Round, Finished: s.finished(),
+	}
+	for i, part := range s.adds {
+		h.Parts[i] += float64(part)
+	}
+	if r.seen == nil {
+		r.seen = map[*state]*contract.Hypothesis{}
+	}
+	r.seen[s] = h
+	return h
+}
+
+func (r *recorder) endRound(kept []*state, cut []candidate) {
+	var round contract.Round
+	rank := 0
+	ranked := func(s *state) *contract.Hypothesis {
+		rank++
+		h := r.hypothesis(s)
+		h.Round, h.Rank = len(r.rounds), rank
+		return h
+	}
+	survivors := map[*state]*contract.Hypothesis{}
+	for _, s := range kept {
+		survivors[s] = ranked(s)
+		round.Kept = append(round.Kept, survivors[s])
+	}
+	for i, c := range cut {
+		if i < contract.PrunedShown {
+			round.Pruned = append(round.Pruned, ranked(c.state()))
+		}
+		round.PrunedScores = append(round.PrunedScores, float32(c.score))
+	}
+	r.rounds, r.seen = append(r.rounds, round), survivors
+}

@@ -1,9 +1,13 @@
 package leftcorner
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
+	"io"
 	"math/rand/v2"
 	"slices"
 
@@ -187,3 +191,127 @@ func (t *Trainer) devLoss() float64 {
 
 // Model returns the model as it stands, exactly as its file would hold it.
 func (t *Trainer) Model() *Model { return &Model{encoding: t.encoding, network: t.network.Network()} }
+
+// DefaultThreshold is the fewest times that a known tag-word pair occurs in training.
+const DefaultThreshold = 20
+
+// A recipe is a network's sizes and the way to train it.
+type recipe struct {
+	hidden, wordSize int
+	epochs, batch    int
+	wordDropout      float64
+	peak             ssn.Pace
+	// With byDev, the rate is halved after each pass that dev does not gain
+	// from, and weight decay falls to 0. Otherwise the rate falls to 0.
+	byDev bool
+}
+
+var (
+	defaultRecipe = recipe{
+		hidden: 160, wordSize: 48, wordDropout: 0.2, epochs: 12, batch: 32,
+		peak: ssn.Pace{Rate: 0.005, Decay: 0.15, Dropout: 0.2, WordDiscount: 0.75},
+	}
+	paperRecipe = recipe{
+		hidden: 80, epochs: 20, batch: 32,
+		peak: ssn.Pace{Rate: 0.01, Decay: 0.02}, byDev: true,
+	}
+)
+
+// A small treebank gets more passes, up to mostEpochs, to make leastUpdates.
+const (
+	leastUpdates = 3000
+	mostEpochs   = 60
+)
+
+// complete fills in the defaults of o.
+func (r recipe) complete(o Options, sentences int) Options {
+	batches := (sentences + r.batch - 1) / r.batch
+	o.Threshold = cmp.Or(o.Threshold, DefaultThreshold)
+	o.Epochs = cmp.Or(o.Epochs, min(max(r.epochs, leastUpdates/batches), mostEpochs))
+	return o
+}
+
+// A schedule is what training remembers from one pass to the next.
+type schedule struct {
+	Done     int     `json:"done"`
+	BestLoss float64 `json:"best_loss"`
+	Rate     float64 `json:"rate"` // as a share of the peak, for a recipe that goes by dev
+}
+
+func (s *schedule) endPass(devLoss float64) {
+	const leastGain = 0.002 // of the loss
+	if s.Done > 0 && devLoss > s.BestLoss*(1-leastGain) {
+		s.Rate /= 2
+	}
+	if s.Done == 0 || devLoss < s.BestLoss {
+		s.BestLoss = devLoss
+	}
+	s.Done++
+}
+
+// pace returns the settings for an update when a share of the run is over.
+func (r recipe) pace(share float64, s schedule) ssn.Pace {
+	const warmUp, fall = 0.02, 0.7 // shares of the run
+	pace := r.peak
+	if r.byDev {
+		pace.Rate *= s.Rate
+		pace.Decay *= 1 - share
+	} else {
+		pace.Rate *= min(share/warmUp, 1, (1-share)/fall)
+	}
+	return pace
+}
+
+// A checkpoint is what a Trainer's file holds beside the network.
+type checkpoint struct {
+	Run      uint32   `json:"run"`
+	Schedule schedule `json:"schedule"`
+}
+
+// fingerprint tells this run from one with other trees or options.
+func (t *Trainer) fingerprint() uint32 {
+	text := fmt.Appendf(nil, "%v %v %v %v", t.options, t.recipe, t.chains, t.vocabulary.Tags)
+	sum := crc32.ChecksumIEEE(text)
+	for _, s := range slices.Concat(t.train, t.dev) {
+		text = text[:0]
+		for _, d := range s.decisions {
+			text = append(text, byte(d.kind), byte(d.label))
+		}
+		for _, p := range s.sentence {
+			text = append(text, byte(p.word), byte(p.word>>8))
+		}
+		sum = crc32.Update(sum, crc32.IEEETable, text)
+	}
+	return sum
+}
+
+// WriteTo writes a checkpoint, between passes.
+func (t *Trainer) WriteTo(w io.Writer) (int64, error) {
+	if t.midPass {
+		return 0, errMidPass
+	}
+	notes, err := json.Marshal(checkpoint{t.fingerprint(), t.progress})
+	if err != nil {
+		return 0, err
+	}
+	return t.network.Save(w, string(notes))
+}
+
+// Restore goes back to a checkpoint of a run with the same trees and options.
+func (t *Trainer) Restore(data []byte) error {
+	var c checkpoint
+	err := t.network.Restore(data, func(notes string) error {
+		if err := json.Unmarshal([]byte(notes), &c); err != nil {
+			return err
+		}
+		if c.Run != t.fingerprint() || c.Schedule.Done < 0 || c.Schedule.Done > t.Epochs() {
+			return errors.New("it was made with other trees or options")
+		}
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("left-corner checkpoint: %w", err)
+	}
+	t.progress, t.midPass = c.Schedule, false
+	return nil
+}
