@@ -7,16 +7,16 @@ import (
 
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
+	"github.com/beamscope/beamscope/parsing/internal/stepping"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 )
 
 // constraints narrow a search to the derivations that a user asks about.
 type constraints struct {
-	system transition.System
-	forced []transition.Action
-	banned [][]transition.Action
-	limits []limit
-	bars   bool // a scorer has rules of its own, of which the limits' bounds know nothing
+	system   transition.System
+	prefixes stepping.Prefixes[transition.Action]
+	limits   []limit
+	bars     bool // a scorer has rules of its own, of which the limits' bounds know nothing
 }
 
 type limit struct {
@@ -26,15 +26,8 @@ type limit struct {
 
 func newConstraints(system transition.System, settings contract.Settings) (c constraints, err error) {
 	c.system = system
-	if c.forced, err = system.Actions().Read(settings.Forced); err != nil {
+	if c.prefixes, err = stepping.ReadPrefixes(system.Actions().Named, settings); err != nil {
 		return c, err
-	}
-	for _, names := range settings.Banned {
-		banned, err := system.Actions().Read(names)
-		if err != nil {
-			return c, err
-		}
-		c.banned = append(c.banned, banned)
 	}
 	for _, l := range settings.Limits {
 		c = c.with(l)
@@ -47,7 +40,7 @@ func (c constraints) with(l contract.Limit) constraints {
 	return c
 }
 
-func (c constraints) none() bool { return len(c.forced)+len(c.banned)+len(c.limits) == 0 }
+func (c constraints) none() bool { return c.prefixes.None() && len(c.limits) == 0 }
 
 // filter returns a filter for one search. It bars each action after which some limit can no longer be met.
 func (c constraints) filter() beam.Filter {
@@ -58,7 +51,7 @@ func (c constraints) filter() beam.Filter {
 	var counted *beam.Item // the item that built is about
 	var next transition.State
 	return func(from *beam.Item, action transition.Action) bool {
-		if !c.allowsPrefix(from, action) {
+		if !c.prefixes.Allow(int(from.Step), action, from.Actions) {
 			return false
 		}
 		if from != counted {
@@ -76,17 +69,6 @@ func (c constraints) filter() beam.Filter {
 		}
 		return true
 	}
-}
-
-// allowsPrefix reports whether an action keeps to the forced actions, and completes no banned ones.
-func (c constraints) allowsPrefix(from *beam.Item, action transition.Action) bool {
-	step := int(from.Step)
-	if step < len(c.forced) && action != c.forced[step] {
-		return false
-	}
-	return !slices.ContainsFunc(c.banned, func(banned []transition.Action) bool {
-		return len(banned) == step+1 && banned[step] == action && slices.Equal(banned[:step], from.Actions())
-	})
 }
 
 func (c constraints) atStart(l limit, words int) transition.Bounds {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
+	"github.com/beamscope/beamscope/parsing/internal/stepping"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -60,12 +61,12 @@ func (d *decoder) Profile() contract.Profile {
 func (d *decoder) Search(ctx context.Context) (*contract.Search, error) {
 	search := d.parser.borrow()
 	defer d.parser.searches.Put(search)
-	recorder := newRecorder(search)
+	recorder := &recorder{Record: stepping.NewRecord(len(search.Scorers)), search: search}
 	search.Filter, search.Observer = d.constraints.filter(), recorder.observe
 	if _, err := search.Run(ctx, d.Tokens); err != nil {
 		return nil, d.constraints.explain(err, len(d.Tokens))
 	}
-	return recorder.result(), nil
+	return &recorder.Search, nil
 }
 
 func (d *decoder) Parses(ctx context.Context, n int) ([]contract.Parse, error) {

@@ -72,10 +72,7 @@ func (d *decoder) followAll(derivations [][]string) ([]*transition.Outline, [][]
 		if err != nil {
 			return nil, nil, err
 		}
-		outlines[i] = outline
-		for _, state := range outline.Path[1:] {
-			actions[i] = append(actions[i], state.Action)
-		}
+		outlines[i], actions[i] = outline, outline.Actions
 	}
 	return outlines, actions, nil
 }

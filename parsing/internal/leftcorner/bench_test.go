@@ -43,7 +43,7 @@ func BenchmarkCRAFT(b *testing.B) {
 			tokens = dev[i].Tokens()
 		}
 		parses, _ := parse(m, tokens, 5, 1)
-		d := must(m.Decoder(tokens, contract.Settings{})).(*decoder)
+		d := must(NewParser(m, 0).Decoder(tokens, contract.Settings{})).(*decoder)
 		for b.Loop() {
 			must(d.Replay(b.Context(), parses[0].Actions))
 		}

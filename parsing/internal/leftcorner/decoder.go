@@ -1,6 +1,7 @@
 package leftcorner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,19 +9,61 @@ import (
 	"sync/atomic"
 
 	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/parsing/internal/stepping"
 	"github.com/beamscope/beamscope/trees"
 )
 
 // rivalBeam is the width of the search among whose trees a rival is sought.
 const rivalBeam = 100
 
-// A decoder is the debugger's view of the parser at work on one sentence.
+// A Parser is a model with a width for its beam. It implements contract.Parser.
+type Parser struct {
+	model *Model
+	beam  int
+}
+
+// NewParser returns a parser that keeps so many derivations after each word.
+func NewParser(model *Model, beam int) *Parser { return &Parser{model, beam} }
+
+// Parts implements contract.Parser.
+func (*Parser) Parts() []string { return slices.Clone(partNames) }
+
+// Traits implements contract.Parser.
+func (*Parser) Traits() contract.Traits {
+	return contract.Traits{Beam: true, ReadsTags: true, Steps: true}
+}
+
+// Parse implements contract.Parser. Every sentence gets a tree, whatever its words and tags.
+func (p *Parser) Parse(ctx context.Context, tokens []trees.Token, n int) ([]contract.Parse, error) {
+	d, err := p.Decoder(tokens, contract.Settings{})
+	if err != nil {
+		return nil, err
+	}
+	return d.Parses(ctx, n)
+}
+
+func checkSentence(tokens []trees.Token, beam int) error {
+	if len(tokens) == 0 {
+		return errors.New("the sentence has no words")
+	}
+	for i, token := range tokens {
+		if token.Word == "" {
+			return fmt.Errorf("word %d of the sentence is empty", i+1)
+		}
+	}
+	if beam < 0 {
+		return fmt.Errorf("the beam must be at least 1, not %d", beam)
+	}
+	return nil
+}
+
+// A decoder is the parser at work on one sentence.
 type decoder struct {
-	*Model
-	tokens      []trees.Token
+	rules
+	model       *Model
 	sentence    []pair
 	beam        int
-	constraints *constraints
+	constraints *constraints // nil if there are none
 
 	// Searches that were not cancelled leave their results here.
 	surprisal atomic.Pointer[[]float64]
@@ -33,9 +76,10 @@ var _ interface {
 	contract.Stepper
 } = (*decoder)(nil)
 
-// Decoder returns the parser's view of a tagged sentence, for the debugger.
-func (m *Model) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Decoder, error) {
-	if err := checkSentence(tokens, settings.Beam); err != nil {
+// Decoder implements contract.Parser.
+func (p *Parser) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Decoder, error) {
+	m, beam := p.model, cmp.Or(settings.Beam, p.beam, DefaultBeam)
+	if err := checkSentence(tokens, beam); err != nil {
 		return nil, err
 	}
 	if len(settings.Lambdas) > 0 {
@@ -44,44 +88,18 @@ func (m *Model) Decoder(tokens []trees.Token, settings contract.Settings) (contr
 	if len(settings.Muted) > 0 {
 		return nil, errors.New("the left-corner parser has no feature templates to mute: those belong to the shift-reduce parser")
 	}
-	d := &decoder{Model: m, tokens: slices.Clone(tokens), sentence: m.vocabulary.pairs(tokens), beam: settings.Beam}
-	c := &constraints{grammar: m.grammar, words: len(tokens), limits: slices.Clone(settings.Limits)}
-	var err error
-	if c.forced, err = d.legalDecisions(settings.Forced); err != nil {
+	d := &decoder{rules: rules{steps{m.grammar, slices.Clone(tokens)}}, model: m, sentence: m.vocabulary.pairs(tokens), beam: beam}
+	if _, err := d.follow(settings.Forced); err != nil {
 		return nil, err
 	}
-	for _, actions := range settings.Banned {
-		if len(actions) == 0 {
-			return nil, errors.New("a ban needs at least one action")
-		}
-		banned := make([]decision, len(actions))
-		for i, action := range actions {
-			if banned[i], err = m.decision(action); err != nil {
-				return nil, err
-			}
-		}
-		c.banned = append(c.banned, banned)
+	prefixes, err := stepping.ReadPrefixes(m.decision, settings)
+	if err != nil {
+		return nil, err
 	}
-	if len(c.forced)+len(c.banned)+len(c.limits) > 0 {
-		d.constraints = c
+	if !prefixes.None() || len(settings.Limits) > 0 {
+		d.constraints = &constraints{m.grammar, len(tokens), prefixes, slices.Clone(settings.Limits)}
 	}
 	return d, nil
-}
-
-// legalDecisions reads the start of a derivation of this sentence.
-func (d *decoder) legalDecisions(actions []string) ([]decision, error) {
-	s := startState()
-	for step, action := range actions {
-		next, err := d.decision(action)
-		if err != nil {
-			return nil, err
-		}
-		if r := d.barred(s, next, len(d.sentence)); r != "" {
-			return nil, fmt.Errorf("%s is not legal at step %d: %s", action, step, r)
-		}
-		s = s.after(next)
-	}
-	return s.history(), nil
 }
 
 func (d *decoder) Profile() contract.Profile {
@@ -99,7 +117,7 @@ func (d *decoder) Profile() contract.Profile {
 }
 
 func (d *decoder) search(beam int) *search {
-	return &search{Model: d.Model, sentence: d.sentence, beam: beam, constraints: d.constraints}
+	return &search{Model: d.model, sentence: d.sentence, beam: beam, constraints: d.constraints}
 }
 
 func (d *decoder) Parses(ctx context.Context, n int) ([]contract.Parse, error) {
@@ -115,14 +133,14 @@ func (d *decoder) Parses(ctx context.Context, n int) ([]contract.Parse, error) {
 }
 
 func (d *decoder) Search(ctx context.Context) (*contract.Search, error) {
-	s, r := d.search(d.beam), newRecorder(d.grammar)
+	s, r := d.search(d.beam), &recorder{Record: stepping.NewRecord(len(partNames)), grammar: d.grammar, seen: map[*state]*contract.Hypothesis{}}
 	s.observe = r.endRound
 	_, surprisal, err := s.run(ctx)
 	if err != nil {
 		return nil, err
 	}
 	d.surprisal.Store(&surprisal)
-	return &contract.Search{Rounds: r.rounds, Winner: r.rounds[len(r.rounds)-1].Kept[0]}, nil
+	return &r.Search, nil
 }
 
 // surprisals returns the search's figure for each word, or none if the
@@ -159,35 +177,13 @@ func (d *decoder) Rivals(ctx context.Context, limits []contract.Limit) ([]contra
 	return rivals, nil
 }
 
-func (d *decoder) Oracle(tree *trees.Tree) ([]string, error) {
-	if err := checkTree(tree); err != nil {
-		return nil, err
-	}
-	if words := len(tree.Tokens()); words != len(d.tokens) {
-		return nil, fmt.Errorf("the tree has %d words, and the sentence %d", words, len(d.tokens))
-	}
-	var err error
-	tree.Walk(func(node *trees.Tree) {
-		if node != tree && !node.IsLeaf() && d.plain(node.Label) == unknownLabel {
-			err = fmt.Errorf("the model has no label %s", node.Label)
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	actions := d.actions(d.derive(tree))
-	if _, err := d.legalDecisions(actions); err != nil {
-		return nil, err
-	}
-	return actions, nil
-}
-
 func (d *decoder) Replay(_ context.Context, actions []string) (contract.Derivation, error) {
-	decisions, err := d.legalDecisions(actions)
+	outline, err := d.follow(actions)
 	if err != nil {
 		return nil, err
 	}
-	return &derivation{decoder: d, states: d.run(decisions, d.sentence)}, nil
+	d.model.score(outline.Path, d.sentence)
+	return &derivation{outline, d}, nil
 }
 
 func (d *decoder) ReplayAll(ctx context.Context, derivations [][]string) (_ []contract.Derivation, err error) {
@@ -221,22 +217,16 @@ func (d *decoder) Pad(actions []string, _ int) []string { return actions }
 // constraints narrow a search to the derivations that a user asks about.
 type constraints struct {
 	*grammar
-	words  int
-	forced []decision
-	banned [][]decision
-	limits []contract.Limit
+	words    int
+	prefixes stepping.Prefixes[decision]
+	limits   []contract.Limit
 }
 
 // allow reports whether a legal decision may be taken in s. The bounds of a
 // finished state are exact, so nothing that breaks a limit finishes.
 func (c *constraints) allow(s *state, d decision) bool {
-	if s.step < len(c.forced) && d != c.forced[s.step] {
+	if !c.prefixes.Allow(s.step, d, s.history) {
 		return false
-	}
-	for _, banned := range c.banned {
-		if len(banned) == s.step+1 && banned[s.step] == d && slices.Equal(banned[:s.step], s.history()) {
-			return false
-		}
 	}
 	if len(c.limits) == 0 {
 		return true
@@ -266,59 +256,35 @@ func (c *constraints) copies(s *state) []int {
 
 // A recorder watches a search, and keeps its rounds without the network's vectors.
 type recorder struct {
-	*grammar
-	rounds []contract.Round
-	// seen has the states of the last round, and those met since.
-	seen map[*state]*contract.Hypothesis
+	*stepping.Record
+	grammar *grammar
+	seen    map[*state]*contract.Hypothesis // the states of the last round, and those met since
 }
 
-func newRecorder(g *grammar) *recorder {
-	start := &contract.Hypothesis{Parts: make([]float64, len(partNames)), Rank: 1}
-	return &recorder{grammar: g, rounds: []contract.Round{{Kept: []*contract.Hypothesis{start}}}}
-}
-
-// hypothesis records s and its ancestors, as states between rounds.
+// hypothesis records s and its ancestors.
 func (r *recorder) hypothesis(s *state) *contract.Hypothesis {
 	if s.previous == nil {
-		return r.rounds[0].Kept[0]
+		return r.Rounds[0].Kept[0]
 	}
-	if h, ok := r.seen[s]; ok {
-		return h
+	if r.seen[s] == nil {
+		r.seen[s] = stepping.Extend(r.hypothesis(s.previous), r.grammar.name(s.last), s.adds[:], s.score, s.finished())
 	}
-	parent := r.hypothesis(s.previous)
-	h := &contract.Hypothesis{
-		Parent: parent, Action: r.name(s.last), Step: s.step, Score: s.score,
-		Parts: slices.Clone(parent.Parts), Round: parent.Round, Finished: s.finished(),
-	}
-	for i, part := range s.adds {
-		h.Parts[i] += float64(part)
-	}
-	if r.seen == nil {
-		r.seen = map[*state]*contract.Hypothesis{}
-	}
-	r.seen[s] = h
-	return h
+	return r.seen[s]
 }
 
 func (r *recorder) endRound(kept []*state, cut []candidate) {
 	var round contract.Round
-	rank := 0
-	ranked := func(s *state) *contract.Hypothesis {
-		rank++
-		h := r.hypothesis(s)
-		h.Round, h.Rank = len(r.rounds), rank
-		return h
-	}
 	survivors := map[*state]*contract.Hypothesis{}
 	for _, s := range kept {
-		survivors[s] = ranked(s)
+		survivors[s] = r.hypothesis(s)
 		round.Kept = append(round.Kept, survivors[s])
 	}
 	for i, c := range cut {
 		if i < contract.PrunedShown {
-			round.Pruned = append(round.Pruned, ranked(c.state()))
+			round.Pruned = append(round.Pruned, r.hypothesis(c.state()))
 		}
 		round.PrunedScores = append(round.PrunedScores, float32(c.score))
 	}
-	r.rounds, r.seen = append(r.rounds, round), survivors
+	r.EndRound(round)
+	r.seen = survivors
 }

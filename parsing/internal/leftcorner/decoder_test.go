@@ -16,7 +16,7 @@ import (
 )
 
 func toyDecoder(settings contract.Settings) *decoder {
-	return must(toyModel().Decoder(telescope, settings)).(*decoder)
+	return must(NewParser(toyModel(), 0).Decoder(telescope, settings)).(*decoder)
 }
 
 // nounAttachment derives "John sees (a dog with a telescope) ." with a modifier.
@@ -223,11 +223,11 @@ func TestDecoderRefuses(t *testing.T) {
 		"not a left-corner action": {Banned: [][]string{{"idle"}}},
 		"no label NEW":             {Forced: []string{"shift", "project-NEW"}},
 	} {
-		if _, err := toyModel().Decoder(telescope, settings); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := NewParser(toyModel(), 0).Decoder(telescope, settings); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	d := must(toyModel().Decoder(telescope[:1], contract.Settings{})).(*decoder)
+	d := must(NewParser(toyModel(), 0).Decoder(telescope[:1], contract.Settings{})).(*decoder)
 	for want, text := range map[string]string{
 		"no label NEW": "(TOP (NEW (NN a)))",
 		"in a row":     "(TOP (PP (NP (PP (NP (PP (NN a)))))))",

@@ -15,8 +15,8 @@ const nextShown = 5
 
 // A derivation is a replay, which explains its steps on demand.
 type derivation struct {
-	*decoder
-	states []*state // one for each step
+	*outline // whose states are scored
+	decoder  *decoder
 }
 
 func (g *grammar) move(s *state, d decision, adds parts) contract.Move {
@@ -31,65 +31,50 @@ func (g *grammar) move(s *state, d decision, adds parts) contract.Move {
 	return move
 }
 
-func (d *derivation) Moves() []contract.Move {
-	moves := make([]contract.Move, len(d.states)-1)
-	for i, s := range d.states[1:] {
-		moves[i] = d.move(s.previous, s.last, s.adds)
+func (r *derivation) Moves() []contract.Move {
+	moves := make([]contract.Move, len(r.Path)-1)
+	for i, s := range r.Path[1:] {
+		moves[i] = r.decoder.move(s.previous, s.last, s.adds)
 	}
 	return moves
 }
 
-func (d *derivation) Tree() *trees.Tree {
-	if end := d.states[len(d.states)-1]; end.finished() {
-		return d.build(end.history(), d.tokens)
-	}
-	return nil
-}
-
-func (d *derivation) Candidates(step int) []contract.Move {
-	s := d.states[step]
-	work := d.borrow()
-	defer d.release(work)
+func (r *derivation) Candidates(step int) []contract.Move {
+	d, s := r.decoder, r.Path[step]
+	work := d.model.borrow()
+	defer d.model.release(work)
 	var moves []contract.Move
 	for _, next := range d.decisions() {
 		if d.barred(s, next, len(d.sentence)) == "" {
-			moves = append(moves, d.move(s, next, d.weigh(work.evaluator, &s.network, next, d.sentence, s.next)))
+			moves = append(moves, d.move(s, next, d.model.weigh(work.evaluator, &s.network, next, d.sentence, s.next)))
 		}
 	}
 	slices.SortStableFunc(moves, func(a, b contract.Move) int { return cmp.Compare(b.Adds, a.Adds) })
 	return moves
 }
 
-func (d *derivation) Barred(step int, action string) string {
-	next, err := d.decision(action)
-	if err != nil {
-		return err.Error()
-	}
-	return string(d.barred(d.states[step], next, len(d.sentence)))
-}
-
 // Features weighs each input by how far the action's log-probability falls when
 // that input alone is left out of this step.
-func (d *derivation) Features(step int, action string) []contract.Feature {
-	s := d.states[step]
+func (r *derivation) Features(step int, action string) []contract.Feature {
+	d, s := r.decoder, r.Path[step]
 	next, err := d.decision(action)
 	if err != nil || d.barred(s, next, len(d.sentence)) != "" {
 		return nil
 	}
-	work := d.borrow()
-	defer d.release(work)
-	whole := d.weigh(work.evaluator, &s.network, next, d.sentence, s.next).sum()
+	work := d.model.borrow()
+	defer d.model.release(work)
+	whole := d.model.weigh(work.evaluator, &s.network, next, d.sentence, s.next).sum()
 	var features []contract.Feature
 	add := func(name, value string, reads []contract.Place, leaveOut func(*ssn.Input)) {
 		without := &ssn.Step{Input: s.network.Input}
 		leaveOut(&without.Input)
 		work.evaluator.Activate([]*ssn.Step{without})
-		fall := whole - d.weigh(work.evaluator, without, next, d.sentence, s.next).sum()
+		fall := whole - d.model.weigh(work.evaluator, without, next, d.sentence, s.next).sum()
 		features = append(features, contract.Feature{Template: name, Value: cmp.Or(value, "none"), Weight: fall, Reads: reads})
 	}
 	symbol := func(slot int) func(*ssn.Input) { return func(in *ssn.Input) { in.Symbols[slot] = ssn.None } }
 
-	for i, l := range d.links {
+	for i, l := range d.model.links {
 		from, value := l.find(s), ""
 		if from != nil {
 			value = fmt.Sprintf("%s, step %d", d.shownLabel(from), from.step)
@@ -108,8 +93,8 @@ func (d *derivation) Features(step int, action string) []contract.Feature {
 		if step > 0 {
 			position := input.position(s)
 			p := d.sentence[position]
-			tag = cmp.Or(d.vocabulary.Tags[p.tag].Tag, "<unknown>")
-			word = d.vocabulary.spell(p) + "/" + tag
+			tag = cmp.Or(d.model.vocabulary.Tags[p.tag].Tag, "<unknown>")
+			word = d.model.vocabulary.spell(p) + "/" + tag
 			reads = []contract.Place{{Span: trees.Span{Start: position, End: position + 1}}}
 		}
 		add(input.name+" word", word, reads, func(in *ssn.Input) { in.Words[i] = ssn.None })
@@ -118,26 +103,19 @@ func (d *derivation) Features(step int, action string) []contract.Feature {
 	return features
 }
 
-func (d *derivation) Readings(step int) []contract.Reading {
+func (r *derivation) Readings(step int) []contract.Reading {
+	d := r.decoder
 	surprisal := d.surprisals()
 	reading := contract.Reading{
 		Name: "ssn", Lambda: 1,
-		Heat: slices.Clone(surprisal[:min(len(surprisal), d.states[step].next)]), HeatName: "surprisal",
+		Heat: slices.Clone(surprisal[:min(len(surprisal), r.Path[step].next)]), HeatName: "surprisal",
 	}
-	for _, s := range d.states[1 : step+1] {
+	for _, s := range r.Path[1 : step+1] {
 		reading.Tokens = append(reading.Tokens, contract.Emission{Token: d.name(s.last), LogProb: s.adds.sum()})
 	}
-	candidates := d.Candidates(step)
+	candidates := r.Candidates(step)
 	for _, move := range candidates[:min(len(candidates), nextShown)] {
 		reading.Next = append(reading.Next, contract.Emission{Token: move.Action, LogProb: move.Adds})
 	}
 	return []contract.Reading{reading}
-}
-
-func (d *derivation) Reach(step int, target contract.Target) contract.Reach {
-	built := 0
-	for _, s := range d.states[1 : step+1] {
-		built += d.closed(s, target)
-	}
-	return d.reach(d.states[step], target, built, len(d.sentence))
 }

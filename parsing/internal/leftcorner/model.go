@@ -1,7 +1,6 @@
 package leftcorner
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
 	"github.com/beamscope/beamscope/neural/ssn"
-	"github.com/beamscope/beamscope/trees"
 )
 
 // DefaultBeam is the number of derivations kept after each word.
@@ -44,49 +42,6 @@ func (m *Model) Summary() string {
 	}
 	return fmt.Sprintf("%d %s units, %s, %d labels, %d tags, %s, %d weights",
 		c.Hidden, units, links, c.Labels-1, len(c.TagWords)-1, words, m.network.Size())
-}
-
-// A Parse is a tree and its derivation.
-type Parse struct {
-	Tree    *trees.Tree
-	Actions []string
-	Score   float64   // the log-probability of the tree and its words
-	Parts   []float64 // of Score: type, label, tag, word
-}
-
-// Parse returns up to nbest distinct trees for a tagged sentence, best first,
-// and each word's surprisal in bits. A beam of 0 is DefaultBeam. Every sentence
-// gets a tree, whatever its words and tags.
-func (m *Model) Parse(ctx context.Context, tokens []trees.Token, beam, nbest int) (parses []Parse, surprisal []float64, err error) {
-	if err := checkSentence(tokens, beam); err != nil {
-		return nil, nil, err
-	}
-	nbest = max(nbest, 1)
-	s := search{Model: m, sentence: m.vocabulary.pairs(tokens), beam: beam, nbest: nbest}
-	finished, surprisal, err := s.run(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, end := range finished[:min(nbest, len(finished))] {
-		decisions := end.history()
-		parses = append(parses, Parse{m.build(decisions, tokens), m.actions(decisions), end.score, end.totals()})
-	}
-	return parses, surprisal, nil
-}
-
-func checkSentence(tokens []trees.Token, beam int) error {
-	if len(tokens) == 0 {
-		return errors.New("the sentence has no words")
-	}
-	for i, token := range tokens {
-		if token.Word == "" {
-			return fmt.Errorf("word %d of the sentence is empty", i+1)
-		}
-	}
-	if beam < 0 {
-		return fmt.Errorf("the beam must be at least 1, not %d", beam)
-	}
-	return nil
 }
 
 const fileVersion = 1

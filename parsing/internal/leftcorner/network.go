@@ -103,13 +103,12 @@ func (e *encoding) encode(s *state, sentence []pair) {
 	in.BarredLabels = int32(len(e.chains) - e.labelsAllowed(s))
 }
 
-// follow encodes s as the state in which d is taken, and returns the next. A
+// encodeFor encodes s as the state in which d is taken. A
 // tree from elsewhere may have a longer run of projections than any in
 // training, so the limit gives way.
-func (e *encoding) follow(s *state, d decision, sentence []pair) *state {
+func (e *encoding) encodeFor(s *state, d decision, sentence []pair) {
 	e.encode(s, sentence)
 	s.network.BarredTypes &^= 1 << d.kind
-	return s.after(d)
 }
 
 // example lays out a derivation for training. The network predicts sentence,
@@ -126,7 +125,8 @@ func (e *encoding) example(decisions []decision, sentence, seen []pair) ssn.Exam
 			target.Tag, target.Word = sentence[s.next].tag, sentence[s.next].word
 		}
 		example.Steps[i], example.Decisions[i] = &s.network, target
-		s = e.follow(s, d, seen)
+		e.encodeFor(s, d, seen)
+		s = s.after(d)
 	}
 	return example
 }
@@ -182,25 +182,31 @@ func (m *Model) weigh(e *ssn.Evaluator, step *ssn.Step, d decision, sentence []p
 	return p
 }
 
-// run scores a derivation and returns its states, the start included. All are
-// active, unless finished.
-func (m *Model) run(decisions []decision, sentence []pair) []*state {
+// score runs the network along a path of states from the start. It leaves all active, unless finished.
+func (m *Model) score(path []*state, sentence []pair) {
 	work := m.borrow()
 	defer m.release(work)
-	s := startState()
-	states := []*state{s}
-	for _, d := range decisions {
-		next := m.follow(s, d, sentence)
+	for step, next := range path[1:] {
+		s := path[step]
+		m.encodeFor(s, next.last, sentence)
 		work.evaluator.Activate([]*ssn.Step{&s.network})
-		next.adds = m.weigh(work.evaluator, &s.network, d, sentence, s.next)
+		next.adds = m.weigh(work.evaluator, &s.network, next.last, sentence, s.next)
 		next.score = s.score + next.adds.sum()
-		s, states = next, append(states, next)
 	}
-	if !s.finished() {
-		m.encode(s, sentence)
-		work.evaluator.Activate([]*ssn.Step{&s.network})
+	if end := path[len(path)-1]; !end.finished() {
+		m.encode(end, sentence)
+		work.evaluator.Activate([]*ssn.Step{&end.network})
 	}
-	return states
+}
+
+// run returns the scored states of a derivation, the start included.
+func (m *Model) run(decisions []decision, sentence []pair) []*state {
+	path := []*state{startState()}
+	for step, d := range decisions {
+		path = append(path, path[step].after(d))
+	}
+	m.score(path, sentence)
+	return path
 }
 
 // Score returns the log-probability of a tree together with its words and

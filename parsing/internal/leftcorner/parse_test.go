@@ -13,12 +13,13 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/beamscope/beamscope/neural/ssn"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
 )
 
-func parse(m *Model, tokens []trees.Token, beam, nbest int) ([]Parse, []float64) {
-	parses, surprisal, err := m.Parse(context.Background(), tokens, beam, nbest)
-	return must(parses, err), surprisal
+func parse(m *Model, tokens []trees.Token, beam, nbest int) ([]contract.Parse, []float64) {
+	parses := must(NewParser(m, beam).Parse(context.Background(), tokens, nbest))
+	return parses, parses[0].Surprisal
 }
 
 func sum(values []float64) (total float64) {
@@ -90,7 +91,7 @@ func TestEverySentenceGetsTreesThatScoreAsInSearch(t *testing.T) {
 			if score := must(m.Score(p.Tree)); score != p.Score || !near(sum(p.Parts), score) {
 				t.Fatalf("%s scores %g, but %g = Σ%v in search", p.Tree, score, p.Score, p.Parts)
 			}
-			if slices.ContainsFunc(parses[:i], func(q Parse) bool { return q.Score < p.Score || sameTree(q.Tree, p.Tree) }) {
+			if slices.ContainsFunc(parses[:i], func(q contract.Parse) bool { return q.Score < p.Score || sameTree(q.Tree, p.Tree) }) {
 				t.Fatalf("parse %d is out of order, or repeats another", i)
 			}
 		}
@@ -173,11 +174,11 @@ func TestGoroutinesShareAModel(t *testing.T) {
 func TestParseRefuses(t *testing.T) {
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, _, err := toyModel().Parse(cancelled, telescope, 0, 1); !errors.Is(err, context.Canceled) {
+	if _, err := NewParser(toyModel(), 0).Parse(cancelled, telescope, 1); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: %v", err)
 	}
 	for want, tokens := range map[string][]trees.Token{"no words": nil, "word 2": tagged("a/DT /NN"), "beam": telescope} {
-		if _, _, err := toyModel().Parse(t.Context(), tokens, -1, 1); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := NewParser(toyModel(), -1).Parse(t.Context(), tokens, 1); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

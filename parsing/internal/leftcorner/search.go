@@ -1,7 +1,6 @@
 package leftcorner
 
 import (
-	"cmp"
 	"context"
 	"math"
 
@@ -39,7 +38,7 @@ type search struct {
 func (s *search) run(ctx context.Context) (finished []*state, surprisal []float64, err error) {
 	s.workspace = s.borrow()
 	defer s.release(s.workspace)
-	s.width = cmp.Or(s.beam, DefaultBeam)
+	s.width = s.beam
 	beam, prefix := []*state{startState()}, 0.0
 	for range s.sentence {
 		if beam, err = s.round(ctx, beam); err != nil {

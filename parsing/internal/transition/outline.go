@@ -2,9 +2,10 @@ package transition
 
 import (
 	"fmt"
-	"math"
+	"slices"
 
 	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/parsing/internal/stepping"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -23,62 +24,74 @@ func (s Sentence) Oracle(tree *trees.Tree) ([]string, error) {
 // Outline implements contract.Rules.
 func (s Sentence) Outline(names []string) (contract.Outline, error) { return s.Follow(names) }
 
+// An Outline is a run of legal actions.
+type Outline = stepping.Outline[*State, Action]
+
 // Follow takes some actions from the start, or says which of them is not legal.
-func (s Sentence) Follow(names []string) (*Outline, error) {
-	actions, err := s.System.Actions().Read(names)
-	if err != nil {
-		return nil, err
+func (s Sentence) Follow(names []string) (*Outline, error) { return stepping.Follow(steps(s), names) }
+
+// Walk returns the first state.
+func (s Sentence) Walk() contract.Walk { return stepping.Walk(steps(s)) }
+
+// steps is a Sentence as a stepping.System.
+type steps Sentence
+
+func (s steps) Start() *State                        { return new(s.System.Start(len(s.Tokens))) }
+func (s steps) Named(name string) (Action, error)    { return s.System.Actions().Named(name) }
+func (s steps) Barred(state *State, a Action) string { return string(s.System.Barred(state, a)) }
+func (s steps) After(state *State, a Action) *State  { return After(s.System, state, a) }
+
+func (s steps) Tree(state *State) *trees.Tree {
+	if !state.Finished {
+		return nil
 	}
-	path := Path(s.System, len(s.Tokens), nil)
-	for step, action := range actions {
-		if rule := s.System.Barred(path[step], action); rule != Legal {
-			return nil, fmt.Errorf("%s is not legal at step %d: %s", names[step], step, rule)
+	return s.System.Tree(state, s.Tokens)
+}
+
+func (s steps) Reach(state *State, target contract.Target) contract.Reach {
+	goal := s.System.Actions().Goal(target)
+	built, remaining := goal.Built(state), s.System.Remaining(state, goal)
+	return contract.Reach{Built: built, Least: built + remaining.Least, Most: built + remaining.Most, Exact: remaining.Exact}
+}
+
+func (s steps) NewPainter() stepping.Painter[*State] {
+	nodes := map[*Node]*contract.Node{}
+	var show func(*Node) *contract.Node
+	show = func(item *Node) *contract.Node {
+		if nodes[item] == nil {
+			nodes[item] = s.System.Show(item, s.Tokens, show)
 		}
-		path = append(path, After(s.System, path[step], action))
+		return nodes[item]
 	}
-	return &Outline{s.System, s.Tokens, path}, nil
-}
-
-// An Outline is a run of legal actions. It implements contract.Outline.
-type Outline struct {
-	system System
-	tokens []trees.Token
-	Path   []*State // by step
-}
-
-// Tree implements contract.Outline.
-func (o *Outline) Tree() *trees.Tree {
-	if last := o.Path[len(o.Path)-1]; last.Finished {
-		return o.system.Tree(last, o.tokens)
+	return func(state *State, items int) contract.State {
+		shown := contract.State{Next: int(state.Next()), Finished: state.Finished}
+		for item := state.S0; item != nil && len(shown.Stack) < items; item = item.Below {
+			shown.Stack = append(shown.Stack, show(item))
+		}
+		if state.Built() != nil {
+			fresh := *shown.Stack[0]
+			fresh.Fresh, shown.Stack[0] = true, &fresh
+		}
+		slices.Reverse(shown.Stack)
+		return shown
 	}
-	return nil
-}
-
-// State implements contract.Outline.
-func (o *Outline) State(step int) contract.State { return o.walkAt(step).State(math.MaxInt) }
-
-func (o *Outline) walkAt(step int) walk {
-	return walk{Sentence{System: o.system, Tokens: o.tokens}, o.Path[step], map[*Node]*contract.Node{}}
-}
-
-// Barred implements contract.Outline.
-func (o *Outline) Barred(step int, name string) string {
-	action, err := o.system.Actions().Named(name)
-	if err != nil {
-		return err.Error()
-	}
-	return string(o.system.Barred(o.Path[step], action))
 }
 
 // Quote returns the words of a node for a description, with the middle of a long one left out.
 func Quote(node *Node, tokens []trees.Token) string { return trees.Quote(tokens, node.Span(), 5) }
 
-// Describe implements contract.Outline.
-func (o *Outline) Describe(step int) string { return o.walkAt(step).Describe() }
-
-// Reach implements contract.Outline.
-func (o *Outline) Reach(step int, target contract.Target) contract.Reach {
-	goal, state := o.system.Actions().Goal(target), o.Path[step]
-	built, remaining := goal.Built(state), o.system.Remaining(state, goal)
-	return contract.Reach{Built: built, Least: built + remaining.Least, Most: built + remaining.Most, Exact: remaining.Exact}
+// Describe leaves to the system only the actions that are its own.
+func (s steps) Describe(state *State) string {
+	switch {
+	case state.Step == 0:
+		return "is the start: the stack is empty, and every word waits in the queue."
+	case state.Action == Shift:
+		return fmt.Sprintf("shifted %s from the queue onto the stack.", Quote(state.S0, s.Tokens))
+	case state.Action == Idle:
+		return "idled: this tree is done, and waits for longer derivations."
+	case state.Finished:
+		return "finished: one tree covers every word."
+	default:
+		return s.System.Describe(state, s.Tokens)
+	}
 }
