@@ -58,6 +58,8 @@ func (p *Parser) checkSize(tokens []trees.Token, beam int) error {
 		return errors.New("a sentence needs at least one word, and no empty ones")
 	case words > p.options.MaxWords:
 		return fmt.Errorf("%w: %s are over the limit of %s (--max-words)", ErrTooLarge, prose.Count(words, "word"), prose.Number(p.options.MaxWords))
+	case !p.Traits().Beam:
+		return nil
 	case checkBeam(beam) == nil && words*beam > maxWordsByBeam:
 		return fmt.Errorf("%w: %s × beam %d is over the limit of %s; use a narrower beam", ErrTooLarge, prose.Count(words, "word"), beam, prose.Number(maxWordsByBeam))
 	}

@@ -3,6 +3,7 @@ package parsing
 import (
 	"fmt"
 
+	"github.com/beamscope/beamscope/parsing/internal/beamparser"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
@@ -40,10 +41,11 @@ func NewLinearizer(headRules string, bank []*trees.Tree) (l Linearizer, note str
 
 // Linearizer returns the Linearizer for the parser's own results.
 func (p *Parser) Linearizer() Linearizer {
-	if scorer := p.model.scorer(p.options.Scorers[0]); scorer == nil || scorer.System() != p.model.system {
-		return Linearizer{heads: p.model.heads}
+	l := Linearizer{heads: p.model.heads}
+	if engine, ok := p.engine.(*beamparser.Parser); ok {
+		l.system, _ = engine.System.(*shiftreduce.System)
 	}
-	return Linearizer{p.model.heads, p.model.system}
+	return l
 }
 
 // Linearize returns a result's tokens. They follow its own actions where it has

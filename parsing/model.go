@@ -23,6 +23,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
+	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/heads"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
@@ -59,11 +60,15 @@ type provider interface {
 	tag(ctx context.Context, words []string) ([]string, error)
 	doubts(ctx context.Context, words []string) ([]contract.TagDoubt, error)
 	uses(word string) int
+	checkTags(tokens []trees.Token) error
 	hash() string
 }
 
 // ownFile is the provider of a model that was trained here.
 type ownFile struct{ *Model }
+
+// checkTags refuses none, since students parse with tags of their own, and Mismatch warns of a treebank's.
+func (ownFile) checkTags([]trees.Token) error { return nil }
 
 // Load reads a model file.
 func Load(path string) (*Model, error) {

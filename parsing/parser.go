@@ -29,6 +29,7 @@ type Result struct {
 	Score   float64
 	// Scores splits Score by scorer, the reranker among them, each already multiplied
 	// by its λ. For the left-corner parser it splits it into type, label, tag and word.
+	// It is nil, as are the Actions, for a parser that gives only trees.
 	Scores map[string]float64
 	// Surprisal has each word's surprisal in bits, from the left-corner parser only.
 	Surprisal []float64
@@ -145,6 +146,9 @@ func (p *Parser) nbestOfTagged(ctx context.Context, tokens []trees.Token, n int)
 	if p.reranker != nil {
 		return p.rerank(ctx, tokens, n)
 	}
+	if err := p.model.provider.checkTags(tokens); err != nil {
+		return nil, err
+	}
 	parses, err := p.lookup().Parse(ctx, tokens, n)
 	if err != nil {
 		return nil, err
@@ -157,7 +161,10 @@ func (p *Parser) nbestOfTagged(ctx context.Context, tokens []trees.Token, n int)
 }
 
 func (p *Parser) resultOf(parse contract.Parse) Result {
-	result := Result{Tree: parse.Tree, Actions: parse.Actions, Score: parse.Score, Scores: map[string]float64{}, Surprisal: parse.Surprisal}
+	result := Result{Tree: parse.Tree, Actions: parse.Actions, Score: parse.Score, Surprisal: parse.Surprisal}
+	if len(parse.Parts) > 0 {
+		result.Scores = map[string]float64{}
+	}
 	for part, name := range p.engine.Parts() {
 		result.Scores[name] = parse.Parts[part]
 	}
@@ -167,6 +174,9 @@ func (p *Parser) resultOf(parse contract.Parse) Result {
 // Decoder returns the parser at work on tagged tokens, before any reranking. Package contract lists what it may be able to do.
 func (p *Parser) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Decoder, error) {
 	if err := p.checkSize(tokens, cmp.Or(settings.Beam, p.options.Beam)); err != nil {
+		return nil, err
+	}
+	if err := p.model.provider.checkTags(tokens); err != nil {
 		return nil, err
 	}
 	return p.lookup().Decoder(tokens, settings)

@@ -7,16 +7,12 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/external"
-	"github.com/beamscope/beamscope/parsing/internal/beam"
-	"github.com/beamscope/beamscope/parsing/internal/beamparser"
-	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // outside is the provider of a model whose parser is another program.
@@ -26,9 +22,9 @@ type outside struct {
 	base  *Model // cuts prose, and tags it unless the program does
 }
 
-var errHasNoFile = errors.New("a model whose scores come from a program cannot be saved, tuned or trained")
+var errHasNoFile = errors.New("a model whose parser is a program cannot be saved, tuned or trained")
 
-// WithProgram returns a model whose one parser takes its scores from a program that has started.
+// WithProgram returns a model whose one parser is a program that has started.
 // It keeps m's tokenizer and scoring parameters, and m's tagger unless the program tags.
 // It has no file, and so cannot be saved, tuned or trained further.
 func (m *Model) WithProgram(program *external.Program) (*Model, error) {
@@ -36,17 +32,11 @@ func (m *Model) WithProgram(program *external.Program) (*Model, error) {
 	if d == nil {
 		return nil, errors.New("the program has not started")
 	}
-	spec := d.System.Actions().Spec
 	with := &Model{
-		scorers: map[string]lazyScorer{}, heads: d.Heads,
-		info:   Info{Tags: GoldTags, Labels: spec.Labels, MaxUnaries: spec.MaxUnaries},
+		info: Info{Tags: GoldTags, Labels: d.Labels}, heads: cmp.Or(d.Heads, m.heads),
 		params: m.params, tokenizer: m.tokenizer, tagger: m.tagger, tags: m.tags, anyTag: len(d.Tags) == 0,
 	}
 	with.provider = &outside{program, with, m}
-	for name, model := range program.Models() {
-		with.scorers[name] = func() (beam.Model, error) { return model, nil }
-	}
-	with.system, _ = d.System.(*shiftreduce.System)
 	if d.Tagger {
 		with.info.Tags = PredictedTags
 	}
@@ -63,7 +53,7 @@ func (m *Model) WithProgram(program *external.Program) (*Model, error) {
 	return with, nil
 }
 
-// Program returns the program that supplies the model's scores, or nil if it has its own.
+// Program returns the program that is the model's parser, or nil if it has its own.
 func (m *Model) Program() *external.Program {
 	if o, ok := m.provider.(*outside); ok {
 		return o.Program
@@ -71,12 +61,15 @@ func (m *Model) Program() *external.Program {
 	return nil
 }
 
+// ReadsUPOS reports whether the model's parsers take their tags from the UPOS column of CoNLL-U, for input.Options.
+func (m *Model) ReadsUPOS() bool { return m.Program() != nil && m.Program().Description().UPOS }
+
 func (o *outside) hash() string {
 	sum := sha256.Sum256([]byte(o.Description().Hash + o.base.Hash()))
 	return hex.EncodeToString(sum[:])
 }
 
-func (o *outside) system() System { return System(o.Description().Parser) }
+func (o *outside) systems() []System { return []System{System(o.Description().System)} }
 
 func (o *outside) tag(ctx context.Context, words []string) ([]string, error) {
 	if o.Description().Tagger {
@@ -85,54 +78,70 @@ func (o *outside) tag(ctx context.Context, words []string) ([]string, error) {
 	return o.base.provider.tag(ctx, o.base.brackets.ToTag(words))
 }
 
-func (o *outside) systems() []System { return []System{o.system()} }
-
+// doubts has none for a program's tagger, which gives no second choice, and shows none of ours beside bare trees.
 func (o *outside) doubts(ctx context.Context, words []string) ([]contract.TagDoubt, error) {
-	if o.Description().Tagger {
-		return make([]contract.TagDoubt, len(words)), nil // a program gives no second choice
+	if d := o.Description(); d.Tagger || d.System == external.Trees {
+		return make([]contract.TagDoubt, len(words)), nil
 	}
 	return o.base.provider.doubts(ctx, words)
 }
 
 func (o *outside) uses(string) int { return contract.UsesUnknown }
 
-// parser makes a scorer of each part of the program's score.
-func (out *outside) parser(o Options) (*Parser, error) {
-	d, m := out.Description(), out.model
-	o.Parser = cmp.Or(o.Parser, out.system())
-	o.Beam, o.MaxWords = cmp.Or(o.Beam, beamparser.DefaultBeam), cmp.Or(o.MaxWords, defaultMaxWords)
-	// The program answers one request at a time, so two threads are enough to keep it busy.
-	o.Threads = min(cmp.Or(o.Threads, runtime.GOMAXPROCS(0)), 2)
-	if err := cmp.Or(
-		oneOf("tags", cmp.Or(o.Tags, GoldTags), GoldTags, PredictedTags), checkBeam(o.Beam), out.offers(o),
-	); err != nil {
+func (o *outside) parser(options Options) (*Parser, error) {
+	system := o.systems()[0]
+	switch {
+	case cmp.Or(options.Parser, system) != system:
+		return nil, fmt.Errorf("the program has no %s parser; its system is %s", options.Parser, system)
+	case options.Rerank != "":
+		return nil, errors.New("an outside program has no reranker")
+	case options.Confidence && system == external.Trees:
+		return nil, fmt.Errorf("there are no confidences: %w", contract.ErrNoSteps)
+	}
+	engine, width, err := o.Parser(options.Beam, options.Scorers)
+	if err := cmp.Or(err, oneOf("tags", cmp.Or(options.Tags, GoldTags), GoldTags, PredictedTags), checkBeam(cmp.Or(width, 1))); err != nil {
 		return nil, err
 	}
-	config := beamparser.Config{
-		System: d.System, Beam: o.Beam, Bars: true,
-		Opaque: "An outside program sends only its scores, and not what they are made of.",
-	}
-	for _, name := range d.Parts {
-		if len(o.Scorers) == 0 || slices.Contains(o.Scorers, name) {
-			config.Scorers = append(config.Scorers, beamparser.Scorer{Name: name, Model: m.scorer(name), Lambda: 1})
-		}
-	}
-	o.Scorers = config.Parts()
-	return &Parser{model: m, options: o, engine: beamparser.New(config), tuned: true}, nil
+	options.Parser, options.Beam, options.Scorers = system, width, engine.Parts()
+	options.MaxWords = cmp.Or(options.MaxWords, defaultMaxWords)
+	// The program answers one request at a time, so it is kept busy if the next one is ready.
+	busy := 2 * o.Description().Batch
+	options.Threads = min(cmp.Or(options.Threads, busy), busy)
+	return &Parser{model: o.model, options: options, engine: engine, tuned: true}, nil
 }
 
-// offers returns an error if some options ask for what the program does not have.
-func (o *outside) offers(options Options) error {
-	if options.Parser != o.system() {
-		return fmt.Errorf("the program has no %s parser; it scores for the %s one", options.Parser, o.system())
+// checkTags refuses a sentence whose tags are mostly of another set than the program's, since its parse would
+// be nonsense. A short sentence may have just one or two odd tags, so those count only if they are our tagger's.
+func (o *outside) checkTags(tokens []trees.Token) error {
+	if d := o.Description(); d.IgnoresTags || len(d.Tags) == 0 {
+		return nil
 	}
-	if options.Rerank != "" {
-		return errors.New("an outside program has no reranker")
+	tags := make([]string, len(tokens))
+	for i, token := range tokens {
+		tags[i] = token.Tag
 	}
-	for _, name := range options.Scorers {
-		if parts := o.Description().Parts; !slices.Contains(parts, name) {
-			return fmt.Errorf("the program's score has no part %.40q; it has %s", name, prose.List(parts))
-		}
+	unknown, most := o.unknownAmong(tags)
+	if !most {
+		return nil
 	}
-	return nil
+	const enoughToTell = 3
+	_, taggerIsForeign := o.unknownAmong(o.base.tags)
+	if len(unknown) < enoughToTell && (!taggerIsForeign || !slices.Contains(o.base.tags, unknown[0])) {
+		return nil
+	}
+	column := "XPOS"
+	if o.model.ReadsUPOS() {
+		column = "UPOS"
+	}
+	const advice = "give it CoNLL-U with its tags in the %s column, or word/TAG pairs, or name with --model a model whose tagger has them"
+	return fmt.Errorf("most of the tags, such as %.20q, are unknown to the program, which reads tags such as %.20q; "+advice,
+		unknown[0], o.model.tags[len(o.model.tags)/2], column)
+}
+
+// unknownAmong returns the distinct tags that the program does not know, and whether most are such.
+func (o *outside) unknownAmong(tags []string) (unknown []string, most bool) {
+	unknown = slices.DeleteFunc(slices.Clone(tags), o.model.KnowsTag)
+	most = 2*len(unknown) > len(tags)
+	slices.Sort(unknown)
+	return slices.Compact(unknown), most
 }

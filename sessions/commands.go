@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/complete"
 	"github.com/beamscope/beamscope/sessions/internal/corpus"
@@ -48,19 +49,26 @@ func (s *Session) table() []group {
 	panes := complete.First(pane.Names()...)
 	filterTerms := func([]string) []string { return scored.Completions() }
 	applyBranch := func(args arguments.Text) error { return s.corpus.Apply(args, s.Settings) }
+	// stepping marks a command that needs the parser's steps or scores.
+	stepping := func(c command) command {
+		if s.parser != nil && !s.parser.Traits().Steps {
+			c.run, c.offer = func(context.Context, arguments.Text) (result, error) { return result{}, contract.ErrNoSteps }, nil
+		}
+		return c
+	}
 	return []group{
 		{"Moving", []command{
-			{"step", "[N]", "go forward one step, or N", ofPart(s.cursor.Forward), nil},
-			{"back", "[N]", "go back one step, or N", ofPart(s.cursor.Back), nil},
-			{"goto", "N|end", "go to a step", ofPart(s.cursor.Jump), first("end")},
-			{"word", "[N|+1|-1]", "go to where N words are read, or to the next or previous shift",
-				ofPart(s.cursor.JumpToWord), nil},
-			{"follow", "winner|gold|rival|repair", "step along that derivation, in the beam or not",
-				s.follow, first("winner", "gold", "rival", "repair")},
-			{"continue", "", "go forward to a breakpoint", s.runTo(1), nil},
-			{"reverse", "", "go back to a breakpoint", s.runTo(-1), nil},
-			{"break", "[CONDITION]", "set a breakpoint, or list them", s.addBreakpoint, offer.Condition},
-			{"delete", "N|all", "delete a breakpoint", ofPart(s.breakpoints.Delete), first("all")},
+			stepping(command{"step", "[N]", "go forward one step, or N", ofPart(s.cursor.Forward), nil}),
+			stepping(command{"back", "[N]", "go back one step, or N", ofPart(s.cursor.Back), nil}),
+			stepping(command{"goto", "N|end", "go to a step", ofPart(s.cursor.Jump), first("end")}),
+			stepping(command{"word", "[N|+1|-1]", "go to where N words are read, or to the next or previous shift",
+				ofPart(s.cursor.JumpToWord), nil}),
+			stepping(command{"follow", "winner|gold|rival|repair", "step along that derivation, in the beam or not",
+				s.follow, first("winner", "gold", "rival", "repair")}),
+			stepping(command{"continue", "", "go forward to a breakpoint", s.runTo(1), nil}),
+			stepping(command{"reverse", "", "go back to a breakpoint", s.runTo(-1), nil}),
+			stepping(command{"break", "[CONDITION]", "set a breakpoint, or list them", s.addBreakpoint, offer.Condition}),
+			stepping(command{"delete", "N|all", "delete a breakpoint", ofPart(s.breakpoints.Delete), first("all")}),
 			{"find", "[TEXT]", "go to the next step, or row of the focused pane, that has the text", s.find(1), nil},
 			{"findback", "[TEXT]", "the same, backwards", s.find(-1), nil},
 		}},
@@ -79,11 +87,11 @@ func (s *Session) table() []group {
 			{"close", "", "close that pane, or the summary row that was opened", s.closeTop, nil},
 			{"select", "PANE N|+1|-1", "select a row, counted from 1", s.selectRow, panes},
 			{"open", "PANE", "open the selected row", s.openRow, panes},
-			{"versus", "[ACTION|none]", "choose what the selected action's features are compared with",
-				ofPart(s.cursor.ChooseVersus), offer.LegalAction},
-			{"legal", "ACTION", "say which rule bars an action here", s.whyNotLegal, offer.Action},
-			{"pruned", "", "list or hide the best candidates that the beam cut", toggle(&s.showPruned), nil},
-			{"binarized", "", "show trees as the parser builds them, or as they are scored", toggle(&s.binarized), nil},
+			stepping(command{"versus", "[ACTION|none]", "choose what the selected action's features are compared with",
+				ofPart(s.cursor.ChooseVersus), offer.LegalAction}),
+			stepping(command{"legal", "ACTION", "say which rule bars an action here", s.whyNotLegal, offer.Action}),
+			stepping(command{"pruned", "", "list or hide the best candidates that the beam cut", toggle(&s.showPruned), nil}),
+			stepping(command{"binarized", "", "show trees as the parser builds them, or as they are scored", toggle(&s.binarized), nil}),
 			{"beside", "[NAME]", "put gold, the original, the other or the winner beside the parse",
 				s.chooseReference, first("gold", "original", "other", "winner")},
 		}},
@@ -91,26 +99,26 @@ func (s *Session) table() []group {
 			{"why", "[[not] LABEL START END|+1|-1]", "explain a bracket, or the selected, next or previous error",
 				s.askWhy, offer.Label},
 			{"mistake", "[N|+1|-1]", "explain a mistake: a group of wrong brackets with one cause", s.askMistake, nil},
-			{"influence", "", "show which words favour the selected action over the one it is compared with",
-				s.showInfluence, nil},
-			{"evidence", "[TEMPLATE[=VALUE]]", "show what gold does in the training data where a feature fires",
-				s.showEvidence, offer.Template},
+			stepping(command{"influence", "", "show which words favour the selected action over the one it is compared with",
+				s.showInfluence, nil}),
+			stepping(command{"evidence", "[TEMPLATE[=VALUE]]", "show what gold does in the training data where a feature fires",
+				s.showEvidence, offer.Template}),
 		}},
 		{"What if", []command{
-			{"force", "[ACTION]", "take this action here, and decode the rest again",
-				s.whatIf("force"), offer.LegalAction},
-			{"ban", "[ACTION]", "decode again without this action here", s.whatIf("ban"), offer.LegalAction},
-			{"require", "LABEL START END", "decode again with this bracket", s.whatIf("require"), offer.Label},
-			{"forbid", "LABEL START END", "decode again without this bracket", s.whatIf("forbid"), offer.Label},
+			stepping(command{"force", "[ACTION]", "take this action here, and decode the rest again",
+				s.whatIf("force"), offer.LegalAction}),
+			stepping(command{"ban", "[ACTION]", "decode again without this action here", s.whatIf("ban"), offer.LegalAction}),
+			stepping(command{"require", "LABEL START END", "decode again with this bracket", s.whatIf("require"), offer.Label}),
+			stepping(command{"forbid", "LABEL START END", "decode again without this bracket", s.whatIf("forbid"), offer.Label}),
 			{"retag", "WORD TAG", "give a word, or the word at a position, another tag",
 				s.whatIf("retag"), offer.WordAndTag},
 			{"replace", "WORD NEW", "put another word in its place", s.whatIf("replace"), offer.Word},
-			{"beam", "N", "decode again with this width", s.whatIf("beam"), nil},
-			{"lambda", "SCORER X", "decode again with this λ", s.whatIf("lambda"), offer.Scorer},
-			{"mute", "SCORER|TEMPLATE", "decode again without it", s.whatIf("mute"), offer.ScorerOrTemplate},
+			stepping(command{"beam", "N", "decode again with this width", s.whatIf("beam"), nil}),
+			stepping(command{"lambda", "SCORER X", "decode again with this λ", s.whatIf("lambda"), offer.Scorer}),
+			stepping(command{"mute", "SCORER|TEMPLATE", "decode again without it", s.whatIf("mute"), offer.ScorerOrTemplate}),
 			{"undo", "", "take back the last of these", s.undo, nil},
-			{"apply", "corpus|none", "try the branch's beam, λs and mutes on the listed sentences",
-				s.changeCorpus(pane.SummaryPane, applyBranch), first("corpus", "none")},
+			stepping(command{"apply", "corpus|none", "try the branch's beam, λs and mutes on the listed sentences",
+				s.changeCorpus(pane.SummaryPane, applyBranch), first("corpus", "none")}),
 		}},
 		{"Corpus", []command{
 			{"filter", "[TERMS]", "keep the brackets that meet terms such as label=NP len>=10",

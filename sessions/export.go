@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/export"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/content"
@@ -60,6 +61,9 @@ func (s *Session) exportTreebank(path string) (result, error) {
 
 // Sheet returns what the command export would write in a form.
 func (s *Session) Sheet(ctx context.Context, form export.Form) (sheet pane.Sheet, err error) {
+	if form.Subject() != export.OfTree && s.Stepper == nil {
+		return sheet, contract.ErrNoSteps
+	}
 	sheet.Tokens = s.Tokens
 	switch form.Subject() {
 	case export.OfTree:
@@ -88,7 +92,7 @@ func (s *Session) treesOnScreen() ([]pane.Tree, error) {
 	var shown []pane.Tree
 	for _, name := range pane.Panes[s.view] {
 		tree, ok := s.pane(name).content().(pane.Tree)
-		if !ok {
+		if !ok || slices.ContainsFunc(shown, func(other pane.Tree) bool { return other.Title == tree.Title }) {
 			continue
 		}
 		if s.view == pane.WhyView {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/pane"
 )
@@ -33,6 +34,9 @@ func (s *Session) readList(ctx context.Context, text string) (list, error) {
 	name, err := s.readPane(ctx, text)
 	if err != nil {
 		return list{}, err
+	}
+	if s.Stepper == nil && name.NeedsSteps() {
+		return list{}, contract.ErrNoSteps
 	}
 	rows := s.pane(name).list()
 	if rows.length == 0 {
@@ -97,6 +101,9 @@ func (s *Session) searchable() (what string, rows list) {
 		if rows := s.pane(focus).list(); rows.text != nil {
 			return "row", rows
 		}
+	}
+	if s.Stepper == nil {
+		return "row", s.pane(pane.ErrorsPane).list()
 	}
 	return "step", pathRows(&s.cursor)
 }

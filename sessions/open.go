@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/internal/files"
 	"github.com/beamscope/beamscope/sessions/internal/saved"
@@ -45,9 +46,9 @@ func Open(ctx context.Context, path string, config Config, redecode bool) (*Sess
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	hasProgram := config.Model.Program() != nil
-	if file.External != "" && !hasProgram && !redecode {
-		return nil, fmt.Errorf("%s needs an outside program, which a session never starts; if you trust it, give%s",
-			path, externalFlags(file))
+	if file.Program != "" && !hasProgram && !redecode {
+		return nil, fmt.Errorf("%s needs an outside program (%s), which a session never starts; give%s",
+			path, prose.Visible(file.Program), programFlags(file))
 	}
 	sameModel := file.ModelHash == config.Model.Hash()
 	isBuiltIn := file.ModelPath == parsing.LargeName && config.Load != nil
@@ -62,8 +63,8 @@ func Open(ctx context.Context, path string, config Config, redecode bool) (*Sess
 	}
 	if !sameModel && !redecode {
 		model := cmp.Or(file.ModelPath, "a bundled one")
-		if file.External != "" {
-			model = "that of" + externalFlags(file)
+		if file.Program != "" {
+			model = "that of the program " + prose.Visible(file.Program)
 		}
 		return nil, fmt.Errorf("%s %w (%s, SHA-256 %.12s)", path, ErrOtherModel, model, file.ModelHash)
 	}

@@ -3,6 +3,7 @@ package sessions
 import (
 	"context"
 
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/content"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/pane"
@@ -19,7 +20,7 @@ type paneRecord struct {
 // panes returns a record for each of pane.Names, bound to s as it is now.
 func (s *Session) panes() []paneRecord {
 	step, why := s.stepContent(), s.whyContent()
-	return []paneRecord{
+	records := []paneRecord{
 		plain(pane.StackPane, step.Stack),
 		plain(pane.QueuePane, step.Queue),
 		withRows(pane.BeamPane, step.Beam, s.beamRows),
@@ -58,6 +59,14 @@ func (s *Session) panes() []paneRecord {
 		plain(pane.BreakpointsPane, s.breakpoints.Content),
 		plain(pane.CommandsPane, Commands),
 	}
+	for i, record := range records {
+		if s.Stepper == nil && record.name.NeedsSteps() {
+			records[i] = plain(record.name, func() pane.Text {
+				return pane.Text{Text: "This pane is left out: " + contract.ErrNoSteps.Error() + "."}
+			})
+		}
+	}
+	return records
 }
 
 // plain makes the record of a pane that has no rows.
@@ -97,7 +106,12 @@ type viewRecord struct {
 
 // views returns a record for each of pane.Views, bound to s as it is now.
 func (s *Session) views() map[pane.View]viewRecord {
-	cursorTree := func(pane.Name) *trees.Tree { return s.cursor.Path().Tree() }
+	cursorTree := func(pane.Name) *trees.Tree {
+		if s.Stepper == nil {
+			return s.Scored.Tree
+		}
+		return s.cursor.Path().Tree()
+	}
 	cursorPath := func(context.Context, pane.Name) (*decoding.Path, error) { return s.cursor.Path(), nil }
 	shownTree := func(pane.Name) *trees.Tree { return s.trees.ShownTree() }
 	why := s.whyContent()

@@ -12,7 +12,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/saved"
 )
 
-// This file serves a session whose scores come from an outside program.
+// This file serves a session whose parser is an outside program.
 
 // restart starts the program again, and decodes with it, since the user may have changed it.
 func (s *Session) restart(ctx context.Context, _ arguments.Text) (result, error) {
@@ -48,21 +48,21 @@ func (s *Session) withRemedy(err error) error {
 	return err
 }
 
-// externalCommand returns the command of the session's program, or "" if it has none.
-func (c Config) externalCommand() string {
+// programName returns the name that the session's program gives itself, or "" if it has none.
+func (c Config) programName() string {
 	if program := c.Model.Program(); program != nil {
-		return program.Command()
+		return program.Description().Name
 	}
 	return ""
 }
 
-// externalFlags returns the flags that a saved session's program needs, each after a space. It is empty if there is none.
-func externalFlags(file saved.Session) string {
+// programFlags returns the flags that a saved session's program needs, each after a space. It is empty if there is none.
+func programFlags(file saved.Session) string {
 	switch {
-	case file.External == "":
+	case file.Program == "":
 		return ""
 	case file.ModelPath == "":
-		return " " + shellquote.Join("--external", file.External)
+		return " --external COMMAND"
 	}
-	return " " + shellquote.Join("--external", file.External, "--model", file.ModelPath)
+	return " --external COMMAND --model " + shellquote.Join(file.ModelPath)
 }

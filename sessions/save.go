@@ -21,7 +21,7 @@ import (
 func (s *Session) save(_ context.Context, args arguments.Text) (result, error) {
 	file := s.snapshot()
 	kept, err := s.files.Save(args.File(), s.inputs(), file)
-	return s.wrote(kept, "Saved. `beamscope debug %s` opens it here.", s.files.Session+externalFlags(file)), err
+	return s.wrote(kept, "Saved. `beamscope debug %s` opens it here.", s.files.Session+programFlags(file)), err
 }
 
 // inputs returns the files that the session reads.
@@ -46,7 +46,7 @@ func (s *Session) snapshot() saved.Session {
 	c := s.config
 	file := saved.Session{
 		ModelHash: c.Model.Hash(), ModelPath: c.ModelPath, Options: c.Options, Against: c.Against, Train: c.Train,
-		External: c.externalCommand(), Parser: s.system(), Sentence: s.index + 1,
+		Program: c.programName(), Parser: s.system(), Sentence: s.index + 1,
 		View: s.view, Overlay: s.overlay, Layout: s.layout, Pruned: s.showPruned, Binarized: s.binarized,
 
 		Cursor:      saved.StoreCursor(&s.cursor),
@@ -78,7 +78,7 @@ func restore(ctx context.Context, file saved.Session, config Config, sameModel b
 	if config.Sentence != 0 {
 		return s, nil
 	}
-	if slices.Contains(pane.Views, file.View) {
+	if slices.Contains(s.shownViews(), file.View) {
 		s.view = file.View
 	}
 	if sameModel {
@@ -128,7 +128,7 @@ func restoreUnopened(ctx context.Context, file saved.Session, config Config) (*S
 		s.resetCorpus()
 	}
 	s.breakpoints, s.layout = file.Breakpoints, file.Layout
-	s.showPruned, s.binarized = file.Pruned, file.Binarized
+	s.showPruned, s.binarized = file.Pruned, file.Binarized && s.parser.Traits().Steps
 	for i, stored := range sentences { // no state has been copied yet, so the list can be written to
 		if sentences[i], err = withoutUnfitEdits(ctx, config, i+1, stored); err != nil {
 			return nil, err
@@ -192,7 +192,7 @@ func (s *Session) restorePlace(ctx context.Context, file saved.Session) error {
 	}
 	file.Why.RestoreSelection(&s.diagnosis)
 	s.cursor = at
-	if stored := file.Evidence; stored != nil {
+	if stored := file.Evidence; stored != nil && s.Stepper != nil {
 		lookup := training.Lookup{Template: stored.Template, Value: stored.Value, Versus: s.stepContent().Features().Versus}
 		// Without the training data, the evidence pane says how to get it.
 		if found, err := s.training.Evidence(ctx, s.Decoding, lookup); err == nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/pane"
@@ -22,7 +23,7 @@ func (s *Session) open(ctx context.Context, index int) error {
 	return s.decode(ctx, index, s.sentences[index], s.parser)
 }
 
-// openFirst opens the sentence that the Config names, or else the first from an index on that is within the limits.
+// openFirst opens the sentence that the Config names, or else the first from an index on that gets a parse.
 func (s *Session) openFirst(ctx context.Context, index int) error {
 	if s.config.Sentence != 0 {
 		return s.open(ctx, s.config.Sentence-1)
@@ -34,11 +35,11 @@ func (s *Session) openFirst(ctx context.Context, index int) error {
 	return err
 }
 
-// openNear opens a sentence or, if that is too large, the next one in a
-// direction that is not. It then says what it skipped.
+// openNear opens a sentence or, if that gets no parse, the next one in a
+// direction that does. It then says what it skipped.
 func (s *Session) openNear(ctx context.Context, index, direction int) (skipped string, err error) {
 	refusal := s.open(ctx, index)
-	if !errors.Is(refusal, parsing.ErrTooLarge) {
+	if !errors.Is(refusal, contract.ErrNoParse) {
 		return "", refusal
 	}
 	refusal = fmt.Errorf("sentence %d is %w", index+1, refusal)
@@ -46,7 +47,7 @@ func (s *Session) openNear(ctx context.Context, index, direction int) (skipped s
 		switch err := s.open(ctx, next); {
 		case err == nil:
 			return fmt.Sprintf("this is sentence %d, since %v", next+1, refusal), nil
-		case !errors.Is(err, parsing.ErrTooLarge):
+		case !errors.Is(err, contract.ErrNoParse):
 			return "", err
 		}
 	}
@@ -111,7 +112,7 @@ func (s *Session) addSentences(ctx context.Context, args arguments.Text) (result
 	s.sentences = slices.Concat(s.sentences, added[1:])
 	s.files.Unsaved = s.files.Unsaved || added.HasGold()
 	s.corpus.Sync(s.sentences)
-	s.uncover(pane.StepView)
+	s.uncover(s.firstView())
 	if s.config.TreeFirst && s.config.Interactive {
 		s.view, s.layout = pane.TreesView, pane.Layout{}
 	}

@@ -146,11 +146,12 @@ func newSession(config Config, sentences sentence.List) (s *Session, err error) 
 		background: runner,
 		checks:     runner.NewTask(),
 		training:   training.New(config.Train, config.Read),
-		state:      state{sentences: sentences, view: pane.StepView},
+		state:      state{sentences: sentences},
 	}
 	if s.parser, err = config.Model.Parser(config.Options); err != nil {
 		return nil, err
 	}
+	s.view = s.firstView()
 	if s.corpus, err = corpus.NewBrowser(config.Where, s.training, runner.NewTask()); err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/examples"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/content"
@@ -54,7 +55,7 @@ func (s *Session) status() pane.Status {
 	for _, e := range current.Edits.Of(s.system()) {
 		status.Branch = append(status.Branch, e.String())
 	}
-	if !slices.Equal(s.original.Tokens, s.Tokens) {
+	if !slices.Equal(s.original.Tokens, s.Tokens) && s.parser.Traits().ReadsTags {
 		status.Tags = "edited"
 	}
 	return status
@@ -66,20 +67,31 @@ func (s *Session) pane(name pane.Name) paneRecord {
 	return all[slices.IndexFunc(all, func(record paneRecord) bool { return record.name == name })]
 }
 
+// firstView returns the view that a sentence opens in.
+func (s *Session) firstView() pane.View { return s.shownViews()[0] }
+
+// shownViews returns the views that the parser can fill.
+func (s *Session) shownViews() []pane.View {
+	return slices.DeleteFunc(slices.Clone(pane.Views), func(v pane.View) bool { return v.NeedsSteps() && !s.parser.Traits().Steps })
+}
+
 // uncover changes to a view, with no pane over it.
 func (s *Session) uncover(view pane.View) { s.view, s.overlay = view, "" }
 
 func (s *Session) switchView(ctx context.Context, args arguments.Text) (result, error) {
-	view := pane.View(args)
+	view, views := pane.View(args), s.shownViews()
 	if args.IsRelative() {
-		at, err := args.Relative(slices.Index(pane.Views, s.view), "a view")
+		at, err := args.Relative(slices.Index(views, s.view), "a view")
 		if err != nil {
 			return result{}, err
 		}
-		view = pane.Views[arguments.Wrap(at, len(pane.Views))]
+		view = views[arguments.Wrap(at, len(views))]
 	}
 	if !slices.Contains(pane.Views, view) {
 		return result{}, errors.New("the views are step, search, trees, why and corpus")
+	}
+	if !slices.Contains(views, view) {
+		return result{}, contract.ErrNoSteps
 	}
 	s.uncover(view)
 	return result{}, s.enterView(ctx)

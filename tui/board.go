@@ -49,7 +49,7 @@ func (b *board) show(screen pane.Screen) {
 	b.screen = screen
 }
 
-func (b *board) view() panes.View { return panes.ViewNamed(b.screen.View).In(b.isPlain()) }
+func (b *board) view() panes.View { return panes.ViewOn(b.screen, b.isPlain()) }
 
 // isPlain reports whether the plain layout is on. A lesson's page may ask for it, as the user may.
 func (b *board) isPlain() bool { return b.plain || b.onPage() && b.page.Plain }

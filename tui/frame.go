@@ -56,6 +56,10 @@ func (m *model) debuggerLines() []text.Line {
 	if hasTimeline && !plain && !b.covered() && b.height > panes.FullHeight/2 {
 		timeline = text.Indent(panes.Timeline(t, width))
 	}
+	if b.screen.Status.TreesOnly && b.screen.View == pane.TreesView && !b.covered() {
+		const leftOut = "Steps, scores and other readings are left out: this parser gives only trees."
+		timeline = text.Indent(text.Of(text.Dim, leftOut).Clip(width))
+	}
 	kept := b.statusHeight()
 	body := slices.Concat(b.drawView(len(top), b.height-len(top)-len(timeline)-kept-1), timeline)
 	status := text.Indent(m.statusLines(width)...)
@@ -149,7 +153,7 @@ func (m *model) footer(width int) text.Line {
 	case m.command.isOpen():
 		return m.command.line(width)
 	case m.selection.active:
-		hints = selectionHints
+		hints = selectionHints(s.Status)
 	case m.board.covered():
 		hints = panes.Hints(s)
 	case m.board.teaching():

@@ -42,16 +42,20 @@ func statusFacts(s panes.State) []text.Fact {
 	if s.Plain {
 		facts = []text.Fact{parser}
 	}
+	if status.TreesOnly {
+		facts = []text.Fact{text.Of(text.Partial, status.Model).Dropped(2)}
+	}
 	if panes.ViewNamed(s.View).WholeCorpus {
 		return append(facts, text.Of(text.Plain, prose.Count(status.Sentences, "sentence")).Dropped(0))
 	}
 	if len(status.Branch) > 0 {
 		facts = append(facts, text.Of(text.Gold, "branch").Dropped(1))
 	}
-	return append(facts,
-		text.Format(text.Plain, "sentence %d/%d", status.Sentence, status.Sentences).Dropped(2),
-		text.Format(text.Strong, "step %d/%d", status.Step, status.Steps).Dropped(0),
-	)
+	facts = append(facts, text.Format(text.Plain, "sentence %d/%d", status.Sentence, status.Sentences).Dropped(2))
+	if status.TreesOnly {
+		return facts
+	}
+	return append(facts, text.Format(text.Strong, "step %d/%d", status.Step, status.Steps).Dropped(0))
 }
 
 // corpusLine takes the sentence's place in a view of the whole corpus.

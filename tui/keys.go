@@ -128,7 +128,7 @@ func switchesView(distance int) func(*model) tea.Cmd {
 	}
 }
 
-// togglePlain changes the layout. A view that has no plain layout gives way to the Step view.
+// togglePlain changes the layout. A view that has no plain layout gives way to the first view.
 func togglePlain(m *model) tea.Cmd {
 	b := &m.board
 	b.closeHelp()
@@ -143,7 +143,7 @@ func togglePlain(m *model) tea.Cmd {
 	}
 	b.screen.Layout = pane.Layout{}
 	if b.plain && !b.view().HasPlain() {
-		return m.run("view step")
+		return m.run("view " + string(panes.Tabs(b.state())[0]))
 	}
 	return m.run("close")
 }

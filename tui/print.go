@@ -43,8 +43,11 @@ func (p Printer) Print(output pane.Output) error {
 	case output.Message != "":
 		lines = append(lines, text.Of(text.Plain, withoutKeys(output.Message)))
 	case !output.Quit:
-		const summary = "Sentence %d, score %.2f. %s"
-		lines = append(lines, text.Format(text.Plain, summary, status.Sentence, status.Score, status.Description))
+		score := fmt.Sprintf(", score %.2f", status.Score)
+		if status.TreesOnly {
+			score = ""
+		}
+		lines = append(lines, text.Format(text.Plain, "Sentence %d%s. %s", status.Sentence, score, status.Description))
 		if status.Note != "" {
 			lines = append(lines, text.Of(text.Plain, "Note: "+status.Note))
 		}

@@ -23,9 +23,11 @@ var (
 	requireKey = keys.New("r").WithHint("r", "require")
 	forbidKey  = keys.New("x").WithHint("x", "forbid")
 	cancelKey  = keys.New("esc", "q", "s").WithHint("esc", "cancel")
-
-	selectionHints = []keys.Binding{slideKey, longerKey, whyKey, requireKey, forbidKey, cancelKey}
 )
+
+func selectionHints(status pane.Status) []keys.Binding {
+	return []keys.Binding{slideKey, longerKey, whyKey, requireKey.If(!status.TreesOnly), forbidKey.If(!status.TreesOnly), cancelKey}
+}
 
 func (s *selection) span() trees.Span {
 	return trees.Span{Start: min(s.fixed, s.moving), End: max(s.fixed, s.moving) + 1}

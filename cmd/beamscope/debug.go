@@ -160,7 +160,7 @@ func (c *debugCommand) open(ctx context.Context, args []string, redecode bool, w
 		return sessions.New(ctx, config)
 	}
 	options := c.read.inputOptions()
-	options.Format, options.Tokenizer = c.input, config.Model.Tokenizer()
+	options.Format, options.Tokenizer, options.UPOS = c.input, config.Model.Tokenizer(), config.Model.ReadsUPOS()
 	var err error
 	if namesFile(args[0]) {
 		config.Sentences, err = interruptible(ctx, func() ([]input.Sentence, error) { return readSentences(args[0], options, config.Model, warn) })

@@ -37,7 +37,7 @@ func (d *decodeFlags) load() (*parsing.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d.external.scoring(model)
+	return d.external.withProgram(model)
 }
 
 // parser loads the model and settles the options.

@@ -129,7 +129,7 @@ func (c *drawCommand) needsParser(sentences []input.Sentence) bool {
 // sentences reads a file, or the argument itself, and leaves out empty lines as the debugger does.
 func (c *drawCommand) sentences(source string, warn func(string)) (sentences []input.Sentence, err error) {
 	options := c.read.inputOptions()
-	options.Format, options.Tokenizer = c.input, c.config.Model.Tokenizer()
+	options.Format, options.Tokenizer, options.UPOS = c.input, c.config.Model.Tokenizer(), c.config.Model.ReadsUPOS()
 	if namesFile(source) {
 		sentences, err = collectSentences(source, options, warn)
 	} else {

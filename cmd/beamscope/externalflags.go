@@ -12,7 +12,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/external"
 )
 
-// externalFlags name an outside program to take the scores from. Nothing else in beamscope makes one.
+// externalFlags name an outside program to be the parser. Nothing else in beamscope makes one.
 type externalFlags struct {
 	command string
 	timeout seconds
@@ -23,7 +23,7 @@ type externalFlags struct {
 // register adds the flags to a command that has its RunE, and makes the program end when that returns.
 func (e *externalFlags) register(cmd *cobra.Command) {
 	e.timeout = seconds(external.DefaultTimeout)
-	cmd.Flags().StringVar(&e.command, "external", "", "take the scores from the program that a `COMMAND` starts")
+	cmd.Flags().StringVar(&e.command, "external", "", "parse with the program that a `COMMAND` starts, which gives trees or scores")
 	cmd.Flags().Var(&e.timeout, "external-timeout", "the longest wait for each of that program's answers")
 	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
@@ -39,8 +39,8 @@ func (e *externalFlags) register(cmd *cobra.Command) {
 	}
 }
 
-// scoring returns the model with the program's scores in place of its own, if there is a program.
-func (e *externalFlags) scoring(model *parsing.Model) (*parsing.Model, error) {
+// withProgram returns the model with the program in place of its own parsers, if there is a program.
+func (e *externalFlags) withProgram(model *parsing.Model) (*parsing.Model, error) {
 	if e.program == nil {
 		return model, nil
 	}

@@ -86,6 +86,7 @@ func (c *parseCommand) run(cmd *cobra.Command, args []string) error {
 	warnOfInput := func(note string) { warn(textfile.Name(path) + ": " + note) }
 	options := c.read.inputOptions()
 	options.Format, options.Tokenizer, options.Note, options.CutLarge = c.input, model.Tokenizer(), warnOfInput, true
+	options.UPOS = model.ReadsUPOS()
 	writer := treeWriter{out: cmd.OutOrStdout(), form: c.output, linearizer: parser.Linearizer(), ranked: c.nbest > 0}
 	refused, sentences := 0, 0
 	for parsed, err := range parser.ParseAll(cmd.Context(), input.Read(path, options), c.nbest, warnOfInput) {

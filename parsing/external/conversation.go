@@ -36,8 +36,11 @@ func (c *conversation) greet(before *Description) error {
 	if before != nil && !before.sameShape(c.description) {
 		return errors.New("now declares other labels, limits, parts or abilities; save the session, and open it with --redecode")
 	}
+	if c.description.system == nil {
+		return nil
+	}
 	c.numbers = map[*state]int{}
-	_, err = c.ask(request{Kind: "actions", Actions: c.description.System.Actions().Spell(c.description.columns)})
+	_, err = c.ask(request{Kind: "actions", Actions: c.description.system.Actions().Spell(c.description.columns)})
 	return err
 }
 
@@ -73,7 +76,7 @@ func (c *conversation) send(states []*state) error {
 	if err != nil {
 		return err
 	}
-	if err := a.checkScores(len(states), len(c.description.Parts), len(c.description.columns)); err != nil {
+	if err := a.checkScores(len(states), len(c.description.parts), len(c.description.columns)); err != nil {
 		return err
 	}
 	for i, s := range states {
@@ -107,7 +110,7 @@ func (c *conversation) introduce(states []*state) (request, error) {
 	if err := c.send(parents); err != nil {
 		return request{}, err
 	}
-	r, names := request{Kind: "score"}, c.description.System.Actions().Names()
+	r, names := request{Kind: "score"}, c.description.system.Actions().Names()
 	for _, s := range states {
 		r.States = append(r.States, successor{State: c.hold(s), Parent: c.numbers[s.parent], Action: names[s.action]})
 	}

@@ -1,5 +1,5 @@
-// Package external lets another program, in any language, score a parser's actions.
-// The transition systems, the search and the debugger stay beamscope's own.
+// Package external lets another program, in any language, be the parser. It either gives whole
+// trees, or scores actions for beamscope's own transition systems and search.
 //
 //	program, err := external.New("python -m beamscope.toy", external.DefaultTimeout)
 //	defer program.Close()

@@ -54,11 +54,8 @@ func start(t *testing.T, args ...string) *Program {
 }
 
 func parserOf(program *Program, width int) *beamparser.Parser {
-	config := beamparser.Config{System: program.Description().System, Beam: width, Bars: true}
-	for _, name := range program.Description().Parts {
-		config.Scorers = append(config.Scorers, beamparser.Scorer{Name: name, Model: program.Models()[name], Lambda: 1})
-	}
-	return beamparser.New(config)
+	parser, _, err := program.Parser(width, nil)
+	return must(parser, err).(*beamparser.Parser)
 }
 
 func tokensOf(text string) (tokens []trees.Token) {
@@ -196,7 +193,7 @@ func TestABarredActionIsNeitherTakenNorOffered(t *testing.T) {
 
 func TestAScorerHasJustTheDeclaredAbilities(t *testing.T) {
 	for _, abilities := range []string{"", "hide", "vector", "hide,vector,telepathy"} {
-		scorer := start(t, "-abilities", abilities).Models()["score"].NewScorer()
+		scorer := parserOf(start(t, "-abilities", abilities), 1).Scorers[0].Model.NewScorer()
 		_, hides := scorer.(beam.Masker)
 		_, embeds := scorer.(beam.Embedder)
 		if hides != strings.Contains(abilities, "hide") || embeds != strings.Contains(abilities, "vector") {

@@ -66,6 +66,8 @@ func TestAWrongGreetingIsNamed(t *testing.T) {
 		`"parts":["a b"]`:      "not one word",
 		`"max_open":null`:      "needs a max_open",
 		`"max_unaries":-1`:     "needs a max_unaries",
+		`"tag_column":"lemma"`: "xpos or upos",
+		`"batch":-1`:           "needs a batch",
 		`"heads":"my.heads"`:   "the text of some rules",
 	} {
 		a, err := readAnswer([]byte("{"+right+","+wrong+"}"), request{ID: 1})
@@ -121,7 +123,7 @@ func FuzzReadAnswer(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if d, err := describe(a); err == nil && len(d.columns) != len(d.System.Actions().Names())-1 {
+		if d, err := describe(a); err == nil && d.system != nil && len(d.columns) != len(d.system.Actions().Names())-1 {
 			t.Errorf("it has %d columns", len(d.columns))
 		}
 	})

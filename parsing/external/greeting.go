@@ -33,6 +33,10 @@ type greeting struct {
 	Parts      []string `json:"parts"`
 	Abilities  []string `json:"abilities"`
 	Words      []string `json:"common_words"`
+	// A saved session holds the hash of these fields, so one that a program may leave out must leave no trace.
+	TagColumn   string `json:"tag_column,omitempty"`
+	IgnoresTags bool   `json:"ignores_tags,omitempty"`
+	Batch       int    `json:"batch,omitempty"`
 }
 
 // The abilities that a program may declare.
@@ -45,22 +49,31 @@ const (
 const (
 	largestLimit = 1000 // on unaries and open phrases
 	mostParts    = 32
+	largestBatch = 512
 )
 
-// A Description is what a program has said of itself. It serves package parsing, and must not be changed.
+// Trees is the System of a program that gives only trees.
+const Trees = "trees"
+
+// A Description is what a program has said of itself. It must not be changed.
 type Description struct {
 	Name        string
-	Parser      string // the name of its transition system
-	System      transition.System
-	Heads       *heads.Rules
-	Parts       []string
-	Tags        []string // that it knows; nil if it does not say
-	CommonWords []string // nil if it does not say
+	System      string       // the name of its transition system, or Trees
+	Labels      []string     // of phrases, TOP first; nil if it does not say
+	Heads       *heads.Rules // nil if it gives only trees, and does not say
+	Tags        []string     // that it knows; nil if it does not say
+	UPOS        bool         // its tags are those of CoNLL-U's UPOS column
+	IgnoresTags bool
 	Tagger      bool
+	CommonWords []string // nil if it does not say
+	Batch       int      // the most sentences that it takes at once
 	// Hash is the SHA-256 of all that it said. Only if it is Versioned does that change with its weights.
 	Hash      string
 	Versioned bool
 
+	// The rest is for a program that scores actions.
+	system        transition.System
+	parts         []string
 	embeds, hides bool
 	columns       []transition.Action // that a row scores: every action but idle
 }
@@ -71,27 +84,25 @@ func describe(a answer) (*Description, error) {
 	if g.Protocol != protocolVersion {
 		return nil, fmt.Errorf("speaks version %d of the protocol, and this beamscope speaks %d", g.Protocol, protocolVersion)
 	}
-	if len(g.Parts) == 0 {
-		g.Parts = []string{"score"}
-	}
 	d := &Description{
-		Name: fmt.Sprintf("%.40s", prose.Visible(g.Name)), Parser: g.System,
-		Parts: g.Parts, Tags: a.Tags, CommonWords: g.Words, Versioned: g.Version != "",
-		Tagger: slices.Contains(g.Abilities, canTag),
-		embeds: slices.Contains(g.Abilities, canEmbed),
-		hides:  slices.Contains(g.Abilities, canHide),
+		Name: fmt.Sprintf("%.40s", prose.Visible(g.Name)), System: g.System, Batch: 1,
+		Tags: a.Tags, UPOS: g.TagColumn == "upos", Tagger: slices.Contains(g.Abilities, canTag),
+		CommonWords: g.Words, Versioned: g.Version != "",
 	}
-	var err error
-	if d.Heads, err = g.headRules(); err == nil {
-		d.System, err = g.system(d.Heads)
+	if labels := g.phraseLabels(); len(labels) > 0 {
+		d.Labels = append([]string{trees.Top}, labels...)
 	}
-	if err = cmp.Or(g.check(), err); err != nil {
+	err := g.check()
+	if err == nil && (g.Heads != "" || g.System != Trees) {
+		d.Heads, err = g.headRules()
+	}
+	if g.System == Trees {
+		d.Batch, d.IgnoresTags = max(g.Batch, 1), g.IgnoresTags
+	} else if err == nil {
+		err = d.describeScorer(g)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("describes itself wrongly: %w", err)
-	}
-	for action := range transition.Action(len(d.System.Actions().Names())) {
-		if action != transition.Idle {
-			d.columns = append(d.columns, action)
-		}
 	}
 	said, err := json.Marshal(a)
 	sum := sha256.Sum256(said)
@@ -99,16 +110,36 @@ func describe(a answer) (*Description, error) {
 	return d, err
 }
 
+func (d *Description) describeScorer(g greeting) (err error) {
+	if d.system, err = g.system(d.Labels, d.Heads); err != nil {
+		return err
+	}
+	if d.parts = g.Parts; len(d.parts) == 0 {
+		d.parts = []string{"score"}
+	}
+	d.embeds, d.hides = slices.Contains(g.Abilities, canEmbed), slices.Contains(g.Abilities, canHide)
+	for action := range transition.Action(len(d.system.Actions().Names())) {
+		if action != transition.Idle {
+			d.columns = append(d.columns, action)
+		}
+	}
+	return nil
+}
+
 func (g greeting) check() error {
 	switch {
 	case g.Name == "":
 		return errors.New("it gives no name")
-	case len(g.phraseLabels()) == 0:
+	case len(g.phraseLabels()) == 0 && g.System != Trees:
 		return errors.New("it lists no labels")
 	case len(g.Parts) > mostParts:
 		return fmt.Errorf("%d parts are over the limit of %d", len(g.Parts), mostParts)
 	case strings.ContainsAny(strings.Join(g.Parts, ""), `,;=/\`): // flags, commands and files' names hold a part's
 		return errors.New(`a part's name cannot have any of , ; = / and \`)
+	case !slices.Contains([]string{"", "xpos", "upos"}, g.TagColumn):
+		return fmt.Errorf("its tag_column is xpos or upos, and not %.40q", g.TagColumn)
+	case g.Batch < 0 || g.Batch > largestBatch:
+		return fmt.Errorf("it needs a batch from 1 to %d", largestBatch)
 	}
 	return cmp.Or(checkNames("label", g.Labels), checkNames("part", g.Parts))
 }
@@ -148,11 +179,11 @@ func (g greeting) headRules() (*heads.Rules, error) {
 	return heads.Parse(g.Heads, "heads")
 }
 
-func (g greeting) system(rules *heads.Rules) (transition.System, error) {
+func (g greeting) system(labels []string, rules *heads.Rules) (transition.System, error) {
 	if err := checkLimit("max_unaries", g.MaxUnaries, 0); err != nil {
 		return nil, err
 	}
-	spec := transition.Spec{Labels: append([]string{trees.Top}, g.phraseLabels()...), MaxUnaries: *g.MaxUnaries}
+	spec := transition.Spec{Labels: labels, MaxUnaries: *g.MaxUnaries}
 	var newSystem func(transition.Spec) (transition.System, error)
 	switch g.System {
 	case "shift-reduce":
@@ -162,7 +193,7 @@ func (g greeting) system(rules *heads.Rules) (transition.System, error) {
 	case "top-down":
 		newSystem = topdown.New
 	default:
-		return nil, fmt.Errorf("its system is shift-reduce, in-order or top-down, and not %.40q", g.System)
+		return nil, fmt.Errorf("its system is shift-reduce, in-order, top-down or trees, and not %.40q", g.System)
 	}
 	if err := checkLimit("max_open", g.MaxOpen, 1); err != nil {
 		return nil, err
@@ -180,8 +211,14 @@ func checkLimit(name string, limit *int, least int) error {
 
 // sameShape reports whether parsers that were made for d can go on with another description.
 func (d *Description) sameShape(other *Description) bool {
-	was, now := d.System.Actions(), other.System.Actions()
+	if d.System != other.System || d.Tagger != other.Tagger || d.UPOS != other.UPOS {
+		return false
+	}
+	if d.system == nil {
+		return true
+	}
+	was, now := d.system.Actions(), other.system.Actions()
 	return slices.Equal(was.Names(), now.Names()) && was.MaxUnaries == now.MaxUnaries && was.MaxOpen == now.MaxOpen &&
-		d.Heads.String() == other.Heads.String() && slices.Equal(d.Parts, other.Parts) &&
-		d.Tagger == other.Tagger && d.embeds == other.embeds && d.hides == other.hides
+		d.Heads.String() == other.Heads.String() && slices.Equal(d.parts, other.parts) &&
+		d.embeds == other.embeds && d.hides == other.hides
 }

@@ -19,6 +19,7 @@ type memory struct {
 	mutex  sync.Mutex
 	starts map[string]*state   // by sentence
 	tags   map[string][]string // by words
+	trees  map[string]string   // by sentence, as the program wrote them
 	size   int
 }
 
@@ -76,15 +77,36 @@ func (m *memory) keepTags(words, tags []string) {
 	m.size += len(words)
 }
 
+func (m *memory) treeOf(s sentence) (text string, known bool) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	text, known = m.trees[fmt.Sprintf("%q", s)]
+	return text, known
+}
+
+// keepTree returns the text that stands for a sentence, which is the first that it was given.
+func (m *memory) keepTree(s sentence, text string) string {
+	const bytesAsLargeAsAState = 500
+	key := fmt.Sprintf("%q", s)
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.makeRoom()
+	if _, known := m.trees[key]; !known {
+		m.trees[key] = text
+		m.size += 1 + (len(key)+len(text))/bytesAsLargeAsAState
+	}
+	return m.trees[key]
+}
+
 // makeRoom begins afresh when the memory is full. A search that is under way keeps its own states.
 func (m *memory) makeRoom() {
 	if m.starts == nil || m.size > mostRemembered {
-		m.starts, m.tags, m.size = map[string]*state{}, map[string][]string{}, 0
+		m.starts, m.tags, m.trees, m.size = map[string]*state{}, map[string][]string{}, map[string]string{}, 0
 	}
 }
 
 func (m *memory) clear() {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	m.starts, m.tags = nil, nil
+	m.starts, m.tags, m.trees = nil, nil, nil
 }

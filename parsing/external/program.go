@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -16,7 +18,7 @@ import (
 // DefaultTimeout is long enough for a program to load a large model.
 const DefaultTimeout = 120 * time.Second
 
-// A Program is another program that scores actions. It is safe for many goroutines, whose requests take turns.
+// A Program is another program that scores actions, or gives whole trees. It is safe for many goroutines, whose requests take turns.
 //
 // Any fault ends it. From then on, all that needs an answer fails with that one error, until the next Start.
 type Program struct {
@@ -25,6 +27,7 @@ type Program struct {
 	timeout time.Duration
 	turn    chan struct{} // is full while a goroutine talks to the program
 	memory  memory
+	orders  orders
 
 	mutex       sync.Mutex // guards the rest
 	current     *conversation
@@ -35,7 +38,7 @@ type Program struct {
 // New returns a program that is yet to Start. The command is split into words as
 // a shell would split it, but no shell runs it. The timeout bounds each wait for an answer.
 func New(command string, timeout time.Duration) (*Program, error) {
-	words, err := shellquote.Split(command)
+	words, err := splitCommand(command, runtime.GOOS)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("the command cannot be split into words: %w", err)
@@ -47,8 +50,18 @@ func New(command string, timeout time.Duration) (*Program, error) {
 	return &Program{command: command, words: words, timeout: timeout, turn: make(chan struct{}, 1)}, nil
 }
 
-// Command returns the command as New was given it.
-func (p *Program) Command() string { return p.command }
+// splitCommand cuts a command into words. A backslash escapes nothing on Windows, where it divides a path.
+func splitCommand(command, system string) ([]string, error) {
+	if system != "windows" {
+		return shellquote.Split(command)
+	}
+	const standIn = "\x00" // which no argument can hold
+	words, err := shellquote.Split(strings.ReplaceAll(command, `\`, standIn))
+	for i, word := range words {
+		words[i] = strings.ReplaceAll(word, standIn, `\`)
+	}
+	return words, err
+}
 
 // Description returns what the program said of itself when it last started, or nil if it never has.
 func (p *Program) Description() *Description {

@@ -8,6 +8,8 @@ import (
 	"math"
 	"regexp"
 	"strconv"
+
+	"github.com/beamscope/beamscope/trees"
 )
 
 // protocolVersion changes only when a program written for the last one would stop working.
@@ -26,6 +28,21 @@ type request struct {
 	Hide     *hidden     `json:"hide,omitempty"`     // sentence
 	States   []successor `json:"states,omitempty"`   // score
 	Forget   []int       `json:"forget,omitempty"`   // sentence and score
+
+	Sentences []sentence `json:"sentences,omitempty"` // parse
+}
+
+// A sentence is what a program is asked for the tree of.
+type sentence struct {
+	Words []string `json:"words"`
+	Tags  []string `json:"tags"`
+}
+
+func sentenceOf(tokens []trees.Token) (s sentence) {
+	for _, token := range tokens {
+		s.Words, s.Tags = append(s.Words, token.Word), append(s.Tags, token.Tag)
+	}
+	return s
 }
 
 // A successor is the state that an action leads to.
@@ -50,6 +67,7 @@ type answer struct {
 	Scores [][][]score `json:"scores"` // by state, part and action
 	Tags   []string    `json:"tags"`   // of a sentence or, in a greeting, all that it knows
 	Vector []float32   `json:"vector"`
+	Trees  []string    `json:"trees,omitempty"` // by sentence; null reads as empty
 }
 
 // A score is a number or, for an action that the program bars, null.

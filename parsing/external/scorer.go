@@ -10,16 +10,6 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
-// Models returns a model for each part of a started program's score, by name.
-// It serves package parsing, and its types are internal to this module.
-func (p *Program) Models() map[string]beam.Model {
-	description, models := p.Description(), map[string]beam.Model{}
-	for index, name := range description.Parts {
-		models[name] = part{p, description, index}
-	}
-	return models
-}
-
 // A part is one term of a program's score.
 type part struct {
 	program     *Program
@@ -27,7 +17,7 @@ type part struct {
 	index       int
 }
 
-func (p part) System() transition.System { return p.description.System }
+func (p part) System() transition.System { return p.description.system }
 
 // NewScorer returns a scorer with just the abilities that the program has declared.
 func (p part) NewScorer() beam.Scorer {
@@ -68,11 +58,8 @@ func (s *scorer) Begin(_ context.Context, tokens []trees.Token) error {
 }
 
 func (s *scorer) begin(tokens []trees.Token, hide *hidden) {
-	sentence := request{Kind: "sentence", Hide: hide}
-	for _, token := range tokens {
-		sentence.Words, sentence.Tags = append(sentence.Words, token.Word), append(sentence.Tags, token.Tag)
-	}
-	s.start, s.beam = s.program.memory.start(sentence), nil
+	own := sentenceOf(tokens)
+	s.start, s.beam = s.program.memory.start(request{Kind: "sentence", Words: own.Words, Tags: own.Tags, Hide: hide}), nil
 }
 
 func (s *scorer) Score(ctx context.Context, items []*beam.Item, rows [][]float32) error {

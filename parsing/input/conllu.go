@@ -15,6 +15,7 @@ import (
 const (
 	idColumn       = 0
 	formColumn     = 1
+	uposColumn     = 3
 	xposColumn     = 4
 	headColumn     = 6
 	relationColumn = 7
@@ -93,10 +94,13 @@ func (r *reader) addWord(s *Sentence, row []field) error {
 	if len(row) < columns {
 		return row[0].errorf("CoNLL-U has %d columns with tabs between them, and this line has %d; a comment begins with \"#\"", columns, len(row))
 	}
-	id, form, xpos := row[idColumn], row[formColumn], row[xposColumn]
+	id, form, pos := row[idColumn], row[formColumn], row[xposColumn]
+	if r.UPOS {
+		pos = row[uposColumn]
+	}
 	var e excess
 	e.check(form)
-	e.check(xpos)
+	e.check(pos)
 	if err := r.admit(s, e); err != nil {
 		return err
 	}
@@ -104,7 +108,7 @@ func (r *reader) addWord(s *Sentence, row []field) error {
 		return id.errorf("the word's ID is %.20q where %s should be; IDs count from 1, and an empty line ends a sentence", id.text, want)
 	}
 	word := cmp.Or(trim(form.text), strings.TrimSpace(form.text)) // a treebank may count an invisible mark as a word
-	tag := trim(xpos.text)
+	tag := trim(pos.text)
 	if word == "" {
 		return form.errorf("the word is missing from the second column")
 	}

@@ -84,6 +84,7 @@ type Options struct {
 	Encoding  string       // of files with no byte order mark, such as "latin1"
 	SkipBad   bool         // skip and count malformed sentences
 	CutLarge  bool         // cut a sentence that is past a limit down to size; otherwise it is a malformed one
+	UPOS      bool         // take the tags of CoNLL-U from that column, and not from XPOS
 	Tokenizer Tokenizer    // the model's; if nil, one for Penn-style English
 	Note      func(string) // if not nil, gets a line for each kind of thing skipped or changed
 }

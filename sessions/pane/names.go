@@ -17,6 +17,9 @@ const (
 // Views lists the views in the order of their tabs.
 var Views = []View{StepView, SearchView, TreesView, WhyView, CorpusView}
 
+// NeedsSteps reports whether the view is left out for a parser that gives only trees.
+func (v View) NeedsSteps() bool { return v == StepView || v == SearchView }
+
 // A Name names a pane, on screen and in commands such as show.
 type Name string
 
@@ -66,6 +69,11 @@ var Panes = map[View][]Name{
 		StepsPane, WeightsPane, TokensPane, RivalPane,
 	},
 	CorpusView: {SummaryPane, SentencesPane},
+}
+
+// NeedsSteps reports whether the pane is left out for a parser that gives only trees.
+func (n Name) NeedsSteps() bool {
+	return ViewOf(n).NeedsSteps() || n == NBestPane || n == AlternativesPane || n == RerankerPane
 }
 
 // overlays lists the panes that are only shown over a view, each with the view, if any, whose work it shows.

@@ -3,7 +3,10 @@
 // A value is never changed after it has been handed over.
 package pane
 
-import "github.com/beamscope/beamscope/trees"
+import (
+	"github.com/beamscope/beamscope/internal/plumbing/jsonline"
+	"github.com/beamscope/beamscope/trees"
+)
 
 // Content is what one pane shows.
 type Content interface{ content() }
@@ -68,14 +71,36 @@ type Status struct {
 	Parser  string   `json:"parser"`
 	Parsers int      `json:"-"` // that the model has
 	Beam    int      `json:"beam"`
-	Tags    string   `json:"tags"` // gold, predicted or given
+	Tags    string   `json:"tags"` // gold, predicted, given, edited, or the parser's own
 	F1      *float64 `json:"f1,omitempty"`
 	WasF1   *float64 `json:"original_f1,omitempty"` // before the branch
 	Branch  []string `json:"branch,omitempty"`      // its edits
 
+	// TreesOnly says that the parser has no steps, scores or beam, so that those fields mean nothing.
+	TreesOnly bool `json:"trees_only,omitempty"`
+
 	Legend   string   `json:"-"`
 	Unsaved  bool     `json:"-"` // notes or gold trees would be lost
 	Progress Progress `json:"-"`
+}
+
+// MarshalJSON leaves out what a parser that gives only trees does not have.
+func (s Status) MarshalJSON() ([]byte, error) {
+	type fields Status
+	if !s.TreesOnly {
+		text, err := jsonline.Marshal(fields(s))
+		return []byte(text), err
+	}
+	text, err := jsonline.Marshal(struct {
+		fields
+		Step      int    `json:"step,omitempty"`
+		Steps     int    `json:"steps,omitempty"`
+		Score     int    `json:"score,omitempty"`
+		Following string `json:"following,omitempty"`
+		Next      int    `json:"next,omitempty"`
+		Beam      int    `json:"beam,omitempty"`
+	}{fields: fields(s)})
+	return []byte(text), err
 }
 
 // Progress is how far work in the background has come. Task is empty if there is none.

@@ -24,7 +24,7 @@ func (t Text) Bracket(d *decoding.Decoding) (parseval.Bracket, error) {
 		return b, errors.New("give a bracket as LABEL START END, such as NP 2 7; " +
 			"words count from 0, and the end is left out")
 	}
-	labels := d.Model.Info().Labels
+	labels := d.Labels()
 	if upper := strings.ToUpper(b.Label); slices.Contains(labels, upper) && !slices.Contains(labels, b.Label) {
 		b.Label = upper
 	}

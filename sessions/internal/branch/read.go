@@ -69,15 +69,22 @@ func readReplacement(e *Edit, args arguments.Text, at *cursor.Cursor) error {
 }
 
 func readTag(e *Edit, args arguments.Text, at *cursor.Cursor) error {
+	d := at.Decoding()
+	if !d.Parser.Traits().ReadsTags {
+		return errors.New("this parser ignores tags, so another would change nothing; `replace` changes a word")
+	}
 	if err := readWord(e, args, at, "tag"); err != nil {
 		return err
 	}
-	tags := at.Decoding().Model.TagSet()
+	tags := d.Model.TagSet()
 	for _, spelling := range []string{e.Name, strings.ToUpper(e.Name)} {
 		if slices.Contains(tags, spelling) {
 			e.Name = spelling
 			return nil
 		}
+	}
+	if d.Model.KnowsTag(e.Name) { // a program may take any
+		return nil
 	}
 	known := strings.Join(slices.Sorted(slices.Values(tags)), " ")
 	return fmt.Errorf("the model has no tag %.40q; it has %s", e.Name, known)

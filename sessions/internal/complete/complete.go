@@ -50,7 +50,7 @@ func (o Offers) Label(typed []string) []string {
 	if slices.Equal(typed, []string{"not"}) {
 		typed = nil
 	}
-	return First(o.At.Decoding().Model.Info().Labels[1:]...)(typed)
+	return First(o.At.Decoding().Labels()...)(typed)
 }
 
 // Word offers the words of the sentence.

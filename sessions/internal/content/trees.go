@@ -49,6 +49,11 @@ func (t *Trees) Loaded() bool { return t.nbest != nil }
 
 // Load finds the n best parses and reranks them, and takes in another parser's.
 func (t *Trees) Load(ctx context.Context, other Other) error {
+	if t.decoding.Stepper == nil {
+		t.nbest, t.other = []contract.Parse{{Tree: t.decoding.Scored.Tree}}, other
+		t.mendedAt = t.mendedByOther()
+		return nil
+	}
 	nbest, err := t.decoding.Decoder.Parses(ctx, nbestLength)
 	if err != nil {
 		return err
@@ -155,13 +160,16 @@ func (t *Trees) ChooseReference(args arguments.Text) (string, error) {
 // shownParse returns the parse that the view shows, and its actions.
 func (t *Trees) shownParse() (title string, tree *trees.Tree, actions []string) {
 	d := t.decoding
+	if d.Winner != nil {
+		actions = d.Winner.Actions
+	}
 	switch row := t.Selected.Parse; {
 	case row > 0:
 		return fmt.Sprintf("Parse %d of %d", row+1, len(t.nbest)), t.nbest[row].Tree, t.nbest[row].Actions
 	case t.original != nil:
-		return "Branch", d.Scored.Tree, d.Winner.Actions
+		return "Branch", d.Scored.Tree, actions
 	}
-	return "Parsed", d.Scored.Tree, d.Winner.Actions
+	return "Parsed", d.Scored.Tree, actions
 }
 
 // ShownTree returns the parse that the view shows.
@@ -219,6 +227,8 @@ func (t *Trees) Reference(asBuilt bool) pane.Content {
 func (t *Trees) Errors() pane.Content {
 	d := t.decoding
 	switch {
+	case d.Gold == nil && d.Stepper == nil:
+		return pane.Text{Text: "No gold tree, so nothing is wrong. Press i to type one."}
 	case d.Gold == nil:
 		return pane.Text{Text: "No gold tree, so nothing is wrong. " +
 			"Press i to type one, or w to ask about the least sure bracket."}

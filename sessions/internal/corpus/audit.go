@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/sessions/scored"
 )
@@ -77,10 +78,12 @@ func (a Audit) diagnoseErrors(ctx context.Context, c *Corpus, filter scored.Filt
 		}
 	}
 	err := c.Diagnose(ctx, filter, a.Checks, a.reportAs("diagnosing"))
-	_, results := c.Results()
+	sentences, results := c.Results()
 	for i, result := range results {
 		if result != nil && result.Comparison.Failed {
-			a.Warn("sentence %d is too large to parse, so its brackets count as missing and get no verdicts", i+1)
+			if _, cause := c.Parser.Parse(ctx, sentences[i].Tokens); errors.Is(cause, contract.ErrNoParse) {
+				a.Warn("sentence %d is %v; its brackets count as missing and get no verdicts", i+1, cause)
+			}
 		}
 	}
 	return err

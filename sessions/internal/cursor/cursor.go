@@ -12,6 +12,7 @@ import (
 )
 
 // A Cursor is a step of the derivation that is being followed. A copy moves independently.
+// In a decoding with no search it has no path, and stays at step 0.
 type Cursor struct {
 	Selected Selection
 
@@ -118,6 +119,9 @@ func (c *Cursor) UnpinTo(path *decoding.Path, step int) {
 // GoToStep moves along the path, and on to the winner's where the path was cut short. It stops at either end.
 func (c *Cursor) GoToStep(step int) {
 	path, winner := c.path, c.decoding.Winner
+	if path == nil {
+		return
+	}
 	if beyond := step - path.Len(); beyond > 0 && c.CutShort() {
 		step = winner.Arrival(path.Rounds[path.Len()]) + min(beyond, winner.Len())
 		path = winner

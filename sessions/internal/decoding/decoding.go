@@ -3,6 +3,7 @@
 package decoding
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -151,4 +152,19 @@ func NeedGold(d *Decoding) error {
 			"`input` takes one in brackets, and `gold` adopts the tree on screen")
 	}
 	return nil
+}
+
+// Labels returns the phrase labels that the model lists or, if it lists none, those of the parse and of gold.
+func (d *Decoding) Labels() (labels []string) {
+	if listed := d.Model.Info().Labels; len(listed) > 0 {
+		return listed[1:] // without TOP
+	}
+	for _, tree := range []*trees.Tree{d.Scored.Tree, cmp.Or(d.Gold, d.Scored.Tree)} {
+		tree.Walk(func(node *trees.Tree) {
+			if !node.IsLeaf() && node.Label != trees.Top && !slices.Contains(labels, node.Label) {
+				labels = append(labels, node.Label)
+			}
+		})
+	}
+	return labels
 }

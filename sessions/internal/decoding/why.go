@@ -35,6 +35,9 @@ func (d *Decoding) isError(question pane.Error) bool {
 
 // Answer is Why for each bracket of some mistakes, which is much faster than asking of one after another.
 func Answer(ctx context.Context, d *Decoding, mistakes [][]pane.Error) ([][]pane.Why, error) {
+	if d.Stepper == nil {
+		return d.withRepairsAlone(mistakes), nil
+	}
 	compared := newComparison(d)
 	inquiries, err := d.findContenders(ctx, mistakes, compared)
 	if err != nil {
@@ -50,6 +53,23 @@ func Answer(ctx context.Context, d *Decoding, mistakes [][]pane.Error) ([][]pane
 		}
 	}
 	return answers, ctx.Err()
+}
+
+// withRepairsAlone is Answer for a parser that cannot score a repair.
+func (d *Decoding) withRepairsAlone(mistakes [][]pane.Error) [][]pane.Why {
+	answers := make([][]pane.Why, len(mistakes))
+	for i, brackets := range mistakes {
+		why := pane.Why{Other: "rival"}
+		if d.isError(brackets[0]) {
+			why = d.withRepair(brackets)
+			why.Gold = d.Gold.String()
+		}
+		why.Verdict, why.NoRival = pane.Unknown, contract.ErrNoSteps.Error()
+		for _, why.Error = range brackets {
+			answers[i] = append(answers[i], Worded(d, why))
+		}
+	}
+	return answers
 }
 
 // An inquiry is a mistake, and the derivations that may do better than the winner.
@@ -93,13 +113,17 @@ func (d *Decoding) findContenders(ctx context.Context, mistakes [][]pane.Error, 
 	return inquiries, nil
 }
 
-func (d *Decoding) addRepair(in *inquiry, compared *comparison) {
-	tree := scored.Repair(d.Scored, in.brackets)
-	in.common = pane.Why{
-		Mistake: in.brackets[0].CauseID + 1, Mistakes: d.Scored.Errors[len(d.Scored.Errors)-1].CauseID + 1,
-		Brackets: in.brackets, Repair: tree.String(), RepairTree: tree, Other: "repair",
+func (d *Decoding) withRepair(brackets []pane.Error) pane.Why {
+	tree := scored.Repair(d.Scored, brackets)
+	return pane.Why{
+		Mistake: brackets[0].CauseID + 1, Mistakes: d.Scored.Errors[len(d.Scored.Errors)-1].CauseID + 1,
+		Brackets: brackets, Repair: tree.String(), RepairTree: tree, Other: "repair",
 	}
-	if actions, err := d.Stepper.Oracle(tree); err == nil {
+}
+
+func (d *Decoding) addRepair(in *inquiry, compared *comparison) {
+	in.common = d.withRepair(in.brackets)
+	if actions, err := d.Stepper.Oracle(in.common.RepairTree); err == nil {
 		if in.repair = compared.enter(actions); d.allows(actions) {
 			in.known = append(in.known, in.repair)
 		}

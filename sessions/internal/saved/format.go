@@ -40,7 +40,7 @@ type Envelope struct {
 type Session struct {
 	ModelHash string          `json:"model_sha256"`
 	ModelPath string          `json:"model_path,omitempty"`
-	External  string          `json:"external,omitempty"` // the command of its program, to show and never to run
+	Program   string          `json:"program,omitempty"` // the name that it gives itself; its command may hold a key
 	Options   parsing.Options `json:"options"`
 	Parser    parsing.System  `json:"parser"`
 	Against   string          `json:"against,omitempty"`
@@ -142,6 +142,7 @@ func (e Envelope) Open(folder string) (Session, error) {
 	if err := json.Unmarshal(e.Session, &s); err != nil {
 		return s, fmt.Errorf("the session is damaged: %w", err)
 	}
+	migrate(&s, e.Session)
 	for _, path := range s.paths() {
 		*path = files.PathIn(folder, *path)
 	}

@@ -80,6 +80,9 @@ func StoreCursor(at *cursor.Cursor) Cursor {
 // Restore returns the cursor, in the same search as it was stored from.
 func (c Cursor) Restore(ctx context.Context, d *decoding.Decoding) (at cursor.Cursor, err error) {
 	path := d.Winner
+	if path == nil {
+		return cursor.New(d), nil
+	}
 	if d.GoldPath != nil && slices.Equal(c.Actions, d.GoldPath.Actions) {
 		path = d.GoldPath
 	} else if c.Actions != nil {

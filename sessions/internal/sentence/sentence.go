@@ -80,6 +80,8 @@ func (s *Sentence) NotesOf(parser parsing.System) map[int]string {
 // TagSource says where the tags that a parser reads come from.
 func (s *Sentence) TagSource(parser *parsing.Parser) string {
 	switch {
+	case !parser.Traits().ReadsTags:
+		return "own"
 	case s.Gold != nil:
 		return string(parser.TreebankTags())
 	case s.Tokens[0].Tag != "" && parser.Options().Tags != parsing.PredictedTags:

@@ -17,10 +17,15 @@ type plainLayout struct {
 	hints   func(State) []keys.Binding
 }
 
-// In returns the view in its plain layout, if that is wanted and it has one.
-func (v View) In(plain bool) View {
+// ViewOn returns a screen's view as it is laid out: plain, if that is wanted and it has such a layout,
+// and without the panes that the parser cannot fill.
+func ViewOn(screen pane.Screen, plain bool) View {
+	v := ViewNamed(screen.View)
 	if p := v.plain; plain && p != nil {
 		v.only, v.focus, v.arrange, v.hints, v.Crowded = p.panes, p.focus, p.arrange, p.hints, false
+	}
+	if screen.Status.TreesOnly {
+		v.only = slices.DeleteFunc(slices.Clone(v.FocusOrder()), pane.Name.NeedsSteps)
 	}
 	return v
 }
@@ -31,7 +36,7 @@ func (v View) HasPlain() bool { return v.plain != nil }
 // Tabs returns the views that the user can go through. In the plain layout, they are those that have one.
 func Tabs(s State) []pane.View {
 	return slices.DeleteFunc(slices.Clone(pane.Views), func(name pane.View) bool {
-		return s.Plain && name != s.View && !ViewNamed(name).HasPlain()
+		return s.Plain && name != s.View && !ViewNamed(name).HasPlain() || s.Status.TreesOnly && name.NeedsSteps()
 	})
 }
 
@@ -57,7 +62,7 @@ var plainTrees = plainLayout{
 	arrange: arrangeTrees,
 	hints: func(s State) []keys.Binding {
 		return slices.Concat(undoHints(s), paneHints(s), []keys.Binding{
-			fullKey, keys.NextView.As("steps"), keys.NextPane, otherSentenceKey,
+			fullKey, keys.NextView.As("steps").If(!s.Status.TreesOnly), keys.NextPane, otherSentenceKey,
 		})
 	},
 }

@@ -41,7 +41,7 @@ type State struct {
 	Plain bool // the plain layout is on
 }
 
-func (s State) view() View { return ViewNamed(s.View).In(s.Plain) }
+func (s State) view() View { return ViewOn(s.Screen, s.Plain) }
 
 // ViewNamed returns a view's record.
 func ViewNamed(name pane.View) View {

@@ -44,9 +44,10 @@ func treesFocus(screen pane.Screen) pane.Name {
 
 func treesHints(s State) []keys.Binding {
 	errors, _ := s.Panes[pane.ErrorsPane].(pane.Errors)
+	steps := !s.Status.TreesOnly
 	return slices.Concat(undoHints(s), paneHints(s), []keys.Binding{
-		againstKey.If(errors.MendedAt != nil), keys.Why.If(s.Status.F1 == nil),
-		otherSentenceKey, keys.NextPane, binarizedKey, besideKey,
+		againstKey.If(errors.MendedAt != nil), keys.Why.If(s.Status.F1 == nil && steps),
+		otherSentenceKey, keys.NextPane, binarizedKey.If(steps), besideKey,
 		rerankerKey.If(s.Focus != pane.NBestPane && reranked(s.Screen)),
 		keys.NextView, parserHint(s), keys.SelectWords,
 	})
@@ -59,6 +60,9 @@ func arrangeTrees(s State, room Room) []Band {
 	alternatives, _ := s.Panes[pane.AlternativesPane].(pane.Alternatives)
 	needed := max(2*alternatives.Depth-1, len(s.Status.Tokens)) + room.borders() // upright, or a word to a row
 	lists := min(max(height-needed, max(height/7, 4)+2), mostRows+2, height/2)
+	if errors, _ := s.Panes[pane.ErrorsPane].(pane.Errors); s.Status.TreesOnly {
+		lists = min(lists, max(len(errors.Errors), 1)+2) // no other list shares the band
+	}
 
 	pictures := halves(pane.TreePane, pane.ReferencePane, width)
 	_, noReference := s.Panes[pane.ReferencePane].(pane.Text)
@@ -74,6 +78,8 @@ func treeLists(s State, width int) []Slot {
 	errors, parses, readings := pane.ErrorsPane, pane.NBestPane, pane.AlternativesPane
 	hasGold := s.Status.F1 != nil
 	switch {
+	case s.Status.TreesOnly:
+		return []Slot{slot(errors, width)}
 	case s.Plain && hasGold:
 		return []Slot{sharedSlot([]pane.Name{errors, readings}, s.Focus, width)}
 	case s.Plain:

@@ -1,4 +1,4 @@
-// Package outside is an outside scorer for tests. It is written from the manual's page on the
+// Package outside is an outside parser for tests. It is written from the manual's page on the
 // protocol, and shares no code with package external. It exits if beamscope breaks that protocol.
 package outside
 
@@ -40,23 +40,28 @@ type request struct {
 		State, Parent int
 		Action        string
 	}
-	Forget []int
+	Forget    []int
+	Sentences []struct{ Words, Tags []string }
 }
 
 type answer struct {
-	ID         int            `json:"id"`
-	Protocol   int            `json:"protocol,omitempty"`
-	Name       string         `json:"name,omitempty"`
-	Version    string         `json:"version,omitempty"`
-	System     string         `json:"system,omitempty"`
-	Labels     []string       `json:"labels,omitempty"`
-	MaxUnaries int            `json:"max_unaries,omitempty"`
-	MaxOpen    int            `json:"max_open,omitempty"`
-	Parts      []string       `json:"parts,omitempty"`
-	Abilities  []string       `json:"abilities,omitempty"`
-	Scores     [][][]*float32 `json:"scores,omitempty"`
-	Tags       []string       `json:"tags,omitempty"`
-	Vector     []float32      `json:"vector,omitempty"`
+	ID          int            `json:"id"`
+	Protocol    int            `json:"protocol,omitempty"`
+	Name        string         `json:"name,omitempty"`
+	Version     string         `json:"version,omitempty"`
+	System      string         `json:"system,omitempty"`
+	Labels      []string       `json:"labels,omitempty"`
+	MaxUnaries  int            `json:"max_unaries,omitempty"`
+	MaxOpen     int            `json:"max_open,omitempty"`
+	Parts       []string       `json:"parts,omitempty"`
+	Abilities   []string       `json:"abilities,omitempty"`
+	Scores      [][][]*float32 `json:"scores,omitempty"`
+	Tags        []string       `json:"tags,omitempty"`
+	Vector      []float32      `json:"vector,omitempty"`
+	Trees       []string       `json:"trees,omitempty"`
+	Batch       int            `json:"batch,omitempty"`
+	TagColumn   string         `json:"tag_column,omitempty"`
+	IgnoresTags bool           `json:"ignores_tags,omitempty"`
 }
 
 type state struct{ words, history []string }
@@ -64,6 +69,9 @@ type state struct{ words, history []string }
 type scorer struct {
 	system, parts, abilities, version, bar string
 	fault, faultOn, faultWord              string
+	tags, tagColumn                        string
+	batch                                  int
+	ignoresTags                            bool
 	actions                                []string
 	states                                 map[int]state
 }
@@ -72,7 +80,11 @@ type scorer struct {
 func Main(args []string) {
 	s := scorer{states: map[int]state{}}
 	flags := flag.NewFlagSet("outside", flag.ExitOnError)
-	flags.StringVar(&s.system, "system", "in-order", "the transition system")
+	flags.StringVar(&s.system, "system", "in-order", "the transition system, or trees")
+	flags.StringVar(&s.tags, "tags", "", "the tags that it knows, with commas between")
+	flags.StringVar(&s.tagColumn, "tag-column", "", "the column of CoNLL-U that has them")
+	flags.IntVar(&s.batch, "batch", 0, "the most sentences to take at once")
+	flags.BoolVar(&s.ignoresTags, "ignores-tags", false, "tag each word by its last letter")
 	flags.StringVar(&s.parts, "parts", "", "the names of the parts, with commas between")
 	flags.StringVar(&s.abilities, "abilities", "", "the abilities, with commas between")
 	flags.StringVar(&s.version, "version", "", "the version")
@@ -97,7 +109,7 @@ func Main(args []string) {
 		check(json.Unmarshal(lines.Bytes(), &r))
 		text, err := json.Marshal(s.answer(r))
 		check(err)
-		if slices.Contains(r.Words, s.faultWord) {
+		if slices.Contains(r.Words, s.faultWord) || len(r.Sentences) > 0 && slices.Contains(r.Sentences[0].Words, s.faultWord) {
 			s.faultWord = ""
 		}
 		if s.fault != "" && r.Request == s.faultOn && s.faultWord == "" {
@@ -127,6 +139,14 @@ func (s *scorer) answer(r request) answer {
 	case "hello":
 		a.Protocol, a.Name, a.Version, a.System, a.Labels = 1, "outside", s.version, s.system, Labels
 		a.MaxUnaries, a.MaxOpen, a.Parts, a.Abilities = 2, 8, list(s.parts), list(s.abilities)
+		a.Tags, a.TagColumn, a.Batch, a.IgnoresTags = list(s.tags), s.tagColumn, s.batch, s.ignoresTags
+		if s.system == "trees" {
+			a.Labels, a.MaxUnaries, a.MaxOpen = nil, 0, 0
+		}
+	case "parse":
+		for _, sentence := range r.Sentences {
+			a.Trees = append(a.Trees, s.tree(sentence.Words, sentence.Tags))
+		}
 	case "actions":
 		s.actions = r.Actions
 	case "sentence":
@@ -147,6 +167,22 @@ func (s *scorer) answer(r request) answer {
 		a.Vector = []float32{1, float32(len(s.state(r.State).history))}
 	}
 	return a
+}
+
+// tree puts an NP over the words before the first verb, and a VP over the rest. It changes the word "typo".
+func (s *scorer) tree(words, tags []string) string {
+	phrases := []string{"(NP"}
+	for i, word := range words {
+		tag := tags[i]
+		if s.ignoresTags {
+			tag = map[bool]string{true: "NNS", false: "VBP"}[strings.HasSuffix(word, "s")]
+		}
+		if i > 0 && tag[0] == 'V' && len(phrases) == 1 {
+			phrases = append(phrases, "(VP")
+		}
+		phrases[len(phrases)-1] += fmt.Sprintf(" (%s %s)", tag, strings.Replace(word, "typo", "type", 1))
+	}
+	return "(S " + strings.Join(phrases, ") ") + "))"
 }
 
 func (s *scorer) state(number int) state {
@@ -199,6 +235,9 @@ func misbehave(fault, request, right string) string {
 	case "repeat":
 		return right + "\n" + right
 	case "short":
+		if before, _, ok := strings.Cut(right, `"trees":`); ok {
+			return before + `"trees":[]}`
+		}
 		return before + "[[[" + afterFirst
 	}
 	return before + "[[[" + fault + "," + afterFirst // such as NaN
