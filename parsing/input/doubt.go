@@ -5,10 +5,6 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
-	"unicode/utf8"
-
-	"github.com/beamscope/beamscope/internal/plumbing/textfile"
-	"github.com/beamscope/beamscope/trees"
 )
 
 var (
@@ -26,8 +22,7 @@ func (r *reader) noteDoubt(start string) {
 }
 
 func doubtAbout(start string) string {
-	lines, columns, unended := 0, 0, 0
-	previous := ""
+	lines, columns := 0, 0
 	for line := range strings.Lines(start) {
 		if line = trim(line); line != "" {
 			lines++
@@ -35,12 +30,6 @@ func doubtAbout(start string) string {
 		if strings.Contains(line, "\t") {
 			columns++
 		}
-		last, _ := utf8.DecodeLastRuneInString(previous)
-		first, _ := utf8.DecodeRuneInString(line)
-		if (unicode.IsLetter(last) || unicode.IsDigit(last)) && unicode.IsUpper(first) {
-			unended++
-		}
-		previous = line
 	}
 	words, joined := strings.Fields(start), 0
 	for _, word := range words {
@@ -57,40 +46,25 @@ func doubtAbout(start string) string {
 		return "it has tabs like a table; cut out the column of sentences, and use --input lines"
 	case joined >= 3 && 2*joined >= len(words):
 		return "many words seem to have tags; for word/TAG or word_TAG, use --input tagged"
-	case unended >= 2 && 2*unended >= lines:
-		return "its lines look like sentences with no full stop, which prose runs together; --input lines keeps them apart"
 	}
 	return ""
 }
 
-// withoutInvisible drops, and counts, the characters of a field that no editor shows.
-func (r *reader) withoutInvisible(f field) field {
-	if visible := textfile.Visible(f.text); visible != f.text {
-		r.invisible += utf8.RuneCountInString(f.text) - utf8.RuneCountInString(visible)
-		f.text = visible
-	}
-	return f
-}
-
 // noteUnspaced warns, once, of a sentence in a script that puts no spaces between words.
-func (r *reader) noteUnspaced(s Sentence) {
-	if r.unspaced || r.Format != Text && r.Format != Lines && r.Format != Tokens {
+func (r *reader) noteUnspaced(d *draft) {
+	if r.unspaced || r.Format == Tagged {
 		return
 	}
-	for _, token := range s.Tokens {
-		// A few letters are a word, unless they are a whole sentence too.
-		if letters, longest := unspacedLetters(token.Word); letters > longest || letters > 2 && isOneRun(s.Tokens) {
+	for i, chunk := range d.chunks {
+		// A few letters are a word, unless they are a whole sentence too, or have a clause's punctuation against them.
+		letters, longest := unspacedLetters(chunk)
+		if letters > longest || len(d.chunks) == 1 && 2*letters > longest+1 || letters > 2 && strings.ContainsAny(chunk, "。？！，、；：｡") {
 			r.unspaced = true
-			r.note(fmt.Sprintf("line %d: %.20q is read as one word; words need spaces between them, "+
-				"so segment the text first and use --input tokens", s.Line, token.Word))
+			r.note(fmt.Sprintf("line %d: %.20q is not cut into words; words need spaces between them, "+
+				"so segment the text first and use --input tokens", d.places[i].line, chunk))
 			return
 		}
 	}
-}
-
-// isOneRun reports whether a sentence is one word and its final mark, in East Asian punctuation.
-func isOneRun(tokens []trees.Token) bool {
-	return len(tokens) <= 2 && strings.ContainsAny(tokens[len(tokens)-1].Word, "。？！")
 }
 
 // unspacedLetters counts a word's letters in scripts that are written with no

@@ -76,6 +76,8 @@ type Tokenizer interface {
 	// EndsSentence reports whether a sentence ends between its text so far,
 	// split at spaces, and the next such chunk, which is empty if not yet known.
 	EndsSentence(chunks []string, next string) bool
+	// StartsSentence reports whether a chunk is a word that has a capital only at the start of a sentence.
+	StartsSentence(chunk string) bool
 }
 
 // Options say how to read. The zero value reads UTF-8 in the Auto format.
@@ -133,9 +135,13 @@ type reader struct {
 	yield    func(Sentence, error) bool
 
 	scanner
-	joined    int  // words with a no-break space inside
-	invisible int  // characters dropped
-	unspaced  bool // the warning of that has been given
+	wrapping  *wrapping // nil unless Auto chose Text
+	unstopped int       // sentences that ended with their line, and no full stop
+	runOn     int       // lines that were joined to the next, though they might have ended one
+	codes     int       // a terminal's, dropped
+	joined    int       // words with a no-break space inside
+	invisible int       // characters dropped
+	unspaced  bool      // the warning of that has been given
 	skipped   int
 	firstSkip error
 	tree      Sentence // what is known of the next tree before it comes
@@ -177,11 +183,13 @@ func (r *reader) readText(text io.Reader, path string) error {
 	var start string
 	if r.Format == "" || r.Format == Auto {
 		start, text = sample(text, r.terminal)
-		if r.Format = detect(start); r.Format == Text {
-			r.noteDoubt(start)
+		plain := withoutMarkup(start)
+		if r.Format = detect(plain); r.Format == Text {
+			r.noteDoubt(plain)
+			r.wrapping = wrappingOf(plain, r.Tokenizer)
 		}
 	}
-	r.scanner = scanner{text: bufio.NewReader(text), at: position{1, 1}}
+	r.scanner = scanner{text: bufio.NewReader(text), at: position{1, 1}, seeksMarks: r.Format != CoNLLU}
 	var err error
 	switch {
 	case r.Format == Trees && path != "":
@@ -204,20 +212,28 @@ func (r *reader) readText(text io.Reader, path string) error {
 	} else if err != nil {
 		return fmt.Errorf("%s:%w", r.name, err)
 	}
-	if r.skipped > 0 {
-		r.note(fmt.Sprintf("skipped %s (first: %s:%v)", prose.Count(r.skipped, "malformed sentence"), r.name, r.firstSkip))
-	}
-	if r.invisible > 0 {
-		r.note("dropped " + prose.Count(r.invisible, "invisible character"))
-	}
-	if r.joined > 0 {
-		r.note(fmt.Sprintf("kept %s whole across a no-break space", prose.Count(r.joined, "token")))
-	}
+	r.noteChanges()
 	return nil
 }
 
+func (r *reader) noteChanges() {
+	count := func(n int, thing, format string) {
+		if n > 0 {
+			r.note(fmt.Sprintf(format, prose.Count(n, thing)))
+		}
+	}
+	if r.skipped > 0 {
+		r.note(fmt.Sprintf("skipped %s (first: %s:%v)", prose.Count(r.skipped, "malformed sentence"), r.name, r.firstSkip))
+	}
+	count(r.invisible, "invisible character", "dropped %s")
+	count(r.codes, "terminal code", "dropped %s for colour or the like")
+	count(r.marks, "sentence mark", "dropped %s, such as <s>")
+	count(r.joined, "token", "kept %s whole across a no-break space")
+	count(r.unstopped, "sentence", "ended %s at the end of a line with no full stop; --input text joins such lines")
+	count(r.runOn, "line", "joined %s with no full stop to the next; --input lines keeps lines apart")
+}
+
 func (r *reader) emit(s Sentence) error {
-	r.noteUnspaced(s)
 	s.Format, s.File = r.Format, cmp.Or(s.File, r.name)
 	if !r.yield(s, nil) {
 		return errStopped

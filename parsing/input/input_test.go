@@ -170,7 +170,7 @@ func TestProseIsInDoubtOnlyWithTheMarksOfSomethingElse(t *testing.T) {
 		"It gave (S (NP (NNS Owls)) (VP (VBP hoot)))":   "a treebank",
 		`[{"text": "Owls hoot."}]`:                      "JSON",
 		"<!DOCTYPE html><p>Owls hoot.":                  "HTML",
-		"Owls hoot\nBats fly\nDogs bark":                "--input lines",
+		"Owls hoot at night\nBats fly by day.":          "--input lines",
 		"Owls\n\n\tThey hoot at\nDr. Lee and/or\nus.\n": "",
 		"See (NASA (US agency)) and {this}.":            "",
 	} {

@@ -20,13 +20,14 @@ func (r *reader) readLines() error {
 		if r.Format == Tagged {
 			take = d.addTagged
 		}
-		if err := r.line(isSpace, func(f field) { take(r.withoutInvisible(f)) }); errors.Is(err, io.EOF) {
+		if err := r.line(isSpace, func(f field) { take(r.clean(f)) }); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
 		fault := r.admit(&s, d.excess)
 		if fault == nil {
+			r.noteUnspaced(&d)
 			s.Tokens, fault = r.lineTokens(&d)
 		}
 		if fault != nil {

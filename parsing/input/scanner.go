@@ -25,6 +25,7 @@ type field struct {
 	text string
 	position
 	endsLine bool
+	marked   bool // a sentence mark, such as </s>, follows
 	tooLong  bool // so that text is only its start
 }
 
@@ -33,6 +34,11 @@ type scanner struct {
 	text *bufio.Reader
 	at   position
 	done bool
+
+	seeksMarks bool // and takes them for separators
+	marks      int  // passed over
+	spokenOf   bool // a mark was taken for text
+	amidLine   bool // a field of this line has had text
 }
 
 // next returns the next field, which may be empty, or io.EOF after the last
@@ -44,6 +50,11 @@ func (s *scanner) next(separates func(rune) bool) (field, error) {
 	f := field{position: s.at}
 	var text strings.Builder
 	for {
+		if width := s.skipMark(text.Len() == 0 && !s.amidLine); width > 0 {
+			s.at.column += width
+			f.text, f.tooLong, f.marked = limit.Shorten(text.String()), text.Len() > limit.TokenSize, true
+			return f, nil
+		}
 		r, _, err := s.text.ReadRune()
 		switch {
 		case errors.Is(err, io.EOF):
@@ -60,6 +71,7 @@ func (s *scanner) next(separates func(rune) bool) (field, error) {
 			s.at, f.endsLine = position{s.at.line + 1, 1}, true
 			fallthrough
 		case separates(r):
+			s.amidLine = !f.endsLine && (s.amidLine || text.Len() > 0)
 			f.text, f.tooLong = limit.Shorten(text.String()), text.Len() > limit.TokenSize
 			return f, nil
 		case text.Len() <= limit.TokenSize:

@@ -33,6 +33,13 @@ var (
 		mar jun jul mon tue wed thu fri apt ste rm rt rte fl ref refs tab thm prop def cor ex exp exh app suppl ver ep op est
 		acct`)
 
+	// citedWorks are abbreviations before a number, if they have a capital. None is a common name too.
+	citedWorks = strings.Fields(`exod lev num deut judg chron neh esth ps psa prov eccl eccles isa jer ezek hos obad hab zeph zech
+		rom gal eph philem thess heb jas bk lib sat od il aen  doc stat reg subsec supp ser iss`)
+	// englishStarters are too rare for a treebank to show that they have a capital only at the start of a sentence.
+	englishStarters = strings.Fields(`nobody nothing everybody everyone everything somebody someone something anyone
+		who where which every each some many most both its did does is are was were please yesterday`)
+
 	clitics = []string{"n't", "'s", "'re", "'ve", "'ll", "'d", "'m"}
 
 	// elisions begin with an apostrophe, which is no opening quote.

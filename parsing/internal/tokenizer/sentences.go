@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 )
 
+const noteNumbers = `[1-9]\d{0,2}(?:[,–-][1-9]\d{0,2})*`
+
 var (
 	// initials matches U.S, e.g and Ph.D, less their last stop.
 	initials = regexp.MustCompile(`^\pL{1,2}(?:\.-?\pL)+$`)
@@ -18,8 +20,11 @@ var (
 	number = regexp.MustCompile(`^(?:#|\p{Lu}-?)?\p{Nd}`)
 	// partName matches what else may number a part of a text: (4), [3], IV and B.
 	partName = regexp.MustCompile(`^(?:[(\[]\p{Nd}|(?:[IVXL]{2,}|\p{Lu})[.,:;)]*$)`)
-	// footnotes matches what may follow a full stop with no space: [3][12].
-	footnotes = regexp.MustCompile(`(?:\[\d+\])+$`)
+	// verse matches the start of a chapter and verse, or a volume and page: 4:8.
+	verse = regexp.MustCompile(`^\d{1,4}:\d`)
+	// footnote matches the call of a note after a sentence's last mark: 4, 5,6, ⁴, [3][12], [^a] or †.
+	footnote = regexp.MustCompile(`[.?!…][)\]"'”’»]*(` + noteNumbers + `|\^\{?` + noteNumbers + `\}?|\(` + noteNumbers + `\)` +
+		`|(?:\[\^?(?:` + noteNumbers + `|[a-z]{1,2})\][,–-]?)+|[⁰¹²³⁴-⁹†‡][⁰¹²³⁴-⁹†‡,˒⁻–-]*)$`)
 )
 
 // A place is where in its sentence a word with a full stop stands.
@@ -44,7 +49,7 @@ func (c Conventions) keepsStop(word string, at place) bool {
 		return length <= 2 && (c.Ordinals || at.goesOn())
 	case !isLetters(word):
 		return false
-	case length == 1:
+	case length == 1 || c.citesAWork(word, at.next):
 		return true
 	case number.MatchString(at.next) && (c.lists(c.BeforeNumbers, englishBeforeNumbers, lower) || contraction.MatchString(word)):
 		return true
@@ -58,6 +63,54 @@ func (c Conventions) keepsStop(word string, at place) bool {
 func (c Conventions) namesAPart(word string, at place) bool {
 	return word != "No" && unicode.IsUpper(firstRune(word)) && partName.MatchString(at.next) &&
 		c.lists(c.BeforeNumbers, englishBeforeNumbers, strings.ToLower(word))
+}
+
+// citesAWork reports whether a word is a short title before a place in that work: "Ps. 23", "Matt. 5:3".
+func (c Conventions) citesAWork(word, next string) bool {
+	const longest = 5
+	return unicode.IsUpper(firstRune(word)) && unicode.IsDigit(firstRune(next)) &&
+		(len(word) <= longest && verse.MatchString(next) || c.lists(nil, citedWorks, strings.ToLower(word)))
+}
+
+// cutFootnote parts a chunk from the call of a note that follows its final mark. The note is empty if there is none.
+func (c Conventions) cutFootnote(chunk, next string) (body, note string) {
+	if !strings.ContainsAny(chunk, ".?!…") || strings.HasSuffix(chunk, ".") {
+		return chunk, ""
+	}
+	match := footnote.FindStringSubmatchIndex(chunk)
+	if match == nil {
+		return chunk, ""
+	}
+	body, note = chunk[:match[2]], chunk[match[2]:]
+	bare := isDigit(firstRune(note)) && match[2] == match[0]+1 // so it may be the end of 3.5 or Fig.2
+	if bare && !c.endsBeforeNumber(body, next) || isDigit(firstRune(note)) && strings.Contains(body, "://") {
+		return chunk, ""
+	}
+	return body, note
+}
+
+// endsBeforeNumber reports whether a sentence ends with body, though a number follows with no space.
+func (c Conventions) endsBeforeNumber(body, next string) bool {
+	pieces := piecesOf(body[:len(body)-1])
+	if len(pieces) == 0 || startsLower(next) || strings.Contains(body, "www.") {
+		return false
+	}
+	word := pieces[len(pieces)-1].text
+	if !isWord(word) {
+		return strings.ContainsAny(word, ")]\"'”’»%") && len(pieces) > 1
+	}
+	word = word[strings.LastIndexAny(word, "/-")+1:]
+	lower, length := strings.ToLower(word), utf8.RuneCountInString(word)
+	shortName := unicode.IsUpper(firstRune(word)) && length <= 3 && word != strings.ToUpper(word)
+	switch {
+	case !strings.HasSuffix(body, "."):
+		return !isDigits(word)
+	case slices.Contains(englishBeforeNumbers, lower) || slices.Contains(c.BeforeNumbers, lower) || contraction.MatchString(word):
+		return lower == word && length > 2 && c.StartsSentence(next) // the state of the art.4 The
+	case initials.MatchString(word) || shortName || c.lists(c.Abbreviations, englishAbbreviations, lower) || c.citesAWork(word, "1"):
+		return c.StartsSentence(next)
+	}
+	return length > 1 && isLetters(strings.ReplaceAll(Fold(word), "'", ""))
 }
 
 // lists reports whether a word is in a learnt list or, for English, in the one that
@@ -81,16 +134,13 @@ func (c Conventions) EndsSentence(chunks []string, next string) bool {
 	}
 	// In tokenized text, closing quotes and brackets are chunks of their own.
 	const maxClosers = 4
-	last, body := len(chunks), ""
+	last, whole, body := len(chunks), "", ""
 	for body == "" {
 		if last--; last < max(0, len(chunks)-1-maxClosers) {
 			return false
 		}
-		body = chunks[last]
-		if strings.HasSuffix(body, "]") {
-			body = footnotes.ReplaceAllString(body, "")
-		}
-		body = strings.TrimRight(body, closers)
+		whole, _ = c.cutFootnote(chunks[last], next)
+		body = strings.TrimRight(whole, closers)
 	}
 	stem := strings.TrimRight(body, ".?!…。？！")
 	mark := body[len(stem):]
@@ -99,10 +149,10 @@ func (c Conventions) EndsSentence(chunks []string, next string) bool {
 	case mark == "" || strings.ContainsRune(",;:.", firstRune(next)):
 		return false
 	case Fold(mark) == "..." || body == "." && last > 0 && chunks[last-1] == ".":
-		return c.isStarter(next)
+		return c.StartsSentence(next)
 	case mark == ".":
-		return c.stopEnds(stem, at)
-	case body != chunks[len(chunks)-1]: // "Why?" she asked.
+		return !at.bracketsAnItem(stem) && c.stopEnds(stem, at)
+	case body != whole || last < len(chunks)-1: // "Why?" she asked.
 		return next != "" && !startsLower(next)
 	}
 	return at.lowerCase || !startsLower(next)
@@ -123,16 +173,16 @@ func (c Conventions) stopEnds(stem string, at place) bool {
 		return true
 	}
 	leadsIn := at.numbersAnItem(word) || c.namesAPart(word, at) || slices.Contains(leadIns, strings.ToLower(word))
-	return len(at.before) > 0 && !leadsIn && c.isStarter(at.next)
+	return len(at.before) > 0 && !leadsIn && c.StartsSentence(at.next)
 }
 
-// isStarter reports whether a chunk's capital shows that it starts a sentence.
-func (c Conventions) isStarter(chunk string) bool {
+// StartsSentence reports whether a chunk's capital shows that it starts a sentence.
+func (c Conventions) StartsSentence(chunk string) bool {
 	word := strings.TrimRight(strings.TrimLeft(chunk, openers), ",")
 	if at := cliticAt(word); at > 0 {
 		word = word[:at]
 	}
-	return unicode.IsUpper(firstRune(word)) && slices.Contains(c.Starters, strings.ToLower(word))
+	return unicode.IsUpper(firstRune(word)) && c.lists(c.Starters, englishStarters, strings.ToLower(word))
 }
 
 // closes reports whether next only closes a quotation or a bracket.
@@ -167,12 +217,24 @@ func (at place) numbersAnItem(word string) bool {
 	}
 	recent := at.before[max(0, len(at.before)-lookBack):]
 	for i, chunk := range slices.Backward(recent) {
-		if earlier, ok := strings.CutSuffix(chunk, "."); ok && follows(word, earlier) {
+		if earlier, ok := strings.CutSuffix(chunk, "."); ok && follows(word, strings.Trim(earlier, "()[]")) {
 			// A sentence that is one item may well end in the next number: 1. Count to 2.
 			return i > 0 || strings.ContainsAny(last[len(last)-1:], ",;") || last == "and" || last == "or"
 		}
 	}
 	return false
+}
+
+// bracketsAnItem reports whether a stem such as "(a)" or "2)" numbers an item, so that its full stop ends nothing.
+func (at place) bracketsAnItem(stem string) bool {
+	inner := strings.TrimLeft(strings.TrimRight(stem, ")]"), "([")
+	if inner == stem || !heading.MatchString(inner) {
+		return false
+	}
+	if at.next == "" { // it has yet to come
+		return true
+	}
+	return at.numbersAnItem(inner) || isLetters(strings.TrimRight(at.next, ".,")) && at.next == strings.ToLower(at.next)
 }
 
 var romanNumerals = strings.Fields("i ii iii iv v vi vii viii ix x xi xii")

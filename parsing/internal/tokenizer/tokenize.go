@@ -60,8 +60,15 @@ func (c Conventions) Tokenize(sentence string) []string {
 		if i < last {
 			place.next = chunks[i+1]
 		}
-		pieces := c.rejoin(piecesOf(chunk), place)
+		body, note := c.cutFootnote(chunk, place.next)
+		if note != "" {
+			place.next = ""
+		}
+		pieces := c.rejoin(piecesOf(body), place)
 		c.respellQuotes(pieces, &quoted)
+		if note != "" {
+			pieces = append(pieces, piecesOf(note)...)
+		}
 		for _, p := range pieces {
 			if p.whole {
 				words = append(words, c.Brackets.Spell(p.text))

@@ -49,6 +49,10 @@ func TestTokenize(t *testing.T) {
 		{"See (https://example.org/Owl_(bird)), or www.example.org/?a[]=b[1].", "See ( https://example.org/Owl_(bird) ) , or www.example.org/?a[]=b[1] ."},
 		{"Go to Apt. 4 on Rt. 9, Bldg. C.", "Go to Apt. 4 on Rt. 9 , Bldg. C ."},
 		{"\u202aLeft\u202c.\u200e Wo\u2060rd \u200d \ufe0f می\u200cرود 👩\u200d🔬 ❤\ufe0f.\u200d", "Left . Word می\u200cرود 👩\u200d🔬 ❤\ufe0f ."},
+		{"“It froze in May.”12,14", `" It froze in May . " 12,14`},
+		{"It froze.4", "It froze . 4"},
+		{"It froze in 1990.²", "It froze in 1990 . ²"},
+		{"Run v1.2 or libc.so.6 on 3.5 as in Fig.2 B, p.12", "Run v1.2 or libc.so.6 on 3.5 as in Fig.2 B , p.12"},
 		{" ", ""},
 	} {
 		want := strings.FieldsFunc(test[1], func(r rune) bool { return r == ' ' })
@@ -103,6 +107,12 @@ func TestSentences(t *testing.T) {
 		"Take these: 1. a pen, 2. a cup and 3. a hat. | Do this: 1. Mix it 2. The rest waits. | Go.",
 		"Pick one: a. The cat; b. The dog. | Or: i. Red, ii. Blue. | 2.1. Methods vary. | IV. Results do too.",
 		"1. Count to 2. | Then stop. | He was 20. | She was 21. | They met.",
+		"It froze.4 | Owls left the park.5,6 | Why?7 | “It was cold.”8–10 | Lee left (twice).11 | Prices rose 5%.12 | Go.",
+		"It froze.⁴ | Owls left.[1,2] | Bats hid.[a][3] | Kim ran.[^2] | Lee slept.† | So say Lee et al.3 | The end.",
+		"See Fig.2 Left, No.5 Elm Road, pp.12-14 Part B, Table.2 below and v1.2 Beta, or 3.5 Volts. | Go.",
+		"Pack (a). a cup and (b). some tea, or 1). milk. | (i). Owls hoot. | It is in Eq. (4). | Bats fly.",
+		"Pack these: (1). A cup, (2). Some tea. | Go.",
+		"Read Matt. 5:3, 1 Tim. 2:4 and Ps. 23 today. | I met Matt. | 5 more came.",
 		"Well... maybe. | Wait . . . no. | Or... | The end.",
 		"1. Mix it. | 2. Bake it for 20. | (Not more.) | Eat.[3] | Rest.",
 		"`` Go . '' | \" Stop . \" | He did . | \" Good . \"",
