@@ -97,6 +97,11 @@ func (e entries) put(name string, value io.WriterTo) error {
 // assemble returns the model made of a manifest, fresh entries, and whatever
 // else base holds outside the components that are fresh. Base may be nil.
 func assemble(info Info, fresh entries, base *Model) (*Model, error) {
+	info.SameAs = ""
+	return pack(info, fresh, base)
+}
+
+func pack(info Info, fresh entries, base *Model) (*Model, error) {
 	var err error
 	if fresh[manifestEntry], err = json.MarshalIndent(info, "", " "); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
@@ -111,8 +112,26 @@ func (r *run) split() error {
 	if len(r.train) == 0 || len(r.dev) == 0 {
 		return errors.New("training needs at least one tree to learn from and one for dev")
 	}
+	if seen := countSeen(r.dev, r.train); seen > 0 {
+		note(fmt.Sprintf("training has %s of the %s too, which flatters the scores on dev", prose.Number(seen), prose.Count(len(r.dev), "dev sentence")))
+	}
 	r.data = []Data{describe(trainRole, r.train, r.Train.Notes), describe(devRole, r.dev, devNotes)}
 	return nil
+}
+
+// countSeen returns how many of dev's sentences are in train, word for word.
+func countSeen(dev, train []*trees.Tree) (count int) {
+	text := func(tree *trees.Tree) string { return strings.Join(trees.Words(tree.Tokens()), " ") }
+	seen := map[string]bool{}
+	for _, tree := range train {
+		seen[text(tree)] = true
+	}
+	for _, tree := range dev {
+		if seen[text(tree)] {
+			count++
+		}
+	}
+	return count
 }
 
 func describe(role string, bank []*trees.Tree, notes []string) Data {

@@ -33,7 +33,7 @@ func ReadLazily(name string, data []byte, calibrations ...Calibration) (*Model, 
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if len(calibrations) > 0 {
-		m.info.Calibrations = calibrations
+		m.info.Calibrations, m.amended = calibrations, true
 	}
 	return m, nil
 }

@@ -38,6 +38,8 @@ type Info struct {
 	Rerankings []Reranking `json:"rerankings,omitempty"`
 
 	Calibrations []Calibration `json:"calibrations,omitempty"`
+	// SameAs is the SHA-256 of another file that parses just as this one does, if it is a copy with something added.
+	SameAs string `json:"same_as,omitempty"`
 }
 
 // Data describes a treebank that a model learned from.

@@ -35,6 +35,7 @@ type Model struct {
 	file     []byte // nil if the provider is a program
 	archive  archive
 	info     Info
+	amended  bool // info has calibrations that the file lacks
 
 	system    *shiftreduce.System
 	heads     *heads.Rules
@@ -183,27 +184,43 @@ func (m *Model) readConventions() error {
 	return cmp.Or(errs[:]...)
 }
 
-// Save writes the model's file, whole or not at all. It replaces an older model.
-// Any other file by that name is kept beside it: notes.txt as notes.kept-1.txt.
-func (m *Model) Save(path string) error {
-	return wholefile.Target{Path: path, Kind: fileformat.Model}.WriteFrom(m)
-}
+// Save writes the model's file, whole or not at all. A different file by that name
+// first moves into the folder .beamscope-kept beside it.
+func (m *Model) Save(path string) error { return wholefile.Target{Path: path}.WriteFrom(m) }
 
 // WriteTo writes the bytes of the model's file.
 func (m *Model) WriteTo(w io.Writer) (int64, error) {
 	if m.file == nil {
 		return 0, errHasNoFile
 	}
-	return bytes.NewReader(m.file).WriteTo(w)
+	file := m.file
+	if m.amended {
+		info := m.info
+		info.SameAs = m.Hash()
+		whole, err := pack(info, entries{}, m)
+		if err != nil {
+			return 0, err
+		}
+		file = whole.file
+	}
+	return bytes.NewReader(file).WriteTo(w)
 }
 
 // Info says what the model holds. The caller must not change it.
 func (m *Model) Info() Info { return m.info }
 
-// Hash returns the SHA-256 of the model's file, or of what its program says of itself, in hexadecimal.
+// Hash is what sessions and records know the model by: its Checksum or Info.SameAs, or the SHA-256 of what its program says of itself.
 func (m *Model) Hash() string { return m.provider.hash() }
 
 func (m ownFile) hash() string {
+	if m.info.SameAs != "" {
+		return m.info.SameAs
+	}
+	return m.Checksum()
+}
+
+// Checksum returns the SHA-256 of the model's file, in hexadecimal.
+func (m *Model) Checksum() string {
 	sum := sha256.Sum256(m.file)
 	return hex.EncodeToString(sum[:])
 }

@@ -60,7 +60,7 @@ func TestResumingUnderAnotherFromGivesWhatAWholeRunDoes(t *testing.T) {
 		training.From, training.Checkpoints, training.Untuned = must(parsing.Train(t.Context(), poor)), t.TempDir(), true
 		must(parsing.Train(t.Context(), training))
 
-		training.From, training.Resume = toyModel(), true
+		training.From = toyModel()
 		training.Progress = func(p parsing.Progress) {
 			if strings.HasPrefix(p.Note, "resumed") {
 				t.Errorf("%s %s", p.Task, p.Note)

@@ -169,7 +169,6 @@ func TestAPretrainedRunResumesWithoutEncodingAgain(t *testing.T) {
 	}
 	vectors := must(filepath.Glob(filepath.Join(training.Checkpoints, "vectors-*")))[0]
 	before, resumed := must(os.Stat(vectors)), false
-	training.Resume = true
 	training.Progress = func(p parsing.Progress) { resumed = resumed || strings.HasPrefix(p.Note, "resumed after pass 1") }
 	if model := must(parsing.Train(t.Context(), training)); !resumed || model.Hash() != whole.Hash() {
 		t.Errorf("resumed is %v, or the run differs from a whole one", resumed)

@@ -43,7 +43,7 @@ func Train(ctx context.Context, t Training) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Training: t, entries: entries{}, checkpoints: checkpoint.Store{Dir: t.Checkpoints, Resume: t.Resume}}
+	r := &run{Training: t, entries: entries{}, checkpoints: checkpoint.Store{Dir: t.Checkpoints}}
 	r.checkpoints.Used = r.checkpointed
 	if err := r.prepare(requests); err != nil {
 		return nil, err
@@ -213,7 +213,7 @@ func (r *run) passes(ctx context.Context, task, recipe, figureName string, l lea
 		return err
 	case found:
 		r.note(task, fmt.Sprintf("resumed after pass %d of %d", l.Done(), l.Epochs()))
-	case r.Resume:
+	case file.HasOthers():
 		r.note(task, "no checkpoint fits this data and these settings, so it starts at pass 1")
 	}
 	for sentences := len(r.train); l.Done() < l.Epochs(); {
@@ -228,4 +228,17 @@ func (r *run) passes(ctx context.Context, task, recipe, figureName string, l lea
 		r.note(task, fmt.Sprintf("pass %d of %d, %s %.4g", l.Done(), l.Epochs(), figureName, figure))
 	}
 	return nil
+}
+
+// once returns what work makes, or else what it made for a checkpoint.
+func (r *run) once(task string, work func() ([]byte, error)) ([]byte, error) {
+	worked := false
+	data, err := r.checkpoints.File(task, r.recipe).Once(func() ([]byte, error) {
+		worked = true
+		return work()
+	})
+	if err == nil && !worked {
+		r.note(task, "resumed from its checkpoint")
+	}
+	return data, err
 }

@@ -78,7 +78,7 @@ func (r *run) makeTagger(ctx context.Context) (tagFunc, int, error) {
 }
 
 func (r *run) trainTagger(ctx context.Context) (*tagger.Tagger, error) {
-	data, err := r.checkpoints.File(taggerName, r.recipe).Once(func() ([]byte, error) {
+	data, err := r.once(taggerName, func() ([]byte, error) {
 		r.report(Progress{Task: taggerName, Total: 1})
 		model, err := tagger.Train(ctx, r.trainTokens, r.Seed)
 		if err != nil {
@@ -98,7 +98,7 @@ func (r *run) trainTagger(ctx context.Context) (*tagger.Tagger, error) {
 
 func (r *run) jackknife(ctx context.Context) error {
 	const task = "jackknife"
-	data, err := r.checkpoints.File(task, r.recipe).Once(func() ([]byte, error) {
+	data, err := r.once(task, func() ([]byte, error) {
 		tags, err := tagger.Jackknife(ctx, r.trainTokens, folds, r.Seed, r.Threads, func(done int) { r.report(Progress{Task: task, Done: done, Total: folds}) })
 		if err != nil {
 			return nil, err

@@ -45,7 +45,6 @@ func TestAnInterruptedRunResumesToTheSameBytes(t *testing.T) {
 		}
 		model, err := parsing.Train(ctx, training)
 		cancel()
-		training.Resume = true
 		switch {
 		case stopAfter != "never" && !errors.Is(err, context.Canceled):
 			t.Fatalf("stopping after %s: %v", stopAfter, err)

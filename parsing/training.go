@@ -50,8 +50,7 @@ type Training struct {
 	TuneSample            int  // dev sentences that λs are tuned on
 	Untuned               bool // leave the λs to Model.Tune
 
-	Checkpoints string // a folder; if empty, none are kept
-	Resume      bool   // go on from the checkpoints
+	Checkpoints string // a folder; training goes on from those in it that fit. If empty, none are kept
 	// Checkpointed, if not nil, is told of each checkpoint that is written or resumed from, by one goroutine at a time.
 	Checkpointed func(path string)
 

@@ -102,8 +102,8 @@ func TestExportSparesOtherFiles(t *testing.T) {
 	u.fails("export treebank "+ours, "no tree has been adopted")
 	u.do("forbid NP 0 1; gold; export treebank %s; undo; gold; export treebank %[1]s", ours)
 	equal(t, "the treebank", must(trees.ReadTreebank(ours, trees.ReadOptions{})).Trees[0].String(), testmodel.Gold)
-	has(t, u.do("export treebank %s", theirs).Message, "train.kept-1.mrg. Wrote 1 tree")
-	has(t, u.do("save %s", theirs).Message, "train.kept-2.mrg. Saved.")
+	has(t, u.do("export treebank %s", theirs).Message, "train.mrg. Wrote 1 tree")
+	has(t, u.do("save %s", theirs).Message, "train-2.mrg. Saved.")
 	start(t, weighted(t, 16)).do("gold; export treebank %s", ours) // a script can run again
 	equal(t, "the files beside it", len(must(filepath.Glob(filepath.Join(filepath.Dir(ours), "*")))), 1)
 }

@@ -73,9 +73,9 @@ func TestAWrongTagIsNamed(t *testing.T) {
 func TestTheTreebanksOwnBracketingIsAReason(t *testing.T) {
 	config := weighted(t, 16, testmodel.Misled)
 	bare := "(S (NNP John) (VP (VBZ sleeps)))\n"
-	config.Train = filepath.Dir(writeTemp(t, "bare.mrg", strings.Repeat(bare, 3)))
+	config.Train = []string{filepath.Dir(writeTemp(t, "bare.mrg", strings.Repeat(bare, 3)))}
 	other := []byte("(S (NP (NNP John)) (VP (VBZ sleeps)))\n")
-	if err := os.WriteFile(filepath.Join(config.Train, "other.mrg"), other, 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(config.Train[0], "other.mrg"), other, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	u := start(t, config)
@@ -127,7 +127,7 @@ func TestPrecedentsAreGoldsOwnStepsAndAreIndexedOnce(t *testing.T) {
 	for _, s := range config.Sentences {
 		lines = append(lines, s.Gold.String())
 	}
-	config.Train = writeTemp(t, "train.mrg", strings.Join(lines, "\n"))
+	config.Train = []string{writeTemp(t, "train.mrg", strings.Join(lines, "\n"))}
 	indexed := 0
 	config.Progress = func(parsing.Progress) { indexed++ }
 	u := start(t, config)

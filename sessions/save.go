@@ -26,7 +26,7 @@ func (s *Session) save(_ context.Context, args arguments.Text) (result, error) {
 
 // inputs returns the files that the session reads.
 func (s *Session) inputs() []string {
-	return append([]string{s.config.ModelPath, s.config.Against, s.config.Train}, s.config.Inputs...)
+	return slices.Concat([]string{s.config.ModelPath, s.config.Against}, s.config.Train, s.config.Inputs)
 }
 
 // wrote says that a file was written, and first where an older one was kept, if one was.
@@ -107,7 +107,9 @@ func restoreUnopened(ctx context.Context, file saved.Session, config Config) (*S
 	config.Options = restoreOptions(file.Options, config)
 	config.Options.LiteralBrackets = file.NeedsLiteralBrackets()
 	config.Where = cmp.Or(config.Where, file.Corpus.Filter)
-	config.Train = cmp.Or(config.Train, file.Train)
+	if config.Train == nil {
+		config.Train = file.Train
+	}
 	s, err := newSession(config, sentences)
 	if err != nil {
 		return nil, err

@@ -42,7 +42,7 @@ type Config struct {
 	Sentence  int              // to open, from 1; if 0, a treebank opens in the Corpus view
 	Where     string           // the Corpus view's first filter
 	Against   string           // a second model, or a file of another parser's trees
-	Train     string           // the treebank to find evidence in
+	Train     []string         // the treebanks to find evidence in
 	Explain   bool             // Audit also measures each word's influence, and gives all the evidence
 	Read      trees.ReadOptions
 	// Inputs are the other files that the session was made from. No file of another kind is written over one.

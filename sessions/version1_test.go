@@ -55,7 +55,7 @@ func showAll(u user) {
 func FuzzSessionFile(f *testing.F) {
 	model := must(parsing.Load(wholeModel))
 	stored := storedIn(wholeSession)
-	stored.Against, stored.Train = "", ""
+	stored.Against, stored.Train = "", nil
 	whole := string(must(json.Marshal(stored)))
 	f.Add(whole)
 	f.Add(string(must(json.Marshal(storedIn("testdata/version1.json")))))

@@ -80,7 +80,7 @@ func (w walker) run(line string) (pane.Output, error) {
 func walkConfig(t *testing.T, system parsing.System, scorers ...string) Config {
 	config := trained(system)
 	config.Options.Scorers, config.Sentences = scorers, slices.Delete(config.Sentences, 2, 3)
-	config.Train = writeTemp(t, "train.mrg", testmodel.Gold)
+	config.Train = []string{writeTemp(t, "train.mrg", testmodel.Gold)}
 	return config
 }
 

@@ -150,7 +150,7 @@ func TestEvidenceAgreesWithADirectCount(t *testing.T) {
 		want += strings.Count(strings.ToLower(example.Tree.String()), "(dt the)")
 	}
 	start(t, config).fails("evidence", "--train")
-	config.Train = writeTemp(t, "train.mrg", bank)
+	config.Train = []string{writeTemp(t, "train.mrg", bank)}
 	u := start(t, config)
 	// Whatever else happens while "the" is next, it is shifted once.
 	evidence := u.do("evidence q0.word+q0.tag=the+DT").Content.(pane.Evidence)

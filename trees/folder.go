@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
+	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 	"github.com/beamscope/beamscope/trees/treeformat"
 )
 
@@ -69,6 +70,15 @@ func (t *traversal) readFolder(folder string) error {
 	return nil
 }
 
+func isPaperwork(name string) bool {
+	return strings.HasPrefix(name, ".") || paperwork.MatchString(name) && !treebankName.MatchString(name)
+}
+
+// IsTreebankFile reports whether a file would be read for its trees if its folder were read.
+func IsTreebankFile(path string) bool {
+	return !isPaperwork(filepath.Base(path)) && (treebankName.MatchString(path) || mayHoldTrees(path, ""))
+}
+
 // mayHoldTrees looks at the start of a file, and is false for raw text, tagged
 // text and the like. A file that cannot be opened is left for reading to report.
 func mayHoldTrees(path, encoding string) bool {
@@ -101,8 +111,10 @@ func treebankFiles(path string, counts *tally) ([]string, error) {
 		case entry.IsDir() && hidden:
 			return filepath.SkipDir
 		case entry.IsDir():
-		case hidden || paperwork.MatchString(entry.Name()) && !treebankName.MatchString(entry.Name()):
+		case isPaperwork(entry.Name()):
 			counts.add(otherFiles, 1)
+		case wholefile.IsKept(file):
+			counts.add(keptFiles, 1)
 		default:
 			files = append(files, file)
 		}

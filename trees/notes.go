@@ -12,6 +12,7 @@ const (
 	badTrees change = iota
 	wordlessTrees
 	otherFiles
+	keptFiles
 	treelessFiles
 	commentLines
 	commentedTrees
@@ -40,6 +41,7 @@ var wordings = [kindsOfChange]struct{ one, many string }{
 	badTrees:        {"skipped 1 malformed tree", "skipped %d malformed trees"},
 	wordlessTrees:   {"skipped 1 tree with no words", "skipped %d trees with no words"},
 	otherFiles:      {"skipped 1 file that is not a treebank", "skipped %d files that are not treebanks"},
+	keptFiles:       {"skipped 1 older copy with .kept- in its name", "skipped %d older copies with .kept- in their names"},
 	treelessFiles:   {"skipped 1 file that holds no trees", "skipped %d files that hold no trees"},
 	commentLines:    {"skipped 1 line of comment or other text", "skipped %d lines of comment or other text"},
 	commentedTrees:  {"skipped 1 tree on a line that begins like a comment", "skipped %d trees on lines that begin like comments"},

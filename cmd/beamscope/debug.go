@@ -54,7 +54,7 @@ With -e or --script it needs no terminal: it runs the commands of the debugger's
 	flags := cmd.Flags()
 	countFlag(cmd, &c.config.Sentence, "sentence", "open sentence N, from 1")
 	flags.StringVar(&c.config.Against, "against", "", "compare with a second model, or a `FILE` of another parser's trees")
-	flags.StringVar(&c.config.Train, "train", "", "the `TREEBANK` that the model was trained on, for precedents and other evidence")
+	flags.StringArrayVar(&c.config.Train, "train", nil, "a `TREEBANK` that the model was trained on, for precedents and other evidence; may be repeated")
 	flags.StringVar(&c.config.Where, "where", "", whereUsage)
 	flags.StringArrayVarP(&c.commands, "execute", "e", nil, "run `COMMANDS`, with ; between them, and exit")
 	flags.StringVar(&c.script, "script", "", "run the commands in a `FILE`, and exit")

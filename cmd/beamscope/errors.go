@@ -46,7 +46,7 @@ model, and gives no verdicts.`,
 	cmd.Flags().StringVar(&c.config.Where, "where", "", whereUsage)
 	cmd.Flags().BoolVar(&c.json, "json", false, "write a JSON object for each wrong bracket")
 	cmd.Flags().BoolVar(&c.widths, "widths", false, "with --json, find the beam that mends each search error (slow)")
-	cmd.Flags().StringVar(&c.config.Train, "train", "", "the `TREEBANK` that the model was trained on, for two more reasons")
+	cmd.Flags().StringArrayVar(&c.config.Train, "train", nil, "a `TREEBANK` that the model was trained on, for two more reasons; may be repeated")
 	cmd.Flags().BoolVar(&c.config.Explain, "explain", false,
 		"also measure each word's influence and, with --json, give all the evidence (slow)")
 	c.features.register(cmd)

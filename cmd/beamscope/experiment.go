@@ -61,9 +61,11 @@ func (c *experimentCommand) run(cmd *cobra.Command, _ []string) error {
 	defer progress.close()
 	c.config.Command, c.config.Progress = commandLine(os.Args[1:]), progress.report
 	c.config.Inputs = inputsOf(cmd, "dir")
-	if err := c.open(cmd, progress.warn); err != nil {
+	banks, err := c.read.apart(cmd.Context(), progress.warn, c.train, c.dev, c.test)
+	if err != nil {
 		return err
 	}
+	c.config.Train, c.config.Dev, c.config.Test = banks.train, banks.dev, banks.test
 	e, err := experiment.New(c.config)
 	if err != nil {
 		return err
@@ -79,16 +81,5 @@ func (c *experimentCommand) run(cmd *cobra.Command, _ []string) error {
 		progress.close()
 	}
 	_, err = io.WriteString(cmd.OutOrStdout(), text)
-	return err
-}
-
-func (c *experimentCommand) open(cmd *cobra.Command, warn func(string)) (err error) {
-	if c.config.Train, err = c.read.treebank(cmd.Context(), warn, c.train...); err != nil {
-		return err
-	}
-	if c.config.Dev, err = c.read.treebank(cmd.Context(), warn, c.dev...); err != nil {
-		return err
-	}
-	c.config.Test, err = c.read.treebank(cmd.Context(), warn, c.test...)
 	return err
 }

@@ -56,7 +56,7 @@ func TestAKilledRunResumesToTheSameModel(t *testing.T) {
 		t.Skip("training ended before the kill")
 	}
 	afterKill := contents(t, cmd, "tiny.model")
-	succeed(t, again(t, cmd, "beamscope "+args+" --resume").Run())
+	succeed(t, again(t, cmd, "beamscope "+args).Run())
 	resumed := contents(t, cmd, "tiny.model")
 	succeed(t, again(t, cmd, "beamscope "+args).Run())
 	if !bytes.Equal(resumed, contents(t, cmd, "tiny.model")) {
@@ -75,8 +75,8 @@ func TestAFailedWriteLeavesTheOlderFile(t *testing.T) {
 	succeed(t, again(t, folder, train+" --keep-checkpoints && "+save).Run())
 	model, session := contents(t, folder, "old.model"), contents(t, folder, "old.json")
 	for line, want := range map[string]string{
-		train:               "writing a checkpoint",
-		train + " --resume": "old.model cannot be written: file too large; to go on from the last whole pass, run: " + train + " --resume",
+		train + " --seed 2": "writing a checkpoint",
+		train:               "old.model cannot be written: file too large; to go on from the last whole pass, run: " + train,
 		save:                "old.json cannot be written: file too large",
 		"beamscope info tiny.model --save old.model": "old.model cannot be written: file too large",
 	} {

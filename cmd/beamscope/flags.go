@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 )
@@ -73,4 +74,32 @@ func exclusive(cmd *cobra.Command, names ...string) error {
 		return usagef("--%s and --%s cannot go together", given[0], given[1])
 	}
 	return nil
+}
+
+// refuseRepeats makes it a mistake to give two values to a flag that holds one, in a command and all under it.
+// The values of a list's flag add up.
+func refuseRepeats(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if _, isList := flag.Value.(pflag.SliceValue); !isList {
+			flag.Value = &single{Value: flag.Value}
+		}
+	})
+	for _, sub := range cmd.Commands() {
+		refuseRepeats(sub)
+	}
+}
+
+// A single is a flag's value that cannot be changed once it is given.
+type single struct {
+	pflag.Value
+	given *string
+}
+
+// Set takes the same text again, since completion reads the command line twice.
+func (s *single) Set(text string) error {
+	if s.given != nil && *s.given != text {
+		return fmt.Errorf("it takes one value, and was given %q already", *s.given)
+	}
+	s.given = &text
+	return s.Value.Set(text)
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
 	"github.com/beamscope/beamscope/internal/plumbing/jsonline"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 	"github.com/beamscope/beamscope/parsing"
 )
 
@@ -59,12 +59,15 @@ func (c *infoCommand) run(cmd *cobra.Command, args []string) error {
 	var text string
 	switch {
 	case c.save != "":
-		return outputFile(cmd, "save", fileformat.Model, newProgress(cmd).warn).WriteFrom(model)
+		if c.save == "-" {
+			return checkOutput(cmd, "save")
+		}
+		return wholefile.Target{Path: c.save, Tell: newProgress(cmd).warn}.WriteFrom(model)
 	case c.json:
 		return jsonline.Write(cmd.OutOrStdout(), struct {
 			parsing.Info
 			SHA256 string `json:"sha256"`
-		}{model.Info(), model.Hash()})
+		}{model.Info(), model.Checksum()})
 	case c.templates:
 		if text, err = model.Templates(); err != nil {
 			return err
@@ -140,7 +143,8 @@ func describeModel(model *parsing.Model) string {
 	}
 	text.WriteString("\nFile\n")
 	row("format", fmt.Sprint(info.Format))
-	row("SHA-256", model.Hash())
+	row("SHA-256", model.Checksum())
+	row("same as", info.SameAs)
 	return text.String()
 }
 

@@ -27,7 +27,7 @@ func (p plotFlag) check(cmd *cobra.Command) error {
 	if p.path != "" && !slices.Contains(chart.Formats(), p.format()) {
 		return usagef("--plot %s: end the name in one of .%s", p.path, strings.Join(chart.Formats(), ", ."))
 	}
-	return checkOutput(cmd, "plot", chart.Kind)
+	return checkOutput(cmd, "plot")
 }
 
 // save writes what draw makes, if a picture was asked for.
@@ -39,5 +39,5 @@ func (p plotFlag) save(cmd *cobra.Command, draw func(format string) ([]byte, err
 	if err != nil {
 		return fmt.Errorf("%s: the plot cannot be drawn: %w", p.path, err)
 	}
-	return outputFile(cmd, "plot", chart.Kind, warn).Write(picture)
+	return outputFile(cmd, "plot", warn).Write(picture)
 }

@@ -99,6 +99,6 @@ func TestTrainingShowsTimeLeftAndSaysHowToResume(t *testing.T) {
 	await(t, screen, "s left")
 	await(t, screen, "perceptron: pass")
 	succeed(t, cmd.Process.Signal(syscall.SIGTERM))
-	await(t, screen, "run: beamscope "+args+" --resume")
+	await(t, screen, "run: beamscope "+args)
 	wantFailure(t, cmd)
 }

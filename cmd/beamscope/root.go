@@ -42,6 +42,7 @@ The exit status is 0, 1 for bad input or a failure, and 2 for wrong usage.`,
 	root.SetVersionTemplate("beamscope {{.Version}}\n")
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	addCompletion(root)
+	refuseRepeats(root)
 	return root
 }
 

@@ -116,10 +116,10 @@ func TestTwoDebuggersOnOneFileLoseNothing(t *testing.T) {
 	screen.enter(":save s.json\r", "Saved.")
 	succeed(t, again(t, cmd, "beamscope debug s.json -e 'note from the other; save'").Run())
 	screen.enter(":note from this one\rq", "not saved")
-	screen.enter("ss.json\r", "beamscope: the older s.json is kept as s.kept-1.json")
+	screen.enter("ss.json\r", "beamscope: the older s.json is kept as .beamscope-kept/s.json")
 	screen.exits(0)
 	wantNoRecoveryFile(t, cmd)
-	for name, note := range map[string]string{"s.json": "from this one", "s.kept-1.json": "from the other"} {
+	for name, note := range map[string]string{"s.json": "from this one", ".beamscope-kept/s.json": "from the other"} {
 		if !strings.Contains(string(contents(t, cmd, name)), note) {
 			t.Errorf("%s lacks the note %q", name, note)
 		}

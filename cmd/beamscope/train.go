@@ -11,7 +11,6 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
 	"github.com/beamscope/beamscope/parsing"
 )
 
@@ -37,7 +36,7 @@ train faster. --pretrained feeds that encoder from a frozen transformer.
 
 ` + scorerTable() + `
 After each pass a checkpoint goes in the folder MODEL.checkpoint, so an
-interrupted run loses at most one pass: run it again with --resume.`,
+interrupted run loses at most one pass: the same command goes on from there.`,
 		Example: `  beamscope train --train train.mrg --dev dev.mrg --out my.model
   beamscope train --train train.mrg --dev dev.mrg --pretrained FacebookAI/roberta-base --out best.model
   beamscope train --train tiger.xml --params spmrl --scorers perceptron,ssn --out german.model
@@ -62,7 +61,7 @@ interrupted run loses at most one pass: run it again with --resume.`,
 	flags.Var((*threshold)(&t.SSNThreshold), "ssn-threshold", "the SSN reads a word seen under N times with its tag as unknown; tags drops all words")
 	flags.BoolVar(&t.SSNSequential, "ssn-sequential", false, "give the SSN no recurrent input but the previous step")
 	flags.StringVar(&t.Credit, "credit", "", "`TEXT` that credits the data's makers, kept in the model")
-	flags.BoolVar(&t.Resume, "resume", false, "go on from the checkpoints")
+	flags.Bool("resume", false, "go on from the checkpoints that fit, which is the default")
 	flags.BoolVar(&c.keepCheckpoints, "keep-checkpoints", false, "leave the checkpoints once the model is saved")
 	trainingFlags(cmd, t)
 	c.read.register(cmd)
@@ -86,14 +85,14 @@ func (c *trainCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	model, err := parsing.Train(cmd.Context(), *t)
 	if err == nil {
-		err = outputFile(cmd, "out", fileformat.Model, progress.warn).WriteFrom(model)
+		err = outputFile(cmd, "out", progress.warn, "from").WriteFrom(model)
 	}
 	if err != nil {
 		if cmd.Context().Err() != nil {
 			err = errors.New("interrupted")
 		}
 		if len(own.names) > 0 {
-			return fmt.Errorf("%w; to go on from the last whole pass, run: %s --resume", err, t.Command)
+			return fmt.Errorf("%w; to go on from the last whole pass, run: %s", err, t.Command)
 		}
 		return err
 	}
@@ -107,7 +106,7 @@ func (c *trainCommand) run(cmd *cobra.Command, _ []string) error {
 // open checks that the results can be written, and reads what they are made from.
 func (c *trainCommand) open(cmd *cobra.Command, warn func(string)) (err error) {
 	t := &c.training
-	if err := checkOutput(cmd, "out", fileformat.Model); err != nil {
+	if err := checkOutput(cmd, "out", "from"); err != nil {
 		return err
 	}
 	if info, err := os.Stat(t.Checkpoints); err == nil && !info.IsDir() {
@@ -118,10 +117,8 @@ func (c *trainCommand) open(cmd *cobra.Command, warn func(string)) (err error) {
 			return err
 		}
 	}
-	if t.Train, err = c.read.treebank(cmd.Context(), warn, c.train...); err != nil || c.dev == nil {
-		return err
-	}
-	t.Dev, err = c.read.treebank(cmd.Context(), warn, c.dev...)
+	banks, err := c.read.apart(cmd.Context(), warn, c.train, c.dev, nil)
+	t.Train, t.Dev = banks.train, banks.dev
 	return err
 }
 

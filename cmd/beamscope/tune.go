@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -57,7 +56,7 @@ func (c *tuneCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := require(cmd, "dev", "out"); err != nil {
 		return err
 	}
-	if err := checkOutput(cmd, "out", fileformat.Model); err != nil {
+	if err := checkOutput(cmd, "out", "model"); err != nil {
 		return err
 	}
 	if chosen := &c.decode.chosen; chosen.Parser == "" && chosen.Scorers == nil && !c.onlyConfidence {
@@ -82,7 +81,7 @@ func (c *tuneCommand) run(cmd *cobra.Command, _ []string) error {
 	if model, err = c.fit(cmd.Context(), model, parser.Options(), dev.Trees, progress.report); err != nil {
 		return err
 	}
-	if err := outputFile(cmd, "out", fileformat.Model, progress.warn).WriteFrom(model); err != nil {
+	if err := outputFile(cmd, "out", progress.warn, "model").WriteFrom(model); err != nil {
 		return err
 	}
 	progress.println("saved " + c.out)

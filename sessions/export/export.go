@@ -3,7 +3,6 @@
 package export
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"embed"
@@ -103,12 +102,6 @@ func (w Writer) Write(ctx context.Context, sheets ...pane.Sheet) (err error) {
 
 // signature stands near the top of every form that has a place for a comment.
 const signature = "Exported by beamscope"
-
-// IsSigned reports whether a file says that it is an export.
-func IsSigned(file []byte) bool {
-	const top = 300
-	return bytes.Contains(file[:min(len(file), top)], []byte(signature))
-}
 
 //go:embed templates
 var templateFiles embed.FS

@@ -3,8 +3,10 @@ package wholefile
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -24,14 +26,15 @@ func enter(t *testing.T, files folder) {
 
 func listing(t *testing.T) folder {
 	t.Helper()
-	entries, err := os.ReadDir(".")
-	succeed(t, err)
 	files := folder{}
-	for _, entry := range entries {
-		content, err := os.ReadFile(entry.Name())
-		succeed(t, err)
-		files[entry.Name()] = string(content)
-	}
+	succeed(t, fs.WalkDir(os.DirFS("."), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := os.ReadFile(name)
+		files[name] = string(content)
+		return err
+	}))
 	return files
 }
 
@@ -50,14 +53,14 @@ func TestTheRule(t *testing.T) {
 		told          string
 		err           error
 	}{
-		"no older file":     {after: folder{"a.txt": poem}},
-		"an empty file":     {before: folder{"a.txt": ""}, after: folder{"a.txt": poem}},
-		"its own kind":      {before: folder{"a.txt": "poem: old"}, after: folder{"a.txt": poem}},
-		"an input, its own": {before: folder{"a.txt": "poem: old"}, inputs: []string{"a.txt"}, after: folder{"a.txt": poem}},
-		"another kind": {
-			before: folder{"a.txt": "mine", "a.kept-1.txt": ""}, inputs: []string{"absent", "a.kept-1.txt"},
-			after: folder{"a.txt": poem, "a.kept-1.txt": "", "a.kept-2.txt": "mine"},
-			told:  "the older a.txt is kept as a.kept-2.txt",
+		"no older file":      {after: folder{"a.txt": poem}},
+		"an empty file":      {before: folder{"a.txt": ""}, after: folder{"a.txt": poem}},
+		"the same bytes":     {before: folder{"a.txt": poem}, after: folder{"a.txt": poem}},
+		"its own, unchanged": {before: folder{"a.txt": "poem: old"}, after: folder{"a.txt": poem}},
+		"its own, edited": {
+			before: folder{"a.txt": "poem: old!"}, inputs: []string{"absent"},
+			after: folder{"a.txt": poem, ".beamscope-kept/a.txt": "poem: old!"},
+			told:  "the older a.txt is kept as " + filepath.Join(KeptFolder, "a.txt"),
 		},
 		"an input":             {before: folder{"a.txt": "mine"}, inputs: []string{"./a.txt"}, after: folder{"a.txt": "mine"}, err: ErrInput},
 		"in a folder of input": {before: folder{"a.txt": "mine"}, inputs: []string{"."}, after: folder{"a.txt": "mine"}, err: ErrInput},
@@ -65,7 +68,7 @@ func TestTheRule(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			enter(t, test.before)
 			told := ""
-			target := Target{"a.txt", StartingWith("poem:"), test.inputs, func(note string) { told = note }}
+			target := Target{Path: "a.txt", Own: StampFor([]byte("poem: old")), Inputs: test.inputs, Tell: func(note string) { told = note }}
 			if err := target.Check(); !errors.Is(err, test.err) || !maps.Equal(listing(t), test.before) {
 				t.Errorf("Check gave %v, and left %v", err, listing(t))
 			}
@@ -79,11 +82,30 @@ func TestTheRule(t *testing.T) {
 	}
 }
 
-func TestTheSameContentIsNotKeptTwice(t *testing.T) {
-	enter(t, folder{"a": "same"})
-	succeed(t, Target{Path: "a"}.Write([]byte("same")))
-	if files := listing(t); len(files) != 1 {
-		t.Errorf("got %v", files)
+func TestEachVersionIsKeptOnce(t *testing.T) {
+	enter(t, nil)
+	for _, version := range strings.Fields("x y x y x z") {
+		succeed(t, Target{Path: "a"}.Write([]byte(version)))
+	}
+	if diff := cmp.Diff(folder{"a": "z", ".beamscope-kept/a": "x", ".beamscope-kept/a-2": "y"}, listing(t)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAFileInThePlaceOfTheKeptFolderIsFoundEarly(t *testing.T) {
+	enter(t, folder{"a": "mine", KeptFolder: "mine too"})
+	if err := (Target{Path: "a"}).Check(); err == nil || !strings.Contains(err.Error(), "not a folder") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestKeptCopiesAreKnownByName(t *testing.T) {
+	for name, want := range map[string]bool{
+		"a.kept-1.mrg": true, "d/a.kept-12.mrg.gz": true, "a.kept-1": true, "kept-1.mrg": false, "a.kept-1/b.mrg": false, "a.kept-out.mrg": false,
+	} {
+		if IsKept(name) != want {
+			t.Errorf("%s: want %v", name, want)
+		}
 	}
 }
 
@@ -108,7 +130,7 @@ func TestAKeptFileKeepsItsExtension(t *testing.T) {
 	for name, want := range map[string]string{
 		"a": "a-2", "v1.0/a": "v1.0/a-2", "a.b.json": "a.b-2.json", "a.mrg.gz": "a-2.mrg.gz", "a.gz": "a-2.gz", ".a": ".a-2",
 	} {
-		if got := tagged(name, "-2"); got != want {
+		if got := numbered(name, 2); got != want {
 			t.Errorf("%s became %s, not %s", name, got, want)
 		}
 	}

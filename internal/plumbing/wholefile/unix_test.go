@@ -23,7 +23,7 @@ func TestNewFilesHonourTheUmaskAndOldOnesKeepTheirMode(t *testing.T) {
 		succeed(t, Target{Path: name}.Write([]byte("new")))
 		succeed(t, Replace(name, strings.NewReader("newer")))
 	}
-	for name, want := range map[string]fs.FileMode{"new": 0o660, "shared": 0o666, "private": 0o600, "private.kept-1": 0o600} {
+	for name, want := range map[string]fs.FileMode{"new": 0o660, "shared": 0o666, "private": 0o600, KeptFolder + "/private": 0o600} {
 		info, err := os.Stat(name)
 		succeed(t, err)
 		if info.Mode() != want {
@@ -46,7 +46,7 @@ func TestOnlyPlainFilesAreWritten(t *testing.T) {
 	enter(t, folder{"a": "mine"})
 	succeed(t, errors.Join(os.Symlink("a", "link"), syscall.Mkfifo("pipe", 0o644), os.Mkdir("directory", 0o755)))
 	for _, name := range []string{"link", "pipe", "directory"} {
-		err := Target{Path: name, Kind: StartingWith("x")}.Write([]byte("new"))
+		err := Target{Path: name}.Write([]byte("new"))
 		if _, why, _ := strings.Cut(fmt.Sprint(err), "cannot be written"); !strings.Contains(why, name) {
 			t.Errorf("%s: got %v", name, err)
 		}
@@ -55,7 +55,7 @@ func TestOnlyPlainFilesAreWritten(t *testing.T) {
 
 func TestWritersThatOpenedOneFileLoseNothingOfEachOthers(t *testing.T) {
 	enter(t, folder{"a": "opened"})
-	target := Target{Path: "a", Kind: Kind{Replaces: StampOf("a").Matches}}
+	target := Target{Path: "a", Own: StampOf("a")}
 	work := strings.Fields("1 2 3 4 5 6 7 8")
 	var writers sync.WaitGroup
 	for _, text := range work {

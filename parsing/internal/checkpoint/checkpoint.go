@@ -13,29 +13,29 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 )
 
-// A Store is a folder of checkpoints. With no Dir it keeps nothing, and without
-// Resume it finds nothing.
+// A Store is a folder of checkpoints. With no Dir it keeps nothing.
 type Store struct {
-	Dir    string
-	Resume bool
-	Used   func(path string) // if not nil, it is told of each file that is saved or restored
+	Dir  string
+	Used func(path string) // if not nil, it is told of each file that is saved or restored
 }
 
 // A File is the checkpoint of one task.
 type File struct {
-	store Store
-	path  string
+	store      Store
+	task, path string
 }
 
 // File returns the checkpoint of a task. The recipe says all that the result
 // depends on, so that a run never takes up the work of a different one.
 func (s Store) File(task, recipe string) File {
 	sum := sha256.Sum256([]byte(recipe))
-	return File{s, filepath.Join(s.Dir, fmt.Sprintf("%s-%x.zip", task, sum[:6]))}
+	return File{s, task, filepath.Join(s.Dir, fmt.Sprintf("%s-%x.zip", task, sum[:6]))}
 }
 
 const entry = "state"
@@ -75,7 +75,7 @@ func zipped(state io.WriterTo) wholefile.Content {
 
 // Restore passes the checkpoint to restore, and reports whether there was one.
 func (f File) Restore(restore func(state []byte) error) (bool, error) {
-	if f.store.Dir == "" || !f.store.Resume {
+	if f.store.Dir == "" {
 		return false, nil
 	}
 	archive, err := zip.OpenReader(f.path)
@@ -95,6 +95,14 @@ func (f File) Restore(restore func(state []byte) error) (bool, error) {
 	}
 	f.used()
 	return true, nil
+}
+
+// HasOthers reports whether the folder holds a checkpoint of the same task, from another recipe.
+func (f File) HasOthers() bool {
+	files, _ := os.ReadDir(f.store.Dir) // there may be no folder yet
+	return slices.ContainsFunc(files, func(file fs.DirEntry) bool {
+		return strings.HasPrefix(file.Name(), f.task+"-") && file.Name() != filepath.Base(f.path)
+	})
 }
 
 // Once returns what work made in an earlier run, or else does the work and keeps it.

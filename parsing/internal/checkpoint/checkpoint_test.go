@@ -14,12 +14,11 @@ func TestOnce(t *testing.T) {
 		store              Store
 		recipe, work, want string
 	}{
-		{Store{Dir: dir, Resume: true}, "a", "first", "first"},
-		{Store{Dir: dir, Resume: true}, "a", "second", "first"},
-		{Store{Dir: dir, Resume: true}, "b", "third", "third"},
-		{Store{Dir: dir, Resume: false}, "a", "fourth", "fourth"},
-		{Store{Dir: "", Resume: true}, "a", "fifth", "fifth"},
-		{Store{Dir: dir, Resume: true}, "a", "sixth", "fourth"},
+		{Store{Dir: dir}, "a", "first", "first"},
+		{Store{Dir: dir}, "a", "second", "first"},
+		{Store{Dir: dir}, "b", "third", "third"},
+		{Store{Dir: ""}, "a", "fifth", "fifth"},
+		{Store{Dir: dir}, "a", "sixth", "first"},
 	} {
 		got, err := step.store.File("task", step.recipe).Once(func() ([]byte, error) { return []byte(step.work), nil })
 		if err != nil || string(got) != step.want {
@@ -33,7 +32,7 @@ type failingState struct{}
 func (failingState) WriteTo(io.Writer) (int64, error) { return 0, errors.New("no state") }
 
 func TestAFailedSaveKeepsTheLastCheckpoint(t *testing.T) {
-	file := Store{Dir: t.TempDir(), Resume: true}.File("task", "")
+	file := Store{Dir: t.TempDir()}.File("task", "")
 	if err := file.Save(strings.NewReader("pass 1")); err != nil {
 		t.Fatal(err)
 	}
@@ -46,7 +45,7 @@ func TestAFailedSaveKeepsTheLastCheckpoint(t *testing.T) {
 }
 
 func TestADamagedCheckpointIsNamed(t *testing.T) {
-	file := Store{Dir: t.TempDir(), Resume: true}.File("task", "")
+	file := Store{Dir: t.TempDir()}.File("task", "")
 	if err := errors.Join(file.Save(strings.NewReader("pass 1")), os.Truncate(file.path, 40)); err != nil {
 		t.Fatal(err)
 	}

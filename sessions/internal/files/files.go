@@ -37,7 +37,18 @@ func ReadStart(path string, limit int64) ([]byte, error) {
 }
 
 // IsZip reports whether a file starts as a zip file does.
-func IsZip(path string) bool { return HasContent(path) && string(wholefile.Peek(path, 2)) == "PK" }
+func IsZip(path string) bool {
+	if !HasContent(path) {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }() // nothing was written
+	start, _ := io.ReadAll(io.LimitReader(file, 2))
+	return string(start) == "PK"
+}
 
 // Write writes a file, gzipped if its name ends in .gz, as the readers expect. It returns the file's stamp.
 func Write(target wholefile.Target, data []byte) (wholefile.Stamp, error) {

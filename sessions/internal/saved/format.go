@@ -44,7 +44,7 @@ type Session struct {
 	Options   parsing.Options `json:"options"`
 	Parser    parsing.System  `json:"parser"`
 	Against   string          `json:"against,omitempty"`
-	Train     string          `json:"train,omitempty"`
+	Train     Paths           `json:"train,omitempty"`
 	// BracketLookup is set if the sentences have square or curly brackets, and the parser looked them up in its treebank's spelling.
 	BracketLookup bool `json:"bracket_lookup,omitempty"`
 
@@ -160,7 +160,34 @@ func (s Session) From(folder string) Session {
 // paths returns the fields that name files. A built-in model's name is the same in any folder.
 func (s *Session) paths() []*string {
 	models := slices.DeleteFunc([]*string{&s.ModelPath, &s.Against}, func(name *string) bool { return *name == parsing.LargeName })
-	return append(models, &s.Train)
+	s.Train = slices.Clone(s.Train)
+	for i := range s.Train {
+		models = append(models, &s.Train[i])
+	}
+	return models
+}
+
+// Paths are stored as a list, or as a string if there is just one.
+type Paths []string
+
+// MarshalJSON implements json.Marshaler.
+func (p Paths) MarshalJSON() ([]byte, error) {
+	if len(p) == 1 {
+		return json.Marshal(p[0])
+	}
+	return json.Marshal([]string(p))
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (p *Paths) UnmarshalJSON(data []byte) error {
+	var one string
+	if json.Unmarshal(data, &one) != nil {
+		return json.Unmarshal(data, (*[]string)(p))
+	}
+	if one != "" {
+		*p = Paths{one}
+	}
+	return nil
 }
 
 func (s *Session) encode() ([]byte, error) {

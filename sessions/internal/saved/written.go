@@ -1,7 +1,6 @@
 package saved
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 	"github.com/beamscope/beamscope/sessions/export"
 	"github.com/beamscope/beamscope/sessions/internal/files"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // Files remembers what a session has written, since it may replace those files for as long as
@@ -49,9 +49,7 @@ func (f *Files) Save(path string, inputs []string, session Session) (kept string
 	if err != nil {
 		return "", err
 	}
-	// Any other session may hold notes that this one lacks.
-	kind := wholefile.Kind{Is: Is, Replaces: func(string) bool { return false }}
-	if kept, err = f.write(wholefile.Target{Path: path, Kind: kind, Inputs: inputs}, sessionForm, data); err == nil {
+	if kept, err = f.write(path, inputs, sessionForm, data); err == nil {
 		f.Session, f.Unsaved = path, false
 	}
 	return kept, err
@@ -59,24 +57,25 @@ func (f *Files) Save(path string, inputs []string, session Session) (kept string
 
 // Export writes data in one of the forms of export.
 func (f *Files) Export(path string, inputs []string, form export.Form, data []byte) (kept string, err error) {
-	return f.write(wholefile.Target{Path: path, Kind: form.Kind(), Inputs: inputs}, string(form), data)
+	return f.write(path, inputs, string(form), data)
 }
 
-// ExportTreebank writes a tree on each line. It replaces a treebank that has no other line.
+// ExportTreebank writes a tree on each line. It may take the place of a treebank that the session reads.
 func (f *Files) ExportTreebank(path string, inputs, lines []string) (kept string, err error) {
-	kind := wholefile.Kind{Is: startsWithBracket, Replaces: func(path string) bool { return holdsOnly(path, lines) }}
-	data := []byte(strings.Join(lines, "\n") + "\n")
-	return f.write(wholefile.Target{Path: path, Kind: kind, Inputs: inputs}, "treebank", data)
+	if files.HasContent(path) && trees.IsTreebankFile(path) {
+		inputs = nil
+	}
+	return f.write(path, inputs, "treebank", []byte(strings.Join(lines, "\n")+"\n"))
 }
 
-// write writes a file, which may replace the session's own of the same form, and remembers it.
-func (f *Files) write(target wholefile.Target, form string, data []byte) (kept string, err error) {
-	path := absolute(target.Path)
+// write writes a file, and remembers it.
+func (f *Files) write(name string, inputs []string, form string, data []byte) (kept string, err error) {
+	path := absolute(name)
+	target := wholefile.Target{Path: name, Inputs: inputs, Reads: trees.IsTreebankFile, Tell: func(note string) { kept = note }}
 	isThere := func(own ownFile) bool { return own.path == path }
 	if i := slices.IndexFunc(f.own, isThere); i >= 0 && f.own[i].form == form {
-		target.Kind = target.Kind.Or(f.own[i].stamp.Matches)
+		target.Own, target.Inputs = f.own[i].stamp, nil
 	}
-	target.Tell = func(note string) { kept = note }
 	stamp, err := files.Write(target, data)
 	if err == nil {
 		f.own = append(slices.DeleteFunc(slices.Clone(f.own), isThere), ownFile{path, form, stamp})
@@ -87,20 +86,4 @@ func (f *Files) write(target wholefile.Target, form string, data []byte) (kept s
 func absolute(path string) string {
 	whole, _ := filepath.Abs(path) // with no working folder, the path serves as it is
 	return cmp.Or(whole, path)
-}
-
-func startsWithBracket(path string) bool {
-	start, _ := files.ReadStart(path, 512)
-	return bytes.HasPrefix(bytes.TrimSpace(start), []byte("("))
-}
-
-// holdsOnly reports whether a file has no line besides these.
-func holdsOnly(path string, lines []string) bool {
-	old, err := files.ReadStart(path, files.Largest)
-	for line := range strings.Lines(string(old)) {
-		if !slices.Contains(lines, strings.TrimSpace(line)) {
-			return false
-		}
-	}
-	return err == nil
 }

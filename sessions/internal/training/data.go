@@ -17,7 +17,7 @@ import (
 
 // Data is a treebank that is read when it is first needed. It is safe for many goroutines.
 type Data struct {
-	path    string // empty if there is none
+	paths   []string
 	options trees.ReadOptions
 
 	// Each semaphore guards the fields under it. Unlike a mutex, one can stop waiting for it.
@@ -32,16 +32,16 @@ type Data struct {
 	indexes  map[string]*index // by the name of their file
 }
 
-// New returns the training data at a path, which may be empty, without reading it.
-func New(path string, options trees.ReadOptions) *Data {
+// New returns the training data at some paths, or none, without reading it.
+func New(paths []string, options trees.ReadOptions) *Data {
 	return &Data{
-		path: path, options: options, indexes: map[string]*index{},
+		paths: paths, options: options, indexes: map[string]*index{},
 		reading: semaphore.NewWeighted(1), tagging: semaphore.NewWeighted(1), indexing: semaphore.NewWeighted(1),
 	}
 }
 
 // Given reports whether there is any training data.
-func (t *Data) Given() bool { return t.path != "" }
+func (t *Data) Given() bool { return len(t.paths) > 0 }
 
 // Tree returns the gold tree of a sentence that some evidence has named, counted from 1.
 func (t *Data) Tree(number int) *trees.Tree { return t.sentences[number-1].Gold }
@@ -61,15 +61,18 @@ func (t *Data) Read(ctx context.Context) error {
 	var sentences []input.Sentence
 	hash := sha256.New()
 	options := input.Options{Format: input.Trees, Encoding: t.options.Encoding, SkipBad: t.options.SkipBad}
-	for sentence, err := range input.Read(t.path, options) {
-		if err != nil || ctx.Err() != nil {
-			return errors.Join(err, ctx.Err())
+	for _, path := range t.paths {
+		before := len(sentences)
+		for sentence, err := range input.Read(path, options) {
+			if err != nil || ctx.Err() != nil {
+				return errors.Join(err, ctx.Err())
+			}
+			sentences = append(sentences, sentence)
+			_, _ = io.WriteString(hash, sentence.Gold.String()) // a hash takes all that it is given
 		}
-		sentences = append(sentences, sentence)
-		_, _ = io.WriteString(hash, sentence.Gold.String()) // a hash takes all that it is given
-	}
-	if len(sentences) == 0 {
-		return fmt.Errorf("%s: there are no trees in it", t.path)
+		if len(sentences) == before {
+			return fmt.Errorf("%s: there are no trees in it", path)
+		}
 	}
 	t.sentences, t.hash = sentences, fmt.Sprintf("%x", hash.Sum(nil))
 	return nil

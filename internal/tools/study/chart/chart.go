@@ -90,5 +90,5 @@ func Render(format string, plots ...*plot.Plot) ([]byte, error) {
 	if _, err := canvas.WriteTo(&file); err != nil {
 		return nil, err
 	}
-	return sign(file.Bytes(), format), nil
+	return file.Bytes(), nil
 }

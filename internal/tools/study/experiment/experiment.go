@@ -17,7 +17,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/beamscope/beamscope/internal/plumbing/lists"
-	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/trees"
@@ -129,7 +128,7 @@ func (e *Experiment) train(ctx context.Context, task string, r row, threads int,
 	t.From, t.Scorers, t.Threads = e.baseline, append(r.networks.scorers(), others...), threads
 	t.Context, t.WordsOnly = r.variant.context(), r.variant == wordsOnly
 	t.SSNThreshold, t.SSNSequential = r.threshold, r.sequential
-	t.Checkpoints, t.Resume, t.Untuned, t.Progress = e.folder.path("checkpoints"), true, true, e.progress(task)
+	t.Checkpoints, t.Untuned, t.Progress = e.folder.path("checkpoints"), true, e.progress(task)
 	return parsing.Train(ctx, t)
 }
 
@@ -199,7 +198,7 @@ func (e *Experiment) parseTest(ctx context.Context, r row, options parsing.Optio
 		progress(parsing.Progress{Task: "test", Done: parsed.Number, Total: len(e.Test.Trees)})
 	}
 	progress(parsing.Progress{Task: "test", Note: "parsed"})
-	return e.target(e.folder.parsesPath(r), wholefile.Kind{}).Write(parses.Bytes())
+	return e.target(e.folder.parsesPath(r)).Write(parses.Bytes())
 }
 
 // unreported is the task of work that only repeats what was reported before.

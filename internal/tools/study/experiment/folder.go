@@ -1,6 +1,8 @@
 package experiment
 
 import (
+	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -88,28 +90,33 @@ func (f folder) check(now settings) error {
 }
 
 func (f folder) create(s settings) error {
-	if err := os.MkdirAll(f.path("rows"), wholefile.FolderMode); err != nil {
+	data, err := encode(s)
+	if err := cmp.Or(err, os.MkdirAll(f.path("rows"), wholefile.FolderMode)); err != nil {
 		return err
 	}
-	return writeJSON(wholefile.Target{Path: f.path(settingsFile)}, s)
+	return wholefile.Target{Path: f.path(settingsFile)}.Write(data)
 }
-
-// The kinds of an experiment's own results.
-var (
-	resultsJSON     = wholefile.StartingWith("{\n \"settings\": {\n  \"beam\":")
-	resultsMarkdown = wholefile.StartingWith("# Results\n\nOn test (")
-)
 
 // target returns one of the folder's files, to be written.
-func (e *Experiment) target(path string, kind wholefile.Kind) wholefile.Target {
+func (e *Experiment) target(path string) wholefile.Target {
 	tell := func(note string) { e.progress("")(parsing.Progress{Task: "files", Note: note}) }
-	return wholefile.Target{Path: path, Kind: kind, Inputs: e.Inputs, Tell: tell}
+	return wholefile.Target{Path: path, Inputs: e.Inputs, Reads: trees.IsTreebankFile, Tell: tell}
 }
 
-func writeJSON[T settings | *results](target wholefile.Target, value T) error {
-	data, err := json.MarshalIndent(value, "", " ")
-	if err != nil {
+// writeResult writes a file that every run makes anew. Its stamp stays in the folder, so that
+// the next run keeps the file only if someone has changed it.
+func (e *Experiment) writeResult(name string, data []byte) error {
+	target, stampPath := e.target(e.folder.path(name)), e.folder.path("."+name+".stamp")
+	old, _ := os.ReadFile(stampPath) // with none, any older file is kept
+	copy(target.Own[:], old)
+	if err := target.Write(data); err != nil {
 		return err
 	}
-	return target.Write([]byte(jsonline.Escape(string(data)) + "\n"))
+	stamp := wholefile.StampFor(data)
+	return wholefile.Replace(stampPath, bytes.NewReader(stamp[:]))
+}
+
+func encode[T settings | *results](value T) ([]byte, error) {
+	data, err := json.MarshalIndent(value, "", " ")
+	return []byte(jsonline.Escape(string(data)) + "\n"), err
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/beamscope/beamscope/internal/tools/study/chart"
 	"github.com/beamscope/beamscope/internal/tools/study/contrast"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/trees"
@@ -64,11 +63,15 @@ func (e *Experiment) report(ctx context.Context) (_ string, err error) {
 	if err := e.contrastSpans(found); err != nil {
 		return "", err
 	}
-	if err := writeJSON(e.target(e.folder.path("results.json"), resultsJSON), found); err != nil {
+	data, err := encode(found)
+	if err == nil {
+		err = e.writeResult("results.json", data)
+	}
+	if err != nil {
 		return "", err
 	}
 	text := found.markdown()
-	return text, e.target(e.folder.path("results.md"), resultsMarkdown).Write([]byte(text))
+	return text, e.writeResult("results.md", []byte(text))
 }
 
 // score compares a row with the first of those before it, or else with itself.
@@ -128,7 +131,7 @@ func (e *Experiment) contrastSpans(found *results) error {
 	if err != nil {
 		return err
 	}
-	return e.target(e.folder.path(figureFile), chart.Kind).Write(picture)
+	return e.writeResult(figureFile, picture)
 }
 
 func (r *results) of(k kind) []scores {

@@ -116,8 +116,7 @@ func (f *File[T]) Save() error {
 }
 
 func (f *File[T]) write(data []byte, tell func(string)) error {
-	unchanged := wholefile.Kind{Replaces: wholefile.StampFor(f.onDisk).Matches}
-	return wholefile.Target{Path: f.Path, Kind: unchanged, Tell: tell}.Write(data)
+	return wholefile.Target{Path: f.Path, Own: wholefile.StampFor(f.onDisk), Tell: tell}.Write(data)
 }
 
 // cause leaves out a system call and its path.

@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 )
 
 // A Row is one grade, by column. Check fills in the file, the error, and a name that is missing.
@@ -30,6 +31,10 @@ type Grader interface {
 // Check writes the grades of some records as CSV, with the columns of each Grader that was used.
 // A file that cannot be graded gets a row for its error, and the others are graded all the same.
 func Check(ctx context.Context, out io.Writer, paths []string, graderOf func(path string) Grader, warn func(string)) error {
+	if current := slices.DeleteFunc(slices.Clone(paths), wholefile.IsKept); len(current) > 0 && len(current) < len(paths) {
+		warn("skipped " + prose.Count(len(paths)-len(current), "older record") + " named .kept-N; to grade one, name it alone")
+		paths = current
+	}
 	var rows []Row
 	var used []Grader
 	failures := 0

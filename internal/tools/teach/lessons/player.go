@@ -41,10 +41,11 @@ type stage struct {
 func Start(ctx context.Context, lesson *Lesson, config sessions.Config) (*Player, error) {
 	config.Options.Scorers, config.Options.Tags = lesson.options.Scorers, lesson.options.Tags
 	if lesson.trainLine > 0 {
-		var err error
-		if config.Train, err = starter.TrainingFile(); err != nil {
+		path, err := starter.TrainingFile()
+		if err != nil {
 			return nil, lineError{lesson.source, lesson.trainLine, err}
 		}
+		config.Train = []string{path}
 	}
 	session, err := sessions.New(ctx, config)
 	if err != nil {
