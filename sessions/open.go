@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
@@ -31,7 +30,7 @@ func readSaved(path string) (file saved.Session, err error) {
 	if err := fileformat.Check("the session", outer.Version, saved.Version); err != nil {
 		return file, err
 	}
-	return outer.Open(filepath.Dir(path))
+	return outer.Open(files.FolderOf(path))
 }
 
 // Open opens a saved session where it was left. Its sentences and options take

@@ -66,6 +66,15 @@ func Write(target wholefile.Target, data []byte) (wholefile.Stamp, error) {
 	return wholefile.StampFor(data), target.Write(data)
 }
 
+// FolderOf returns the folder that the paths in a file start from. For a kept file, that is where it was written.
+func FolderOf(path string) string {
+	folder := filepath.Dir(path)
+	if whole, _ := filepath.Abs(folder); filepath.Base(whole) == wholefile.KeptFolder {
+		return filepath.Join(folder, "..")
+	}
+	return folder
+}
+
 // PathFrom returns the way to a file from a folder, with forward slashes. An empty path stays empty.
 func PathFrom(folder, path string) string {
 	from, fromErr := filepath.Abs(folder)

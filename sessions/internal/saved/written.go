@@ -44,7 +44,7 @@ func (f *Files) Save(path string, inputs []string, session Session) (kept string
 	if path == "" {
 		return "", errors.New("give a file to save to, as in `save pp-errors.json`")
 	}
-	session = session.From(filepath.Dir(path))
+	session = session.From(files.FolderOf(path))
 	data, err := session.encode()
 	if err != nil {
 		return "", err
