@@ -102,3 +102,104 @@ func (t *Trainer) backpropagate(batch []Example, pace Pace) {
 	t.outputs(pace, true)
 	t.graph.backward(t.weights, t.gradient, &t.memory)
 }
+
+// questions are what a batch asks of one softmax: the rows of its input to
+// read, and the right answer for each.
+type questions struct{ rows, answers []int }
+
+func (q *questions) add(row, answer int) {
+	q.rows, q.answers = append(q.rows, row), append(q.answers, answer)
+}
+
+// crossEntropy returns the loss of the answers, and turns their scores into its gradient.
+func (q *questions) crossEntropy(scores kernel.Matrix, softmax func(row int, scores []float32)) (loss float64) {
+	for i, answer := range q.answers {
+		row := scores.Row(i)
+		softmax(q.rows[i], row)
+		loss -= float64(row[answer])
+		kernel.Exp(row, row)
+		row[answer]--
+	}
+	return loss
+}
+
+func plainSoftmax(_ int, scores []float32) { kernel.LogSoftmax(scores) }
+
+// outputs returns the loss of the graph's decisions. If learn is set, it adds
+// the gradient of the output layers to t.gradient, and leaves that of the
+// hidden vectors in the graph.
+func (t *Trainer) outputs(pace Pace, learn bool) (loss float64) {
+	g, w := &t.graph, t.weights
+	var types, labels, tags questions
+	words := make([]questions, len(w.tagWords)) // their rows count among those of tags
+	for row, d := range g.decisions {
+		types.add(row, int(d.Type))
+		if d.Label != None {
+			labels.add(row, int(d.Label))
+		}
+		if d.Tag != None {
+			words[d.Tag].add(len(tags.rows), int(d.Word)-w.firstWords[d.Tag])
+			tags.add(row, int(d.Tag))
+		}
+	}
+
+	read := gather(&g.memory, g.hidden, types.rows)
+	seed := uint32(t.optimizer.Updates()) * 0x9e3779b1 // far apart for successive updates
+	kernel.Dropout(read.Data, float32(pace.Dropout), seed)
+	g.dHidden = g.memory.Zeros(read.Rows, read.Cols)
+
+	output := func(l *layer.Linear, q questions, softmax func(row int, scores []float32)) {
+		t.memory.Reset()
+		x := gather(&t.memory, read, q.rows)
+		scores := l.Apply(&t.memory, x)
+		loss += q.crossEntropy(scores, softmax)
+		if learn {
+			scatter(g.dHidden, q.rows, l.Backward(&t.memory, t.gradient, x, scores))
+		}
+	}
+	output(w.types, types, func(row int, scores []float32) { g.steps[row].typeSoftmax(scores) })
+	output(w.labels, labels, func(row int, scores []float32) { g.steps[row].labelSoftmax(scores) })
+	output(w.tags, tags, plainSoftmax)
+
+	hidden := gather(&g.memory, read, tags.rows)
+	x := hidden
+	if w.wordOut != nil {
+		x = w.wordOut.Apply(&g.memory, hidden)
+	}
+	dx := g.memory.Zeros(x.Rows, x.Cols)
+	for tag, q := range words {
+		loss += t.wordOutput(tag, q, x, dx, 1-pace.WordDiscount, learn)
+	}
+	if learn {
+		if w.wordOut != nil {
+			dx = w.wordOut.Backward(&g.memory, t.gradient, hidden, dx)
+		}
+		scatter(g.dHidden, tags.rows, dx)
+		kernel.Dropout(g.dHidden.Data, float32(pace.Dropout), seed)
+	}
+	return loss
+}
+
+// wordOutput returns the weighted loss of one tag's words, predicted from rows
+// of all. If learn is set, it adds to t.gradient and dAll.
+func (t *Trainer) wordOutput(tag int, q questions, all, dAll kernel.Matrix, weight float64, learn bool) float64 {
+	w := t.weights
+	if len(q.rows) == 0 || w.config.TagWords[tag] == 1 {
+		return 0
+	}
+	t.memory.Reset()
+	x := gather(&t.memory, all, q.rows)
+	scores := w.scoreWords(&t.memory, tag, x)
+	loss := q.crossEntropy(scores, plainSoftmax)
+	if learn {
+		kernel.Scale(scores.Data, float32(weight))
+		kernel.AddAtB(w.rowsOf(tag, t.gradient.Of(w.predicted)), scores, x)
+		for i := range scores.Rows {
+			kernel.Add(w.biasOf(tag, t.gradient.Of(w.predictedBias)), scores.Row(i))
+		}
+		dx := t.memory.Zeros(x.Rows, x.Cols)
+		kernel.AddAB(dx, scores, w.rowsOf(tag, w.predicted.Matrix))
+		scatter(dAll, q.rows, dx)
+	}
+	return loss * weight
+}

@@ -1,6 +1,8 @@
 package main
 
-import "math"
+import (
+	"math"
+)
 
 var dstAndX = []string{"dst", "x"}
 
@@ -169,4 +171,77 @@ func adam() {
 		l.store("w", sub(l.load("w"), div(mul(mean, rate), add(square, epsilon))))
 	})
 	leave()
+}
+
+// tanhOfSum is tanh(a + b), given exp 2a in key and exp 2b in query.
+func tanhOfSum(l lanes, one, two vector) vector {
+	return sub(one, div(two, mulAdd(l.load("key"), l.load("query"), one)))
+}
+
+func attention() {
+	function("factor", "(x []float32)")
+	each([]string{"x"}, func(l lanes) {
+		x := l.load("x")
+		l.store("x", expWithin(add(x, x), -86, 86))
+	})
+	leave()
+
+	function("score", "(v, key, query []float32) float32")
+	sum, one, two := zero(), fresh(number(1)), fresh(number(2))
+	each([]string{"v", "key", "query"}, func(l lanes) { addProduct(sum, l.load("v"), tanhOfSum(l, one, two)) })
+	leaveWith(plus, sum)
+
+	function("scoreBackward", "(dv, dKey, dQuery, v, key, query []float32, grad float32)")
+	grad, one, two := scalar("grad"), fresh(number(1)), fresh(number(2))
+	each([]string{"dv", "dKey", "dQuery", "v", "key", "query"}, func(l lanes) {
+		t := tanhOfSum(l, one, two)
+		dSum := mul(mul(l.load("v"), grad), oneMinusSquare(t))
+		dv, dKey, dQuery := mulAdd(t, grad, l.load("dv")), add(l.load("dKey"), dSum), add(l.load("dQuery"), dSum)
+		l.store("dv", dv)
+		l.store("dKey", dKey)
+		l.store("dQuery", dQuery)
+	})
+	leave()
+
+	function("maxout", "(dst, a, b []float32)")
+	each([]string{"dst", "a", "b"}, func(l lanes) { l.store("dst", larger(l.load("a"), l.load("b"))) })
+	leave()
+
+	function("maxoutBackward", "(grad, a, b []float32)")
+	each([]string{"grad", "a", "b"}, func(l lanes) {
+		grad, first := l.load("grad"), above(l.load("a"), l.load("b"))
+		l.store("a", and(first, grad))
+		l.store("b", unless(first, grad))
+	})
+	leave()
+}
+
+func transformer() {
+	function("gelu", "(dst, x []float32)")
+	each(dstAndX, func(l lanes) { l.store("dst", gelu(l.load("x"))) })
+	leave()
+
+	function("sum", "(x []float32) float32")
+	sum := zero()
+	each([]string{"x"}, func(l lanes) { update(plus, sum, l.load("x")) })
+	leaveWith(plus, sum)
+
+	function("rescale", "(x []float32, a float32, gain, bias []float32)")
+	a := scalar("a")
+	each([]string{"x", "gain", "bias"}, func(l lanes) {
+		l.store("x", mulAdd(mul(l.load("x"), a), l.load("gain"), l.load("bias")))
+	})
+	leave()
+}
+
+// gelu is x·Φ(x) = max(x, 0) − |x|·Φ(−|x|). The tail of the normal distribution
+// comes from formula 7.1.26 of Abramowitz and Stegun, which is good to 1.5e-7.
+func gelu(x vector) vector {
+	const limit = 9 // beyond which the tail is too small to count
+	size := smaller(and(x, bits(0x7fffffff)), number(limit))
+	one := fresh(number(1))
+	t := div(one, mulAdd(number(0.3275911/math.Sqrt2), size, one))
+	series := mul(t, polynomial(t, 1.061405429/2, -1.453152027/2, 1.421413741/2, -0.284496736/2, 0.254829592/2))
+	bell := expWithin(mul(mul(size, size), number(-0.5)), -46, 0)
+	return sub(relu(x), mul(mul(series, size), bell))
 }
