@@ -16,7 +16,7 @@ import (
 // The commands here change the open sentence: its branch, its notes or its gold tree.
 
 // whatIf makes a command that reads an edit and decodes again with it.
-func (s *Session) whatIf(kind string) handler {
+func (s *debugger) whatIf(kind string) handler {
 	return func(ctx context.Context, args arguments.Text) (result, error) {
 		edit, err := branch.Read(kind, args, &s.cursor)
 		if err != nil {
@@ -35,7 +35,7 @@ func (s *Session) whatIf(kind string) handler {
 }
 
 // decodeAgain opens a changed sentence, at the step where the cursor was.
-func (s *Session) decodeAgain(ctx context.Context, index int, changed *sentence.Sentence) error {
+func (s *debugger) decodeAgain(ctx context.Context, index int, changed *sentence.Sentence) error {
 	step := s.cursor.Step()
 	if err := s.decode(ctx, index, changed, s.parser); err != nil {
 		return err
@@ -44,7 +44,7 @@ func (s *Session) decodeAgain(ctx context.Context, index int, changed *sentence.
 	return nil
 }
 
-func (s *Session) undo(ctx context.Context, _ arguments.Text) (result, error) {
+func (s *debugger) undo(ctx context.Context, _ arguments.Text) (result, error) {
 	current := s.sentence()
 	rest, undone, ok := current.Edits.Undo(s.system())
 	switch {
@@ -59,7 +59,7 @@ func (s *Session) undo(ctx context.Context, _ arguments.Text) (result, error) {
 	return said("Undid %s.", undone), s.enterView(ctx)
 }
 
-func (s *Session) setNote(_ context.Context, args arguments.Text) (result, error) {
+func (s *debugger) setNote(_ context.Context, args arguments.Text) (result, error) {
 	note := sentence.Note{Parser: s.system(), Step: s.cursor.Step(), Text: string(args)}
 	if _, noted := s.sentence().NotesOf(note.Parser)[note.Step]; !noted && args == "" {
 		return said("This step has no note to remove. `note TEXT` writes one."), nil
@@ -70,7 +70,7 @@ func (s *Session) setNote(_ context.Context, args arguments.Text) (result, error
 }
 
 // adoptGold makes the tree on screen the sentence's gold tree, or with "undo" takes that back.
-func (s *Session) adoptGold(ctx context.Context, args arguments.Text) (result, error) {
+func (s *debugger) adoptGold(ctx context.Context, args arguments.Text) (result, error) {
 	current, tree := s.sentence(), s.views()[s.view].tree(s.layout.Focus)
 	sameWord := func(a, b trees.Token) bool { return a.Word == b.Word }
 	switch {
@@ -96,7 +96,7 @@ func (s *Session) adoptGold(ctx context.Context, args arguments.Text) (result, e
 	return outcome, s.changeGold(ctx, s.index, current.WithInput(adopted))
 }
 
-func (s *Session) changeGold(ctx context.Context, index int, changed *sentence.Sentence) error {
+func (s *debugger) changeGold(ctx context.Context, index int, changed *sentence.Sentence) error {
 	if err := s.decodeAgain(ctx, index, changed); err != nil {
 		return err
 	}

@@ -41,9 +41,9 @@ func toggle(flag *bool) handler {
 func quit(context.Context, arguments.Text) (result, error) { return result{quit: true}, nil }
 
 // table returns the commands, bound to s and its parts. It does not look at them, so s may be nil.
-func (s *Session) table() []group {
+func (s *debugger) table() []group {
 	if s == nil {
-		s = new(Session)
+		s = new(debugger)
 	}
 	offer, first := complete.Offers{At: &s.cursor}, complete.First[string]
 	panes := complete.First(pane.Names()...)

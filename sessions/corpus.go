@@ -17,7 +17,7 @@ import (
 // With config.Against, it classes the errors in those parses, and gives no verdicts.
 func Audit(ctx context.Context, config Config, widths bool, each func(pane.Why) error) ([]pane.Summary, error) {
 	config.Interactive = false
-	s, err := newSession(config, sentence.NewList(config.Sentences))
+	s, err := newDebugger(config, sentence.NewList(config.Sentences))
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +31,7 @@ func Audit(ctx context.Context, config Config, widths bool, each func(pane.Why) 
 }
 
 // resetCorpus starts the corpus afresh, with the session's parser.
-func (s *Session) resetCorpus() {
+func (s *debugger) resetCorpus() {
 	threads := s.parser.Options().Threads
 	if s.config.Interactive && s.config.Options.Threads == 0 {
 		threads-- // one core is for the keys
@@ -40,7 +40,7 @@ func (s *Session) resetCorpus() {
 }
 
 // loadAgainst reads what to compare the corpus with, unless the path is empty.
-func (s *Session) loadAgainst(path string) (err error) {
+func (s *debugger) loadAgainst(path string) (err error) {
 	if path == "" {
 		return nil
 	}
@@ -53,7 +53,7 @@ func (s *Session) loadAgainst(path string) (err error) {
 }
 
 // changeCorpus makes a command that changes the Corpus view, and shows one of its panes.
-func (s *Session) changeCorpus(shown pane.Name, change func(arguments.Text) error) handler {
+func (s *debugger) changeCorpus(shown pane.Name, change func(arguments.Text) error) handler {
 	return func(ctx context.Context, args arguments.Text) (result, error) {
 		before := s.corpus.Filter()
 		if err := change(args); err != nil {
@@ -73,7 +73,7 @@ func (s *Session) changeCorpus(shown pane.Name, change func(arguments.Text) erro
 }
 
 // openListed opens a sentence of the list at its first error that passes the filter.
-func (s *Session) openListed(ctx context.Context, row pane.Sentence) (result, error) {
+func (s *debugger) openListed(ctx context.Context, row pane.Sentence) (result, error) {
 	if err := s.open(ctx, row.Number-1); err != nil {
 		return result{}, err
 	}

@@ -17,7 +17,7 @@ import (
 // The commands and rows here lead from a diagnosis to its evidence: the training data, and single words.
 
 // showEvidence looks up TEMPLATE=VALUE, or the selected feature.
-func (s *Session) showEvidence(ctx context.Context, args arguments.Text) (result, error) {
+func (s *debugger) showEvidence(ctx context.Context, args arguments.Text) (result, error) {
 	lookup, err := training.ReadLookup(args, s.stepContent().Features())
 	if err != nil {
 		return result{}, err
@@ -29,7 +29,7 @@ func (s *Session) showEvidence(ctx context.Context, args arguments.Text) (result
 }
 
 // openTraining opens a sentence of the training data, counted from 1. It returns how to go back.
-func (s *Session) openTraining(ctx context.Context, number int) (back string, err error) {
+func (s *debugger) openTraining(ctx context.Context, number int) (back string, err error) {
 	back = fmt.Sprintf("`sentence %d` goes back.", s.index+1)
 	index, next := s.sentences.PlaceFor(number, s.training.Tree(number))
 	if err := s.decode(ctx, index, next, s.parser); err != nil {
@@ -41,7 +41,7 @@ func (s *Session) openTraining(ctx context.Context, number int) (back string, er
 }
 
 // openTrainingStep also goes to a step of gold's derivation.
-func (s *Session) openTrainingStep(ctx context.Context, number, step int) (back string, err error) {
+func (s *debugger) openTrainingStep(ctx context.Context, number, step int) (back string, err error) {
 	if back, err = s.openTraining(ctx, number); err != nil {
 		return "", err
 	}
@@ -53,7 +53,7 @@ func (s *Session) openTrainingStep(ctx context.Context, number, step int) (back 
 	return back, nil
 }
 
-func (s *Session) evidenceRows(c pane.Evidence) list {
+func (s *debugger) evidenceRows(c pane.Evidence) list {
 	return list{
 		length: len(c.Firings), selected: c.Selected,
 		text:   func(i int) string { return c.Firings[i].Action + " " + trees.Text(c.Firings[i].Tokens) },
@@ -72,7 +72,7 @@ func (s *Session) evidenceRows(c pane.Evidence) list {
 	}
 }
 
-func (s *Session) precedentRows(c pane.Precedents) list {
+func (s *debugger) precedentRows(c pane.Precedents) list {
 	return list{
 		length: len(c.Cases), selected: c.Selected,
 		text:   func(i int) string { return c.Cases[i].Action + " " + c.Cases[i].Stack + " " + c.Cases[i].Queue },
@@ -84,7 +84,7 @@ func (s *Session) precedentRows(c pane.Precedents) list {
 	}
 }
 
-func (s *Session) usageRows(c pane.Usage) list {
+func (s *debugger) usageRows(c pane.Usage) list {
 	return list{
 		length: len(c.Ways), selected: c.Selected,
 		text:   func(i int) string { return c.Ways[i].Text },
@@ -102,7 +102,7 @@ func (s *Session) usageRows(c pane.Usage) list {
 
 // showInfluence shows what each word does for the selected action against the one that it is compared with.
 // In the Why view it shows what each does for the parse against the repair.
-func (s *Session) showInfluence(ctx context.Context, _ arguments.Text) (result, error) {
+func (s *debugger) showInfluence(ctx context.Context, _ arguments.Text) (result, error) {
 	if s.view == pane.WhyView {
 		return s.showPane(ctx, arguments.Text(pane.InfluencePane))
 	}
@@ -121,7 +121,7 @@ func (s *Session) showInfluence(ctx context.Context, _ arguments.Text) (result, 
 }
 
 // wordRows makes the rows of a pane of influence. To open a word is to be offered what-ifs for it.
-func (s *Session) wordRows(selected *int) func(pane.Influence) list {
+func (s *debugger) wordRows(selected *int) func(pane.Influence) list {
 	return func(c pane.Influence) list {
 		return list{
 			length: len(c.Words), selected: c.Selected,
@@ -135,7 +135,7 @@ func (s *Session) wordRows(selected *int) func(pane.Influence) list {
 	}
 }
 
-func (s *Session) changeRows(c pane.Changes) list {
+func (s *debugger) changeRows(c pane.Changes) list {
 	return list{
 		length: len(c.Changes), selected: c.Selected,
 		text:   func(i int) string { return c.Changes[i].Command },

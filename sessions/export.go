@@ -25,7 +25,7 @@ const treebankForm = "treebank"
 
 func exportForms() []string { return append(prose.Strings(export.Forms()), treebankForm) }
 
-func (s *Session) export(ctx context.Context, args arguments.Text) (result, error) {
+func (s *debugger) export(ctx context.Context, args arguments.Text) (result, error) {
 	name, rest := args.First()
 	form, path := export.Form(name), rest.File()
 	switch {
@@ -37,7 +37,7 @@ func (s *Session) export(ctx context.Context, args arguments.Text) (result, erro
 	case name == treebankForm:
 		return s.exportTreebank(path)
 	}
-	sheet, err := s.Sheet(ctx, form)
+	sheet, err := s.sheet(ctx, form)
 	if err != nil {
 		return result{}, err
 	}
@@ -50,7 +50,7 @@ func (s *Session) export(ctx context.Context, args arguments.Text) (result, erro
 }
 
 // exportTreebank writes the gold trees that were adopted or typed.
-func (s *Session) exportTreebank(path string) (result, error) {
+func (s *debugger) exportTreebank(path string) (result, error) {
 	lines := s.sentences.UserTrees()
 	if len(lines) == 0 {
 		return result{}, errors.New("no tree has been adopted yet; `gold` adopts the tree on screen")
@@ -60,7 +60,11 @@ func (s *Session) exportTreebank(path string) (result, error) {
 }
 
 // Sheet returns what the command export would write in a form.
-func (s *Session) Sheet(ctx context.Context, form export.Form) (sheet pane.Sheet, err error) {
+func (s *Session) Sheet(ctx context.Context, form export.Form) (pane.Sheet, error) {
+	return s.now.sheet(ctx, form)
+}
+
+func (s *debugger) sheet(ctx context.Context, form export.Form) (sheet pane.Sheet, err error) {
 	if form.Subject() != export.OfTree && s.Stepper == nil {
 		return sheet, contract.ErrNoSteps
 	}
@@ -88,7 +92,7 @@ func (s *Session) Sheet(ctx context.Context, form export.Form) (sheet pane.Sheet
 
 // treesOnScreen returns the view's two trees, the focused one first,
 // or else the one that the derivation ends in, and gold.
-func (s *Session) treesOnScreen() ([]pane.Tree, error) {
+func (s *debugger) treesOnScreen() ([]pane.Tree, error) {
 	var shown []pane.Tree
 	for _, name := range pane.Panes[s.view] {
 		tree, ok := s.pane(name).content().(pane.Tree)

@@ -65,8 +65,11 @@ func weighted(t *testing.T, beam int, further ...testmodel.Weight) Config {
 // A user types commands into a session, and fails the test if one fails.
 type user struct {
 	*Session
+	*debugger
 	t testing.TB
 }
+
+func userOf(t testing.TB, s *Session) user { return user{s, s.now, t} }
 
 func start(t testing.TB, config Config) user {
 	t.Helper()
@@ -75,7 +78,7 @@ func start(t testing.TB, config Config) user {
 		t.Fatal(err)
 	}
 	t.Cleanup(s.Close)
-	return user{s, t}
+	return userOf(t, s)
 }
 
 // do runs a script, and returns its last output.

@@ -30,7 +30,7 @@ func (r paneRecord) list() list {
 }
 
 // readList reads the name of a pane that has rows.
-func (s *Session) readList(ctx context.Context, text string) (list, error) {
+func (s *debugger) readList(ctx context.Context, text string) (list, error) {
 	name, err := s.readPane(ctx, text)
 	if err != nil {
 		return list{}, err
@@ -45,7 +45,7 @@ func (s *Session) readList(ctx context.Context, text string) (list, error) {
 	return rows, nil
 }
 
-func (s *Session) selectRow(ctx context.Context, args arguments.Text) (result, error) {
+func (s *debugger) selectRow(ctx context.Context, args arguments.Text) (result, error) {
 	name, rest := args.First()
 	rows, err := s.readList(ctx, name)
 	if err != nil {
@@ -63,7 +63,7 @@ func (s *Session) selectRow(ctx context.Context, args arguments.Text) (result, e
 }
 
 // choose selects a row. A script cannot see which, so it is told, unless its step says so.
-func (s *Session) choose(ctx context.Context, rows list, row int) (outcome result, err error) {
+func (s *debugger) choose(ctx context.Context, rows list, row int) (outcome result, err error) {
 	before := s.cursor
 	if err := rows.choose(ctx, row); err != nil {
 		return result{}, err
@@ -77,7 +77,7 @@ func (s *Session) choose(ctx context.Context, rows list, row int) (outcome resul
 	return outcome, err
 }
 
-func (s *Session) openRow(ctx context.Context, args arguments.Text) (result, error) {
+func (s *debugger) openRow(ctx context.Context, args arguments.Text) (result, error) {
 	rows, err := s.readList(ctx, string(args))
 	switch {
 	case err != nil:
@@ -89,7 +89,7 @@ func (s *Session) openRow(ctx context.Context, args arguments.Text) (result, err
 }
 
 // searchable returns what find looks through: the focused list, or else the steps.
-func (s *Session) searchable() (what string, rows list) {
+func (s *debugger) searchable() (what string, rows list) {
 	focus := s.overlay
 	if focus == "" && slices.Contains(pane.Panes[s.view], s.layout.Focus) {
 		focus = s.layout.Focus
@@ -109,7 +109,7 @@ func (s *Session) searchable() (what string, rows list) {
 }
 
 // find makes the command that goes to the next match in a direction, going round at the end.
-func (s *Session) find(direction int) handler {
+func (s *debugger) find(direction int) handler {
 	return func(ctx context.Context, args arguments.Text) (result, error) {
 		s.searched = cmp.Or(string(args), s.searched)
 		if s.searched == "" {

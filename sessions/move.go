@@ -11,7 +11,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/pane"
 )
 
-func (s *Session) follow(ctx context.Context, args arguments.Text) (_ result, err error) {
+func (s *debugger) follow(ctx context.Context, args arguments.Text) (_ result, err error) {
 	var path *decoding.Path
 	switch name := string(args); name {
 	case cursor.Rival:
@@ -27,7 +27,7 @@ func (s *Session) follow(ctx context.Context, args arguments.Text) (_ result, er
 	return result{}, err
 }
 
-func (s *Session) addBreakpoint(_ context.Context, args arguments.Text) (result, error) {
+func (s *debugger) addBreakpoint(_ context.Context, args arguments.Text) (result, error) {
 	if args == "" {
 		return s.inOverlay(pane.BreakpointsPane), nil
 	}
@@ -35,14 +35,14 @@ func (s *Session) addBreakpoint(_ context.Context, args arguments.Text) (result,
 }
 
 // runTo makes the command that steps until a breakpoint stops it.
-func (s *Session) runTo(direction int) handler {
+func (s *debugger) runTo(direction int) handler {
 	return func(ctx context.Context, _ arguments.Text) (result, error) {
 		return told(s.breakpoints.Run(ctx, &s.cursor, direction))
 	}
 }
 
 // whyNotLegal says which rule bars an action at the cursor, or else selects it.
-func (s *Session) whyNotLegal(_ context.Context, args arguments.Text) (result, error) {
+func (s *debugger) whyNotLegal(_ context.Context, args arguments.Text) (result, error) {
 	action := args.Action(s.Decoding)
 	if !slices.Contains(s.Profile.Actions, action) {
 		return result{}, fmt.Errorf("give an action, such as %s", arguments.ExampleAction(s.Decoding))

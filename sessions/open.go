@@ -72,5 +72,5 @@ func Open(ctx context.Context, path string, config Config, redecode bool) (*Sess
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	s.files = opened
-	return s, nil
+	return newSession(s), nil
 }

@@ -18,7 +18,7 @@ type paneRecord struct {
 }
 
 // panes returns a record for each of pane.Names, bound to s as it is now.
-func (s *Session) panes() []paneRecord {
+func (s *debugger) panes() []paneRecord {
 	step, why := s.stepContent(), s.whyContent()
 	records := []paneRecord{
 		plain(pane.StackPane, step.Stack),
@@ -105,7 +105,7 @@ type viewRecord struct {
 }
 
 // views returns a record for each of pane.Views, bound to s as it is now.
-func (s *Session) views() map[pane.View]viewRecord {
+func (s *debugger) views() map[pane.View]viewRecord {
 	cursorTree := func(pane.Name) *trees.Tree {
 		if s.Stepper == nil {
 			return s.Scored.Tree
@@ -124,10 +124,10 @@ func (s *Session) views() map[pane.View]viewRecord {
 	}
 }
 
-func (s *Session) stepContent() content.Step {
+func (s *debugger) stepContent() content.Step {
 	return content.Step{At: &s.cursor, ShowPruned: s.showPruned, LightFeature: s.layout.Focus == pane.FeaturesPane}
 }
 
-func (s *Session) whyContent() content.Why {
+func (s *debugger) whyContent() content.Why {
 	return content.Why{Decoding: s.Decoding, Diagnosis: &s.diagnosis}
 }

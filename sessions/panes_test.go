@@ -81,7 +81,7 @@ func TestAStepLooksTheSameHoweverItWasReached(t *testing.T) {
 
 func TestEveryTemplateCanBeNamed(t *testing.T) {
 	u := start(t, trained(parsing.ShiftReduce))
-	for line := range strings.Lines(must(u.Model.Templates())) {
+	for line := range strings.Lines(must(u.config.Model.Templates())) {
 		if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) != "" {
 			u.do("break feature %s", line)
 		}
@@ -133,7 +133,7 @@ func TestSentencesPastTheLimitAreSteppedOver(t *testing.T) {
 }
 
 func TestSplitLeavesProseItsSemicolons(t *testing.T) {
-	equal(t, "commands", (*Session)(nil).Split("step;; :note one; two;:back 2; stpe"), []string{"step", " :note one; two", ":back 2", " stpe"})
+	equal(t, "commands", new(Session).Split("step;; :note one; two;:back 2; stpe"), []string{"step", " :note one; two", ":back 2", " stpe"})
 }
 
 func TestComplete(t *testing.T) {
@@ -146,7 +146,7 @@ func TestComplete(t *testing.T) {
 }
 
 func TestEveryPaneAndViewHasOneRecord(t *testing.T) {
-	var s Session
+	var s debugger
 	var names []pane.Name
 	for _, record := range s.panes() {
 		names = append(names, record.name)

@@ -15,7 +15,7 @@ import (
 // This file serves a session whose parser is an outside program.
 
 // restart starts the program again, and decodes with it, since the user may have changed it.
-func (s *Session) restart(ctx context.Context, _ arguments.Text) (result, error) {
+func (s *debugger) restart(ctx context.Context, _ arguments.Text) (result, error) {
 	program := s.config.Model.Program()
 	if program == nil {
 		return result{}, errors.New("this session has no outside program; `beamscope debug --external COMMAND` opens one")
@@ -41,7 +41,7 @@ func (s *Session) restart(ctx context.Context, _ arguments.Text) (result, error)
 }
 
 // withRemedy tells a user at the terminal how to go on, if an error is that of a program that has failed.
-func (s *Session) withRemedy(err error) error {
+func (s *debugger) withRemedy(err error) error {
 	if s.config.Interactive && errors.Is(err, contract.ErrScorerFailed) {
 		return fmt.Errorf("your work is kept, and `restart` goes on with it; %w", err)
 	}

@@ -2,10 +2,10 @@ package sessions
 
 import "github.com/beamscope/beamscope/sessions/internal/saved"
 
-// settle sets aside what Recover needs. A copy of the state will do, since no part writes to what it points to.
+// settle sets aside what Recover needs. A copy of the debugger will do, since no part writes to what it points to.
 func (s *Session) settle() {
-	if s.files.Unsaved {
-		s.unsaved.Store(&Session{config: s.config, state: s.state})
+	if s.now.files.Unsaved {
+		s.unsaved.Store(new(*s.now))
 	} else {
 		s.unsaved.Store(nil)
 	}

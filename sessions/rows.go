@@ -41,7 +41,7 @@ func pathRows(at *cursor.Cursor) list {
 	}
 }
 
-func (s *Session) beamRows(c pane.Beam) list {
+func (s *debugger) beamRows(c pane.Beam) list {
 	return list{
 		length: len(c.Hypotheses), selected: c.Selected,
 		text: func(i int) string { return strings.Join(c.Hypotheses[i].Actions, " ") },
@@ -58,7 +58,7 @@ func (s *Session) beamRows(c pane.Beam) list {
 	}
 }
 
-func (s *Session) actionRows(c pane.Actions) list {
+func (s *debugger) actionRows(c pane.Actions) list {
 	action := func(i int) string { return c.Candidates[i].Action }
 	return list{
 		length: len(c.Candidates), selected: c.Selected,
@@ -71,7 +71,7 @@ func (s *Session) actionRows(c pane.Actions) list {
 	}
 }
 
-func (s *Session) featureRows(c pane.Features) list {
+func (s *debugger) featureRows(c pane.Features) list {
 	return list{
 		length: len(c.Features), selected: c.Selected,
 		text:   func(i int) string { return decoding.FeatureName(c.Features[i].Template, c.Features[i].Value) },
@@ -80,7 +80,7 @@ func (s *Session) featureRows(c pane.Features) list {
 	}
 }
 
-func (s *Session) timelineRows(c pane.Timeline) list {
+func (s *debugger) timelineRows(c pane.Timeline) list {
 	return list{
 		length: len(c.Ranks), selected: c.Selected,
 		choose: func(_ context.Context, round int) error {
@@ -90,7 +90,7 @@ func (s *Session) timelineRows(c pane.Timeline) list {
 	}
 }
 
-func (s *Session) errorRows(c pane.Errors) list {
+func (s *debugger) errorRows(c pane.Errors) list {
 	return list{
 		length: len(c.Errors), selected: c.Selected,
 		text: func(i int) string { return errorText(c.Errors[i]) },
@@ -103,7 +103,7 @@ func (s *Session) errorRows(c pane.Errors) list {
 	}
 }
 
-func (s *Session) nbestRows(c pane.NBest) list {
+func (s *debugger) nbestRows(c pane.NBest) list {
 	return list{
 		length: len(c.Parses), selected: c.Selected,
 		text:   func(i int) string { return c.Parses[i].Tree },
@@ -115,7 +115,7 @@ func (s *Session) nbestRows(c pane.NBest) list {
 	}
 }
 
-func (s *Session) alternativeRows(c pane.Alternatives) list {
+func (s *debugger) alternativeRows(c pane.Alternatives) list {
 	return list{
 		length: len(c.Readings), selected: c.Selected,
 		text:   func(i int) string { return c.Readings[i].Text },
@@ -135,7 +135,7 @@ func (s *Session) alternativeRows(c pane.Alternatives) list {
 	}
 }
 
-func (s *Session) againstRows(c pane.Against) list {
+func (s *debugger) againstRows(c pane.Against) list {
 	return list{
 		length: len(c.Parses), selected: c.Selected,
 		text:   func(i int) string { return c.Parses[i].Tree },
@@ -147,7 +147,7 @@ func (s *Session) againstRows(c pane.Against) list {
 	}
 }
 
-func (s *Session) verdictRows(c pane.Why) list {
+func (s *debugger) verdictRows(c pane.Why) list {
 	return list{
 		length: 1,
 		choose: func(context.Context, int) error { return nil },
@@ -164,7 +164,7 @@ func (s *Session) verdictRows(c pane.Why) list {
 	}
 }
 
-func (s *Session) weightRows(c pane.Weights) list {
+func (s *debugger) weightRows(c pane.Weights) list {
 	return list{
 		length: len(c.Features), selected: c.Selected,
 		text: func(i int) string {
@@ -176,7 +176,7 @@ func (s *Session) weightRows(c pane.Weights) list {
 	}
 }
 
-func (s *Session) stepRows(c pane.Steps) list {
+func (s *debugger) stepRows(c pane.Steps) list {
 	return list{
 		length: len(c.Steps), selected: c.Selected,
 		text:   func(i int) string { return c.Steps[i].Winner + " " + c.Steps[i].Rival },
@@ -187,7 +187,7 @@ func (s *Session) stepRows(c pane.Steps) list {
 	}
 }
 
-func (s *Session) tokenRows(c pane.Tokens) list {
+func (s *debugger) tokenRows(c pane.Tokens) list {
 	return list{
 		length: len(c.Tokens), selected: c.Selected,
 		text:   func(i int) string { return c.Tokens[i].Scorer + " " + c.Tokens[i].Token + " " + c.Tokens[i].Before },
@@ -198,7 +198,7 @@ func (s *Session) tokenRows(c pane.Tokens) list {
 	}
 }
 
-func (s *Session) summaryRows(c pane.Summary) list {
+func (s *debugger) summaryRows(c pane.Summary) list {
 	return list{
 		length: len(c.Rows), selected: c.Selected,
 		text: func(i int) string { return c.Rows[i].Name },
@@ -215,7 +215,7 @@ func (s *Session) summaryRows(c pane.Summary) list {
 	}
 }
 
-func (s *Session) sentenceRows(c pane.Sentences) list {
+func (s *debugger) sentenceRows(c pane.Sentences) list {
 	return list{
 		length: len(c.Sentences), selected: c.Selected,
 		text: func(i int) string { return trees.Text(c.Sentences[i].Tokens) },

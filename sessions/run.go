@@ -27,7 +27,7 @@ func said(format string, values ...any) result {
 // told makes a result of what a part has to tell the user.
 func told(message string, err error) (result, error) { return result{message: message}, err }
 
-func (s *Session) commands() []command {
+func (s *debugger) commands() []command {
 	var all []command
 	for _, group := range s.table() {
 		all = append(all, group.commands...)
@@ -37,7 +37,7 @@ func (s *Session) commands() []command {
 
 // lookUp finds a command by its whole name. Abbreviations are left to completion,
 // since a new command could change what one means in a script.
-func (s *Session) lookUp(name string) (command, error) {
+func (s *debugger) lookUp(name string) (command, error) {
 	all := s.commands()
 	if i := slices.IndexFunc(all, func(c command) bool { return c.name == name }); i >= 0 {
 		return all[i], nil
@@ -78,9 +78,9 @@ func commandIn(line string) (string, arguments.Text) {
 func (s *Session) Run(ctx context.Context, line string) (pane.Output, error) {
 	name, args := commandIn(line)
 	if name == "" {
-		return pane.Output{Status: s.status()}, nil
+		return pane.Output{Status: s.now.status()}, nil
 	}
-	c, err := s.lookUp(name)
+	c, err := s.now.lookUp(name)
 	if err != nil {
 		return pane.Output{}, err
 	}
@@ -91,18 +91,18 @@ func (s *Session) Run(ctx context.Context, line string) (pane.Output, error) {
 	r, err := c.run(ctx, args)
 	if err != nil {
 		s.Return(ctx, before)
-		return pane.Output{}, fmt.Errorf("%s: %w", name, s.withRemedy(err))
+		return pane.Output{}, fmt.Errorf("%s: %w", name, s.now.withRemedy(err))
 	}
 	s.settle()
 	typed := strings.TrimSpace(name + " " + string(args))
-	return pane.Output{Command: typed, Message: r.message, Content: r.content, Status: s.status(), Quit: r.quit}, nil
+	return pane.Output{Command: typed, Message: r.message, Content: r.content, Status: s.now.status(), Quit: r.quit}, nil
 }
 
 // RunScripted is [Session.Run] as a script has it, even in an interactive
 // session: it waits for long work, and show leaves the view uncovered.
 func (s *Session) RunScripted(ctx context.Context, line string) (pane.Output, error) {
-	setInteractive := func(on bool) { s.config.Interactive, s.background.Interactive = on, on }
-	defer setInteractive(s.config.Interactive)
+	setInteractive := func(on bool) { s.now.config.Interactive, s.background.Interactive = on, on }
+	defer setInteractive(s.now.config.Interactive)
 	setInteractive(false)
 	return s.Run(ctx, line)
 }
@@ -135,7 +135,7 @@ func (s *Session) Split(line string) []string {
 	inProse := false
 	for part := range strings.SplitSeq(line, ";") {
 		name, _ := commandIn(part)
-		if _, err := s.lookUp(name); inProse && err != nil && name != "" {
+		if _, err := s.now.lookUp(name); inProse && err != nil && name != "" {
 			commands[len(commands)-1] += ";" + part
 		} else if name != "" {
 			commands = append(commands, part)
@@ -151,9 +151,9 @@ func (s *Session) Complete(line string) []string {
 	if len(typed) > 0 && !strings.HasSuffix(line, " ") {
 		typed, last = typed[:len(typed)-1], typed[len(typed)-1]
 	}
-	offer := s.offerCommand
+	offer := s.now.offerCommand
 	if len(typed) > 0 {
-		c, err := s.lookUp(typed[0])
+		c, err := s.now.lookUp(typed[0])
 		if err != nil || c.offer == nil {
 			return nil
 		}
@@ -163,7 +163,7 @@ func (s *Session) Complete(line string) []string {
 	return slices.DeleteFunc(slices.Clone(offer(typed)), misfits)
 }
 
-func (s *Session) offerCommand(typed []string) []string {
+func (s *debugger) offerCommand(typed []string) []string {
 	var names []string
 	for _, c := range s.commands() {
 		names = append(names, c.name)
@@ -178,7 +178,7 @@ func Commands() pane.Commands {
 		usage = strings.TrimSpace(name + " " + usage)
 		list.Commands = append(list.Commands, pane.Command{Group: group, Usage: usage, Help: help})
 	}
-	for _, group := range (*Session)(nil).table() {
+	for _, group := range (*debugger)(nil).table() {
 		for _, c := range group.commands {
 			add(group.name, c.name, c.usage, c.help)
 		}
@@ -189,7 +189,7 @@ func Commands() pane.Commands {
 	return list
 }
 
-func (s *Session) help(_ context.Context, args arguments.Text) (result, error) {
+func (s *debugger) help(_ context.Context, args arguments.Text) (result, error) {
 	if args == "" {
 		return s.inOverlay(pane.CommandsPane), nil
 	}

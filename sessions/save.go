@@ -18,19 +18,19 @@ import (
 	"github.com/beamscope/beamscope/sessions/pane"
 )
 
-func (s *Session) save(_ context.Context, args arguments.Text) (result, error) {
+func (s *debugger) save(_ context.Context, args arguments.Text) (result, error) {
 	file := s.snapshot()
 	kept, err := s.files.Save(args.File(), s.inputs(), file)
 	return s.wrote(kept, "Saved. `beamscope debug %s` opens it here.", s.files.Session+programFlags(file)), err
 }
 
 // inputs returns the files that the session reads.
-func (s *Session) inputs() []string {
+func (s *debugger) inputs() []string {
 	return slices.Concat([]string{s.config.ModelPath, s.config.Against}, s.config.Train, s.config.Inputs)
 }
 
 // wrote says that a file was written, and first where an older one was kept, if one was.
-func (s *Session) wrote(kept, format string, values ...any) result {
+func (s *debugger) wrote(kept, format string, values ...any) result {
 	r := said(format, values...)
 	if kept != "" {
 		r.message = "Note: " + kept + ". " + r.message
@@ -42,7 +42,7 @@ func (s *Session) wrote(kept, format string, values ...any) result {
 }
 
 // snapshot gathers what is stored of each part.
-func (s *Session) snapshot() saved.Session {
+func (s *debugger) snapshot() saved.Session {
 	c := s.config
 	file := saved.Session{
 		ModelHash: c.Model.Hash(), ModelPath: c.ModelPath, Options: c.Options, Against: c.Against, Train: c.Train,
@@ -64,7 +64,7 @@ func (s *Session) snapshot() saved.Session {
 }
 
 // restore is the inverse of snapshot. It warns of what it has to leave out.
-func restore(ctx context.Context, file saved.Session, config Config, sameModel bool) (*Session, error) {
+func restore(ctx context.Context, file saved.Session, config Config, sameModel bool) (*debugger, error) {
 	s, err := restoreUnopened(ctx, file, config)
 	if err != nil {
 		return nil, err
@@ -92,14 +92,14 @@ func restore(ctx context.Context, file saved.Session, config Config, sameModel b
 		err = s.enterView(ctx)
 	}
 	if err != nil {
-		s.Close()
+		s.background.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
 // restoreUnopened restores all that does not depend on which sentence is open.
-func restoreUnopened(ctx context.Context, file saved.Session, config Config) (*Session, error) {
+func restoreUnopened(ctx context.Context, file saved.Session, config Config) (*debugger, error) {
 	sentences, err := saved.RestoreSentences(file.Sentences)
 	if err != nil {
 		return nil, err
@@ -110,7 +110,7 @@ func restoreUnopened(ctx context.Context, file saved.Session, config Config) (*S
 	if config.Train == nil {
 		config.Train = file.Train
 	}
-	s, err := newSession(config, sentences)
+	s, err := newDebugger(config, sentences)
 	if err != nil {
 		return nil, err
 	}
@@ -176,7 +176,7 @@ func withoutUnfitEdits(ctx context.Context, c Config, number int, s *sentence.Se
 }
 
 // restorePlace puts back the cursor and the selections, which hold only for the same search.
-func (s *Session) restorePlace(ctx context.Context, file saved.Session) error {
+func (s *debugger) restorePlace(ctx context.Context, file saved.Session) error {
 	at, err := file.Cursor.Restore(ctx, s.Decoding)
 	if err != nil {
 		return err
@@ -209,7 +209,7 @@ func (s *Session) restorePlace(ctx context.Context, file saved.Session) error {
 }
 
 // askAgain asks a saved question, if there is one.
-func (s *Session) askAgain(ctx context.Context, stored *saved.Why) error {
+func (s *debugger) askAgain(ctx context.Context, stored *saved.Why) error {
 	if stored == nil {
 		return nil
 	}

@@ -27,7 +27,7 @@ func reopen(u user, config Config) user {
 	if err != nil {
 		u.t.Fatal(err)
 	}
-	return user{s, u.t}
+	return userOf(u.t, s)
 }
 
 func TestASavedSessionReopensOnTheSameScreen(t *testing.T) {
@@ -83,7 +83,7 @@ func TestAnotherModelDropsOnlyWhatDoesNotFit(t *testing.T) {
 	if _, err := Open(t.Context(), u.files.Session, other, false); !errors.Is(err, ErrOtherModel) {
 		t.Errorf("got %v", err)
 	}
-	again := user{must(Open(t.Context(), u.files.Session, other, true)), t}
+	again := userOf(t, must(Open(t.Context(), u.files.Session, other, true)))
 	for _, dropped := range []string{"sentence 1: dropped `lambda bo1 2`", "sentence 3: dropped `require PP 3 6`", "`beam 2`", "no left-corner parser"} {
 		has(t, warnings, dropped)
 	}
@@ -99,7 +99,7 @@ func TestASessionFindsItsModel(t *testing.T) {
 
 func TestVersion1Opens(t *testing.T) {
 	// The test's model is made afresh, so it need not have the hash in the file.
-	u := user{must(Open(t.Context(), "testdata/version1.json", weighted(t, 0, testmodel.Hasty), true)), t}
+	u := userOf(t, must(Open(t.Context(), "testdata/version1.json", weighted(t, 0, testmodel.Hasty), true)))
 	status := u.status()
 	equal(t, "view", u.view, pane.WhyView)
 	equal(t, "question", u.diagnosis.Answer().Words, "a dog")
@@ -127,5 +127,5 @@ func TestASavedSessionFindsABuiltInModelByItsName(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer s.Close()
-	sameScreen(t, "reopened", want, user{s, t}.screen())
+	sameScreen(t, "reopened", want, userOf(t, s).screen())
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // open moves to step 0 of a sentence. If that fails, the session is as it was.
-func (s *Session) open(ctx context.Context, index int) error {
+func (s *debugger) open(ctx context.Context, index int) error {
 	if index < 0 || index >= len(s.sentences) {
 		return fmt.Errorf("there is no sentence %d; they run from 1 to %d", index+1, len(s.sentences))
 	}
@@ -24,7 +24,7 @@ func (s *Session) open(ctx context.Context, index int) error {
 }
 
 // openFirst opens the sentence that the Config names, or else the first from an index on that gets a parse.
-func (s *Session) openFirst(ctx context.Context, index int) error {
+func (s *debugger) openFirst(ctx context.Context, index int) error {
 	if s.config.Sentence != 0 {
 		return s.open(ctx, s.config.Sentence-1)
 	}
@@ -37,7 +37,7 @@ func (s *Session) openFirst(ctx context.Context, index int) error {
 
 // openNear opens a sentence or, if that gets no parse, the next one in a
 // direction that does. It then says what it skipped.
-func (s *Session) openNear(ctx context.Context, index, direction int) (skipped string, err error) {
+func (s *debugger) openNear(ctx context.Context, index, direction int) (skipped string, err error) {
 	refusal := s.open(ctx, index)
 	if !errors.Is(refusal, contract.ErrNoParse) {
 		return "", refusal
@@ -54,7 +54,7 @@ func (s *Session) openNear(ctx context.Context, index, direction int) (skipped s
 	return "", refusal
 }
 
-func (s *Session) goToSentence(ctx context.Context, args arguments.Text) (result, error) {
+func (s *debugger) goToSentence(ctx context.Context, args arguments.Text) (result, error) {
 	number, err := args.Relative(s.index+1, "a sentence's number, +1 or -1")
 	direction, skipped := cmp.Compare(number, s.index+1), ""
 	switch {
@@ -79,7 +79,7 @@ func (s *Session) goToSentence(ctx context.Context, args arguments.Text) (result
 }
 
 // nextWrong opens the next sentence that the parser gets wrong, going round to the start.
-func (s *Session) nextWrong(ctx context.Context, _ arguments.Text) (result, error) {
+func (s *debugger) nextWrong(ctx context.Context, _ arguments.Text) (result, error) {
 	index, wrong, err := s.corpus.NextWrong(ctx, s.sentences, s.index)
 	if err != nil {
 		return result{}, err
@@ -101,7 +101,7 @@ func (s *Session) nextWrong(ctx context.Context, _ arguments.Text) (result, erro
 	return outcome, s.enterView(ctx)
 }
 
-func (s *Session) addSentences(ctx context.Context, args arguments.Text) (result, error) {
+func (s *debugger) addSentences(ctx context.Context, args arguments.Text) (result, error) {
 	added, err := sentence.Read(string(args), s.config.Model)
 	if err != nil {
 		return result{}, err
@@ -126,7 +126,7 @@ func (s *Session) addSentences(ctx context.Context, args arguments.Text) (result
 }
 
 // switchParser decodes the same sentence with the named parser, or with the model's next one.
-func (s *Session) switchParser(ctx context.Context, args arguments.Text) (result, error) {
+func (s *debugger) switchParser(ctx context.Context, args arguments.Text) (result, error) {
 	wanted := cmp.Or(parsing.System(args), nextSystem(s.config.Model, s.system()))
 	if wanted == s.system() {
 		return said("This is the %s parser already.", wanted), nil

@@ -74,18 +74,19 @@ func (c Config) load(name string) (*parsing.Model, error) {
 
 // A Session belongs to one goroutine at a time.
 type Session struct {
+	now        *debugger
+	background *background.Runner       // now's own, for the goroutines that must not read now
+	unsaved    atomic.Pointer[debugger] // for Recover; nil if there is nothing to lose
+}
+
+// A debugger is all that a command can see and change. Each part replaces what it points to
+// and never writes there, so a copy is enough to take a failed command back.
+type debugger struct {
 	config     Config
 	background *background.Runner
 	checks     *background.Task // of the diagnosis
 	training   *training.Data
-	unsaved    atomic.Pointer[Session] // for Recover; nil if there is nothing to lose
-	state
-}
 
-// state is all that a command can change. Each part replaces what it points to
-// and never writes there, so a copy is enough to take a failed command back.
-// The parts are named fields, since the methods of an embedded one would become the Session's.
-type state struct {
 	parser    *parsing.Parser
 	sentences sentence.List
 	index     int
@@ -118,7 +119,7 @@ type opened struct {
 
 // New opens a session at step 0 of its first sentence.
 func New(ctx context.Context, config Config) (*Session, error) {
-	s, err := newSession(config, sentence.NewList(config.Sentences))
+	s, err := newDebugger(config, sentence.NewList(config.Sentences))
 	if err != nil {
 		return nil, err
 	}
@@ -132,21 +133,25 @@ func New(ctx context.Context, config Config) (*Session, error) {
 	if err := s.openFirst(ctx, 0); err != nil {
 		return nil, err
 	}
-	return s, s.enterView(ctx)
+	return newSession(s), s.enterView(ctx)
 }
 
-// newSession returns a session that has yet to open a sentence.
-func newSession(config Config, sentences sentence.List) (s *Session, err error) {
+func newSession(d *debugger) *Session {
+	return &Session{now: d, background: d.background}
+}
+
+// newDebugger returns one that has yet to open a sentence.
+func newDebugger(config Config, sentences sentence.List) (s *debugger, err error) {
 	if len(sentences) == 0 {
 		return nil, errors.New("there is no sentence to debug")
 	}
 	runner := background.New(config.Interactive, config.Progress)
-	s = &Session{
+	s = &debugger{
 		config:     config,
 		background: runner,
 		checks:     runner.NewTask(),
 		training:   training.New(config.Train, config.Read),
-		state:      state{sentences: sentences},
+		sentences:  sentences,
 	}
 	if s.parser, err = config.Model.Parser(config.Options); err != nil {
 		return nil, err
@@ -166,15 +171,24 @@ func (s *Session) Close() { s.background.Close() }
 func (s *Session) Changed() <-chan struct{} { return s.background.Changed() }
 
 // SetLayout records the terminal's focus and zoom, which are saved with the session.
-func (s *Session) SetLayout(layout pane.Layout) { s.layout = layout }
+func (s *Session) SetLayout(layout pane.Layout) { s.now.layout = layout }
 
-func (s *Session) sentence() *sentence.Sentence { return s.sentences[s.index] }
+// Model returns the model that the session debugs.
+func (s *Session) Model() *parsing.Model { return s.now.config.Model }
 
-func (s *Session) system() parsing.System { return s.parser.Options().Parser }
+// Trees returns the open sentence's parse, and its gold tree, which may be nil.
+func (s *Session) Trees() (parse, gold *trees.Tree) { return s.now.Scored.Tree, s.now.Gold }
+
+// GoldErr says why the parser cannot derive the gold tree, if it takes steps and cannot.
+func (s *Session) GoldErr() error { return s.now.GoldErr }
+
+func (s *debugger) sentence() *sentence.Sentence { return s.sentences[s.index] }
+
+func (s *debugger) system() parsing.System { return s.parser.Options().Parser }
 
 // decode decodes a sentence, and only then puts it, and the parser, in place.
 // The index may be one past the last.
-func (s *Session) decode(ctx context.Context, index int, next *sentence.Sentence, parser *parsing.Parser) (err error) {
+func (s *debugger) decode(ctx context.Context, index int, next *sentence.Sentence, parser *parsing.Parser) (err error) {
 	in, err := next.Input(ctx, s.config.Model, parser)
 	if err != nil {
 		return err
@@ -208,16 +222,21 @@ func (s *Session) decode(ctx context.Context, index int, next *sentence.Sentence
 }
 
 // A Bookmark is all that commands can change in a session, as it was at one moment.
-type Bookmark struct{ state state }
+type Bookmark struct{ at debugger }
 
 // Bookmark marks where the session is.
-func (s *Session) Bookmark() Bookmark { return Bookmark{s.state} }
+func (s *Session) Bookmark() Bookmark { return Bookmark{*s.now} }
 
 // Return takes back every command since one of the session's own bookmarks.
 func (s *Session) Return(ctx context.Context, to Bookmark) {
-	replaced := s.state
-	s.state = to.state
+	s.now.returnTo(ctx, to.at)
 	s.settle()
+}
+
+func (s *debugger) returnTo(ctx context.Context, earlier debugger) {
+	replaced := *s
+	earlier.config = s.config // which says whether a script is running
+	*s = earlier
 	if !s.config.Interactive {
 		return
 	}

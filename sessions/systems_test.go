@@ -44,7 +44,7 @@ func TestEverythingWorksOnTheInOrderAndTopDownParsers(t *testing.T) {
 		folder := t.TempDir()
 		u.do("export markdown %s; save %s", filepath.Join(folder, "steps.md"), filepath.Join(folder, "session.json"))
 		opened := must(Open(t.Context(), filepath.Join(folder, "session.json"), config, false))
-		equal(t, "the saved branch's tree", opened.Scored.Tree.String(), u.Scored.Tree.String())
+		equal(t, "the saved branch's tree", opened.now.Scored.Tree.String(), u.Scored.Tree.String())
 		opened.Close()
 		u.do("undo; parser")
 	}

@@ -25,7 +25,7 @@ const (
 func TestAVersion1SessionOpensWholeWithItsOwnModel(t *testing.T) {
 	config := weighted(t, 0)
 	config.ModelPath, config.Warn = "", func(text string) { t.Errorf("it warned: %s", text) }
-	u := user{must(Open(t.Context(), wholeSession, config, false)), t}
+	u := userOf(t, must(Open(t.Context(), wholeSession, config, false)))
 	defer u.Close()
 	status := u.status()
 	equal(t, "place", []int{status.Sentence, status.Sentences, status.Step, status.Beam}, []int{1, 3, 3, 6})
@@ -70,7 +70,7 @@ func FuzzSessionFile(f *testing.F) {
 			return
 		}
 		defer s.Close()
-		showAll(user{s, t})
+		showAll(userOf(t, s))
 	})
 }
 

@@ -19,7 +19,9 @@ import (
 
 // Screen returns what is on view. The error, if any, is that of work that has
 // failed in the background since the last call.
-func (s *Session) Screen() (pane.Screen, error) {
+func (s *Session) Screen() (pane.Screen, error) { return s.now.screen() }
+
+func (s *debugger) screen() (pane.Screen, error) {
 	screen := pane.Screen{
 		View: s.view, Status: s.status(), Panes: map[pane.Name]pane.Content{}, Overlay: s.overlay, Layout: s.layout,
 	}
@@ -33,7 +35,7 @@ func (s *Session) Screen() (pane.Screen, error) {
 	return screen, s.withRemedy(failure)
 }
 
-func (s *Session) status() pane.Status {
+func (s *debugger) status() pane.Status {
 	status, current := s.stepContent().Status(), s.sentence()
 	status.Sentence, status.Sentences = s.index+1, len(s.sentences)
 	status.Title, status.About = current.Title, current.About
@@ -62,23 +64,23 @@ func (s *Session) status() pane.Status {
 }
 
 // pane returns the record of one of pane.Names.
-func (s *Session) pane(name pane.Name) paneRecord {
+func (s *debugger) pane(name pane.Name) paneRecord {
 	all := s.panes()
 	return all[slices.IndexFunc(all, func(record paneRecord) bool { return record.name == name })]
 }
 
 // firstView returns the view that a sentence opens in.
-func (s *Session) firstView() pane.View { return s.shownViews()[0] }
+func (s *debugger) firstView() pane.View { return s.shownViews()[0] }
 
 // shownViews returns the views that the parser can fill.
-func (s *Session) shownViews() []pane.View {
+func (s *debugger) shownViews() []pane.View {
 	return slices.DeleteFunc(slices.Clone(pane.Views), func(v pane.View) bool { return v.NeedsSteps() && !s.parser.Traits().Steps })
 }
 
 // uncover changes to a view, with no pane over it.
-func (s *Session) uncover(view pane.View) { s.view, s.overlay = view, "" }
+func (s *debugger) uncover(view pane.View) { s.view, s.overlay = view, "" }
 
-func (s *Session) switchView(ctx context.Context, args arguments.Text) (result, error) {
+func (s *debugger) switchView(ctx context.Context, args arguments.Text) (result, error) {
 	view, views := pane.View(args), s.shownViews()
 	if args.IsRelative() {
 		at, err := args.Relative(slices.Index(views, s.view), "a view")
@@ -98,7 +100,7 @@ func (s *Session) switchView(ctx context.Context, args arguments.Text) (result, 
 }
 
 // enterView starts whatever work the view, and any pane over it, show the result of.
-func (s *Session) enterView(ctx context.Context) error {
+func (s *debugger) enterView(ctx context.Context) error {
 	if prepare := s.views()[s.view].prepare; prepare != nil {
 		if err := prepare(ctx); err != nil {
 			return err
@@ -108,7 +110,7 @@ func (s *Session) enterView(ctx context.Context) error {
 }
 
 // prepareFor does the same for a pane, if it belongs to another view.
-func (s *Session) prepareFor(ctx context.Context, name pane.Name) error {
+func (s *debugger) prepareFor(ctx context.Context, name pane.Name) error {
 	view := pane.ViewOf(name)
 	if prepare := s.views()[view].prepare; prepare != nil && view != s.view {
 		return prepare(ctx)
@@ -116,7 +118,7 @@ func (s *Session) prepareFor(ctx context.Context, name pane.Name) error {
 	return nil
 }
 
-func (s *Session) prepareTrees(ctx context.Context) error {
+func (s *debugger) prepareTrees(ctx context.Context) error {
 	if s.trees.Loaded() {
 		return nil
 	}
@@ -127,7 +129,7 @@ func (s *Session) prepareTrees(ctx context.Context) error {
 	return s.trees.Load(ctx, content.Other{Name: s.corpus.Against.Name, Parses: parses, Scores: scores})
 }
 
-func (s *Session) chooseReference(ctx context.Context, args arguments.Text) (result, error) {
+func (s *debugger) chooseReference(ctx context.Context, args arguments.Text) (result, error) {
 	if err := s.prepareTrees(ctx); err != nil {
 		return result{}, err
 	}
@@ -135,7 +137,7 @@ func (s *Session) chooseReference(ctx context.Context, args arguments.Text) (res
 }
 
 // readPane reads a pane's name, and does the work that its view needs done first.
-func (s *Session) readPane(ctx context.Context, text string) (pane.Name, error) {
+func (s *debugger) readPane(ctx context.Context, text string) (pane.Name, error) {
 	name := cmp.Or(paneAliases[text], pane.Name(text))
 	if !slices.Contains(pane.Names(), name) {
 		return "", fmt.Errorf("the panes are %s", strings.Join(paneNames(), ", "))
@@ -148,7 +150,7 @@ func (s *Session) readPane(ctx context.Context, text string) (pane.Name, error) 
 
 func paneNames() []string { return prose.Strings(pane.Names()) }
 
-func (s *Session) showPane(ctx context.Context, args arguments.Text) (result, error) {
+func (s *debugger) showPane(ctx context.Context, args arguments.Text) (result, error) {
 	name, err := s.readPane(ctx, string(args))
 	if err != nil {
 		return result{}, err
@@ -157,14 +159,14 @@ func (s *Session) showPane(ctx context.Context, args arguments.Text) (result, er
 }
 
 // inOverlay puts a pane over the view, and makes it a command's output.
-func (s *Session) inOverlay(name pane.Name) result {
+func (s *debugger) inOverlay(name pane.Name) result {
 	if s.config.Interactive {
 		s.overlay = name
 	}
 	return result{content: s.pane(name).content()}
 }
 
-func (s *Session) closeTop(context.Context, arguments.Text) (result, error) {
+func (s *debugger) closeTop(context.Context, arguments.Text) (result, error) {
 	if s.overlay == "" && s.view == pane.CorpusView && s.corpus.Selected.RowFilter != "" {
 		s.corpus.Selected.RowFilter, s.layout.Focus = "", pane.SummaryPane
 	}

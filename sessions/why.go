@@ -10,7 +10,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/pane"
 )
 
-func (s *Session) askWhy(ctx context.Context, args arguments.Text) (result, error) {
+func (s *debugger) askWhy(ctx context.Context, args arguments.Text) (result, error) {
 	if s.Gold == nil && (args == "" || len(args.Words()) == 1 && args.IsRelative()) {
 		return s.askLeastSure(ctx, args)
 	}
@@ -23,7 +23,7 @@ func (s *Session) askWhy(ctx context.Context, args arguments.Text) (result, erro
 }
 
 // askMistake asks about the first bracket of another mistake.
-func (s *Session) askMistake(ctx context.Context, args arguments.Text) (_ result, err error) {
+func (s *debugger) askMistake(ctx context.Context, args arguments.Text) (_ result, err error) {
 	if s.Gold == nil && args.IsRelative() {
 		return s.askLeastSure(ctx, args)
 	}
@@ -34,7 +34,7 @@ func (s *Session) askMistake(ctx context.Context, args arguments.Text) (_ result
 }
 
 // askLeastSure stands in for the errors where there is no gold tree to have any.
-func (s *Session) askLeastSure(ctx context.Context, args arguments.Text) (result, error) {
+func (s *debugger) askLeastSure(ctx context.Context, args arguments.Text) (result, error) {
 	question, message, err := s.trees.LeastSure(ctx, args, s.diagnosis.Answer())
 	if err != nil {
 		return result{}, err
@@ -45,7 +45,7 @@ func (s *Session) askLeastSure(ctx context.Context, args arguments.Text) (result
 }
 
 // showWhy asks a question, and shows its answer in the Why view.
-func (s *Session) showWhy(ctx context.Context, question pane.Error) (result, error) {
+func (s *debugger) showWhy(ctx context.Context, question pane.Error) (result, error) {
 	if err := s.ask(ctx, question); err != nil {
 		return result{}, err
 	}
@@ -54,13 +54,13 @@ func (s *Session) showWhy(ctx context.Context, question pane.Error) (result, err
 }
 
 // ask starts a diagnosis, and selects its bracket if that is one of the errors.
-func (s *Session) ask(ctx context.Context, question pane.Error) error {
+func (s *debugger) ask(ctx context.Context, question pane.Error) error {
 	s.forgetQuestion()
 	return s.diagnosis.Ask(ctx, question, s.trees.SelectError(question))
 }
 
 // prepareWhy asks about the selected error, unless something has been asked.
-func (s *Session) prepareWhy(ctx context.Context) error {
+func (s *debugger) prepareWhy(ctx context.Context) error {
 	if selected := s.trees.SelectedError(); selected != nil && s.diagnosis.Answer() == nil {
 		return s.ask(ctx, *selected)
 	}
@@ -68,7 +68,7 @@ func (s *Session) prepareWhy(ctx context.Context) error {
 }
 
 // forgetQuestion drops the last answer. A cursor on its rival or repair stays there, but no longer by that name.
-func (s *Session) forgetQuestion() {
+func (s *debugger) forgetQuestion() {
 	s.diagnosis.Forget()
 	if name := s.cursor.Pinned(); name == cursor.Rival || name == cursor.Repair {
 		s.cursor.UnpinTo(s.cursor.Path(), s.cursor.Step())
@@ -76,7 +76,7 @@ func (s *Session) forgetQuestion() {
 }
 
 // goToDecision shows, in the Step view, the state from which the winner or the repair takes the action of a step.
-func (s *Session) goToDecision(ctx context.Context, step int, inRepair bool) (result, error) {
+func (s *debugger) goToDecision(ctx context.Context, step int, inRepair bool) (result, error) {
 	repair, name, err := s.diagnosis.Repair(ctx)
 	if err != nil {
 		return result{}, err
@@ -87,7 +87,7 @@ func (s *Session) goToDecision(ctx context.Context, step int, inRepair bool) (re
 }
 
 // goToWeight shows a feature of the margin where it fires.
-func (s *Session) goToWeight(ctx context.Context, share pane.FeatureShare) (result, error) {
+func (s *debugger) goToWeight(ctx context.Context, share pane.FeatureShare) (result, error) {
 	outcome, err := s.goToDecision(ctx, share.Step, share.InRival)
 	if err != nil {
 		return result{}, err
@@ -99,7 +99,7 @@ func (s *Session) goToWeight(ctx context.Context, share pane.FeatureShare) (resu
 	return outcome, nil
 }
 
-func (s *Session) selectFeature(template string) {
+func (s *debugger) selectFeature(template string) {
 	features := s.stepContent().Features().Features
 	row := slices.IndexFunc(features, func(f pane.Feature) bool { return f.Template == template })
 	s.cursor.Selected.Feature, s.layout.Focus = max(row, 0), pane.FeaturesPane

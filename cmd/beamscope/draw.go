@@ -185,8 +185,8 @@ func (c *drawCommand) sheet(ctx context.Context, sentence input.Sentence, gold *
 		return pane.Sheet{}, err
 	}
 	defer session.Close()
-	if derived && session.GoldErr != nil {
-		return pane.Sheet{}, fmt.Errorf("the model cannot derive this tree: %w", session.GoldErr)
+	if derived && session.GoldErr() != nil {
+		return pane.Sheet{}, fmt.Errorf("the model cannot derive this tree: %w", session.GoldErr())
 	}
 	if derived {
 		if _, err := session.Run(ctx, "follow gold"); err != nil {

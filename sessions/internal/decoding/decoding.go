@@ -142,7 +142,6 @@ func (d *Decoding) Heir(h *contract.Hypothesis) *contract.Hypothesis {
 }
 
 // NeedGold says why a decoding has no gold derivation, if it has none.
-// It is no method, since a Session would gain that as well.
 func NeedGold(d *Decoding) error {
 	switch {
 	case d.GoldErr != nil:

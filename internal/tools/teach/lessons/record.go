@@ -57,7 +57,7 @@ func (r *Record) Follow(p *Player) {
 		at, c.Lessons = len(c.Lessons), append(c.Lessons, work{p.lesson.Title, p.lesson.File, []Entry{}})
 	}
 	if c.ModelHash == "" {
-		c.ModelHash = p.session.Model.Hash()
+		c.ModelHash = p.session.Model().Hash()
 	}
 	p.log = slices.Clone(c.Lessons[at].Answers)
 	p.keep = func(log []Entry) error {

@@ -46,11 +46,12 @@ func (r *reader) readAt(text string) (err error) {
 
 // compare derives the open sentence's gold tree, or else its parse, in every system.
 func (p *Player) compare() (*systems.Comparison, error) {
-	rules, err := heads.Parse(p.session.Model.HeadRules(), "the model's head rules")
+	rules, err := heads.Parse(p.session.Model().HeadRules(), "the model's head rules")
 	if err != nil {
 		return nil, err
 	}
-	return systems.OfPhrases(cmp.Or(p.session.Gold, p.session.Scored.Tree), rules)
+	parse, gold := p.session.Trees()
+	return systems.OfPhrases(cmp.Or(gold, parse), rules)
 }
 
 // showSystems gives the page its comparison, if it has one.
