@@ -16,8 +16,19 @@ type bracketLookup struct {
 	brackets tokenizer.Brackets
 }
 
+// WithoutBracketLookup returns the model with "[" looked up as it is written, even if
+// its treebank has only -LSB-. A saved session may have its notes on such parses.
+func (m *Model) WithoutBracketLookup() (*Model, error) {
+	literal, err := open("", m.file)
+	if err != nil {
+		return nil, err
+	}
+	literal.info, literal.brackets = m.info, tokenizer.Brackets{}
+	return literal, nil
+}
+
 // lookup returns the parser's engine, for words as the user gave them.
-func (p *Parser) lookup() bracketLookup { return bracketLookup{p.engine, p.brackets} }
+func (p *Parser) lookup() bracketLookup { return bracketLookup{p.engine, p.model.brackets} }
 
 func (l bracketLookup) known(tokens []trees.Token) []trees.Token {
 	known := slices.Clone(tokens)

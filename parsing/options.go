@@ -22,10 +22,6 @@ type Options struct {
 	// only if Scorers names it.
 	Rerank Linearization `json:"rerank,omitempty"`
 
-	// LiteralBrackets looks "[" up as it is, even if the model knows it only as -LSB-, and so
-	// for the other square and curly brackets. It repeats the parses of the first release.
-	LiteralBrackets bool `json:"-"`
-
 	// Confidence has every Result list its Brackets.
 	Confidence bool `json:"-"`
 }

@@ -7,17 +7,15 @@ import (
 
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beamparser"
-	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/trees"
 )
 
 // A Parser is a model with its options settled. It is safe for many goroutines.
 type Parser struct {
-	model    *Model
-	options  Options
-	engine   contract.Parser
-	tuned    bool
-	brackets tokenizer.Brackets // under which words are looked up
+	model   *Model
+	options Options
+	engine  contract.Parser
+	tuned   bool
 
 	reranker *reranker // may be nil
 }
@@ -49,9 +47,6 @@ func (m ownFile) parser(options Options) (*Parser, error) {
 		return nil, err
 	}
 	p := &Parser{model: m.Model, options: options, engine: kind.newEngine(m.Model, options)}
-	if !options.LiteralBrackets {
-		p.brackets = m.brackets
-	}
 	_, p.tuned = m.info.lambdas(options.Scorers)
 	if p.reranker, err = m.newReranker(options); err != nil {
 		return nil, err
@@ -90,7 +85,7 @@ func (p *Parser) tag(ctx context.Context, tokens []trees.Token, fromTreebank boo
 	if p.keepsTags(fromTreebank) && !slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
 		return tokens, nil
 	}
-	tags, err := p.model.provider.tag(ctx, p.brackets.ToTag(trees.Words(tokens)))
+	tags, err := p.model.provider.tag(ctx, p.model.brackets.ToTag(trees.Words(tokens)))
 	if err != nil {
 		return nil, err
 	}
@@ -195,7 +190,7 @@ func (p *Parser) Stepper(tokens []trees.Token, settings contract.Settings) (cont
 // The tokens keep the tags that they have, whatever the options, and the tagger fills in the rest.
 func (p *Parser) BestTree(ctx context.Context, tokens []trees.Token, settings contract.Settings) (*trees.Tree, error) {
 	if slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
-		tags, err := p.model.provider.tag(ctx, p.brackets.ToTag(trees.Words(tokens)))
+		tags, err := p.model.provider.tag(ctx, p.model.brackets.ToTag(trees.Words(tokens)))
 		if err != nil {
 			return nil, err
 		}

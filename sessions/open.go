@@ -67,6 +67,11 @@ func Open(ctx context.Context, path string, config Config, redecode bool) (*Sess
 		}
 		return nil, fmt.Errorf("%s %w (%s, SHA-256 %.12s)", path, ErrOtherModel, model, file.ModelHash)
 	}
+	if config.literalBrackets = sameModel && !file.BracketLookup && !hasProgram; config.literalBrackets {
+		if config.Model, err = config.Model.WithoutBracketLookup(); err != nil {
+			return nil, err
+		}
+	}
 	s, err := restore(ctx, file, config, sameModel)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

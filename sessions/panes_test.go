@@ -146,7 +146,7 @@ func TestComplete(t *testing.T) {
 }
 
 func TestEveryPaneAndViewHasOneRecord(t *testing.T) {
-	var s debugger
+	s := start(t, weighted(t, 0)).now
 	var names []pane.Name
 	for _, record := range s.panes() {
 		names = append(names, record.name)

@@ -46,7 +46,7 @@ func (s *debugger) snapshot() saved.Session {
 	c := s.config
 	file := saved.Session{
 		ModelHash: c.Model.Hash(), ModelPath: c.ModelPath, Options: c.Options, Against: c.Against, Train: c.Train,
-		Program: c.programName(), Parser: s.system(), Sentence: s.index + 1,
+		Program: c.programName(), BracketLookup: !c.literalBrackets, Parser: s.system(), Sentence: s.index + 1,
 		View: s.view, Overlay: s.overlay, Layout: s.layout, Pruned: s.showPruned, Binarized: s.binarized,
 
 		Cursor:      saved.StoreCursor(&s.cursor),
@@ -56,7 +56,6 @@ func (s *debugger) snapshot() saved.Session {
 		Breakpoints: s.breakpoints,
 		Sentences:   saved.StoreSentences(s.sentences),
 	}
-	file.RecordBracketLookup()
 	if e := s.evidence; s.overlay == pane.EvidencePane && e.Template != "" {
 		file.Evidence = &saved.Evidence{Template: e.Template, Value: e.Value, Selected: e.Selected}
 	}
@@ -105,7 +104,6 @@ func restoreUnopened(ctx context.Context, file saved.Session, config Config) (*d
 		return nil, err
 	}
 	config.Options = restoreOptions(file.Options, config)
-	config.Options.LiteralBrackets = file.NeedsLiteralBrackets()
 	config.Where = cmp.Or(config.Where, file.Corpus.Filter)
 	if config.Train == nil {
 		config.Train = file.Train

@@ -57,6 +57,8 @@ type Config struct {
 	// Warn, if not nil, is told what New, Open or Audit had to leave out. In an interactive
 	// session, a later command may also tell it where an older file was kept.
 	Warn func(string)
+
+	literalBrackets bool // Open has turned the model's lookup off
 }
 
 func (c Config) warn(format string, values ...any) {

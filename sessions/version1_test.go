@@ -39,6 +39,7 @@ func TestAVersion1SessionOpensWholeWithItsOwnModel(t *testing.T) {
 func storedIn(path string) saved.Session {
 	var file struct{ Session saved.Session }
 	must(0, json.Unmarshal(must(os.ReadFile(path)), &file))
+	file.Session.BracketLookup = true // as it is saved, if it has no square or curly bracket
 	return file.Session
 }
 

@@ -116,7 +116,7 @@ func (c *debugCommand) runScript(cmd *cobra.Command, args []string) error {
 		if c.script == "-" && slices.Contains(args, "-") {
 			return usagef("only one of the script and the sentences can be standard input")
 		}
-		text, err := interruptible(cmd.Context(), func() (string, error) { return textfile.ReadScript(c.script, c.read.encoding) })
+		text, err := interruptible(cmd.Context(), func() (string, error) { return textfile.ReadSettings(c.script) })
 		if err != nil {
 			return err
 		}

@@ -8,20 +8,9 @@ import (
 	"strings"
 )
 
-// ReadSettings returns the whole of a file of rules or parameters. Such a file
-// is Unicode: the encoding that a user names is that of their data.
+// ReadSettings returns the whole of a file of rules, parameters or commands. Such
+// a file is Unicode: the encoding that a user names is that of their data.
 func ReadSettings(path string) (string, error) {
-	text, err := ReadScript(path, "")
-	if errors.Is(err, ErrNotUTF8) || errors.Is(err, errZeroByte) {
-		return "", fmt.Errorf("%s:%d: the text is not UTF-8; save the file as UTF-8", Name(path), 1+strings.Count(text, "\n"))
-	}
-	return text, err
-}
-
-// ReadScript returns the whole of a file of commands, or as much as came before
-// an error. The named encoding may be meant for the data alone, so it applies
-// only to a script that is not UTF-8.
-func ReadScript(path, encoding string) (string, error) {
 	const largest = 64 << 20
 	file, err := OpenBytes(path)
 	if err != nil {
@@ -34,11 +23,11 @@ func ReadScript(path, encoding string) (string, error) {
 		return "", fmt.Errorf("%s: the file is over the limit of 64 MB", Name(path))
 	}
 	text, err := DecodeAll(data, "")
-	if err != nil && encoding != "" {
-		text, err = DecodeAll(data, encoding)
+	if errors.Is(err, ErrNotUTF8) || errors.Is(err, errZeroByte) {
+		err = errors.New("the text is not UTF-8; save the file as UTF-8")
 	}
 	if err != nil {
-		return text, fmt.Errorf("%s:%d: %w", Name(path), 1+strings.Count(text, "\n"), err)
+		return "", fmt.Errorf("%s:%d: %w", Name(path), 1+strings.Count(text, "\n"), err)
 	}
 	return leftovers.Replace(text), nil
 }

@@ -45,7 +45,7 @@ type Session struct {
 	Parser    parsing.System  `json:"parser"`
 	Against   string          `json:"against,omitempty"`
 	Train     Paths           `json:"train,omitempty"`
-	// BracketLookup is set if the sentences have square or curly brackets, and the parser looked them up in its treebank's spelling.
+	// BracketLookup is false if the notes are on parses that looked "[" up as it is written. See parsing.Model.WithoutBracketLookup.
 	BracketLookup bool `json:"bracket_lookup,omitempty"`
 
 	Sentence  int                    `json:"sentence"`
@@ -142,7 +142,7 @@ func (e Envelope) Open(folder string) (Session, error) {
 	if err := json.Unmarshal(e.Session, &s); err != nil {
 		return s, fmt.Errorf("the session is damaged: %w", err)
 	}
-	migrate(&s, e.Session)
+	s.migrate(e.Session)
 	for _, path := range s.paths() {
 		*path = files.PathIn(folder, *path)
 	}
