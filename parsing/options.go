@@ -24,6 +24,8 @@ type Options struct {
 
 	// Confidence has every Result list its Brackets.
 	Confidence bool `json:"-"`
+	// Surprisal has the left-corner parser give each word's surprisal, which takes a search of its own.
+	Surprisal bool `json:"-"`
 }
 
 // Systems returns the parsers that the model can run, its default first.

@@ -29,8 +29,10 @@ type Result struct {
 	// by its λ. For the left-corner parser it splits it into type, label, tag and word.
 	// It is nil, as are the Actions, for a parser that gives only trees.
 	Scores map[string]float64
-	// Surprisal has each word's surprisal in bits, from the left-corner parser only.
+	// Surprisal has each word's surprisal in bits, given the words before it, and Unknown marks
+	// those that training never had. They need the left-corner parser, and Options.Surprisal.
 	Surprisal []float64
+	Unknown   []bool
 	// Brackets is nil unless Options.Confidence is set. See Parser.Confidence.
 	Brackets []Bracket
 }
@@ -128,6 +130,9 @@ func (p *Parser) NBest(ctx context.Context, tokens []trees.Token, n int) ([]Resu
 		return nil, err
 	}
 	results, err := p.nbestOfTagged(ctx, tokens, n)
+	if err == nil && p.options.Surprisal {
+		err = p.addSurprisal(ctx, tokens, results)
+	}
 	if err == nil && p.options.Confidence {
 		err = p.addBrackets(ctx, results)
 	}
@@ -156,7 +161,7 @@ func (p *Parser) nbestOfTagged(ctx context.Context, tokens []trees.Token, n int)
 }
 
 func (p *Parser) resultOf(parse contract.Parse) Result {
-	result := Result{Tree: parse.Tree, Actions: parse.Actions, Score: parse.Score, Surprisal: parse.Surprisal}
+	result := Result{Tree: parse.Tree, Actions: parse.Actions, Score: parse.Score}
 	if len(parse.Parts) > 0 {
 		result.Scores = map[string]float64{}
 	}

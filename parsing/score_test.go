@@ -27,7 +27,6 @@ func TestScoreAgreesWithParse(t *testing.T) {
 				continue // the parser found other heads than the oracle's
 			}
 			compared++
-			parsed.Surprisal = nil
 			if diff := cmp.Diff(parsed, scored, cmpopts.EquateApprox(0, 1e-3)); diff != "" {
 				t.Errorf("%s: %s", name, diff)
 			}

@@ -32,7 +32,7 @@ func (r *run) trainSSN(ctx context.Context, _ int) error {
 		return err
 	}
 	model, made := trainer.Model(), entries{}
-	f1, err := devSet{r.dev, r.devTokens, r.params, r.Threads}.f1(ctx, leftcorner.NewParser(model, leftcorner.DefaultBeam))
+	f1, err := devSet{r.dev, r.devTokens, r.params, r.Threads}.f1(ctx, leftcorner.NewParser(model, leftcorner.DefaultBeam, nil))
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,12 @@
 package main
 
 import (
+	"cmp"
+	"encoding/csv"
+	"fmt"
 	"io"
+	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/term"
@@ -17,11 +22,12 @@ import (
 type form string
 
 const (
-	formBrackets form = "brackets"
-	formJSON     form = "json"
-	formTree     form = "tree"
-	formTokens   form = "tokens"
-	formTagged   form = "tagged"
+	formBrackets  form = "brackets"
+	formJSON      form = "json"
+	formTree      form = "tree"
+	formTokens    form = "tokens"
+	formTagged    form = "tagged"
+	formSurprisal form = "surprisal"
 )
 
 var parseForms = []form{formBrackets, formJSON, formTree, form(parsing.Actions), form(parsing.BO1), form(parsing.BO2), form(parsing.NB), form(parsing.TD)}
@@ -45,12 +51,48 @@ type record struct {
 	Words     []string           `json:"words"`
 	Tags      []string           `json:"tags"`
 	Surprisal []float64          `json:"surprisal,omitempty"`
+	Unknown   []bool             `json:"unknown,omitempty"`
 	Brackets  []parsing.Bracket  `json:"brackets,omitzero"`
 	Error     string             `json:"error,omitempty"`
 }
 
+// writeSurprisal writes a row for each word. Those of a sentence past a limit have no figures.
+func (w treeWriter) writeSurprisal(s parsing.Parsed) error {
+	rows := make([][]string, len(s.Tokens))
+	for i, token := range s.Tokens {
+		if strings.Trim(token.Word, "=+-@") != "" { // a dash is no formula
+			token.Word = prose.Cell(token.Word)
+		}
+		rows[i] = []string{strconv.Itoa(s.Number), strconv.Itoa(i), token.Word, "", ""}
+		if result := s.Results[0]; result.Surprisal != nil {
+			rows[i][3], rows[i][4] = strconv.FormatFloat(result.Surprisal[i], 'f', 4, 64), strconv.FormatBool(result.Unknown[i])
+		}
+	}
+	if s.Number == 1 {
+		rows = slices.Insert(rows, 0, []string{"sentence", "position", "word", "surprisal", "unknown"})
+	}
+	return w.writeRows(rows)
+}
+
+// writeRows puts tabs between cells, or on a terminal lines them up.
+func (w treeWriter) writeRows(rows [][]string) error {
+	var text strings.Builder
+	if isTerminal(w.out) {
+		for _, row := range rows {
+			fmt.Fprintf(&text, "%8s  %8s  %-20s %9s  %s\n", row[0], row[1], row[2], row[3], row[4])
+		}
+		return writeText(w.out, text.String())
+	}
+	table := csv.NewWriter(&text)
+	table.Comma = '\t'
+	return cmp.Or(table.WriteAll(rows), writeText(w.out, text.String()))
+}
+
 // write writes a sentence in one piece, so that whoever waits for it has it at once.
 func (w treeWriter) write(s parsing.Parsed) error {
+	if w.form == formSurprisal {
+		return w.writeSurprisal(s)
+	}
 	var text strings.Builder
 	for rank := range s.Results {
 		if err := w.format(&text, s, rank); err != nil {
@@ -114,7 +156,7 @@ func (w treeWriter) formatJSON(text io.Writer, s parsing.Parsed, rank int) error
 	for _, token := range result.Tree.Tokens() {
 		r.Words, r.Tags = append(r.Words, token.Word), append(r.Tags, token.Tag)
 	}
-	r.Brackets = result.Brackets
+	r.Unknown, r.Brackets = result.Unknown, result.Brackets
 	if w.ranked {
 		r.Rank = rank + 1
 	}

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -47,17 +49,22 @@ log-probability for the whole tree. As the reranker, bo1 leaves the beam, unless
 --confidence adds "brackets" to the JSON: each phrase's label, start and end, and
 the chance that it is right. Positions count from 0, and the end is left out.
 
+--output surprisal runs the left-corner parser, and writes a table with tabs
+between its columns: each word's surprisal in bits, given only the words before
+it, and whether training never had the word.
+
 The fastest way to parse many sentences is --scorers bo1 --beam 1.`,
 		Example: `  echo 'John has a dog.' | beamscope parse --output tree
   beamscope parse --input lines --output json sentences.txt
   beamscope parse --model my.model --scorers perceptron test.mrg > parsed.mrg
   echo 'I saw the man with a telescope.' | beamscope parse --nbest 3
+  echo 'The horse raced past the barn fell.' | beamscope parse --output surprisal
   beamscope parse --model my.model --rerank td test.mrg`,
 		Args: arguments(0, 1),
 		RunE: c.run,
 	}
 	choiceFlag(cmd, &c.input, "input", "the input's format", inputFormats...)
-	choiceFlag(cmd, &c.output, "output", "the output's form", parseForms...)
+	choiceFlag(cmd, &c.output, "output", "the output's form", append(slices.Clip(parseForms), formSurprisal)...)
 	countFlag(cmd, &c.nbest, "nbest", "write up to N distinct trees for each sentence, best first")
 	rerankFlag(cmd, &c.decode.chosen, "rerank the 16 best parses with an RNN")
 	cmd.Flags().BoolVar(&c.decode.chosen.Confidence, "confidence", false, "with --output json, give the chance that each bracket is right")
@@ -69,10 +76,8 @@ The fastest way to parse many sentences is --scorers bo1 --beam 1.`,
 
 func (c *parseCommand) run(cmd *cobra.Command, args []string) error {
 	path, warn := fileOrStdin(args), newProgress(cmd).warn
-	if c.decode.chosen.Confidence && !cmd.Flag("output").Changed {
-		c.output = formJSON
-	} else if c.decode.chosen.Confidence && c.output != formJSON {
-		return usagef("--confidence needs --output json")
+	if err := c.settleOutput(cmd); err != nil {
+		return err
 	}
 	model, parser, err := c.decode.parser(warn)
 	if err != nil {
@@ -106,6 +111,28 @@ func (c *parseCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	if refused > 0 {
 		return fmt.Errorf("%s got a flat tree in place of a parse", prose.Count(refused, "sentence"))
+	}
+	return nil
+}
+
+// settleOutput fits the output's form and the parser's options to each other.
+func (c *parseCommand) settleOutput(cmd *cobra.Command) error {
+	chosen := &c.decode.chosen
+	if chosen.Confidence && !cmd.Flag("output").Changed {
+		c.output = formJSON
+	} else if chosen.Confidence && c.output != formJSON {
+		return usagef("--confidence needs --output json")
+	}
+	if chosen.Surprisal = c.output == formJSON || c.output == formSurprisal; c.output != formSurprisal {
+		return nil
+	}
+	if chosen.Parser = cmp.Or(chosen.Parser, parsing.LeftCorner); chosen.Parser != parsing.LeftCorner {
+		return usagef("only the left-corner parser gives surprisal; leave out --parser")
+	}
+	for _, flag := range []string{"nbest", "rerank", "external"} {
+		if cmd.Flag(flag).Changed {
+			return usagef("--%s and --output surprisal cannot go together", flag)
+		}
 	}
 	return nil
 }

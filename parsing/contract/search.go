@@ -73,6 +73,4 @@ type Parse struct {
 	Actions []string
 	Score   float64
 	Parts   []float64 // by Profile.Parts
-	// Surprisal has a value in bits for each word, if the parser is generative.
-	Surprisal []float64
 }

@@ -86,3 +86,17 @@ func Strings[Name ~string](names []Name) []string {
 	}
 	return all
 }
+
+// Cell keeps a spreadsheet from reading a cell as a formula, and a terminal from obeying it.
+func Cell(cell string) string {
+	cell = strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, cell))
+	if strings.IndexAny(cell, "=+-@") == 0 {
+		return "'" + cell
+	}
+	return cell
+}

@@ -42,8 +42,8 @@ func BenchmarkCRAFT(b *testing.B) {
 		for i := 1; len(tokens) < 36; i++ { // about 100 steps
 			tokens = dev[i].Tokens()
 		}
-		parses, _ := parse(m, tokens, 5, 1)
-		d := must(NewParser(m, 0).Decoder(tokens, contract.Settings{})).(*decoder)
+		parses := parse(m, tokens, 5, 1)
+		d := must(NewParser(m, 0, toyCounts).Decoder(tokens, contract.Settings{})).(*decoder)
 		for b.Loop() {
 			must(d.Replay(b.Context(), parses[0].Actions))
 		}

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/beamscope/beamscope/parsing/contract"
@@ -18,12 +20,16 @@ const rivalBeam = 100
 
 // A Parser is a model with a width for its beam. It implements contract.Parser.
 type Parser struct {
-	model *Model
-	beam  int
+	model   *Model
+	beam    int
+	lexicon func() *lexicon
 }
 
 // NewParser returns a parser that keeps so many derivations after each word.
-func NewParser(model *Model, beam int) *Parser { return &Parser{model, beam} }
+// Only surprisal reads counts, which say how often training had each word with each tag.
+func NewParser(model *Model, beam int, counts iter.Seq2[trees.Token, int]) *Parser {
+	return &Parser{model, beam, sync.OnceValue(func() *lexicon { return newLexicon(model.vocabulary, counts) })}
+}
 
 // Parts implements contract.Parser.
 func (*Parser) Parts() []string { return slices.Clone(partNames) }
@@ -65,9 +71,8 @@ type decoder struct {
 	beam        int
 	constraints *constraints // nil if there are none
 
-	// Searches that were not cancelled leave their results here.
-	surprisal atomic.Pointer[[]float64]
-	rivals    atomic.Pointer[[][]decision]
+	surprisal func() []float64
+	rivals    atomic.Pointer[[][]decision] // from a search that was not cancelled
 }
 
 var _ interface {
@@ -89,6 +94,10 @@ func (p *Parser) Decoder(tokens []trees.Token, settings contract.Settings) (cont
 		return nil, errors.New("the left-corner parser has no feature templates to mute: those belong to the shift-reduce parser")
 	}
 	d := &decoder{rules: rules{steps{m.grammar, slices.Clone(tokens)}}, model: m, sentence: m.vocabulary.pairs(tokens), beam: beam}
+	d.surprisal = sync.OnceValue(func() []float64 {
+		bits, _, _ := p.Surprisal(context.Background(), d.tokens) // only a cancelled search fails
+		return bits
+	})
 	if _, err := d.follow(settings.Forced); err != nil {
 		return nil, err
 	}
@@ -117,17 +126,19 @@ func (d *decoder) Profile() contract.Profile {
 }
 
 func (d *decoder) search(beam int) *search {
-	return &search{Model: d.model, sentence: d.sentence, beam: beam, constraints: d.constraints}
+	s := &search{Model: d.model, width: beam, constraints: d.constraints}
+	for _, word := range d.sentence {
+		s.sentence = append(s.sentence, []choice{{pair: word}})
+	}
+	return s
 }
 
 func (d *decoder) Parses(ctx context.Context, n int) ([]contract.Parse, error) {
-	s := d.search(d.beam)
-	s.nbest = max(n, 1)
-	finished, surprisal, err := s.run(ctx)
+	finished, err := d.search(d.beam).run(ctx, n)
 	var parses []contract.Parse
-	for _, end := range finished[:min(s.nbest, len(finished))] {
+	for _, end := range finished[:min(max(n, 1), len(finished))] {
 		decisions := end.history()
-		parses = append(parses, contract.Parse{Tree: d.build(decisions, d.tokens), Actions: d.actions(decisions), Score: end.score, Parts: end.totals(), Surprisal: surprisal})
+		parses = append(parses, contract.Parse{Tree: d.build(decisions, d.tokens), Actions: d.actions(decisions), Score: end.score, Parts: end.totals()})
 	}
 	return parses, err
 }
@@ -135,27 +146,15 @@ func (d *decoder) Parses(ctx context.Context, n int) ([]contract.Parse, error) {
 func (d *decoder) Search(ctx context.Context) (*contract.Search, error) {
 	s, r := d.search(d.beam), &recorder{Record: stepping.NewRecord(len(partNames)), grammar: d.grammar, seen: map[*state]*contract.Hypothesis{}}
 	s.observe = r.endRound
-	_, surprisal, err := s.run(ctx)
-	if err != nil {
+	if _, err := s.run(ctx, 1); err != nil {
 		return nil, err
 	}
-	d.surprisal.Store(&surprisal)
 	return &r.Search, nil
-}
-
-// surprisals returns the search's figure for each word, or none if the
-// constraints leave no derivation.
-func (d *decoder) surprisals() []float64 {
-	if d.surprisal.Load() == nil {
-		_, surprisal, _ := d.search(d.beam).run(context.Background())
-		d.surprisal.Store(&surprisal)
-	}
-	return *d.surprisal.Load()
 }
 
 func (d *decoder) Rivals(ctx context.Context, limits []contract.Limit) ([]contract.Rival, error) {
 	if d.rivals.Load() == nil {
-		finished, _, err := d.search(rivalBeam).run(ctx)
+		finished, err := d.search(rivalBeam).run(ctx, 1)
 		if err != nil {
 			return nil, err
 		}

@@ -16,7 +16,7 @@ import (
 )
 
 func toyDecoder(settings contract.Settings) *decoder {
-	return must(NewParser(toyModel(), 0).Decoder(telescope, settings)).(*decoder)
+	return must(NewParser(toyModel(), 0, toyCounts).Decoder(telescope, settings)).(*decoder)
 }
 
 // nounAttachment derives "John sees (a dog with a telescope) ." with a modifier.
@@ -29,7 +29,7 @@ var dogWithTelescope = contract.Target{Labels: []string{"NP"}, Core: trees.Span{
 func TestSearchRecordsWhatParseComputes(t *testing.T) {
 	d := toyDecoder(contract.Settings{Beam: 3})
 	search := must(d.Search(t.Context()))
-	parses, surprisal := parse(toyModel(), telescope, 3, 1)
+	parses := parse(toyModel(), telescope, 3, 1)
 	if search.Winner.Score != parses[0].Score || !slices.Equal(search.Winner.Actions(), parses[0].Actions) {
 		t.Fatalf("the winner is %v, but Parse has %v", search.Winner.Actions(), parses[0].Actions)
 	}
@@ -67,10 +67,13 @@ func TestSearchRecordsWhatParseComputes(t *testing.T) {
 	if pruned == 0 {
 		t.Error("nothing was pruned")
 	}
-	for _, d := range []*decoder{d, toyDecoder(contract.Settings{Beam: 3})} { // with a search behind it, and without
-		if heat := must(d.Replay(t.Context(), nounAttachment)).Readings(6)[0].Heat; !slices.Equal(heat, surprisal[:3]) {
-			t.Errorf("heat %v, surprisal %v", heat, surprisal)
-		}
+}
+
+func TestTheScreensSurprisalIgnoresConstraints(t *testing.T) {
+	want, _, _ := NewParser(toyModel(), 0, toyCounts).Surprisal(t.Context(), telescope)
+	d := toyDecoder(contract.Settings{Beam: 3, Limits: []contract.Limit{{Target: dogWithTelescope, AtLeast: 1, AtMost: 1}}})
+	if heat := must(d.Replay(t.Context(), nounAttachment)).Readings(6)[0].Heat; !slices.Equal(heat, want[:3]) {
+		t.Errorf("heat %v, surprisal %v", heat, want)
 	}
 }
 
@@ -223,11 +226,11 @@ func TestDecoderRefuses(t *testing.T) {
 		"not a left-corner action": {Banned: [][]string{{"idle"}}},
 		"no label NEW":             {Forced: []string{"shift", "project-NEW"}},
 	} {
-		if _, err := NewParser(toyModel(), 0).Decoder(telescope, settings); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := NewParser(toyModel(), 0, toyCounts).Decoder(telescope, settings); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	d := must(NewParser(toyModel(), 0).Decoder(telescope[:1], contract.Settings{})).(*decoder)
+	d := must(NewParser(toyModel(), 0, toyCounts).Decoder(telescope[:1], contract.Settings{})).(*decoder)
 	for want, text := range map[string]string{
 		"no label NEW": "(TOP (NEW (NN a)))",
 		"in a row":     "(TOP (PP (NP (PP (NP (PP (NN a)))))))",

@@ -105,10 +105,9 @@ func (r *derivation) Features(step int, action string) []contract.Feature {
 
 func (r *derivation) Readings(step int) []contract.Reading {
 	d := r.decoder
-	surprisal := d.surprisals()
 	reading := contract.Reading{
 		Name: "ssn", Lambda: 1,
-		Heat: slices.Clone(surprisal[:min(len(surprisal), r.Path[step].next)]), HeatName: "surprisal",
+		Heat: slices.Clone(d.surprisal()[:r.Path[step].next]), HeatName: "surprisal",
 	}
 	for _, s := range r.Path[1 : step+1] {
 		reading.Tokens = append(reading.Tokens, contract.Emission{Token: d.name(s.last), LogProb: s.adds.sum()})

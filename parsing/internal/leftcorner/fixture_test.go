@@ -2,6 +2,7 @@ package leftcorner
 
 import (
 	"context"
+	"maps"
 	"math/rand/v2"
 	"strings"
 	"sync"
@@ -74,6 +75,16 @@ func trainAll(t *Trainer) *Model {
 var toyModel = sync.OnceValue(func() *Model {
 	return trainAll(must(NewTrainer(toyTreebank(320, 1), nil, Options{Epochs: 5})))
 })
+
+func toyCounts(yield func(trees.Token, int) bool) {
+	counts := map[trees.Token]int{{Word: "dog", Tag: "VBZ"}: 1, {Word: "sees", Tag: "NN"}: 30}
+	for _, tree := range toyTreebank(320, 1) {
+		for _, token := range tree.Tokens() {
+			counts[token]++
+		}
+	}
+	maps.All(counts)(yield)
+}
 
 // tinyGrammar is small enough to enumerate, and has every sort of label.
 var tinyGrammar = newGrammar([][]string{{"S"}, {"VP"}, {"S", "VP"}, {"S", "S", "VP"}}, 2)

@@ -58,8 +58,28 @@ func (e *encoding) config() ssn.Config {
 	}
 }
 
-// encode fills in the network's input at s. It reads no word that is still in the queue.
+// read gives s its words, once its ancestors have theirs. Only a shift reads a new one.
+func (s *state) read(word pair) {
+	switch s.last.kind {
+	case shift:
+		s.latest, s.first = word, word
+	case project:
+		s.latest, s.first = s.previous.latest, s.previous.first
+	default:
+		s.latest, s.first = s.previous.latest, s.earlier.first
+	}
+}
+
+// encode fills in the network's input at each state of a path in turn. It reads no word that is still in the queue.
 func (e *encoding) encode(s *state, sentence []pair) {
+	if s.previous != nil {
+		s.read(sentence[s.next-1])
+	}
+	e.setInput(s)
+}
+
+// setInput fills in the network's input at a state that has its words.
+func (e *encoding) setInput(s *state) {
 	in := &s.network.Input
 	for i, l := range e.links {
 		if from := l.find(s); from != nil {
@@ -78,7 +98,7 @@ func (e *encoding) encode(s *state, sentence []pair) {
 	case rootLabel:
 		set(labelSlot, firstKind+int32(kinds))
 	case wordLabel:
-		set(labelSlot, sentence[s.start].tag)
+		set(labelSlot, s.first.tag)
 	default:
 		set(labelSlot, firstLabel+int32(s.label))
 	}
@@ -88,8 +108,7 @@ func (e *encoding) encode(s *state, sentence []pair) {
 		if s.last.kind == project {
 			set(decisionSlot, firstLabel+int32(s.last.label))
 		}
-		for i, input := range wordInputs {
-			p := sentence[input.position(s)]
+		for i, p := range [len(wordInputs)]pair{s.latest, s.first} {
 			in.Words[i] = p.word
 			set(firstTagSlot+i, p.tag)
 		}
@@ -149,11 +168,12 @@ func (p parts) sum() float64 {
 
 // scored is what the model adds to a state.
 type scored struct {
-	score   float64 // the log-probability of the derivation so far
-	adds    parts   // of the last decision
-	network ssn.Step
-	copies  []int // built so far, of each limit's target
-	heirs   int   // the states of a search that follow it directly
+	score         float64 // the log-probability of the derivation so far
+	adds          parts   // of the last decision
+	latest, first pair    // the word last shifted, and the first of the top node
+	network       ssn.Step
+	copies        []int // built so far, of each limit's target
+	heirs         int   // the states of a search that follow it directly
 }
 
 // totals returns the parts of s's score.

@@ -17,9 +17,8 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
-func parse(m *Model, tokens []trees.Token, beam, nbest int) ([]contract.Parse, []float64) {
-	parses := must(NewParser(m, beam).Parse(context.Background(), tokens, nbest))
-	return parses, parses[0].Surprisal
+func parse(m *Model, tokens []trees.Token, beam, nbest int) []contract.Parse {
+	return must(NewParser(m, beam, toyCounts).Parse(context.Background(), tokens, nbest))
 }
 
 func sum(values []float64) (total float64) {
@@ -37,7 +36,7 @@ func TestLearnsTheToyGrammar(t *testing.T) {
 		"(TOP (S (NP (NP (DT the) (NN dog)) (PP (IN near) (NP (NNP Mary)))) (VP (VBZ wants) (S (VP (TO to) (VP (VB see) (NP (NNP John)))))) (. .)))",
 	} {
 		want := must(trees.Parse(text))
-		if parses, _ := parse(toyModel(), want.Tokens(), 0, 1); !sameTree(parses[0].Tree, want) {
+		if parses := parse(toyModel(), want.Tokens(), 0, 1); !sameTree(parses[0].Tree, want) {
 			t.Errorf("got  %s\nwant %s", parses[0].Tree, want)
 		}
 	}
@@ -80,9 +79,9 @@ func TestEverySentenceGetsTreesThatScoreAsInSearch(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := rapid.SampledFrom([]*Model{toyModel(), untrained}).Draw(t, "model")
 		sentence := rapid.SliceOfN(rapid.SampledFrom(tokens), 1, 9).Draw(t, "sentence")
-		parses, surprisal := parse(m, sentence, rapid.IntRange(1, 5).Draw(t, "beam"), 4)
-		if len(parses) == 0 || len(parses) > 4 || len(surprisal) != len(sentence) {
-			t.Fatalf("%d parses, %d surprisals", len(parses), len(surprisal))
+		parses := parse(m, sentence, rapid.IntRange(1, 5).Draw(t, "beam"), 4)
+		if len(parses) == 0 || len(parses) > 4 {
+			t.Fatalf("%d parses", len(parses))
 		}
 		for i, p := range parses {
 			if !slices.Equal(p.Tree.Tokens(), sentence) {
@@ -103,16 +102,16 @@ func TestLongSentencesGetTrees(t *testing.T) {
 		append(tagged("John/NNP"), slices.Repeat(tagged("wants/VBZ to/TO see/VB Mary/NNP with/IN"), 400)...)[:2000],
 		slices.Repeat(tagged("Δ/SYM"), 300),
 	} {
-		if parses, _ := parse(toyModel(), sentence, 1, 1); !slices.Equal(parses[0].Tree.Tokens(), sentence) {
+		if parses := parse(toyModel(), sentence, 1, 1); !slices.Equal(parses[0].Tree.Tokens(), sentence) {
 			t.Errorf("the tree of %d words has other words", len(sentence))
 		}
 	}
 }
 
-func TestWideSearchAgreesWithBruteForce(t *testing.T) {
-	m, tokens := toyModel(), tagged("John/NNP sees/VBZ")
-	sentence, e := m.vocabulary.pairs(tokens), m.network.NewEvaluator()
-	best, prefixes := math.Inf(-1), []float64{1, 0, 0}
+// bruteForce returns the best score of a tagged sentence, and the probability of each of its prefixes.
+func bruteForce(m *Model, sentence []pair) (best float64, prefixes []float64) {
+	e := m.network.NewEvaluator()
+	best, prefixes = math.Inf(-1), make([]float64, len(sentence))
 	var extend func(s *state)
 	extend = func(s *state) {
 		if s.finished() {
@@ -120,7 +119,7 @@ func TestWideSearchAgreesWithBruteForce(t *testing.T) {
 			return
 		}
 		if s.step > 0 && s.last.kind == shift {
-			prefixes[s.next] += math.Exp(s.score)
+			prefixes[s.next-1] += math.Exp(s.score)
 		}
 		m.encode(s, sentence)
 		e.Activate([]*ssn.Step{&s.network})
@@ -131,16 +130,56 @@ func TestWideSearchAgreesWithBruteForce(t *testing.T) {
 		}
 	}
 	extend(startState())
+	return best, prefixes
+}
 
-	parses, surprisal := parse(m, tokens, 1000, 1)
-	if parses[0].Score != best {
-		t.Errorf("search found %g, brute force %g", parses[0].Score, best)
+func TestWideSearchAgreesWithBruteForce(t *testing.T) {
+	m, tokens := toyModel(), tagged("John/NNP sees/VBZ")
+	if best, _ := bruteForce(m, m.vocabulary.pairs(tokens)); parse(m, tokens, 1000, 1)[0].Score != best {
+		t.Errorf("search missed the best score, %g", best)
 	}
-	for i, got := range surprisal {
+}
+
+func TestSurprisalSumsOverTags(t *testing.T) {
+	m := toyModel()
+	p := NewParser(m, 1000, toyCounts)
+	firsts, _ := p.lexicon().choices("dog")
+	seconds, _ := p.lexicon().choices("sees")
+	if len(firsts) < 2 || len(seconds) < 2 {
+		t.Fatalf("the words are not ambiguous: %v, %v", firsts, seconds)
+	}
+	prefixes := []float64{1, 0, 0}
+	for _, first := range firsts {
+		for _, second := range seconds {
+			_, tagged := bruteForce(m, []pair{first.pair, second.pair})
+			prefixes[1] += tagged[0] * math.Exp(float64(first.share)) / float64(len(seconds))
+			prefixes[2] += tagged[1] * math.Exp(float64(first.share+second.share))
+		}
+	}
+	bits, _, err := p.Surprisal(t.Context(), tagged("dog sees"))
+	for i, got := range must(bits, err) {
 		if want := -math.Log2(prefixes[i+1] / prefixes[i]); math.Abs(got-want) > 1e-3 {
 			t.Errorf("word %d has surprisal %g, but %g by brute force", i, got, want)
 		}
 	}
+}
+
+func TestAPrefixHasTheSameSurprisalsWhateverFollows(t *testing.T) {
+	p, words := NewParser(toyModel(), 0, toyCounts), rapid.SampledFrom(append(tagged("zebra/NN Δ/SYM dog/VBZ"), telescope...))
+	rapid.Check(t, func(t *rapid.T) {
+		whole := rapid.SliceOfN(words, 1, 5).Draw(t, "sentence")
+		prefix := tagged(strings.Join(trees.Words(whole[:rapid.IntRange(1, len(whole)).Draw(t, "prefix")]), " "))
+		want, _, _ := p.Surprisal(t.Context(), prefix)
+		got, unknown, err := p.Surprisal(t.Context(), whole)
+		if err != nil || !slices.Equal(got[:len(prefix)], want) || !(sum(got) > 0) || math.IsInf(sum(got), 0) {
+			t.Fatalf("%v, %v, but the untagged prefix has %v", got, err, want)
+		}
+		for i, token := range whole {
+			if unknown[i] != (token.Word == "zebra" || token.Word == "Δ") {
+				t.Fatalf("%s is unknown: %v", token.Word, unknown[i])
+			}
+		}
+	})
 }
 
 func TestScoreCopesWithAnyTree(t *testing.T) {
@@ -158,12 +197,12 @@ func TestScoreCopesWithAnyTree(t *testing.T) {
 }
 
 func TestGoroutinesShareAModel(t *testing.T) {
-	want, _ := parse(toyModel(), telescope, 0, 5)
+	want := parse(toyModel(), telescope, 0, 5)
 	var group sync.WaitGroup
 	for _, tree := range toyTreebank(8, 2) {
 		group.Go(func() {
 			parse(toyModel(), tree.Tokens(), 5, 1)
-			if got, _ := parse(toyModel(), telescope, 0, 5); !reflect.DeepEqual(got, want) {
+			if got := parse(toyModel(), telescope, 0, 5); !reflect.DeepEqual(got, want) {
 				t.Error("the parses differ")
 			}
 		})
@@ -174,11 +213,11 @@ func TestGoroutinesShareAModel(t *testing.T) {
 func TestParseRefuses(t *testing.T) {
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := NewParser(toyModel(), 0).Parse(cancelled, telescope, 1); !errors.Is(err, context.Canceled) {
+	if _, err := NewParser(toyModel(), 0, toyCounts).Parse(cancelled, telescope, 1); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: %v", err)
 	}
 	for want, tokens := range map[string][]trees.Token{"no words": nil, "word 2": tagged("a/DT /NN"), "beam": telescope} {
-		if _, err := NewParser(toyModel(), -1).Parse(t.Context(), tokens, 1); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := NewParser(toyModel(), -1, toyCounts).Parse(t.Context(), tokens, 1); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

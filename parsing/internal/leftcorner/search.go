@@ -18,48 +18,39 @@ const (
 	leastWave, wavesPerBeam = 6, 8
 )
 
+// A choice is one way to shift a word.
+type choice struct {
+	pair
+	share float32 // the log-probability of the word among those that the pair stands for
+}
+
 // A search decodes one sentence. It goes in rounds, one for each word and one
 // to finish. Derivations compare only when they have predicted the same words,
 // so a round extends the beam best-first up to the next shift, and cuts there.
 type search struct {
 	*Model
-	sentence    []pair
-	beam, nbest int
+	sentence    [][]choice   // for each word
+	width       int          // of the beam
 	constraints *constraints // may be nil
 	// observe, if not nil, sees the end of each round. Both lists are best first.
 	observe func(kept []*state, cut []candidate)
 
 	*workspace
-	width    int     // of this round
 	bestWord float64 // the highest log-probability given to this round's word so far
 }
 
-// run returns the finished derivations, best first, and each word's surprisal.
-func (s *search) run(ctx context.Context) (finished []*state, surprisal []float64, err error) {
+// run returns the finished derivations, best first. Its last round has room for nbest.
+func (s *search) run(ctx context.Context, nbest int) (beam []*state, err error) {
 	s.workspace = s.borrow()
 	defer s.release(s.workspace)
-	s.width = s.beam
-	beam, prefix := []*state{startState()}, 0.0
+	beam = []*state{startState()}
 	for range s.sentence {
 		if beam, err = s.round(ctx, beam); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		before := prefix
-		prefix = logTotal(beam)
-		surprisal = append(surprisal, max(0, before-prefix)/math.Ln2)
 	}
-	s.width = max(s.width, s.nbest)
-	finished, err = s.round(ctx, beam)
-	return finished, surprisal, err
-}
-
-// logTotal returns the logarithm of the summed probability of a beam.
-func logTotal(beam []*state) float64 {
-	sum := 0.0
-	for _, s := range beam {
-		sum += math.Exp(s.score - beam[0].score)
-	}
-	return beam[0].score + math.Log(sum)
+	s.width = max(s.width, nbest)
+	return s.round(ctx, beam)
 }
 
 // round takes the beam past the next word, or to the end after the last.
@@ -118,7 +109,7 @@ func (s *search) allows(from *state, d decision) bool {
 func (s *search) expand() {
 	s.steps, s.types = s.steps[:0], s.types[:0]
 	for _, from := range s.wave {
-		s.encode(from, s.sentence)
+		s.setInput(from)
 		s.steps = append(s.steps, &from.network)
 	}
 	s.evaluator.Activate(s.steps)
@@ -145,22 +136,35 @@ func (s *search) choose(k kind) {
 
 func (s *search) offerShifts() {
 	s.choose(shift)
-	word := s.sentence[s.wave[0].next]
+	choices := s.sentence[s.wave[0].next]
 	s.shifts = s.shifts[:0]
-	rows := s.evaluator.Tags(s.steps)
-	s.steps = s.steps[:0]
-	for i, row := range rows {
+	for i, row := range s.evaluator.Tags(s.steps) {
 		from := s.chosen[i]
-		c := newCandidate(s.wave[from], decision{kind: shift}, parts{typePart: s.types[from][shift], tagPart: row[word.tag]})
-		if c.score > s.floor() {
-			s.shifts, s.steps = append(s.shifts, c), append(s.steps, &c.from.network)
+		for _, word := range choices {
+			c := newCandidate(s.wave[from], decision{kind: shift}, parts{typePart: s.types[from][shift], tagPart: row[word.tag]})
+			c.word = word.pair
+			s.shifts = append(s.shifts, c)
+		}
+	}
+	for _, word := range choices {
+		s.offerWord(word)
+	}
+}
+
+// offerWord completes the shifts that have predicted a word's tag, and are still above the floor.
+func (s *search) offerWord(word choice) {
+	s.chosen, s.steps = s.chosen[:0], s.steps[:0]
+	for i, c := range s.shifts {
+		if c.word == word.pair && c.score > s.floor() {
+			s.chosen, s.steps = append(s.chosen, i), append(s.steps, &c.from.network)
 		}
 	}
 	for i, row := range s.evaluator.Words(s.steps, int(word.tag)) {
-		adds := s.shifts[i].adds
-		adds[wordPart] = row[word.word-s.vocabulary.first[word.tag]]
-		s.bestWord = max(s.bestWord, float64(adds[wordPart]))
-		s.arrivals = insertRanked(s.arrivals, newCandidate(s.shifts[i].from, decision{kind: shift}, adds))
+		c := s.shifts[s.chosen[i]]
+		c.adds[wordPart] = row[word.word-s.vocabulary.first[word.tag]] + word.share
+		c.score = c.from.score + c.adds.sum()
+		s.bestWord = max(s.bestWord, float64(c.adds[wordPart]))
+		s.arrivals = insertRanked(s.arrivals, c)
 	}
 }
 
@@ -213,17 +217,19 @@ func (s *search) likeliest(best []label, from *state, logProbs []float32, least 
 type candidate struct {
 	from *state
 	decision
+	word  pair // of a shift
 	adds  parts
 	score float64
 }
 
 func newCandidate(from *state, d decision, adds parts) candidate {
-	return candidate{from, d, adds, from.score + adds.sum()}
+	return candidate{from: from, decision: d, adds: adds, score: from.score + adds.sum()}
 }
 
 func (c candidate) state() *state {
 	s := c.from.after(c.decision)
 	s.adds, s.score = c.adds, c.score
+	s.read(c.word)
 	return s
 }
 
@@ -306,6 +312,7 @@ func (w *workspace) take(c candidate) *state {
 	s := w.spare[len(w.spare)-1]
 	w.spare = w.spare[:len(w.spare)-1]
 	s.configuration, s.adds, s.score = c.from.apply(c.decision), c.adds, c.score
+	s.read(c.word)
 	return s
 }
 

@@ -55,8 +55,8 @@ func TestResumedRunGivesTheSameBits(t *testing.T) {
 			t.Errorf("%+v: the checkpoint of other trees was restored", o)
 		}
 
-		got, _ := parse(must(Read(want)), telescope, 3, 2)
-		if inMemory, _ := parse(whole.Model(), telescope, 3, 2); !reflect.DeepEqual(got, inMemory) {
+		got := parse(must(Read(want)), telescope, 3, 2)
+		if inMemory := parse(whole.Model(), telescope, 3, 2); !reflect.DeepEqual(got, inMemory) {
 			t.Errorf("%+v: the model parses otherwise once saved", o)
 		}
 	}
@@ -118,7 +118,7 @@ func TestVocabulary(t *testing.T) {
 func TestReadsVersion1(t *testing.T) {
 	m := must(Read(must(os.ReadFile("testdata/version1.safetensors"))))
 	want := must(trees.Parse("(TOP (S (NP (NNP John)) (VP (VBZ has) (NP (DT a) (NN dog))) (. .)))"))
-	if parses, _ := parse(m, want.Tokens(), 0, 1); !sameTree(parses[0].Tree, want) {
+	if parses := parse(m, want.Tokens(), 0, 1); !sameTree(parses[0].Tree, want) {
 		t.Errorf("got %s", parses[0].Tree)
 	}
 	if got, want := m.Summary(), "16 tanh units, 4 structural links, "; !strings.HasPrefix(got, want) {

@@ -130,6 +130,11 @@ func (v *vocabulary) pairs(tokens []trees.Token) []pair {
 	return pairs
 }
 
+// isWord reports whether a pair stands for just one word.
+func (v *vocabulary) isWord(p pair) bool {
+	return int(p.word-v.first[p.tag]) > len(v.Tags[p.tag].Classes)
+}
+
 // spell returns a pair's word as the model sees it.
 func (v *vocabulary) spell(p pair) string {
 	entry, n := &v.Tags[p.tag], int(p.word-v.first[p.tag])

@@ -7,6 +7,7 @@ import (
 
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // closeMargin is the lead, in the perceptron's updates, under which a tag is in doubt.
@@ -34,6 +35,17 @@ func (t *Tagger) Doubts(words []string) []contract.TagDoubt {
 // Uses returns how often training had a word, in any case.
 func (t *Tagger) Uses(word string) int {
 	return t.lexicon.caseless[strings.ToLower(tokenizer.Fold(word))].uses
+}
+
+// Counts yields each tagged word of training, in no order, with how often it came.
+func (t *Tagger) Counts(yield func(trees.Token, int) bool) {
+	for word, e := range t.lexicon.exact {
+		for _, c := range e.counts {
+			if !yield(trees.Token{Word: word, Tag: t.tags[c.tag]}, c.count) {
+				return
+			}
+		}
+	}
 }
 
 // CommonWords returns for each tag the n words that have it most often, among those that mostly have it.

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
@@ -76,7 +75,7 @@ func writeTable(out io.Writer, columns []string, rows []Row) error {
 	for _, row := range rows {
 		cells := make([]string, len(columns))
 		for i, column := range columns {
-			cells[i] = asText(row[column])
+			cells[i] = prose.Cell(row[column])
 		}
 		table = append(table, cells)
 	}
@@ -89,18 +88,4 @@ func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), f
 func Fingerprint(lines ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(lines, "\n")))
 	return fmt.Sprintf("t%x", sum[:4])
-}
-
-// asText keeps a spreadsheet from reading a cell as a formula, and a terminal from obeying it.
-func asText(cell string) string {
-	cell = strings.TrimSpace(strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, cell))
-	if strings.IndexAny(cell, "=+-@") == 0 {
-		return "'" + cell
-	}
-	return cell
 }
