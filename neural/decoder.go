@@ -8,10 +8,10 @@ import (
 // Decoder runs a [Seq2Seq] one token at a time. It belongs to one goroutine,
 // and reuses its memory from step to step and from sentence to sentence.
 type Decoder struct {
-	sentence [1]Sentence
-	encoder  encoderPass // for Encode
-	pass     headPass    // holds what the head has worked out about the sentence
-	scratch  layer.Arena // lasts for one step
+	batch   []Sentence
+	encoder encoderPass // for Encode and EncodeBatch
+	pass    headPass    // holds what the head has worked out about the sentence
+	scratch layer.Arena // lasts for one step
 }
 
 // Query asks for the distribution of one hypothesis's next token. The caller
@@ -43,11 +43,25 @@ func (m *Seq2Seq) NewDecoder() *Decoder { return &Decoder{pass: headPass{head: m
 func (d *Decoder) Width() int { return d.pass.head.reader.width() }
 
 // Encode starts a sentence, given as in [Example].
-func (d *Decoder) Encode(words [][]int32) {
-	n := d.pass.head.network
-	d.sentence[0] = Sentence{Words: words}
-	must(n.architecture.Encoder.checkSentence(d.sentence[0]))
-	d.Begin(n.encode(&d.encoder, d.sentence[:]))
+func (d *Decoder) Encode(words [][]int32) { d.EncodeBatch([][][]int32{words}) }
+
+// EncodeBatch starts several sentences, each given as in [Example], for a head with
+// the Pointer context. A query names its sentence, and gets the same answer, to
+// the bit, as if that had been encoded alone.
+//
+// A recurrent layer reads all its weights to take one step. In a batch, that one
+// reading serves every sentence, so the processor no longer waits for memory.
+func (d *Decoder) EncodeBatch(sentences [][][]int32) {
+	m := d.pass.head
+	if len(sentences) > 1 && m.config.Context != Pointer {
+		panic("neural: only a head with pointers decodes several sentences")
+	}
+	d.batch = d.batch[:0]
+	for i, words := range sentences {
+		d.batch = append(d.batch, Sentence{Words: words})
+		must(m.network.architecture.Encoder.checkSentence(d.batch[i]))
+	}
+	d.Begin(m.network.encode(&d.encoder, d.batch))
 }
 
 // Begin starts a sentence that the head's network has encoded already.
@@ -77,23 +91,4 @@ func (d *Decoder) Step(queries []Query) {
 		copy(q.LogProbs, scores.Row(i))
 		kernel.LogSoftmax(q.LogProbs)
 	}
-}
-
-// EncodeBatch starts several sentences, each given as in [Example], for a head with
-// the Pointer context. A query names its sentence, and gets the same answer, to
-// the bit, as if that had been encoded alone.
-//
-// A recurrent layer reads all its weights to take one step. In a batch, that one
-// reading serves every sentence, so the processor no longer waits for memory.
-func (d *Decoder) EncodeBatch(sentences [][][]int32) {
-	m := d.pass.head
-	if m.config.Context != Pointer {
-		panic("neural: only a head with pointers decodes a batch of sentences")
-	}
-	batch := make([]Sentence, len(sentences))
-	for i, words := range sentences {
-		batch[i].Words = words
-		must(m.network.architecture.Encoder.checkSentence(batch[i]))
-	}
-	d.Begin(m.network.encode(&d.encoder, batch))
 }

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	weightsFormat    = "seq2seq/1"
+	seq2seqFormat    = "seq2seq/1"
 	networkFormat    = "network/1"
 	checkpointFormat = "seq2seq-checkpoint/1"
 )
@@ -31,7 +31,7 @@ func (m *Seq2Seq) WriteTo(w io.Writer) (int64, error) {
 	if !m.network.architecture.fitsConfig() {
 		return 0, errors.New("this head cannot be written alone: write its network")
 	}
-	return writeWeights(w, m.network, weightsFormat, m.Config())
+	return writeWeights(w, m.network, seq2seqFormat, m.Config())
 }
 
 func writeWeights[C Config | Architecture](w io.Writer, n *Network, format string, config C) (int64, error) {
@@ -54,7 +54,7 @@ func ReadNetwork(data []byte) (*Network, error) {
 
 // ReadSeq2Seq reads what [Seq2Seq.WriteTo] wrote. It keeps no reference to data.
 func ReadSeq2Seq(data []byte) (*Seq2Seq, error) {
-	n, err := readWeights(data, weightsFormat, Config.architecture)
+	n, err := readWeights(data, seq2seqFormat, Config.architecture)
 	if err != nil {
 		return nil, fmt.Errorf("reading the network's weights: %w", err)
 	}
@@ -62,7 +62,7 @@ func ReadSeq2Seq(data []byte) (*Seq2Seq, error) {
 }
 
 func readWeights[C Config | Architecture](data []byte, format string, architecture func(C) Architecture) (*Network, error) {
-	file, err := parse(data, format)
+	file, err := parseFile(data, format)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func readWeights[C Config | Architecture](data []byte, format string, architectu
 	return n, nil
 }
 
-func parse(data []byte, format string) (*safetensors.File, error) {
+func parseFile(data []byte, format string) (*safetensors.File, error) {
 	file, err := safetensors.Parse(data)
 	if err != nil {
 		return nil, err
@@ -121,7 +121,7 @@ func (t *Trainer) restore(data []byte) error {
 	if t.err != nil {
 		return t.err
 	}
-	file, err := parse(data, checkpointFormat)
+	file, err := parseFile(data, checkpointFormat)
 	if err != nil {
 		return err
 	}

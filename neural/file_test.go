@@ -53,8 +53,8 @@ func TestSoundFilesOfTheWrongKindAreRefused(t *testing.T) {
 	config, _ := json.Marshal(larger)
 	for want, metadata := range map[string]map[string]string{
 		`format is "seq2seq/2"`:    {"format": "seq2seq/2"},
-		"configuration is damaged": {"format": weightsFormat},
-		"has shape [9 5]":          {"format": weightsFormat, "config": string(config)},
+		"configuration is damaged": {"format": seq2seqFormat},
+		"has shape [9 5]":          {"format": seq2seqFormat, "config": string(config)},
 	} {
 		var file bytes.Buffer
 		if _, err := safetensors.Write(&file, m.network.layers.Params.Tensors(), safetensors.Half, metadata); err != nil {

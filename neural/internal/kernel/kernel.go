@@ -61,8 +61,8 @@ func mustFit(ok bool) {
 	}
 }
 
-// Transpose sets dst to srcᵀ.
-func Transpose(dst, src Matrix) {
+// transpose sets dst to srcᵀ.
+func transpose(dst, src Matrix) {
 	mustFit(dst.Rows == src.Cols && dst.Cols == src.Rows && dst.whole() && src.whole())
 	var rows, cols int // the corner that whole 8×8 blocks cover
 	if useSIMD && src.Cols >= 8 {

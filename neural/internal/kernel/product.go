@@ -42,7 +42,7 @@ func AddAtB(c, a, b Matrix) {
 	for k := 0; k < a.Rows; k += blockDepth {
 		depth := min(blockDepth, a.Rows-k)
 		left := Shape(s.left, a.Cols, stride).ColRange(0, depth)
-		Transpose(left, a.RowRange(k, depth))
+		transpose(left, a.RowRange(k, depth))
 		s.right.Pack(b.RowRange(k, depth))
 		s.right.MulAdd(c, left)
 	}
@@ -122,12 +122,12 @@ func (p *Packed) Pack(b Matrix) {
 func (p *Packed) PackTransposed(b Matrix) {
 	p.resize(b.Cols, b.Rows)
 	if !useSIMD {
-		Transpose(p.plain(), b)
+		transpose(p.plain(), b)
 		return
 	}
 	for col := 0; col < p.cols; col += panelCols {
 		panel := p.blankPanel(col)
-		Transpose(panel, b.RowRange(col, panel.Cols))
+		transpose(panel, b.RowRange(col, panel.Cols))
 	}
 }
 

@@ -22,7 +22,7 @@ func clone(m Matrix) Matrix {
 
 func transposed(m Matrix) Matrix {
 	t := NewMatrix(m.Cols, m.Rows)
-	portably(func() { Transpose(t, m) })
+	portably(func() { transpose(t, m) })
 	return t
 }
 

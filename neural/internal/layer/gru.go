@@ -23,8 +23,8 @@ func (s *Stack) GRU(name string, width int) GRU {
 	return GRU{width, s.Affine(name+".recurrent", width, 3*width, width), 1}
 }
 
-// Reversed is the same GRU reading from right to left.
-func (u GRU) Reversed() GRU {
+// reversed is the same GRU reading from right to left.
+func (u GRU) reversed() GRU {
 	u.direction = -u.direction
 	return u
 }
@@ -120,7 +120,7 @@ func (s *Stack) BiGRU(name string, in, width int) BiGRU {
 	return BiGRU{
 		input: s.Affine(name+".input", in, 6*width, width),
 		left:  s.GRU(name+".forward", width),
-		right: s.GRU(name+".backward", width).Reversed(),
+		right: s.GRU(name+".backward", width).reversed(),
 	}
 }
 

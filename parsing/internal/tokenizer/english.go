@@ -42,8 +42,8 @@ var (
 
 	clitics = []string{"n't", "'s", "'re", "'ve", "'ll", "'d", "'m"}
 
-	// elisions begin with an apostrophe, which is no opening quote.
-	elisions = []string{"'em", "'til", "'tis", "'twas", "'cause", "'n"}
+	// clipped words begin with an apostrophe, which is no opening quote.
+	clipped = []string{"'em", "'til", "'tis", "'twas", "'cause", "'n"}
 
 	// fused words are split after their third letter.
 	fused = []string{"cannot", "gonna", "wanna", "gotta", "lemme", "gimme"}

@@ -113,8 +113,7 @@ func (c Conventions) endsBeforeNumber(body, next string) bool {
 	return length > 1 && isLetters(strings.ReplaceAll(Fold(word), "'", ""))
 }
 
-// lists reports whether a word is in a learnt list or, for English, in the one that
-// comes with the program, which may have grown since the model was trained.
+// lists reports whether a word is in a learnt list or, for English, in the program's own.
 func (c Conventions) lists(learnt, english []string, word string) bool {
 	return slices.Contains(learnt, word) || c.SplitClitics && slices.Contains(english, word)
 }

@@ -27,8 +27,8 @@ var (
 		`^[:;]-?[()DP]$`,                                  // emoticon
 	}, "|"))
 
-	// piece matches a word, with its inner marks, or one piece of punctuation.
-	piece = regexp.MustCompile(strings.Join([]string{
+	// anyPiece matches a word, with its inner marks, or one piece of punctuation.
+	anyPiece = regexp.MustCompile(strings.Join([]string{
 		`[A-Z]{1,3}\$|C\+\+|[CF]#`,
 		`^(?:[-−+]\.?|\.)\d+(?:[.,]\d+)*`, // -5, .5
 		`(?:^[#@]\pL)?` + run + `(?:[.&/` + apostrophes + `\` + hyphens + `]` + run + `)*`,
@@ -96,26 +96,26 @@ func chunksOf(text string) []string {
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
-// A part is a piece of a chunk. Unless it is whole, it may yet be split at
+// A piece is a word or a mark of a chunk. Unless it is whole, it may yet be split at
 // slashes, hyphens and clitics.
-type part struct {
+type piece struct {
 	text  string
 	whole bool
 }
 
-func piecesOf(chunk string) []part {
-	var parts []part
+func piecesOf(chunk string) []piece {
+	var pieces []piece
 	done := 0
 	for _, span := range append(unbreakable.FindAllStringIndex(chunk, -1), []int{len(chunk), len(chunk)}) {
-		for _, text := range piece.FindAllString(chunk[done:span[0]], -1) {
-			parts = append(parts, part{text, !isWord(text)})
+		for _, text := range anyPiece.FindAllString(chunk[done:span[0]], -1) {
+			pieces = append(pieces, piece{text, !isWord(text)})
 		}
 		if done = span[1]; span[0] < done {
 			done += closersOf(chunk[span[0]:done], chunk[done:])
-			parts = append(parts, part{trees.Unescape(chunk[span[0]:done]), true})
+			pieces = append(pieces, piece{trees.Unescape(chunk[span[0]:done]), true})
 		}
 	}
-	return parts
+	return pieces
 }
 
 // closersOf returns how many of the bytes after a web address close brackets that it has opened, as in /wiki/Owl_(bird).
@@ -134,16 +134,16 @@ func closersOf(address, after string) int {
 }
 
 // rejoin gives words back the marks that belong to them.
-func (c Conventions) rejoin(parts []part, at place) []part {
+func (c Conventions) rejoin(pieces []piece, at place) []piece {
 	text := func(i int) string {
-		if i < len(parts) {
-			return parts[i].text
+		if i < len(pieces) {
+			return pieces[i].text
 		}
 		return ""
 	}
-	var joined []part
-	for i := 0; i < len(parts); i++ {
-		p, next, after := parts[i], text(i+1), text(i+2)
+	var joined []piece
+	for i := 0; i < len(pieces); i++ {
+		p, next, after := pieces[i], text(i+1), text(i+2)
 		here := at
 		if after == "," || after == ";" || after == ":" {
 			here.next = after
@@ -158,32 +158,32 @@ func (c Conventions) rejoin(parts []part, at place) []part {
 			joined = append(joined, p)
 			continue
 		}
-		joined = append(joined, part{p.text + next, p.whole})
+		joined = append(joined, piece{p.text + next, p.whole})
 		i++
 	}
 	return joined
 }
 
 func startsWithApostrophe(word string) bool {
-	return slices.Contains(clitics, word) || slices.Contains(elisions, word) || decade.MatchString(word)
+	return slices.Contains(clitics, word) || slices.Contains(clipped, word) || decade.MatchString(word)
 }
 
 // respellQuotes writes a chunk's quotes as the treebank does. One that touches
 // a word faces it; one that stands alone goes by its looks, or else by whether
 // a double quote is open.
-func (c Conventions) respellQuotes(parts []part, quoted *bool) {
+func (c Conventions) respellQuotes(pieces []piece, quoted *bool) {
 	lastWord := -1
-	for i, p := range parts {
+	for i, p := range pieces {
 		if isWord(p.text) {
 			lastWord = i
 		}
 	}
-	for i, p := range parts {
+	for i, p := range pieces {
 		kind := Fold(p.text)
 		if kind != `"` && kind != "'" {
 			continue
 		}
-		opens := i < lastWord && (i == 0 || !isWord(parts[i-1].text))
+		opens := i < lastWord && (i == 0 || !isWord(pieces[i-1].text))
 		if lastWord < 0 && i == 0 {
 			opens = strings.ContainsAny(p.text, "`“‘„‚«‹") || p.text == `"` && !*quoted
 		}
@@ -192,9 +192,9 @@ func (c Conventions) respellQuotes(parts []part, quoted *bool) {
 			quotes, *quoted = c.DoubleQuotes, opens
 		}
 		if opens {
-			parts[i].text = cmp.Or(quotes.Open, p.text)
+			pieces[i].text = cmp.Or(quotes.Open, p.text)
 		} else {
-			parts[i].text = cmp.Or(quotes.Close, p.text)
+			pieces[i].text = cmp.Or(quotes.Close, p.text)
 		}
 	}
 }
