@@ -38,8 +38,8 @@ const (
 	Trees  Format = "trees"  // a treebank
 )
 
-// Check returns an error that lists the formats, unless f is one or is empty.
-func (f Format) Check() error {
+// check returns an error that lists the formats, unless f is one or is empty.
+func (f Format) check() error {
 	if slices.Contains([]Format{"", Auto, Text, Lines, Tokens, Tagged, CoNLLU, Trees}, f) {
 		return nil
 	}
@@ -106,7 +106,7 @@ func Read(path string, o Options) iter.Seq2[Sentence, error] {
 // FromText returns the sentences in text, such as a user types: prose, tagged
 // words or a bracketed tree. The text is UTF-8, whatever o.Encoding says.
 func FromText(text string, o Options) ([]Sentence, error) {
-	if err := o.Format.Check(); err != nil {
+	if err := o.Format.check(); err != nil {
 		return nil, err
 	}
 	decoded, err := textfile.Decode(strings.NewReader(text), "")
@@ -148,7 +148,7 @@ type reader struct {
 }
 
 func (r *reader) readPath(path string) error {
-	if err := r.Format.Check(); err != nil {
+	if err := r.Format.check(); err != nil {
 		return err
 	}
 	info, err := os.Stat(path)

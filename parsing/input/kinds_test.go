@@ -25,6 +25,8 @@ func TestWhatIsDroppedOrDoubtfulIsNoted(t *testing.T) {
 		{Auto, "<s>\nOwls\nHid\n</s>\n[CLS] Go [SEP]", "Owls Hid | Go", "dropped 4 sentence marks"},
 		{Tokens, "<s> Owls hid </s>\n<s> </s>\n<s> Go </s>", "Owls hid |  | Go", "dropped 6 sentence marks"},
 		{Auto, "<s> Owls/NNS hid/VBD </s>", "Owls·NNS hid·VBD", "dropped 2 sentence marks"},
+		{Auto, "\x1b[31m<s> Owls hid </s>\x1b[0m", "Owls hid", "dropped 2 sentence marks"},
+		{Auto, "It froze.4\u00a0Owls hid.", "It froze . 4 | Owls hid .", ""},
 		{Tagged, "<s>/SYM Go/VB", "<s>·SYM Go·VB", ""},
 		{Tokens, "Use <s> and </s> here", "Use <s> and </s> here", ""},
 		{Auto, "Owls hid\nBats flew\n", "Owls hid | Bats flew", "ended 1 sentence at the end of a line"},

@@ -27,9 +27,12 @@ func withoutMarkup(text string) string {
 	return anyMark.ReplaceAllString(terminalCode.ReplaceAllString(text, ""), " ")
 }
 
-// skipMark passes over a sentence mark, if one comes next, and returns its width. Until the
-// text has shown that it uses marks, one amid a line is spoken of: "the <s> tag".
-func (s *scanner) skipMark(startsLine bool) int {
+// shows reports whether a field puts anything on a screen.
+func shows(text string) bool { return trim(terminalCode.ReplaceAllString(text, "")) != "" }
+
+// skipMark passes over a sentence mark, if one follows a field's text so far, and returns its
+// width. Until the text has shown that it uses marks, one amid a line is spoken of: "the <s> tag".
+func (s *scanner) skipMark(before string) int {
 	if !s.seeksMarks {
 		return 0
 	}
@@ -45,7 +48,7 @@ func (s *scanner) skipMark(startsLine bool) int {
 		return 0
 	}
 	endsLine := len(bytes.TrimSpace(line[len(mark):])) == 0
-	if s.marks == 0 && !startsLine && (s.spokenOf || !endsLine && !closingMark.Match(mark)) {
+	if s.marks == 0 && (s.spokenOf || !endsLine && !closingMark.Match(mark)) && (s.amidLine || shows(before)) {
 		s.spokenOf = true
 		return 0
 	}

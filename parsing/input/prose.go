@@ -19,7 +19,7 @@ func (r *reader) readProse() error {
 	width, above := 0, 0 // of this line so far, and of the one above until this has a word
 	afterDigit := false
 	separates := func(c rune) bool { // in prose, a no-break space joins only numbers
-		space := isSpace(c) || unicode.IsSpace(c) && !afterDigit || c == '\u200b' || c == '\ufeff'
+		space := isSpace(c) || unicode.IsSpace(c) && (!afterDigit || !r.digitFollows()) || c == '\u200b' || c == '\ufeff'
 		afterDigit = unicode.IsDigit(c)
 		return space
 	}

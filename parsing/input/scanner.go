@@ -50,7 +50,7 @@ func (s *scanner) next(separates func(rune) bool) (field, error) {
 	f := field{position: s.at}
 	var text strings.Builder
 	for {
-		if width := s.skipMark(text.Len() == 0 && !s.amidLine); width > 0 {
+		if width := s.skipMark(text.String()); width > 0 {
 			s.at.column += width
 			f.text, f.tooLong, f.marked = limit.Shorten(text.String()), text.Len() > limit.TokenSize, true
 			return f, nil
@@ -71,7 +71,7 @@ func (s *scanner) next(separates func(rune) bool) (field, error) {
 			s.at, f.endsLine = position{s.at.line + 1, 1}, true
 			fallthrough
 		case separates(r):
-			s.amidLine = !f.endsLine && (s.amidLine || text.Len() > 0)
+			s.amidLine = !f.endsLine && (s.amidLine || s.seeksMarks && shows(text.String()))
 			f.text, f.tooLong = limit.Shorten(text.String()), text.Len() > limit.TokenSize
 			return f, nil
 		case text.Len() <= limit.TokenSize:
@@ -91,6 +91,11 @@ func (s *scanner) line(separates func(rune) bool, take func(field)) error {
 			return nil
 		}
 	}
+}
+
+func (s *scanner) digitFollows() bool {
+	next, err := s.text.Peek(1)
+	return err == nil && '0' <= next[0] && next[0] <= '9'
 }
 
 // isSpace leaves out the no-break spaces, which join the parts of "7 3/8".
