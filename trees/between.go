@@ -9,26 +9,35 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/beamscope/beamscope/trees/treeformat"
 )
 
 // This file tells trees from what stands between and beside them: titles,
 // comments, IDs, scores, and whatever else a parser prints.
 
-// firstLine returns the line on which the next passage begins.
-func (s *scanner) firstLine() (line, error) {
+// skipText returns the passages that begin on the next line that has any.
+func (s *scanner) skipText() ([]passage, error) {
 	var previous line // that was skipped
 	for {
-		next, err := s.line()
+		next, text, err := s.line()
 		if err != nil {
 			return nil, err
 		}
+		s.markdown = s.markdown || next.isFence()
 		// CoreNLP prints a sentence's text, which may look like anything, under its heading.
 		quoted := previous.beginsWith("Sentence") && slices.ContainsFunc(previous, isWordTokens) && !next.opensWrapper()
+		if !quoted && next.mayEmbed(text.text) {
+			if found, err := s.embedded(text); len(found) > 0 || err != nil {
+				return found, err
+			}
+		}
 		switch {
-		case next.beginsWith("SENTENCE_SKIPPED_OR_UNPARSABLE") || s.list.isEmptyList(next):
-			return line{{text: "(", position: next[0].position}, {text: ")", position: next[0].position}}, nil
-		case !quoted && !next.isText():
-			return next, nil
+		case !quoted && len(next) <= 3 && failure.MatchString(text.trimmed()) || s.list.isEmptyList(next):
+			return []passage{{symbols: line{}.with("(", ")").placed(0, next[0].position)}}, nil
+		case !quoted && !next.isText() || text.cut:
+			p, err := s.passageFrom(next, text.cut)
+			return []passage{p}, err
 		}
 		s.counts.add(commentLines, 1)
 		s.list.read(previous, next)
@@ -39,6 +48,13 @@ func (s *scanner) firstLine() (line, error) {
 		}
 		previous = next
 	}
+}
+
+// failure matches what parsers print in place of a tree, as a line or as its label.
+var failure = regexp.MustCompile(`^\(?(?i:SENTENCE_SKIPPED_OR_UNPARSABLE|null|none|nil|(?:parse[ _-]?)?(?:fail(?:ed|ure)?|error)|no[ _-]?parse|unparsed)\)?$`)
+
+func (l line) isFence() bool {
+	return strings.HasPrefix(l[0].text, "```") || strings.HasPrefix(l[0].text, "~~~")
 }
 
 func isWordTokens(s symbol) bool { return strings.HasPrefix(s.text, "tokens") }
@@ -59,7 +75,7 @@ func (s *scanner) skipComment(first line) error {
 	closes := func(s symbol) bool { return strings.HasSuffix(s.text, "*/") || strings.HasSuffix(s.text, "*~/") }
 	for current := first; !slices.ContainsFunc(current, closes); s.counts.add(commentLines, 1) {
 		var err error
-		if current, err = s.line(); errors.Is(err, io.EOF) {
+		if current, _, err = s.line(); errors.Is(err, io.EOF) {
 			return first[0].faultf(`this comment never ends; close it with "*/"`).in(s.lines.name)
 		} else if err != nil {
 			return err
@@ -86,7 +102,8 @@ func (l line) isText() bool {
 func (l line) isAside() bool {
 	size := slices.IndexFunc(l[1:], symbol.isBracket) // of what the bracket holds
 	switch {
-	case l.opensWrapper() || size == 0 || isPhraseLabel(l[1].text):
+	case l.opensWrapper() || size == 0 || failure.MatchString(l[1].text) && l.balance() == 0 && l[len(l)-1].text == ")" && hasUpperCase(l[1].text) ||
+		treeformat.IsPhraseLabel(strings.ToUpper(l[1].text)) && (size != 1 || hasUpperCase(l[1].text)):
 		return false
 	case size < 0:
 		return len(l) > 3 && hasLowerCase(l[1].text)
@@ -146,12 +163,12 @@ func (l line) prefixSize() int {
 	if size < 0 {
 		const longestID = 3
 		size = slices.IndexFunc(l, symbol.isBracket)
-		if size < 0 || size > longestID || l[size].text != "(" || !slices.ContainsFunc(l[:size], isID) {
+		if size < 0 || size > longestID && l[size-1].text != "|||" || l[size].text != "(" || !slices.ContainsFunc(l[:size], isID) {
 			return 0
 		}
 	}
 	tree := l[size:]
-	if tree.balance() < 0 || !tree.opensWrapper() && !isPhraseLabel(tree[1].text) && !tree.holdsTree() && !tree.isLeaf() {
+	if tree.balance() < 0 || !tree.opensWrapper() && !treeformat.IsPhraseLabel(tree[1].text) && !tree.holdsTree() && !tree.isLeaf() {
 		return 0
 	}
 	return size
@@ -169,7 +186,7 @@ func (l line) isLeaf() bool {
 
 var (
 	// remarkStart matches how a score or a comment after a tree begins.
-	remarkStart = regexp.MustCompile(`^(?:\[?[-+]?\.?\d|[#%;]|/[/*]|</|\|\|\||(?:p|prob|logprob|score)[=:])`)
+	remarkStart = regexp.MustCompile(`^(?:\[?[-+]?\.?\d|[#%;\x60]|/[/*]|</|\|\|\||(?:p|prob|logprob|score)[=:])`)
 	// probability matches what NLTK prints in brackets after a tree.
 	probability = regexp.MustCompile(`^(?:p|prob|logprob|score)=`)
 )

@@ -2,24 +2,28 @@ package trees
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+
+	"github.com/beamscope/beamscope/internal/plumbing/limit"
 )
 
 // A bracketSource reads trees in brackets, in any of their dialects.
 type bracketSource struct {
-	scanner  scanner
-	pending  line // balanced trees that are not yet built
-	remark   line // that follows the last of them
-	untagged bool // the file has had a tree with no tags
-	psd      psdFile
-	counts   *tally
+	scanner scanner
+	pending line // balanced trees that are not yet built
+	remark  line // that follows the last of them
+	exact   bool // a tree under TOP is one that was cleaned and written
+	psd     psdFile
+	counts  *tally
 }
 
-func newBracketSource(lines *lineReader, counts *tally) *bracketSource {
+func newBracketSource(lines *lineReader, exact bool, counts *tally) *bracketSource {
 	name := strings.TrimSuffix(strings.ToLower(lines.name), ".gz")
 	return &bracketSource{
 		scanner: scanner{lines: lines, counts: counts},
 		psd:     psdFile{found: strings.HasSuffix(name, ".psd"), counts: counts},
+		exact:   exact,
 		counts:  counts,
 	}
 }
@@ -29,15 +33,18 @@ func (s *bracketSource) next() (entry, error) { return s.psd.next(s.nextAsWritte
 // nextAsWritten returns the next entry, with any traces and lemmas still among its words.
 func (s *bracketSource) nextAsWritten() (entry, error) {
 	if len(s.pending) == 0 {
-		passage, err := s.scanner.passage()
+		p, err := s.scanner.nextUnquoted()
 		if err != nil {
 			return entry{}, err
 		}
-		passage, s.remark = cutRemark(passage)
-		if problem := checkPassage(passage); problem != nil {
-			return entry{problem: cmp.Or(checkLimits(passage), problem)}, nil
+		if p.cut {
+			return entry{problem: cmp.Or(checkLimits(p.symbols), &fault{p.symbols[0].position, limit.TooWide, leavesOf(p.symbols)})}, nil
 		}
-		s.pending = passage
+		p.symbols, s.remark = cutRemark(p.symbols.withEscapedEnds())
+		if problem := checkPassage(p); problem != nil {
+			return entry{problem: cmp.Or(checkLimits(p.symbols), problem)}, nil
+		}
+		s.pending = p.symbols
 	}
 	size := treeSize(s.pending)
 	symbols, remark := s.pending[:size], line(nil)
@@ -56,15 +63,23 @@ func (s *bracketSource) build(symbols, remark line) entry {
 	b := builder{symbols: withoutNodeScores(withoutNodeNumbers(symbols, s.counts), s.counts), counts: s.counts}
 	tree := b.node()
 	// A tree under TOP may be one that was cleaned already, and must read back the same.
-	if tree.Label != Top {
+	underTop, wrapped := tree.Label == Top, tree.Label == ""
+	if !underTop {
 		tree = &Tree{Children: []*Tree{tree}}
 		s.psd.dropAnnotations(tree)
 	}
-	if !s.psd.found && isUntagged(tree, s.untagged) {
-		s.untagged = true
-		if !useSlashTags(tree, s.counts) {
-			tagWords(tree, s.counts)
-		}
+	if isFailure(tree) && !(underTop && s.exact) {
+		return entry{unparsed: true}
+	}
+	first := tree.firstLeaf()
+	if strings.HasPrefix(first.Word, "{") {
+		useLayers(tree, s.counts)
+	}
+	switch sejong := strings.Contains(first.Word, "/") && slices.ContainsFunc(symbols, func(s symbol) bool { return sejongWord.MatchString(s.text) }); {
+	case underTop && s.exact && b.places == nil && !slices.ContainsFunc(tree.leaves(), func(leaf *Tree) bool { return strings.Contains(leaf.Word, " ") }):
+	case sejong && !underTop && useSlashTags(tree, s.counts):
+	default:
+		tagBareWords(tree, underTop || wrapped || s.psd.found, s.counts)
 	}
 	if problem := b.firstFault(tree); problem != nil {
 		return entry{problem: problem}
@@ -78,20 +93,32 @@ func (s *bracketSource) build(symbols, remark line) entry {
 	return entry{tree: tree}
 }
 
-// checkPassage makes sure that passage is whole trees.
-func checkPassage(passage []symbol) *fault {
-	start, depth := passage[0].position, 0
-	for _, s := range passage {
+// isFailure reports whether a tree only stands in for a parse, as (Failure Owls hoot) does.
+func isFailure(tree *Tree) bool {
+	for isWrapper(tree.Label) && len(tree.Children) == 1 {
+		tree = tree.Children[0]
+	}
+	return failure.MatchString(tree.Label)
+}
+
+// checkPassage makes sure that a passage is whole trees.
+func checkPassage(p passage) *fault {
+	start, depth, open, closed := p.symbols[0].position, 0, "(", ")"
+	advice := "a bracket that is a word is written -LRB- or -RRB-"
+	if p.square {
+		open, closed, advice = "[", "]", "a bracket that is a word is written -LSB- or -RSB-"
+	}
+	for _, s := range p.symbols {
 		depth += s.nesting()
 		switch {
 		case depth < 0:
-			return start.faultf(`this tree has a ")" too many, or a "(" too few: nothing is open at line %d, column %d`, s.line, s.column)
+			return start.faultf(`this tree has a %q too many, or a %q too few: nothing is open at line %d, column %d`, closed, open, s.line, s.column)
 		case depth == 0 && s.nesting() == 0:
-			return s.faultf(`%.40q is outside any tree; a tree begins with "(", and a comment with "#"`, s.text)
+			return s.faultf(`%.40q is outside any tree; a tree begins with %q, and a comment with "#"`, s.text, open)
 		}
 	}
 	if depth > 0 {
-		return start.faultf(`this tree lacks %d ")"; a bracket that is a word is written -LRB- or -RRB-`, depth)
+		return start.faultf(`this tree lacks %d %q; %s`, depth, closed, advice)
 	}
 	return nil
 }

@@ -1,8 +1,11 @@
 package trees
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/beamscope/beamscope/trees/treeformat"
 )
 
 // emptyTag marks traces and other elements that are not pronounced.
@@ -20,21 +23,22 @@ func isWrapper(label string) bool {
 
 // clean turns a tree as its file has it into the tree that is trained on and
 // scored: TOP at the root, spoken words only, bare labels, and spans set.
-func clean(raw *Tree, counts *tally) *Tree {
-	c := cleaner{counts: counts}
-	children := c.appendClean(nil, raw, true)
+func clean(raw entry, counts *tally) *Tree {
+	c := cleaner{edges: raw.edges, counts: counts}
+	children := c.appendClean(nil, raw.tree, true)
 	return &Tree{Label: Top, Children: children, Span: Span{0, c.words}}
 }
 
 type cleaner struct {
-	words  int // kept so far
+	words  int  // kept so far
+	edges  bool // as in an entry
 	counts *tally
 }
 
 // appendClean appends what is left of node: itself, nothing, or its children.
 // A node is outermost if only wrappers are above it.
 func (c *cleaner) appendClean(siblings []*Tree, node *Tree, outermost bool) []*Tree {
-	node.Label, node.MarkedHead = bareLabel(node.Label, node.MarkedHead)
+	c.cleanLabel(node)
 	node.Start = c.words
 	if node.IsLeaf() {
 		if !c.cleanLeaf(node) {
@@ -65,10 +69,38 @@ func (c *cleaner) appendClean(siblings []*Tree, node *Tree, outermost bool) []*T
 	return append(siblings, node)
 }
 
+func (c *cleaner) cleanLabel(node *Tree) {
+	label, head := bareLabel(node.Label)
+	suffix := node.Label[min(len(label), len(node.Label)):]
+	if suffix != "" && !familiar(label) && unfamiliarSuffix.MatchString(suffix) {
+		if c.edges {
+			return
+		} else if !node.IsLeaf() {
+			c.counts.addNamed(cutLabels, node.Label)
+		}
+	}
+	node.Label, node.MarkedHead = label, node.MarkedHead || head
+}
+
+var (
+	unfamiliarSuffix = regexp.MustCompile(`^-\pL{3}`)
+	rarePhrase       = regexp.MustCompile(`^(?:INTJ|NAC|NX|RRC|X|LST|META|EDITED|TITLE|HEADING|CAPTION|CIT|W[A-Z]+P|VB.?)$`)
+)
+
+func familiar(label string) bool {
+	return treeformat.IsPhraseLabel(strings.ToUpper(label)) || rarePhrase.MatchString(label)
+}
+
+// isEmptyElement accepts the Penn Treebank's (-NONE- *), its slip (NP -NONE- *), and CHILDES's (-NONE-A-PASS- *) and (COMP *NULL*).
+func isEmptyElement(leaf *Tree) bool {
+	return strings.HasPrefix(leaf.Label, emptyTag) || strings.HasPrefix(leaf.Word, emptyTag) && strings.Contains(leaf.Word, " ") ||
+		strings.HasPrefix(leaf.Word, "*NULL*")
+}
+
 // cleanLeaf mends a leaf, and reports whether it is a word of the sentence.
 func (c *cleaner) cleanLeaf(leaf *Tree) bool {
 	switch {
-	case leaf.Label == emptyTag || strings.HasPrefix(leaf.Word, emptyTag+" "): // the slip (NP -NONE- *)
+	case isEmptyElement(leaf):
 		c.counts.add(emptyElements, 1)
 		return false
 	case leaf.Label == "CODE" && (leaf.Word == "(" || leaf.Word == ")"):
@@ -84,27 +116,41 @@ func (c *cleaner) cleanLeaf(leaf *Tree) bool {
 	return true
 }
 
-// bareLabel cuts function tags, indices and SPMRL's ##features## from a label,
-// and reports whether the node is a head: already marked, or with the tag HD.
-func bareLabel(label string, marked bool) (string, bool) {
-	if label == "" {
-		return label, marked
-	}
+var (
+	// compound matches the labels whose hyphen is their own.
+	compound = regexp.MustCompile(`^(?:[RP]-SIMPX|EN-ADD|\pL+-(?i:bar)|(?i:grupo?|wh)-\pL+)\b`)
+	// Two words in lower case are one label too, as in v-fin, unless the second is a function.
+	twoWords = regexp.MustCompile(`^(\p{Ll}+)-(\p{Ll}+)`)
+	function = regexp.MustCompile(`^(?:hd|su|s[bu]j|subj|d?obj|i?obj|mod|det|body|cnj|crd|cmp|predc?|app|vc|pc|ld|dp|mwp|svp|rhd|whd|nucl|sat|tmp|loc)$`)
+)
+
+// bareLabel cuts function tags, indices and SPMRL's ##features## from a label, and reports whether it had the tag HD.
+func bareLabel(label string) (bare string, head bool) {
 	// Searches begin at the second byte, since "#" is itself a tag.
+	if label == "" || !strings.ContainsAny(label[1:], "-=#") {
+		return label, false
+	}
 	if open := strings.Index(label[1:], "##") + 1; open > 0 {
 		_, after, _ := strings.Cut(label[open+2:], "##")
 		label = label[:open] + after
 	}
 	if label[0] == '-' {
-		return label, marked
+		return label, false
 	}
 	label = label[:1] + Unescape(label[1:])
-	cut := strings.IndexAny(label[1:], "-=") + 1
-	if cut == 0 || isBinarized(label) {
-		return label, marked
+	stem := 1
+	if first, _, _ := strings.Cut(label, "-"); first == "S" || !familiar(first) {
+		stem = max(len(compound.FindString(label)), 1)
+		if words := twoWords.FindStringSubmatch(label); words != nil && !function.MatchString(words[2]) {
+			stem = len(words[0])
+		}
 	}
-	functions := strings.FieldsFunc(label[cut:], func(r rune) bool { return r == '-' || r == '=' })
-	return label[:cut], marked || slices.Contains(functions, "HD")
+	cut := strings.IndexAny(label[stem:], "-=")
+	if cut < 0 || isBinarized(label) {
+		return label, false
+	}
+	functions := strings.FieldsFunc(label[stem+cut:], func(r rune) bool { return r == '-' || r == '=' })
+	return label[:stem+cut], slices.Contains(functions, "HD")
 }
 
 // isBinarized reports whether a label lists others, as NLTK's NP|<JJ-NN> and NP^<S-TOP> do.
@@ -141,4 +187,11 @@ func (t *Tree) leaves() []*Tree {
 		}
 	})
 	return leaves
+}
+
+func (t *Tree) firstLeaf() *Tree {
+	for len(t.Children) > 0 {
+		t = t.Children[0]
+	}
+	return t
 }

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/beamscope/beamscope/internal/plumbing/limit"
 )
 
 // A columnSource reads the columns of CoNLL-2012, in which OntoNotes comes. Each
@@ -39,10 +41,13 @@ func (s *columnSource) next() (entry, error) {
 		return entry{}, err
 	}
 	start := rows[0].start()
-	symbols := line{{text: "(", position: start}} // a sentence that has no parse has no brackets of its own
+	symbols := line{{text: "(", position: start}}
 	firstNumber := 0
 	for i, row := range rows {
 		fields := row.columns()
+		if row.cut {
+			return entry{problem: row.start().faultf(limit.TooWide)}, nil
+		}
 		if len(fields) <= pieceColumn || !treePiece.MatchString(fields[pieceColumn]) {
 			const layout = "a document, a part, a number, a word, a tag, and a piece of tree such as (NP*"
 			return entry{problem: row.start().faultf("a row of CoNLL-2012 has %s", layout)}, nil
@@ -60,11 +65,24 @@ func (s *columnSource) next() (entry, error) {
 		symbols = appendRow(symbols, fields, row.start())
 	}
 	symbols = append(symbols, symbol{text: ")", position: rows[len(rows)-1].start()})
-	if problem := cmp.Or(checkLimits(symbols), checkPassage(symbols[1:len(symbols)-1])); problem != nil {
+	if problem := cmp.Or(checkLimits(symbols), checkPassage(passage{symbols: symbols[1 : len(symbols)-1]})); problem != nil {
 		return entry{problem: problem}, nil
 	}
 	b := builder{symbols: symbols, counts: s.counts}
-	return entry{tree: b.node(), line: start.line}, nil
+	tree := b.node()
+	if isUnparsed(tree) {
+		return entry{unparsed: true, line: start.line}, nil
+	}
+	return entry{tree: tree, line: start.line}, nil
+}
+
+// isUnparsed reports whether a sentence has neither phrases nor tags, as OntoNotes marks one that it has no parse for.
+func isUnparsed(tree *Tree) bool {
+	parsed := false
+	tree.Walk(func(node *Tree) {
+		parsed = parsed || node.IsLeaf() && node.Label != noTag && node.Label != "-" || !node.IsLeaf() && !isWrapper(node.Label)
+	})
+	return !parsed || isFailure(tree)
 }
 
 // rows returns the lines of the next sentence, which an empty line, a comment or another word 0 ends.
@@ -84,6 +102,7 @@ func (s *columnSource) rows() ([]textLine, error) {
 		case len(rows) > 0 && (isText || isRow && fields[numberColumn] == "0"):
 			s.lines.unread(row)
 			return rows, nil
+		case !isText && len(rows) > limit.Words:
 		case !isText:
 			rows, s.started = append(rows, row), true
 		case len(fields) > 0:
@@ -98,20 +117,11 @@ func (l textLine) columns() []string {
 
 // appendRow spells out a row's piece of the tree, with its leaf in place of the star.
 func appendRow(symbols line, fields []string, at position) line {
-	add := func(texts ...string) {
-		for _, text := range texts {
-			if text != "" {
-				symbols = append(symbols, symbol{text: text, position: at})
-			}
-		}
-	}
+	start := len(symbols)
 	piece := treePiece.FindStringSubmatch(fields[pieceColumn])
 	for _, label := range strings.Split(piece[1], "(")[1:] {
-		add("(", label)
+		symbols = symbols.with("(", label)
 	}
-	add("(", Escape(fields[tagColumn]), Escape(fields[wordColumn]), ")")
-	for range piece[2] {
-		add(")")
-	}
-	return symbols
+	symbols = symbols.with("(", Escape(fields[tagColumn]), Escape(fields[wordColumn]), ")")
+	return symbols.with(strings.Split(piece[2], "")...).placed(start, at)
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/beamscope/beamscope/trees/treeformat"
 )
 
 // A psdFile applies the conventions of CorpusSearch, in whose .psd files the
@@ -105,9 +107,9 @@ func isTrace(word string) bool {
 
 func isEmptyCategory(node *Tree) bool {
 	switch {
-	case node.Label == emptyTag || isMarkup(node):
+	case isEmptyElement(node) || isMarkup(node):
 		return false // cleaning drops these
-	case node.Word == "0" || node.Word == "*" || node.Word == "0-0" && (node.Label == "C" || node.Label[0] == 'W'):
+	case node.Word == "0" || node.Word == "*" || node.Word == "0-0" && (node.Label == "C" || strings.HasPrefix(node.Label, "W")):
 		return !literalTag.MatchString(node.Label)
 	}
 	return isTrace(node.Word) || traceWithLemma.MatchString(node.Word)
@@ -116,7 +118,7 @@ func isEmptyCategory(node *Tree) bool {
 // isPSDSign reports whether a node is one that only a CorpusSearch file has.
 func isPSDSign(parent, node *Tree) bool {
 	if node.IsLeaf() {
-		emptyPhrase := isTrace(node.Word) && node.Word != "*" && isPhraseLabel(node.Label)
+		emptyPhrase := isTrace(node.Word) && node.Word != "*" && treeformat.IsPhraseLabel(node.Label)
 		return node.Label == "ID" && parent.Label == "" || emptyPhrase && !isUntaggedParent(parent)
 	}
 	return strings.HasPrefix(node.Label, "IP-MAT") || strings.HasPrefix(node.Label, "IP-SUB")
@@ -126,7 +128,7 @@ func isPSDSign(parent, node *Tree) bool {
 func isUntaggedParent(parent *Tree) bool {
 	const mostLookedAt = 10
 	return !slices.ContainsFunc(parent.Children[:min(len(parent.Children), mostLookedAt)], func(child *Tree) bool {
-		return child.IsLeaf() && child.Label != "" && !isPhraseLabel(child.Label)
+		return child.IsLeaf() && child.Label != "" && !treeformat.IsPhraseLabel(child.Label)
 	})
 }
 

@@ -16,11 +16,7 @@ var discUnescaper = strings.NewReplacer("#LRB#", "(", "#RRB#", ")")
 //	(S (VP (VB 0=Pick) (RP 2=up)) (NP (PRP 1=it)))
 //	(S (VP (VB 0) (RP 2)) (NP (PRP 1)))	Pick it up
 func readDiscbracket(tree *Tree, remark line, at position, counts *tally) (entry, bool) {
-	first := tree
-	for len(first.Children) > 0 {
-		first = first.Children[0]
-	}
-	index, _, inline := strings.Cut(first.Word, "=")
+	index, _, inline := strings.Cut(tree.firstLeaf().Word, "=")
 	if !isNumber(index) || !inline && (len(remark) == 0 || !remark[0].afterTab) {
 		return entry{}, false
 	}
@@ -99,7 +95,7 @@ func topNodes(tree *Tree) []*graphNode {
 func nodeOf(tree *Tree) *graphNode {
 	node := &graphNode{Tree: tree}
 	kernel := strings.HasSuffix(tree.Label, "-NK")
-	if tree.Label, tree.MarkedHead = bareLabel(tree.Label, false); tree.MarkedHead {
+	if tree.Label, tree.MarkedHead = bareLabel(tree.Label); tree.MarkedHead {
 		node.function = "HD"
 	} else if kernel {
 		node.function = "NK"

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/beamscope/beamscope/internal/plumbing/limit"
 )
 
 // An exportSource reads NEGRA's export format. A sentence has a row for each word,
@@ -49,7 +51,9 @@ func (s *exportSource) next() (entry, error) {
 			return entry{problem: problem}, nil
 		case line.isKeyword("#EOS"):
 			return exportEntry(rows, start, s.counts), nil
-		case len(fields) > 0 && problem == nil:
+		case problem == nil && line.cut:
+			problem = line.start().faultf(limit.TooWide)
+		case len(fields) > 0 && problem == nil && len(rows) <= limit.Words+limit.Nesting:
 			var row exportRow
 			row, problem = readExportRow(fields, line.start())
 			rows = append(rows, row)
@@ -112,6 +116,9 @@ func readExportRow(fields []string, at position) (exportRow, *fault) {
 }
 
 func exportEntry(rows []exportRow, start position, counts *tally) entry {
+	if len(rows) > limit.Words+limit.Nesting {
+		return entry{problem: start.faultf(limit.TooMany)}
+	}
 	var sentence graph
 	ids, phrases := make([]string, len(rows)), map[string]int{}
 	isParent := map[string]bool{}

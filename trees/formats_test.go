@@ -191,7 +191,6 @@ func TestForeignFormatsAreRefusedByName(t *testing.T) {
 		"<?xml version=\"1.0\"?>\n<alpino_ds><node/></alpino_ds>":      "Alpino",
 		"<alpino_ds version=\"1.3\">\n</alpino_ds>":                    "Alpino",
 		"ID=1\n(<T S 0 2> (<L N NN NN Owls N>) )":                      "CCGbank",
-		"[S [NP Owls] [VP hoot]]":                                      "square brackets",
 		"d 0 0 [WORD] NN (TOP*)":                                       "skeleton",
 		`<?xml version="1.0"?><TEI><s>Owls hoot.</s></TEI>`:            "under <TEI>",
 	} {

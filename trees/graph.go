@@ -44,7 +44,7 @@ func (s graph) entry(at position, counts *tally) entry {
 	if err != nil {
 		return entry{problem: at.faultf("%v", err)}
 	}
-	return entry{tree: makeContinuous(tops, counts), line: at.line}
+	return entry{tree: makeContinuous(tops, counts), line: at.line, edges: true}
 }
 
 // pastLimit says which limit the sentence is past, if any.
@@ -52,6 +52,8 @@ func (s graph) pastLimit() string {
 	switch {
 	case len(s.Phrases) > limit.Nesting:
 		return "this sentence has more phrases than the limit of 20,000"
+	case len(s.Words) > limit.Words:
+		return limit.TooMany
 	case slices.ContainsFunc(s.Words, func(t graphWord) bool { return len(t.Word) > limit.TokenSize }):
 		return limit.TooLong
 	}
@@ -59,8 +61,8 @@ func (s graph) pastLimit() string {
 }
 
 func (s graph) leaves() []*Tree {
-	leaves := make([]*Tree, len(s.Words))
-	for i, t := range s.Words {
+	leaves := make([]*Tree, min(len(s.Words), limit.Words))
+	for i, t := range s.Words[:len(leaves)] {
 		leaves[i] = shortLeaf(t.Tag, t.Word)
 	}
 	return leaves

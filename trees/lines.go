@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/beamscope/beamscope/internal/plumbing/limit"
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 )
 
@@ -34,6 +36,7 @@ func (f *fault) in(name string) error {
 type textLine struct {
 	text   string
 	number int
+	cut    bool // it is past the limit, so text is only its start
 }
 
 func (l textLine) start() position { return position{l.number, 1} }
@@ -45,28 +48,48 @@ type lineReader struct {
 	text   *bufio.Reader
 	name   string
 	number int        // of the last line read
-	held   []textLine // to deliver first
+	held   []textLine // to deliver first, from the last
+	inLine bool       // the last line read was cut, and its rest is still to come
 	err    error      // to deliver after those
 }
 
 // next returns the next line, or io.EOF after the last.
 func (r *lineReader) next() (textLine, error) {
-	if len(r.held) > 0 {
-		line := r.held[0]
-		r.held = r.held[1:]
+	if last := len(r.held) - 1; last >= 0 {
+		line := r.held[last]
+		r.held = r.held[:last]
 		return line, nil
 	}
 	if r.err != nil {
 		return textLine{}, r.err
 	}
-	text, err := r.text.ReadString('\n')
+	var text []byte
 	r.number++
-	if r.err = err; err != nil && !errors.Is(err, io.EOF) {
-		r.err = fmt.Errorf("%s:%d:%d: %w", r.name, r.number, utf8.RuneCountInString(text)+1, err)
-		return textLine{}, r.err
+	for {
+		piece, err := r.text.ReadSlice('\n')
+		unfinished, skipped := errors.Is(err, bufio.ErrBufferFull), r.inLine
+		if r.inLine = skipped && unfinished; !skipped {
+			text = append(text, piece...)
+		}
+		switch {
+		case unfinished && len(text) > limit.LineSize:
+			r.inLine = true
+			// A bracket ends its last word, which may be the one at fault.
+			return textLine{strings.ToValidUTF8(string(text[:limit.LineSize/8]), "") + ")", r.number, true}, nil
+		case unfinished || skipped && err == nil:
+			continue
+		case err != nil && !errors.Is(err, io.EOF):
+			r.err = fmt.Errorf("%s:%d:%d: %w", r.name, r.number, utf8.RuneCount(text)+1, err)
+			return textLine{}, r.err
+		}
+		r.err = err
+		return textLine{string(text), r.number, false}, nil
 	}
-	return textLine{text, r.number}, nil
 }
 
 // unread puts lines back, to be delivered next.
-func (r *lineReader) unread(lines ...textLine) { r.held = append(lines, r.held...) }
+func (r *lineReader) unread(lines ...textLine) {
+	for _, line := range slices.Backward(lines) {
+		r.held = append(r.held, line)
+	}
+}

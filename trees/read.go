@@ -33,15 +33,18 @@ type ReadOptions struct {
 type Reader struct {
 	lines   lineReader
 	options ReadOptions
+	exact   bool // see bracketSource
 	counts  *tally
 	source  source // nil until the format is known
 }
 
 // An entry is a tree as its file has it, or the fault that stands in its place.
 type entry struct {
-	tree    *Tree
-	problem *fault
-	line    int // on which the tree starts
+	tree     *Tree
+	problem  *fault
+	line     int  // on which the tree starts
+	unparsed bool // the file says that the sentence has no parse
+	edges    bool // the format gives functions to edges, so that a label needs no cutting
 }
 
 // A source delivers the entries of a file in one format, and then io.EOF.
@@ -94,11 +97,11 @@ func (r *Reader) chooseSource() (source, error) {
 			return &exportSource{&r.lines, r.counts}, nil
 		case treeformat.IsColumns(start):
 			return &columnSource{lines: &r.lines, counts: r.counts}, nil
-		case strings.HasPrefix(start, "(") && !scanLine(start, 0).isText() || treeformat.Is(start):
-			return newBracketSource(&r.lines, r.counts), nil
+		case strings.HasPrefix(start, "(") && !scanLine(start, 0).isText() || treeformat.Is(start) || line.cut:
+			return newBracketSource(&r.lines, r.exact, r.counts), nil
 		}
 	}
-	return newBracketSource(&r.lines, r.counts), nil
+	return newBracketSource(&r.lines, r.exact, r.counts), nil
 }
 
 // Notes returns a line for each kind of thing skipped or changed so far.
@@ -120,7 +123,7 @@ func (o ReadOptions) admit(e entry, name string, counts *tally) (*Tree, error) {
 func (o ReadOptions) treeOf(e entry, name string, counts *tally) (*Tree, error) {
 	problem := e.problem
 	if problem != nil && len(problem.leaves) > 0 && o.Flatten != nil {
-		if flat := clean(&Tree{Children: problem.leaves}, counts); flat.Len() > 0 {
+		if flat := clean(entry{tree: &Tree{Children: problem.leaves}}, counts); flat.Len() > 0 {
 			o.Flatten(fmt.Errorf("%s (line %d, column %d)", problem.cause, problem.line, problem.column))
 			return flat, nil
 		}
@@ -130,7 +133,9 @@ func (o ReadOptions) treeOf(e entry, name string, counts *tally) (*Tree, error) 
 			return nil, problem.in(name)
 		}
 		counts.addNamed(badTrees, problem.in(name).Error())
-	} else if tree := clean(e.tree, counts); tree.Len() > 0 {
+	} else if e.unparsed {
+		counts.addNamed(unparsedSentences, fmt.Sprint("line ", e.line))
+	} else if tree := clean(e, counts); tree.Len() > 0 {
 		return tree, nil
 	} else if !o.KeepEmpty {
 		counts.add(wordlessTrees, 1)
@@ -141,13 +146,14 @@ func (o ReadOptions) treeOf(e entry, name string, counts *tally) (*Tree, error) 
 	return nil, nil
 }
 
-// Parse returns the one tree in text, cleaned.
+// Parse returns the one tree in text, cleaned. What Tree.String wrote comes back as it was.
 func Parse(text string) (*Tree, error) {
 	decoded, err := textfile.Decode(strings.NewReader(text), "")
 	if err != nil {
 		return nil, err
 	}
 	reader := NewReader(decoded, "tree", ReadOptions{})
+	reader.exact = true
 	tree, err := reader.Next()
 	if errors.Is(err, io.EOF) {
 		return nil, errors.New("no tree with words; write one such as (S (NP (NNS Owls)) (VP (VBP hoot)))")

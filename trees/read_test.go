@@ -137,17 +137,21 @@ func TestAWrongBracketSpoilsOnlyItsOwnTree(t *testing.T) {
 
 func TestErrorsGiveThePlaceAndTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		owls + "\n  (S (NN a)":                     `bank:2:3: this tree lacks 1 ")"`,
-		"(S (NN a)\n  (NN b)))":                    `bank:1:1: this tree has a ")" too many, or a "(" too few: nothing is open at line 2, column 10`,
-		"S (NP (NN a)))":                           `bank:1:1: "S" is outside any tree`,
-		owls + " stray":                            `bank:1:37: "stray" is outside any tree`,
-		owls + "\n\"" + owls + `"`:                 `bank:2:1: "\"" is outside any tree`,
-		"(S (NN f(x)))":                            `bank:1:9: the bracket "x" holds nothing`,
-		"/* a note\n" + owls:                       "bank:1:1: this comment never ends",
-		"(S (NN é) runs)":                          `bank:1:11: the word "runs" has no tag`,
-		"(NP (dog))":                               `bank:1:5: the bracket "dog" holds nothing`,
-		strings.Repeat("(X ", 20_001):              "bank:1:1: this tree nests deeper than the limit of 20,000",
-		"(X " + strings.Repeat("a", 1<<16+1) + ")": "bank:1:4: this token is longer than the limit of 64 KB",
+		owls + "\n  (S (NN a)":                         `bank:2:3: this tree lacks 1 ")"`,
+		"(S (NN a)\n  (NN b)))":                        `bank:1:1: this tree has a ")" too many, or a "(" too few: nothing is open at line 2, column 10`,
+		"S (NP (NN a)))":                               `bank:1:1: "S" is outside any tree`,
+		owls + " stray":                                `bank:1:37: "stray" is outside any tree`,
+		"(S (NN f(x)))":                                `bank:1:9: the bracket "x" holds nothing`,
+		"/* a note\n" + owls:                           "bank:1:1: this comment never ends",
+		"(S (NN é) VBZ runs (. .))":                    `bank:1:11: the word "VBZ runs" has no tag`,
+		"[S [NP Owls] [VP hoot]\n[S [NP Bats]]":        `bank:1:1: this tree lacks 1 "]"`,
+		"[S [NP Owls]]]":                               `bank:1:1: this tree has a "]" too many`,
+		"1. `(S (NP (NNS Owls))`\n2. `" + owls + "`":   `bank:1:5: this tree lacks 1 ")"`,
+		"Tree('S', [Tree('NP', ['Owls']), ...])":       `bank:1:34: the bracket "..." holds nothing`,
+		"(S" + strings.Repeat(" (X a)", 250_001) + ")": "bank:1:1: this sentence is longer than the limit of 250,000 words",
+		"(NP (dog))":                                   `bank:1:5: the bracket "dog" holds nothing`,
+		strings.Repeat("(X ", 20_001):                  "bank:1:1: this tree nests deeper than the limit of 20,000",
+		"(X " + strings.Repeat("a", 1<<16+1) + ")":     "bank:1:4: this token is longer than the limit of 64 KB",
 	} {
 		if _, _, err := read(text, trees.ReadOptions{}); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%.30q: got %v, want %s", text, err, want)

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/limit"
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/trees/treeformat"
 )
@@ -18,6 +19,7 @@ import (
 type tigerReader struct {
 	*traversal
 	decoder *xml.Decoder
+	text    *io.LimitedReader // what the decoder reads, which would hold a token of any size
 	path    string
 	root    string // the name of the first element
 	started bool   // a sentence or a subcorpus has been found
@@ -25,9 +27,12 @@ type tigerReader struct {
 
 func (r *tigerReader) read() error {
 	for {
+		r.text.N = limit.LineSize
 		line, column := r.decoder.InputPos()
 		token, err := r.decoder.Token()
 		switch {
+		case err != nil && r.text.N == 0:
+			return r.explain(err)
 		case errors.Is(err, io.EOF) && r.started:
 			return nil
 		case errors.Is(err, io.EOF):
@@ -115,7 +120,9 @@ func subcorpusPath(corpus, reference string) (string, error) {
 
 // explain gives an error of the XML itself its place in the file.
 func (r *tigerReader) explain(err error) error {
-	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+	if r.text.N == 0 {
+		err = errors.New("this element is longer than the limit of 32 MB")
+	} else if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
 		err = fmt.Errorf("the XML is malformed: %s", syntax.Msg)
 		if syntax.Msg == "invalid UTF-8" {
 			err = textfile.ErrNotUTF8

@@ -92,7 +92,7 @@ func (t *traversal) readPath(path string) error {
 }
 
 func (t *traversal) hasSeenTrees() bool {
-	return t.found || t.counts.counts[badTrees]+t.counts.counts[wordlessTrees] > 0
+	return t.found || t.counts.counts[badTrees]+t.counts.counts[wordlessTrees]+t.counts.counts[unparsedSentences] > 0
 }
 
 func (t *traversal) open(path string) (io.ReadCloser, error) {
@@ -126,7 +126,8 @@ func (t *traversal) readFile(path string) error {
 	if err := treeformat.Refusal(string(arrived(text))); err != nil {
 		return notATreebank{fmt.Errorf("%s: %w", textfile.Name(path), err)}
 	}
-	tiger := tigerReader{traversal: t, decoder: xml.NewDecoder(text), path: path}
+	limited := &io.LimitedReader{R: text}
+	tiger := tigerReader{traversal: t, decoder: xml.NewDecoder(limited), text: limited, path: path}
 	tiger.decoder.CharsetReader = charsets
 	return tiger.read()
 }

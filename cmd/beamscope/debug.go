@@ -184,5 +184,5 @@ func namesFile(argument string) bool {
 		return true
 	}
 	extension := strings.Trim(filepath.Ext(argument), ".!?")
-	return !strings.ContainsAny(argument, " (") && (extension != "" || strings.HasPrefix(argument, ".") || strings.ContainsAny(argument, `/\`))
+	return !strings.ContainsAny(argument, " ([") && (extension != "" || strings.HasPrefix(argument, ".") || strings.ContainsAny(argument, `/\`))
 }

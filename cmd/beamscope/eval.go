@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -33,9 +34,9 @@ It cleans both files as training does, takes punctuation from the gold tags,
 counts a failed parse as all missed, and never counts a root wrapper. With
 --strict it does exactly as EVALB does, and writes EVALB's report.
 
-TEST may hold n-best lists: those of parse --nbest, those of BLLIP, or any with
-an empty line after each. Eval then scores the first tree of each list. It also
-gives the oracle F1, which is that of the best tree of each list.`,
+TEST may hold n-best lists: those of parse --nbest, those of BLLIP, RNNG or
+Moses, or any with an empty line after each. Eval then scores the first tree of
+each list. It also gives the oracle F1, which is that of each list's best tree.`,
 		Example: `  beamscope eval test.mrg parsed.mrg
   beamscope parse test.mrg | beamscope eval --by label test.mrg -
   beamscope eval --where 'label=NP len>=10' test.mrg parsed.mrg
@@ -153,13 +154,18 @@ func (c *evalCommand) readAligned(
 		if err != nil {
 			return nil, nil, err
 		}
-		if gold, file, err = file.Align(params, goldBank.Trees); err != nil {
+		note := func(note string) { warn(textfile.Name(path) + ": " + note) }
+		if gold, file, err = file.Align(params, goldBank.Trees, options.SkipBad, note); err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", textfile.Name(path), err)
 		}
 		files = append(files, file)
 	}
 	if len(gold) == 0 {
 		return nil, nil, fmt.Errorf("%s: there are no trees to score against", textfile.Name(goldPath))
+	}
+	if tags := params.ScoredPunctuation(gold); len(tags) > 0 {
+		warn(fmt.Sprintf("%s: punctuation tagged %s is being scored; to leave it out, give --params a .prm file with the line DELETE_LABEL %s",
+			textfile.Name(goldPath), strings.Join(tags, " or "), strings.Join(tags, ", and DELETE_LABEL ")))
 	}
 	return gold, files, nil
 }

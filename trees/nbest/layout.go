@@ -1,6 +1,7 @@
 package nbest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -16,6 +17,8 @@ type layout struct {
 	starts   []int            // the line at which each list starts
 	scores   map[int]*float64 // by the line at which a tree starts
 	declared bool             // the format is one that only lists have
+	sampled  bool             // the lists may be in any order
+	numbers  []int            // of each list's sentence, if the file gives them
 }
 
 func (l layout) block(list int) string {
@@ -31,7 +34,42 @@ func layOut(lines []string, name string) (layout, error) {
 	if first >= 0 && strings.HasPrefix(lines[first], `{"sentence":`) {
 		return layOutJSON(lines, name)
 	}
+	if first = slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "(") && !isComment(line) }); first >= 0 &&
+		barredRow.MatchString(lines[first]) {
+		return layOutBars(lines), nil
+	}
 	return layOutText(lines), nil
+}
+
+var barredRow = regexp.MustCompile(`^\s*[^\s()]+\s*\|\|\|.*\(`)
+
+// layOutBars reads the rows of RNNG, "0 ||| score ||| tree", and of Moses, "0 ||| tree ||| features ||| score".
+func layOutBars(lines []string) layout {
+	l := layout{trees: slices.Clone(lines), scores: map[int]*float64{}, declared: true, sampled: true}
+	sentence := ""
+	for i, line := range lines {
+		if !barredRow.MatchString(line) || isComment(line) {
+			continue
+		}
+		columns := strings.Split(line, "|||")
+		tree := slices.IndexFunc(columns, func(column string) bool { return strings.Contains(column, "(") })
+		l.trees[i] = strings.Repeat(" ", strings.Index(line, columns[tree])) + columns[tree]
+		name := strings.TrimSpace(columns[0])
+		number, err := strconv.Atoi(name)
+		if score := firstNumber(name); err != nil && score != nil || number < 0 { // the rows have no names, so blank lines part the lists
+			return layOutText(strings.Split(strings.ReplaceAll(strings.Join(lines, "\n"), "|||", "   "), "\n"))
+		}
+		if name != sentence {
+			if l.starts, sentence = append(l.starts, i), name; err == nil {
+				l.numbers = append(l.numbers, number)
+			}
+		}
+		for _, column := range columns[1:] {
+			l.scores[i] = cmp.Or(firstNumber(column), l.scores[i])
+		}
+	}
+	l.starts[0] = 0
+	return l
 }
 
 // layOutJSON reads what `beamscope parse --output json` writes.

@@ -90,7 +90,7 @@ func TestAlign(t *testing.T) {
 			bank = append(bank, tree)
 		}
 		file, _ := read(t, c.test)
-		_, file, err := file.Align(parseval.Collins(), bank)
+		_, file, err := file.Align(parseval.Collins(), bank, false, nil)
 		if got := outline(file); err == nil && got != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q gave %s, %v; want %s", c.test, got, err, c.want)
 		}

@@ -2,12 +2,14 @@ package nbest
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -18,17 +20,23 @@ func Read(path string, options trees.ReadOptions) (File, error) {
 	if info, err := os.Stat(path); path != "-" && (err != nil || info.IsDir()) {
 		return asFile(trees.ReadTreebank(path, options))
 	}
-	data, err := readAll(path) // just once, since it may be a pipe
+	file, err := textfile.OpenBytes(path)
 	if err != nil {
 		return File{}, err
 	}
-	// Text that cannot be decoded is left to the treebank's reader, which says where, or finds that it is XML.
-	if text, err := textfile.DecodeAll(data, options.Encoding); err == nil {
-		if file, err := readLists(strings.Split(text, "\n"), textfile.Name(path), options); file.Ranked || err != nil {
-			return file, err
+	defer func() { _ = file.Close() }() // nothing was written
+	var data bytes.Buffer               // the file is read just once, since it may be a pipe
+	text, err := textfile.Decode(io.TeeReader(file, &data), options.Encoding)
+	if err != nil {
+		return File{}, err
+	}
+	// Text that cannot be read as lines is left to the treebank's reader, which says why, or finds that it is XML.
+	if lines, err := textfile.Lines(text); err == nil {
+		if lists, err := readLists(lines, textfile.Name(path), options); lists.Ranked || err != nil {
+			return lists, err
 		}
 	}
-	options.Content = bytes.NewReader(data)
+	options.Content = io.MultiReader(&data, file)
 	return asFile(trees.ReadTreebank(path, options))
 }
 
@@ -39,22 +47,13 @@ func asFile(bank *trees.Treebank, err error) (File, error) {
 	return plain(bank), nil
 }
 
-func readAll(path string) ([]byte, error) {
-	file, err := textfile.OpenBytes(path)
-	if err != nil {
-		return nil, err
-	}
-	data, err := io.ReadAll(file)
-	return data, errors.Join(err, file.Close())
-}
-
 // readLists returns a File that is not Ranked, unless the lines are n-best lists.
 func readLists(lines []string, name string, options trees.ReadOptions) (File, error) {
 	l, err := layOut(lines, name)
 	if err != nil || !l.declared && !l.repeatsSentences() {
 		return File{}, err
 	}
-	file, line := File{Lists: make([]List, len(l.starts)), Ranked: true}, 0
+	file, line := File{Lists: make([]List, len(l.starts)), Ranked: true, numbers: l.numbers}, 0
 	options.Locate = func(_ string, at int) { line = at - 1 }
 	reader := trees.NewReader(strings.NewReader(strings.Join(l.trees, "\n")), name, options)
 	for {
@@ -67,12 +66,18 @@ func readLists(lines []string, name string, options trees.ReadOptions) (File, er
 		next, _ := slices.BinarySearch(l.starts, line+1)
 		file.Lists[next-1] = append(file.Lists[next-1], Parse{tree, l.scores[line]})
 	}
+	file.Notes = reader.Notes()
+	sorted := 0
 	for i, list := range file.Lists {
 		if len(list) == 0 {
-			file.Lists[i] = List{{Tree: &trees.Tree{Label: trees.Top}}}
+			file.Lists[i] = failed()
+		} else if l.sampled && list.sortByLogProbability() {
+			sorted++
 		}
 	}
-	file.Notes = reader.Notes()
+	if sorted > 0 {
+		file.Notes = append(file.Notes, "sorted "+prose.Count(sorted, "list")+" by score, best first")
+	}
 	return file, nil
 }
 
@@ -96,4 +101,14 @@ func (l layout) repeatsSentences() bool {
 		}
 	}
 	return lead > 0
+}
+
+// sortByLogProbability reports whether the list has such scores, and was not in their order.
+func (l List) sortByLogProbability() bool {
+	byScore := func(a, b Parse) int { return cmp.Compare(*b.Score, *a.Score) }
+	if slices.ContainsFunc(l, func(p Parse) bool { return p.Score == nil || *p.Score > 0 }) || slices.IsSortedFunc(l, byScore) {
+		return false
+	}
+	slices.SortStableFunc(l, byScore)
+	return true
 }

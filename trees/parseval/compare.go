@@ -11,7 +11,6 @@
 package parseval
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/beamscope/beamscope/trees"
@@ -68,13 +67,12 @@ func (c Comparison) Select(keep func(Bracket) bool) Comparison {
 // are punctuation. It is an error for the other words to differ, unless test
 // has none, which is a failed parse.
 func (p Params) Compare(gold, test *trees.Tree) (Comparison, error) {
+	test, err := p.Fit(gold, test)
+	if err != nil {
+		return Comparison{}, err
+	}
 	goldTokens, testTokens := gold.Tokens(), test.Tokens()
 	c := Comparison{Failed: len(testTokens) == 0 && len(goldTokens) > 0}
-	if !c.Failed {
-		if err := p.checkWords(goldTokens, testTokens); err != nil {
-			return Comparison{}, err
-		}
-	}
 	for i, token := range goldTokens {
 		if !slices.Contains(p.unmeasured, token.Tag) {
 			c.Length++
@@ -128,25 +126,6 @@ func (p Params) Copies(tree *trees.Tree, b Bracket, tags []string) int {
 		}
 	}
 	return copies
-}
-
-func (p Params) checkWords(gold, test []trees.Token) error {
-	for i := range min(len(gold), len(test)) {
-		// Parsers respell quotes and dashes, so deleted words may differ.
-		mayDiffer := p.Deletes(gold[i].Tag) && len(gold) == len(test)
-		if !mayDiffer && !p.equalWords.equal(gold[i].Word, test[i].Word) && !sameBracket(gold[i].Word, test[i].Word) {
-			return fmt.Errorf("word %d is %.40q in the gold tree but %.40q in the parse", i+1, gold[i].Word, test[i].Word)
-		}
-	}
-	if len(gold) != len(test) {
-		return fmt.Errorf("the gold tree has %d words but the parse has %d", len(gold), len(test))
-	}
-	return nil
-}
-
-// sameBracket reports whether two words are spellings of one square or curly bracket.
-func sameBracket(a, b string) bool {
-	return pairs{{"[", "-LSB-"}, {"]", "-RSB-"}, {"{", "-LCB-"}, {"}", "-RCB-"}}.equal(a, b)
 }
 
 func tagsOf(tokens []trees.Token) []string {
@@ -212,37 +191,4 @@ func match(gold, test []scored, key func(scored) Bracket) {
 			waiting[key(b)] = partners[:last]
 		}
 	}
-}
-
-// Align pairs off two treebanks that were read with KeepEmpty. It drops gold
-// trees with no words, whether or not the parses have a line for each, and
-// names the first sentence whose words differ.
-func (p Params) Align(gold, test []*trees.Tree) (alignedGold, alignedTest []*trees.Tree, err error) {
-	lineForLine := len(gold) == len(test)
-	for _, tree := range gold {
-		switch {
-		case tree.Len() > 0:
-			alignedGold = append(alignedGold, tree)
-			if len(test) > 0 {
-				alignedTest, test = append(alignedTest, test[0]), test[1:]
-			}
-		case lineForLine:
-			test = test[1:]
-		}
-	}
-	alignedTest = append(alignedTest, test...)
-	sizes := ""
-	if len(alignedGold) != len(alignedTest) {
-		sizes = fmt.Sprintf(" (gold trees: %d, parses: %d); write a failed parse as (())", len(alignedGold), len(alignedTest))
-	}
-	shared := min(len(alignedGold), len(alignedTest))
-	for i, parse := range alignedTest[:shared] {
-		if err := p.checkWords(alignedGold[i].Tokens(), parse.Tokens()); err != nil && parse.Len() > 0 {
-			return nil, nil, fmt.Errorf("sentence %d: %w%s", i+1, err, sizes)
-		}
-	}
-	if sizes != "" {
-		return nil, nil, fmt.Errorf("sentence %d is in only one of the files%s", shared+1, sizes)
-	}
-	return alignedGold, alignedTest, nil
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/trees"
@@ -89,7 +88,6 @@ func ParseParams(text, name string) (Params, error) {
 // name their tool, but no others delete every root label and no punctuation.
 func (p Params) looksLikeSPMRL() bool {
 	kept := func(label string) bool { return !slices.Contains(p.deleted, label) }
-	isPunctuation := func(tag string) bool { return !strings.ContainsFunc(tag, unicode.IsLetter) }
 	return !slices.ContainsFunc(SPMRL().deleted, kept) && !slices.ContainsFunc(p.deleted, isPunctuation)
 }
 

@@ -52,6 +52,8 @@ func (p Params) readRaw(line string) (rawSentence, error) {
 		switch isWord := at[6] >= 0; {
 		case len(open) > limit.Nesting:
 			return s, errors.New("1: " + limit.TooDeep)
+		case len(s.words) > limit.Words:
+			return s, errors.New("1: " + limit.TooMany)
 		case at[3]-at[2] > limit.TokenSize || at[5]-at[4] > limit.TokenSize:
 			return s, fault(limit.TooLong)
 		case isWord:

@@ -83,12 +83,12 @@ func (p Params) readRawFile(path, encoding string) ([]rawSentence, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := io.ReadAll(file)
+	lines, err := textfile.Lines(file)
 	if err = errors.Join(err, file.Close()); err != nil {
-		return nil, fmt.Errorf("%s:%d: %w", textfile.Name(path), strings.Count(string(text), "\n")+1, err)
+		return nil, fmt.Errorf("%s:%d: %w", textfile.Name(path), len(lines)+1, err)
 	}
 	var sentences []rawSentence
-	for line := range strings.Lines(string(text)) {
+	for _, line := range lines {
 		sentence, err := p.readRaw(line)
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d:%w", textfile.Name(path), len(sentences)+1, err)

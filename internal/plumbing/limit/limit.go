@@ -3,16 +3,20 @@ package limit
 
 import "fmt"
 
-// The most brackets that may be open at once, and the most bytes in a word or a label.
 const (
-	Nesting   = 20_000
-	TokenSize = 64 << 10
+	Nesting   = 20_000    // the most brackets that may be open at once
+	TokenSize = 64 << 10  // the most bytes in a word or a label
+	Words     = 250_000   // in a sentence; no beam could parse more
+	Symbols   = 8 * Words // the most brackets, labels and words in a tree
+	LineSize  = 32 << 20  // the most bytes in a line of a treebank
 )
 
 // What messages say of input that is past a limit.
 const (
 	TooDeep = "this tree nests deeper than the limit of 20,000 brackets"
 	TooLong = "this token is longer than the limit of 64 KB"
+	TooMany = "this sentence is longer than the limit of 250,000 words"
+	TooWide = "this line is longer than the limit of 32 MB"
 )
 
 // Shorten returns a token as it is, or only its start if it is past the limit.

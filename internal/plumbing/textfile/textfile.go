@@ -3,6 +3,7 @@
 package textfile
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -16,6 +17,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/beamscope/beamscope/internal/plumbing/limit"
 )
 
 // ErrNotUTF8 is what Read returns once it has delivered all the text before a
@@ -139,4 +142,22 @@ type composer struct{ transform.NopResetter }
 
 func (composer) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
 	return norm.NFC.Transform(dst, src, atEOF || len(src) > 0 && src[len(src)-1] == '\n')
+}
+
+// Lines returns the lines of decoded text. With an error, it returns the whole lines before it.
+func Lines(text io.Reader) (lines []string, _ error) {
+	scanner, whole := bufio.NewScanner(text), true
+	scanner.Buffer(nil, limit.LineSize)
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		size, line, err := bufio.ScanLines(data, atEOF)
+		whole = size > len(line)
+		return size, line, err
+	})
+	for scanner.Scan() && (whole || scanner.Err() == nil) {
+		lines = append(lines, scanner.Text())
+	}
+	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
+		return lines, errors.New(limit.TooWide)
+	}
+	return lines, scanner.Err()
 }

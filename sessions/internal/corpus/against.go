@@ -133,7 +133,7 @@ func (l Loader) loadTrees(path string) (Comparison, error) {
 	if len(file.Lists) > len(own) { // its empty trees answer gold trees with no words, which a session leaves out
 		file.Lists = slices.DeleteFunc(file.Lists, func(list nbest.List) bool { return list[0].Tree.Len() == 0 })
 	}
-	if _, file, err = file.Align(l.Params, own); err != nil {
+	if _, file, err = file.Align(l.Params, own, l.Read.SkipBad, func(note string) { l.Warn("%s: %s", textfile.Name(path), note) }); err != nil {
 		return Comparison{}, fmt.Errorf("%s: %w", textfile.Name(path), err)
 	}
 	c := Comparison{source: FromTrees(file.Firsts())}
