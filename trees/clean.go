@@ -84,7 +84,7 @@ func (c *cleaner) cleanLabel(node *Tree) {
 
 var (
 	unfamiliarSuffix = regexp.MustCompile(`^-\pL{3}`)
-	rarePhrase       = regexp.MustCompile(`^(?:INTJ|NAC|NX|RRC|X|LST|META|EDITED|TITLE|HEADING|CAPTION|CIT|W[A-Z]+P|VB.?)$`)
+	rarePhrase       = regexp.MustCompile(`^(?:INTJ|NAC|NX|RRC|X+|LST|META|EDITED|TITLE|HEADING|CAPTION|CIT|W[A-Z]+P|VB.?)$`)
 )
 
 func familiar(label string) bool {

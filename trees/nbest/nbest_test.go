@@ -59,6 +59,8 @@ func TestEachFormat(t *testing.T) {
 		"2 s.1\n3 -7\na\n2 -6\nA\n1 s.2\n1 -9\nB\n": "true NP:3 S:2 | S:1",
 		`{"sentence":1,"rank":1,"tree":"a","score":4}` + "\n" + `{"sentence":1,"rank":2,"tree":"A"}` + "\n" +
 			`{"sentence":2,"rank":1,"tree":"B"}`: "true NP:4 S | S",
+		"0 ||| -6 ||| a\n0 ||| -4 ||| A\n1 ||| -1 ||| B\n":   "true S:-4 NP:-6 | S:-1",
+		"0 ||| a ||| lm= 3 ||| 2\n0 ||| A ||| lm= 1 ||| 7\n": "true NP:2 S:7",
 		// These are treebanks.
 		"A\nB\n":           "false S | S",
 		"A\n\nB\n\n":       "false S | S",
@@ -82,6 +84,9 @@ func TestAlign(t *testing.T) {
 		{"A\nB", "a\nA\n\nb\n", "true NP S | NP"},
 		{"A\nA\nB", "a\nA\nB\n", "false NP | S | S"}, // a treebank that begins with one sentence twice
 		{"A\nB", "a\nA\nB\n\nb\n", "sentence 1, parse 3"},
+		{"A\nB", "A\nA", "--skip-bad"},
+		{"A\nA\nB", "0 ||| -1 ||| a\n2 ||| -1 ||| B", "true NP:-1 | failed | S:-1"},
+		{"A\nA\nB", "A\n(Failure owls hunt)\nnull", "false S | failed | failed"},
 		{"A\nB", "a\nA\nA\n", "sentence 2 is in only one of the files"},
 	} {
 		var bank []*trees.Tree
@@ -94,5 +99,14 @@ func TestAlign(t *testing.T) {
 		if got := outline(file); err == nil && got != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q gave %s, %v; want %s", c.test, got, err, c.want)
 		}
+	}
+}
+
+func TestSkipBadFailsAParseOfOtherWords(t *testing.T) {
+	file, _ := read(t, "A\nB")
+	gold, note := file.Firsts()[0], ""
+	_, file, err := file.Align(parseval.Collins(), []*trees.Tree{gold, gold}, true, func(text string) { note = text })
+	if err != nil || outline(file) != "false S | failed" || !strings.Contains(note, "sentence 2") {
+		t.Errorf("got %s, %q, %v", outline(file), note, err)
 	}
 }

@@ -135,6 +135,25 @@ func TestAlign(t *testing.T) {
 	}
 }
 
+func TestOnlyTheScoredWordsMustAgree(t *testing.T) {
+	const full, bare = "(S (`` ``) (NP (NNS Owls) (, ,) (NNS bats)) (VP (VBP fly)) (. .))", "(S (NP (NNS Owls) (NNS bats)) (VP (VBP fly)))"
+	for _, pair := range [][2]string{{full, bare}, {bare, full}, {full, "(S (NP (XX Owls) (XX bats)) (VP (XX fly) (XX .)))"}} {
+		if c := compare(t, pair[0], pair[1]); c.F1() != 100 || len(c.Matched) != 3 {
+			t.Errorf("%q: got %+v", pair, c)
+		}
+	}
+	if _, err := parseval.Collins().Compare(parse(full), parse("(S (NP (NNS Owls)) (VP (VBP fly)))")); err == nil {
+		t.Error("a parse that lacks a scored word was compared")
+	}
+}
+
+func TestScoredPunctuationIsNamed(t *testing.T) {
+	bank := []*trees.Tree{parse("(S (XX Il) (XX dort) (XX ,) (HYPH -) (PONCT .) (. !))")}
+	if got := parseval.Collins().ScoredPunctuation(bank); !slices.Equal(got, []string{"PONCT"}) || parseval.SPMRL().ScoredPunctuation(bank) != nil {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTotalsAndBreakdowns(t *testing.T) {
 	params := parseval.Collins()
 	long := "(NP " + strings.Repeat("(NN a)", 41) + ")"
