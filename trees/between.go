@@ -27,7 +27,7 @@ func (s *scanner) skipText() ([]passage, error) {
 		s.markdown = s.markdown || next.isFence()
 		// CoreNLP prints a sentence's text, which may look like anything, under its heading.
 		quoted := previous.beginsWith("Sentence") && slices.ContainsFunc(previous, isWordTokens) && !next.opensWrapper()
-		if !quoted && next.mayEmbed(text.text) {
+		if !quoted && !text.cut && next.mayEmbed(text.text) {
 			if found, err := s.embedded(text); len(found) > 0 || err != nil {
 				return found, err
 			}

@@ -89,7 +89,7 @@ func (s *scanner) embedded(from textLine) (found []passage, err error) {
 		at.column += utf8.RuneCountInString(text[:start])
 		s.markdown = s.markdown || strings.Contains(lead, "`") || strings.Contains(lead, "**")
 		c := cursor{text: text[start:], position: at, lex: lexers[notation], enclosed: strings.Count(lead, "(") > strings.Count(lead, ")")}
-		p := passage{setting: settingOf(lead, ""), cut: from.cut}
+		p := passage{setting: settingOf(lead, "")}
 		if p.symbols, err = s.embeddedTree(&c, p.setting); err != nil {
 			return nil, err
 		}

@@ -63,28 +63,21 @@ func (r *lineReader) next() (textLine, error) {
 	if r.err != nil {
 		return textLine{}, r.err
 	}
-	var text []byte
-	r.number++
-	for {
-		piece, err := r.text.ReadSlice('\n')
-		unfinished, skipped := errors.Is(err, bufio.ErrBufferFull), r.inLine
-		if r.inLine = skipped && unfinished; !skipped {
-			text = append(text, piece...)
-		}
-		switch {
-		case unfinished && len(text) > limit.LineSize:
-			r.inLine = true
-			// A bracket ends its last word, which may be the one at fault.
-			return textLine{strings.ToValidUTF8(string(text[:limit.LineSize/8]), "") + ")", r.number, true}, nil
-		case unfinished || skipped && err == nil:
-			continue
-		case err != nil && !errors.Is(err, io.EOF):
-			r.err = fmt.Errorf("%s:%d:%d: %w", r.name, r.number, utf8.RuneCount(text)+1, err)
-			return textLine{}, r.err
-		}
-		r.err = err
-		return textLine{string(text), r.number, false}, nil
+	for r.inLine {
+		_, err := r.text.ReadSlice('\n') // an error comes again with the next read
+		r.inLine = errors.Is(err, bufio.ErrBufferFull)
 	}
+	text, err := textfile.ReadLine(r.text)
+	r.number++
+	if r.inLine = errors.Is(err, textfile.ErrTooWide); r.inLine {
+		// A bracket ends its last word, which may be the one at fault.
+		return textLine{strings.ToValidUTF8(text[:limit.LineSize/8], "") + ")", r.number, true}, nil
+	}
+	if r.err = err; err != nil && !errors.Is(err, io.EOF) {
+		r.err = fmt.Errorf("%s:%d:%d: %w", r.name, r.number, utf8.RuneCountInString(text)+1, err)
+		return textLine{}, r.err
+	}
+	return textLine{text, r.number, false}, nil
 }
 
 // unread puts lines back, to be delivered next.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/beamscope/beamscope/trees/treeformat"
 )
@@ -88,12 +89,19 @@ func lexSquare(before line, rest string, _ bool) (line, int) {
 		}
 		return before, len(options)
 	}
+	if size := strings.IndexFunc(rest, isNoLetter); size > 0 && strings.Contains("[] \n", rest[size:size+1]) {
+		return before.with(rest[:size]), size
+	}
 	size := len(squareWords.FindString(rest))
 	for strings.HasPrefix(rest[size:], ",") && !nodeOptions.MatchString(rest[size:]) {
 		size += 1 + len(squareWords.FindString(rest[size+1:]))
 	}
-	return before.with(strings.NewReplacer("(", "-LRB-", ")", "-RRB-").Replace(rest[:max(size, 1)])), max(size, 1)
+	return before.with(roundEscaper.Replace(rest[:max(size, 1)])), max(size, 1)
 }
+
+var roundEscaper = strings.NewReplacer("(", "-LRB-", ")", "-RRB-")
+
+func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
 
 var (
 	isTeX     = regexp.MustCompile(`\\.|\{.*\}|\$.+\$`)
@@ -112,7 +120,9 @@ var (
 
 // plainWords returns what a node's text would show when drawn.
 func plainWords(text string) []string {
-	if isTeX.MatchString(text) {
+	if !strings.ContainsFunc(text, isNoLetter) {
+		return []string{text}
+	} else if isTeX.MatchString(text) {
 		text = struckOut.ReplaceAllString(texSigns.Replace(text), "")
 		text = texMarkup.ReplaceAllString(texIndex.ReplaceAllStringFunc(text, func(index string) string {
 			if index[0] == '\\' {

@@ -13,7 +13,7 @@ import (
 
 // In the tests' files, A and a are two parses of one sentence, and B and b of another.
 var spelled = strings.NewReplacer(
-	"rank", "rank",
+	"rank", "rank", "Failure", "Failure",
 	"A", "(S (NP (NN owls)) (VP (VB hunt)))", "a", "(NP (NN owls) (NN hunt))",
 	"B", "(S (NP (NN mice)) (VP (VB hide)))", "b", "(NP (NN mice) (NN hide))",
 	"~", "(S1 (S (NP (NN owls))\n   (VP (VB hunt))))",

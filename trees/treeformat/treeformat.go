@@ -62,8 +62,8 @@ var (
 	phraseLabels, clauseLabels = strings.Split(phrase, "|"), strings.Split(clause, "|")
 	barLabel                   = regexp.MustCompile(`^` + barLevel + `(?:$|[-=_\d])`)
 	// anyOpening has a group for each Notation. It accepts a tree that is flat, or goes on in the next line.
-	anyOpening = lazily(`(` + roundTree + `|\((?:\s*\()?` + root + `\s)|(` + squareTree + `|` + marked + root + `(?:[\s}$^]|,.*=)|` +
-		`^\s*` + squareLabel + `\s*$|^\s*` + marked + `\p{Lu}[\w$]*(?:\s+[^][\s]+|\s*\[.*)\s*\]\s*$)|(` + pythonTree + `)`)
+	anyOpening = lazily(`(` + roundTree + `|\((?:\s*\()?` + root + `\s)|(` + squareTree + `|` + marked + root + `(?:[\s}$^]|,[^][]*=)|` +
+		`^\s*` + squareLabel + `\s*$|^\s*` + marked + `\p{Lu}[\w$]*(?:\s+[^][\s]+|\s*\[[^][]*\])\s*\]\s*$)|(` + pythonTree + `)`)
 )
 
 // lazily spares the commands that need no large pattern the time to compile it.

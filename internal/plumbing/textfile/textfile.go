@@ -146,18 +146,31 @@ func (composer) Transform(dst, src []byte, atEOF bool) (written, read int, err e
 
 // Lines returns the lines of decoded text. With an error, it returns the whole lines before it.
 func Lines(text io.Reader) (lines []string, _ error) {
-	scanner, whole := bufio.NewScanner(text), true
-	scanner.Buffer(nil, limit.LineSize)
-	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		size, line, err := bufio.ScanLines(data, atEOF)
-		whole = size > len(line)
-		return size, line, err
-	})
-	for scanner.Scan() && (whole || scanner.Err() == nil) {
-		lines = append(lines, scanner.Text())
+	reader := bufio.NewReader(text)
+	for {
+		line, err := ReadLine(reader)
+		if line != "" && (err == nil || errors.Is(err, io.EOF)) {
+			lines = append(lines, strings.TrimSuffix(line, "\n"))
+		}
+		if errors.Is(err, io.EOF) {
+			return lines, nil
+		} else if err != nil {
+			return lines, err
+		}
 	}
-	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
-		return lines, errors.New(limit.TooWide)
+}
+
+// ErrTooWide is the error of a line that is past the limit.
+var ErrTooWide = errors.New(limit.TooWide)
+
+// ReadLine is ReadString for a line, except that it stops in the middle of one that is past the limit.
+func ReadLine(text *bufio.Reader) (string, error) {
+	var line strings.Builder
+	for line.Len() <= limit.LineSize {
+		piece, err := text.ReadSlice('\n')
+		if line.Write(piece); !errors.Is(err, bufio.ErrBufferFull) {
+			return line.String(), err
+		}
 	}
-	return lines, scanner.Err()
+	return line.String(), ErrTooWide
 }
