@@ -129,13 +129,14 @@ func (s *Session) Script(ctx context.Context, source, text string) iter.Seq2[pan
 	}
 }
 
-// Split cuts a line into commands. A note or a sentence keeps any semicolon that no command follows.
+// Split cuts a line into commands. A note or a sentence keeps any semicolon that no command follows,
+// and a pattern keeps those in its list of children.
 func (s *Session) Split(line string) []string {
 	var commands []string
 	inProse := false
 	for part := range strings.SplitSeq(line, ";") {
 		name, _ := commandIn(part)
-		if _, err := s.now.lookUp(name); inProse && err != nil && name != "" {
+		if _, err := s.now.lookUp(name); inProse && err != nil && name != "" || len(commands) > 0 && inChildList(commands[len(commands)-1]) {
 			commands[len(commands)-1] += ";" + part
 		} else if name != "" {
 			commands = append(commands, part)
@@ -143,6 +144,11 @@ func (s *Session) Split(line string) []string {
 		}
 	}
 	return commands
+}
+
+func inChildList(command string) bool {
+	_, list, found := strings.Cut(command, "<...")
+	return found && strings.Count(list, "{") > strings.Count(list, "}")
 }
 
 // Complete returns the words that can take the place of a line's last, unfinished one.

@@ -70,6 +70,7 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	c.options.Origins = c.eval.origins
 	report, err := contrast.Compare(cmd.Context(), gold, outputs[0], outputs[1], c.options)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/sessions/scored"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/heads"
 	"github.com/beamscope/beamscope/trees/nbest"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
@@ -19,6 +20,7 @@ type evalCommand struct {
 	read                     readFlags
 	params, by, where, model string
 	strict, json             bool
+	origins                  map[*trees.Tree]scored.Origin // of the gold trees, once they are read
 }
 
 const paramsUsage = "scoring `PARAMS`: collins, spmrl or a .prm file"
@@ -47,7 +49,7 @@ each list. It also gives the oracle F1, which is that of each list's best tree.`
 	}
 	cmd.Flags().StringVar(&c.params, "params", "collins", paramsUsage)
 	cmd.Flags().BoolVar(&c.strict, "strict", false, "reproduce EVALB, traps and all")
-	choiceFlag(cmd, &c.by, "by", "break the scores down by", "label", "length", "span")
+	choiceFlag(cmd, &c.by, "by", "break the scores down by", "label", "length", "span", "file")
 	cmd.Flags().BoolVar(&c.json, "json", false, "write one JSON object")
 	cmd.Flags().StringVar(&c.where, "where", "", whereUsage)
 	cmd.Flags().StringVar(&c.model, "model", "", "take the parameters, and the filter's rare words, from a model's `FILE`")
@@ -81,9 +83,9 @@ func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	file := files[0]
 	compare := func(gold, test *trees.Tree) (parseval.Comparison, bool, error) {
-		return filter.Compare(gold, test, params, rare)
+		return filter.Compare(gold, test, c.origins[gold], params, rare)
 	}
-	comparisons, err := compareAll(gold, file.Firsts(), compare)
+	comparisons, counted, err := compareAll(gold, file.Firsts(), compare)
 	if err != nil {
 		return fmt.Errorf("%s: %w", textfile.Name(args[1]), err)
 	}
@@ -92,7 +94,7 @@ func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	s := scores{Summary: params.Summarize(comparisons), By: c.by}
 	if file.Ranked {
-		best, err := compareAll(gold, file.Oracles(params, gold), compare)
+		best, _, err := compareAll(gold, file.Oracles(params, gold), compare)
 		if err != nil {
 			return fmt.Errorf("%s: %w", textfile.Name(args[1]), err)
 		}
@@ -105,6 +107,8 @@ func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
 		s.Rows = parseval.ByLength(comparisons)
 	case "span":
 		s.Rows = parseval.BySpan(comparisons)
+	case "file":
+		s.Rows = parseval.ByGroup(comparisons, func(i int) string { return c.origins[counted[i]].File })
 	}
 	if c.json {
 		return jsonline.Write(cmd.OutOrStdout(), s)
@@ -145,7 +149,7 @@ func (c *evalCommand) readAligned(
 ) (gold []*trees.Tree, files []nbest.File, err error) {
 	options, warn := c.read.treeOptions(), newProgress(cmd).warn
 	options.KeepEmpty = true
-	goldBank, err := readTreebanks(cmd.Context(), options, warn, goldPath)
+	all, err := c.readGold(cmd.Context(), options, warn, goldPath)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -155,7 +159,7 @@ func (c *evalCommand) readAligned(
 			return nil, nil, err
 		}
 		note := func(note string) { warn(textfile.Name(path) + ": " + note) }
-		if gold, file, err = file.Align(params, goldBank.Trees, options.SkipBad, note); err != nil {
+		if gold, file, err = file.Align(params, all, options.SkipBad, note); err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", textfile.Name(path), err)
 		}
 		files = append(files, file)
@@ -168,6 +172,27 @@ func (c *evalCommand) readAligned(
 			textfile.Name(goldPath), strings.Join(tags, " or "), strings.Join(tags, ", and DELETE_LABEL ")))
 	}
 	return gold, files, nil
+}
+
+// readGold also finds the origin of each tree.
+func (c *evalCommand) readGold(ctx context.Context, options trees.ReadOptions, warn func(string), path string) ([]*trees.Tree, error) {
+	var files []string
+	options.Locate = func(file string, _ int) { files = append(files, file) }
+	bank, err := readTreebanks(ctx, options, warn, path)
+	if err != nil {
+		return nil, err
+	}
+	var rules *heads.Rules
+	if strings.Contains(c.where, "#") { // only a pattern's relations for heads read them
+		if rules, err = headRulesFor("", decodeFlags{model: c.model}, bank.Trees); err != nil {
+			return nil, err
+		}
+	}
+	c.origins = make(map[*trees.Tree]scored.Origin, len(files))
+	for i, tree := range bank.Trees {
+		c.origins[tree] = scored.Origin{File: files[i], Heads: rules}
+	}
+	return bank.Trees, nil
 }
 
 func readParses(ctx context.Context, path string, options trees.ReadOptions, warn func(string)) (nbest.File, error) {
@@ -187,17 +212,18 @@ func readParses(ctx context.Context, path string, options trees.ReadOptions, war
 // A comparer scores one sentence, and says whether it counts.
 type comparer func(gold, test *trees.Tree) (parseval.Comparison, bool, error)
 
-func compareAll(gold, test []*trees.Tree, compare comparer) (comparisons []parseval.Comparison, err error) {
+// compareAll returns the sentences that count, and their gold trees.
+func compareAll(gold, test []*trees.Tree, compare comparer) (comparisons []parseval.Comparison, counted []*trees.Tree, err error) {
 	for i := range gold {
 		comparison, counts, err := compare(gold[i], test[i])
 		if err != nil {
-			return nil, fmt.Errorf("sentence %d: %w", i+1, err)
+			return nil, nil, fmt.Errorf("sentence %d: %w", i+1, err)
 		}
 		if counts {
-			comparisons = append(comparisons, comparison)
+			comparisons, counted = append(comparisons, comparison), append(counted, gold[i])
 		}
 	}
-	return comparisons, nil
+	return comparisons, counted, nil
 }
 
 func (c *evalCommand) runStrict(cmd *cobra.Command, params parseval.Params, goldPath, testPath string) error {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/beamscope/beamscope/trees/nbest"
 	"github.com/beamscope/beamscope/trees/parseval"
@@ -50,11 +51,15 @@ func (s scores) String() string {
 	counts("matched brackets", all.Matched, short.Matched)
 	counts("gold brackets", all.Gold, short.Gold)
 	counts("test brackets", all.Test, short.Test)
+	width := 10
+	for _, row := range s.Rows {
+		width = max(width, utf8.RuneCountInString(row.Name))
+	}
 	if s.By != "" {
-		fmt.Fprintf(&text, "\n%-10s %8s %9s %8s %8s %8s %8s\n", s.By, "recall", "precision", "F1", "matched", "gold", "test")
+		fmt.Fprintf(&text, "\n%-*s %8s %9s %8s %8s %8s %8s\n", width, s.By, "recall", "precision", "F1", "matched", "gold", "test")
 	}
 	for _, row := range s.Rows {
-		fmt.Fprintf(&text, "%-10s %8.2f %9.2f %8.2f %8d %8d %8d\n", row.Name, row.Recall, row.Precision, row.F1, row.Matched, row.Gold, row.Test)
+		fmt.Fprintf(&text, "%-*s %8.2f %9.2f %8.2f %8d %8d %8d\n", width, row.Name, row.Recall, row.Precision, row.F1, row.Matched, row.Gold, row.Test)
 	}
 	return text.String()
 }

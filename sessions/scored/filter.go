@@ -1,8 +1,12 @@
 package scored
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
+	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,6 +16,8 @@ import (
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/errorclass"
+	"github.com/beamscope/beamscope/trees/heads"
+	"github.com/beamscope/beamscope/trees/pattern"
 )
 
 // A Filter selects the brackets that meet all of its terms, as in
@@ -52,6 +58,9 @@ func equals(of func(e *Error) string) func(*Sentence, *Error, string) bool {
 	return func(_ *Sentence, e *Error, value string) bool { return of(e) == value }
 }
 
+// patternField is the one field whose value is compiled, and is not a list.
+const patternField = "pattern"
+
 var fields = []field{
 	{name: "label", scope: OfBracket, is: func(s *Sentence, e *Error, label string) bool {
 		return strings.EqualFold(s.params.Canonical(e.Label), s.params.Canonical(label))
@@ -68,6 +77,8 @@ var fields = []field{
 		return s.Comparison.F1()
 	}},
 	{name: "text", is: func(s *Sentence, _ *Error, value string) bool { return mentions(s.Tokens, value) }},
+	{name: "file", is: func(s *Sentence, _ *Error, name string) bool { return namesFile(name, s.File) }},
+	{name: patternField},
 	{name: "kind", scope: OfError, choices: []string{string(pane.KindMissing), string(pane.KindExtra)}, is: equals(func(e *Error) string { return string(e.Kind) })},
 	{name: "class", scope: OfError, choices: prose.Strings(errorclass.Classes()), is: equals(func(e *Error) string { return string(e.Class) })},
 	{name: "confusion", scope: OfError, is: equals(func(e *Error) string { return e.Confusion })},
@@ -101,26 +112,32 @@ func Completions() []string {
 
 // Term writes the term that asks for one value of a field.
 func Term(field, value string) string {
-	if strings.ContainsAny(value, " ,") {
+	if strings.Contains(value, `"`) && strings.ContainsAny(value, " ,") {
+		value = "'" + value + "'"
+	} else if strings.ContainsAny(value, " ,") {
 		value = `"` + value + `"`
 	}
 	return field + "=" + value
 }
 
 var (
-	termText   = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
-	operator   = regexp.MustCompile(`^(!=|[<=>]+)`)
-	comparison = regexp.MustCompile(`^(\w+)(!=|<=|>=|==?|<|>)(.*)$`)
+	termText    = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
+	operator    = regexp.MustCompile(`^(!=|[<=>]+)`)
+	barePattern = regexp.MustCompile(`^pattern!?=[^"']`)
+	comparison  = regexp.MustCompile(`^(\w+)(!=|<=|>=|==?|<|>)(.*)$`)
 )
 
 // ParseFilter reads a filter. A term with no comparison is `rare`, or text to look for.
 func ParseFilter(text string) (Filter, error) {
 	filter := Filter{text: strings.TrimSpace(text)}
-	for _, word := range termText.FindAllString(text, -1) {
+	words := termText.FindAllString(text, -1)
+	for i, word := range words {
 		parts := comparison.FindStringSubmatch(word)
 		switch {
 		case word == "rare":
 			parts = []string{word, "rare", "=", "yes"}
+		case i > 0 && barePattern.MatchString(words[i-1]) && strings.IndexAny(word, "<>$.,![(|&") == 0:
+			return Filter{}, errors.New(`put a pattern that has spaces in quotes, as in pattern="NP < PP"`)
 		case operator.MatchString(word):
 			return Filter{}, fmt.Errorf("write a term with no spaces around %s, as in len>=10", operator.FindString(word))
 		case slices.Contains([]string{"and", "or", "&&", "||"}, strings.ToLower(word)) && strings.ContainsAny(text, "=<>"):
@@ -163,6 +180,12 @@ func parseTerm(name, operator, value string) (term, error) {
 	if operator != "=" && !t.negate || value == "" {
 		return t, fmt.Errorf("%s takes = or != and a value", name)
 	}
+	if name == patternField {
+		text, _ := unquoted(value)
+		sought, err := pattern.Compile(text)
+		t.test = func(s *Sentence, _ *Error) bool { return s.matches(sought) }
+		return t, err
+	}
 	values, err := f.values(value)
 	t.values = values
 	t.test = func(s *Sentence, e *Error) bool {
@@ -171,11 +194,18 @@ func parseTerm(name, operator, value string) (term, error) {
 	return t, err
 }
 
+func unquoted(text string) (inner string, quoted bool) {
+	if last := len(text) - 1; last > 0 && text[0] == text[last] && strings.ContainsRune(`"'`, rune(text[0])) {
+		return text[1:last], true
+	}
+	return text, false
+}
+
 // values reads one value in quotes, or several between commas.
 func (f *field) values(text string) ([]string, error) {
 	values := strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
-	if last := len(text) - 1; last > 0 && text[0] == text[last] && strings.ContainsRune(`"'`, rune(text[0])) {
-		values = []string{text[1:last]}
+	if inner, quoted := unquoted(text); quoted {
+		values = []string{inner}
 	} else if len(values) == 0 {
 		values = []string{text} // the comma itself
 	}
@@ -224,4 +254,33 @@ func Values(f Filter, name string) (values []string) {
 
 func mentions(tokens []trees.Token, text string) bool {
 	return strings.Contains(strings.ToLower(trees.Text(tokens)), strings.ToLower(text))
+}
+
+// namesFile reports whether name is a run of whole parts of a file's path, such as one of its folders,
+// or its own name with or without its endings. It may have wildcards.
+func namesFile(name, file string) bool {
+	name, parts := path.Clean(filepath.ToSlash(name)), strings.Split(path.Clean(filepath.ToSlash(file)), "/")
+	size := strings.Count(name, "/") + 1
+	for end := size; end <= len(parts) && file != ""; end++ {
+		run := strings.Join(parts[end-size:end], "/")
+		for {
+			if matched, _ := path.Match(name, run); matched || run == name { // a name need not be a valid pattern
+				return true
+			}
+			if end < len(parts) || path.Ext(run) == "" {
+				break
+			}
+			run = strings.TrimSuffix(run, path.Ext(run))
+		}
+	}
+	return false
+}
+
+// matches looks in the gold tree, so that two parsers are judged on the same sentences, or else in the parse.
+func (s *Sentence) matches(sought *pattern.Pattern) bool {
+	rules := s.Heads
+	if rules == nil && sought.UsesHeads() {
+		rules, _ = heads.Named("english")
+	}
+	return len(sought.Find(cmp.Or(s.Gold, s.Tree), rules, s.params.Deletes)) > 0
 }

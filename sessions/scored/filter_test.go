@@ -27,7 +27,12 @@ func attached(t *testing.T) *Sentence {
 
 func TestFiltersSelectBrackets(t *testing.T) {
 	s := attached(t)
+	s.File = "bank/dev/cooks.mrg.gz"
 	for text, want := range map[string][3]int{ // matched, missing, extra
+		`pattern="VP < (PP <<# with)" label=PP`: {1, 0, 0}, `pattern='S <- "."'`: {5, 1, 2}, "pattern=NP<,DT": {5, 1, 2},
+		`pattern="nopunct: S <- VP"`: {5, 1, 2}, `pattern="NP < PP"`: {}, "pattern!=ADJP": {5, 1, 2},
+		"file=cooks": {5, 1, 2}, "file=x,dev/cooks.mrg": {5, 1, 2}, "file=./bank/dev/": {5, 1, 2}, "file=c*.gz": {5, 1, 2},
+		"file=ooks": {}, "file=bank/cooks": {}, "file!=dev": {},
 		"": {5, 1, 2}, "label=NP": {2, 1, 1}, "label==np": {2, 1, 1}, "label=NP,ADJP len<3": {2, 1, 1}, "label!=NP": {3, 0, 1},
 		"len>=3": {2, 0, 1}, "len!=1 len<=3": {1, 1, 2}, "rare": {4, 0, 1}, "rare=no": {1, 1, 1},
 		"kind=m": {0, 1, 0}, "class=PP": {0, 0, 1}, `class="different label" kind=extra`: {0, 0, 1}, "confusion=NP>ADJP": {0, 1, 1},
@@ -52,6 +57,7 @@ func TestFiltersSelectBrackets(t *testing.T) {
 func TestFiltersThatCouldBeMisreadAreRefused(t *testing.T) {
 	for text, reason := range map[string]string{
 		"len >= 3": "no spaces", "len >=3": "no spaces", "len>= 3": "a number", "len=NaN": "a number", "size=3": "no field", "label>NP": "= or !=",
+		"pattern=NP $ PP": "in quotes", `pattern="NP <"`: "column 5",
 		"label=": "a value", "label=NP and len>3": "leave out and", "class=NP": "any of", "verdict=un": "any of", "kind=wrong": "one of",
 	} {
 		if _, err := ParseFilter(text); err == nil || !strings.Contains(err.Error(), reason) {

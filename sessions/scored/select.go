@@ -56,7 +56,7 @@ func (f Filter) Brackets(s *Sentence) parseval.Comparison {
 
 // Compare scores the brackets of a parse that pass, and reports whether the sentence has any.
 // With no term about brackets, every sentence that passes counts.
-func (f Filter) Compare(gold, test *trees.Tree, params parseval.Params, rare func(string) bool) (parseval.Comparison, bool, error) {
+func (f Filter) Compare(gold, test *trees.Tree, origin Origin, params parseval.Params, rare func(string) bool) (parseval.Comparison, bool, error) {
 	if len(f.terms) == 0 {
 		c, err := params.Compare(gold, test)
 		return c, true, err
@@ -65,6 +65,7 @@ func (f Filter) Compare(gold, test *trees.Tree, params parseval.Params, rare fun
 	if err != nil {
 		return parseval.Comparison{}, false, err
 	}
+	s.Origin = origin
 	return f.Brackets(s), f.Passes(OfSentence, s, nil) && f.HasBrackets(s), nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/errorclass"
+	"github.com/beamscope/beamscope/trees/heads"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
 
@@ -19,10 +20,17 @@ type Sentence struct {
 	Errors     []Error // costliest cause first
 	Rare       []bool  // by word; nil if not known
 	Other      *Sentence
-	params     parseval.Params
+	Origin
+	params parseval.Params
 
 	// For each gap between words, how many words before it are scored, and how many are rare.
 	scoredBefore, rareBefore []int
+}
+
+// An Origin is what a filter may ask of a sentence's treebank.
+type Origin struct {
+	File  string
+	Heads *heads.Rules // nil stands for the English rules
 }
 
 // An Error is a wrong bracket and, once diagnosed, what is to blame.

@@ -131,6 +131,20 @@ func BySpan(comparisons []Comparison) []Row {
 	return breakDown(comparisons, func(_ Comparison, b Bracket) Row { return lengthRow(b.Len(), limits) })
 }
 
+// ByGroup returns a row for each group of sentences, in the order of their first sentences.
+func ByGroup(comparisons []Comparison, groupOf func(index int) string) []Row {
+	var rows []Row
+	places := map[string]int{}
+	for i, c := range comparisons {
+		name := groupOf(i)
+		if _, seen := places[name]; !seen {
+			places[name], rows = len(rows), append(rows, Row{Name: name})
+		}
+		rows[places[name]].add(len(c.Matched), len(c.Missing), len(c.Extra))
+	}
+	return rows
+}
+
 // lengthRow names the range that holds length. Each range ends at a limit.
 func lengthRow(length int, limits []int) Row {
 	row := Row{Min: 1}

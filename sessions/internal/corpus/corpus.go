@@ -17,6 +17,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/sessions/scored"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/heads"
 )
 
 // A Source gives the tree of the sentence with an index.
@@ -56,6 +57,7 @@ type Corpus struct {
 	Training *training.Data
 
 	sentences []input.Sentence // never changed
+	heads     *heads.Rules
 	mutex     sync.Mutex
 	results   []*scored.Sentence // nil until parsed; replaced, never changed
 }
@@ -68,6 +70,7 @@ func (c *Corpus) With(sentences []input.Sentence) *Corpus {
 		Model: c.Model, Parser: c.Parser, Source: c.Source, Threads: c.Threads, Training: c.Training,
 		sentences: sentences, results: make([]*scored.Sentence, len(sentences)),
 	}
+	next.heads, _ = heads.Parse(c.Model.HeadRules(), "") // the model has read them once already
 	for i := range min(len(known), len(sentences)) {
 		if known[i].Gold == sentences[i].Gold {
 			next.results[i] = results[i]
@@ -167,5 +170,10 @@ func (c *Corpus) Score(ctx context.Context, source Source, index int, sentence i
 	if err != nil || tree == nil {
 		return nil, err
 	}
-	return scored.New(tree, sentence.Gold, c.Model.Params(), c.Model.Rare)
+	result, err := scored.New(tree, sentence.Gold, c.Model.Params(), c.Model.Rare)
+	if err != nil {
+		return nil, err
+	}
+	result.Origin = scored.Origin{File: sentence.File, Heads: c.heads}
+	return result, nil
 }

@@ -97,6 +97,8 @@ type Evidence struct {
 type Sentence struct {
 	Tokens       []trees.Token   `json:"tokens,omitempty"` // unless Gold has them
 	Format       input.Format    `json:"format,omitempty"`
+	File         string          `json:"file,omitempty"`
+	Line         int             `json:"line,omitempty"`
 	Gold         string          `json:"gold,omitempty"`
 	Adopted      string          `json:"adopted,omitempty"` // the tree that stands in for Gold
 	Title        string          `json:"title,omitempty"`

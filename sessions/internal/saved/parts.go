@@ -20,7 +20,7 @@ func StoreSentences(list sentence.List) []Sentence {
 	var stored []Sentence
 	for _, s := range list {
 		one := Sentence{
-			Tokens: s.Given.Tokens, Format: s.Given.Format, Title: s.Title, About: s.About,
+			Tokens: s.Given.Tokens, Format: s.Given.Format, File: s.File, Line: s.Line, Title: s.Title, About: s.About,
 			Edits: s.Edits, Notes: s.Notes, Typed: s.Typed, FromTraining: s.FromTraining,
 		}
 		if s.Given.Gold != nil {
@@ -41,6 +41,7 @@ func RestoreSentences(stored []Sentence) (sentence.List, error) {
 		given, givenErr := withGold(input.Sentence{Tokens: s.Tokens}, s.Gold)
 		given.Format = s.Format
 		current, err := withGold(given, s.Adopted)
+		given.File, given.Line, current.File, current.Line = s.File, s.Line, s.File, s.Line
 		if err := cmp.Or(givenErr, err); err != nil {
 			return nil, fmt.Errorf("the gold tree of sentence %d is damaged: %w", i+1, err)
 		}

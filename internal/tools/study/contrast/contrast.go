@@ -20,6 +20,8 @@ type Options struct {
 	Params parseval.Params
 	// Where selects what every figure covers. It must not ask about diagnoses.
 	Where scored.Filter
+	// Origins has what Where may ask of each gold tree. It may be nil.
+	Origins map[*trees.Tree]scored.Origin
 	// Rare may be nil, unless Where or RareSpans asks about rare words.
 	Rare      func(word string) bool
 	RareSpans bool // Report.Spans covers only the spans with a rare word
@@ -108,6 +110,7 @@ func selectPairs(ctx context.Context, gold []*trees.Tree, a, b Output, o Options
 			if parses[j], err = scored.New(output.Trees[i], gold[i], o.Params, o.Rare); err != nil {
 				return nil, fmt.Errorf("%s: sentence %d: %w", output.Name, i+1, err)
 			}
+			parses[j].Origin = o.Origins[gold[i]]
 		}
 		if p, ok := newPair(parses[0], parses[1]).where(o.Where); ok {
 			all = append(all, p)
