@@ -37,7 +37,10 @@ func (s *scanner) skipText() ([]passage, error) {
 			return []passage{{symbols: line{}.with("(", ")").placed(0, next[0].position)}}, nil
 		case !quoted && !next.isText() || text.cut:
 			p, err := s.passageFrom(next, text.cut)
-			return []passage{p}, err
+			if err != nil {
+				return nil, err
+			}
+			return []passage{p}, nil
 		}
 		s.counts.add(commentLines, 1)
 		s.list.read(previous, next)
