@@ -1,6 +1,7 @@
 package parsing
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -9,9 +10,14 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
+	"github.com/beamscope/beamscope/internal/plumbing/parallel"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beamparser"
+	"github.com/beamscope/beamscope/parsing/internal/check"
 	"github.com/beamscope/beamscope/parsing/internal/confidence"
+	"github.com/beamscope/beamscope/parsing/internal/modelfile"
+	"github.com/beamscope/beamscope/parsing/manifest"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
@@ -44,7 +50,7 @@ func (p *Parser) addBrackets(ctx context.Context, results []Result) error {
 	regression, _ := confidence.NewRegression(p.model.witnessNames(), calibration.Weights)
 	for i, result := range results {
 		results[i].Brackets = []Bracket{}
-		for _, e := range confidence.Gather(result.Tree, opinions, p.model.params) {
+		for _, e := range confidence.Gather(result.Tree, opinions, p.model.file.Params) {
 			results[i].Brackets = append(results[i].Brackets, Bracket{e.Bracket, regression.Chance(e)})
 		}
 	}
@@ -61,7 +67,7 @@ type witness struct {
 func (m *Model) witnesses() []witness {
 	var all []witness
 	for _, parser := range m.Systems() {
-		scorers, w := m.info.scorersOf(parser), witness{parser: parser}
+		scorers, w := m.file.ScorersOf(string(parser)), witness{parser: parser}
 		if at := slices.IndexFunc(scorers, isSoleNetwork); at >= 0 {
 			w.network = scorers[at]
 		}
@@ -71,7 +77,8 @@ func (m *Model) witnesses() []witness {
 }
 
 func isSoleNetwork(scorer string) bool {
-	return isRNN(scorer) && scorerNamed(scorer).notAlone == ""
+	kind := modelfile.ScorerNamed(scorer)
+	return kind.RNN != nil && kind.NotAlone == ""
 }
 
 func (w witness) name() string {
@@ -148,4 +155,119 @@ func (p *Parser) weightedBest(ctx context.Context, tokens []trees.Token) (best [
 	}
 	floats.Scale(1/floats.Sum(shares), shares)
 	return best, shares, nil
+}
+
+func (p *Parser) blankCalibration() manifest.Calibration {
+	return manifest.Calibration{Scorers: p.options.Scorers, Beam: p.options.Beam, Reranker: string(p.options.Rerank)}
+}
+
+// Calibration returns the calibration that the parser's confidences come from, and whether it was
+// fitted for just this parser. If not, the confidences rank brackets but are rough as chances: they
+// borrow another of the model's calibrations or, if the result has no Weights, rest on a guess.
+func (p *Parser) Calibration() (c manifest.Calibration, own bool) {
+	for _, other := range p.model.file.Info.Calibrations {
+		if _, usable := confidence.NewRegression(p.model.witnessNames(), other.Weights); !usable {
+			continue
+		}
+		if other.String() == p.blankCalibration().String() {
+			return other, true
+		}
+		if c.Weights == nil || !slices.Equal(c.Scorers, p.options.Scorers) && slices.Equal(other.Scorers, p.options.Scorers) {
+			c = other
+		}
+	}
+	return c, false
+}
+
+// ErrTooFewTrees says that dev is too small to calibrate on.
+var ErrTooFewTrees = fmt.Errorf("calibrating the confidences needs a dev sample of at least %d words", fewestToCalibrate)
+
+const (
+	fewestToCalibrate = 1000
+	calibrateTask     = "calibrating"
+)
+
+// Calibrate returns a copy of the model with a Calibration for the parser that each of choices
+// describes. It fits them on a sample of dev of the given size, 1,000 if that is 0. Progress may be nil.
+func (m *Model) Calibrate(
+	ctx context.Context, dev []*trees.Tree, sample int, progress func(Progress), choices ...Options,
+) (*Model, error) {
+	if m.Program() != nil {
+		return nil, errHasNoFile
+	}
+	if progress == nil {
+		progress = func(Progress) {}
+	}
+	var parsers []*Parser
+	for _, options := range choices {
+		parser, err := m.Parser(options)
+		if err != nil {
+			return nil, err
+		}
+		parsers, dev = append(parsers, parser), check.WithinLimits(dev, "dev", parser.options.MaxWords, parser.options.Beam, func(string) {})
+	}
+	if dev = lists.EvenSample(dev, cmp.Or(sample, defaultTuneSample)); modelfile.WordsIn(dev) < fewestToCalibrate || len(parsers) == 0 {
+		return nil, ErrTooFewTrees
+	}
+	cases, err := m.judgeAll(ctx, parsers, dev, progress)
+	if err != nil {
+		return nil, err
+	}
+	var fitted []manifest.Calibration
+	for i, parser := range parsers {
+		if len(cases[i]) == 0 {
+			return nil, ErrTooFewTrees
+		}
+		fit, err := confidence.Fit(m.witnessNames(), cases[i])
+		if err != nil {
+			return nil, err
+		}
+		c := parser.blankCalibration()
+		c.Weights, c.Brackets, c.AUROC, c.Error = fit.Weights(), len(cases[i]), fit.AUROC(cases[i]), fit.CalibrationError(cases[i])
+		fitted = append(fitted, c)
+		progress(Progress{Task: calibrateTask, Note: fmt.Sprintf("%s: AUROC %.3f, calibration error %.3f", c, c.AUROC, c.Error)})
+	}
+	return modelOf(m.file.WithCalibrations(fitted))
+}
+
+// judgeAll returns, for each parser, the evidence on its brackets and whether they are right.
+func (m *Model) judgeAll(
+	ctx context.Context, parsers []*Parser, dev []*trees.Tree, progress func(Progress),
+) ([][]confidence.Case, error) {
+	judge := func(ctx context.Context, gold *trees.Tree) ([][]confidence.Case, error) {
+		return m.judge(ctx, parsers, gold)
+	}
+	all, done := make([][]confidence.Case, len(parsers)), 0
+	for cases, err := range parallel.Map(ctx, parallel.Slice(dev), parsers[0].options.Threads, judge) {
+		if err != nil {
+			return nil, err
+		}
+		for i := range all {
+			all[i] = append(all[i], cases[i]...)
+		}
+		done++
+		progress(Progress{Task: calibrateTask, Done: done, Total: len(dev)})
+	}
+	return all, nil
+}
+
+func (m *Model) judge(ctx context.Context, parsers []*Parser, gold *trees.Tree) (cases [][]confidence.Case, err error) {
+	var opinions []confidence.Opinion
+	var heard []trees.Token // what the opinions are of
+	for _, parser := range parsers {
+		tokens, err := parser.tag(ctx, gold.Tokens(), true)
+		if err == nil && !slices.Equal(tokens, heard) {
+			heard = tokens
+			opinions, err = m.opinions(ctx, parser.lookup().known(tokens))
+		}
+		if err != nil {
+			return nil, err
+		}
+		parse, err := parser.Parse(ctx, tokens)
+		if err != nil {
+			return nil, err
+		}
+		cases = append(cases, confidence.Judge(confidence.Gather(parse.Tree, opinions, m.file.Params), parse.Tree, gold, m.file.Params))
+	}
+	return cases, nil
 }

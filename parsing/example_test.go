@@ -6,6 +6,7 @@ import (
 	"log"
 
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/linearize"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -36,12 +37,12 @@ func Example() {
 	// Output: (TOP (S (NP (NNP John)) (VP (VBZ has) (NP (DT a) (NN cat))) (. .)))
 }
 
-func ExampleLinearizer() {
+func Example_linearize() {
 	tree, err := trees.Parse("(NP (DT an) (JJ old) (NN dog))")
 	if err != nil {
 		log.Fatal(err)
 	}
-	linearizer, _, err := parsing.NewLinearizer("english", nil)
+	linearizer, _, err := linearize.New("english", nil)
 	if err != nil {
 		log.Fatal(err)
 	}

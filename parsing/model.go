@@ -1,30 +1,28 @@
+// Package parsing trains, stores and runs transition-based constituency parsers:
+// the shift-reduce perceptron with RNN scores of Ma et al. (2017), and the
+// left-corner Simple Synchrony Network of Henderson (2003). It also has the
+// in-order parser of Liu and Zhang (2017), and the top-down one of Dyer et al. (2016).
+//
+// [Train] or [Load] gives a [Model], and package english has one ready-made.
+// [Model.Parser] chooses among what the model holds, and the [Parser] parses.
 package parsing
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
+	"sync"
 
-	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
-	"github.com/beamscope/beamscope/parsing/internal/feature"
-	"github.com/beamscope/beamscope/parsing/internal/leftcorner"
-	"github.com/beamscope/beamscope/parsing/internal/tagger"
-	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
-	"github.com/beamscope/beamscope/parsing/internal/transition"
-	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
+	"github.com/beamscope/beamscope/parsing/internal/modelfile"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
+	"github.com/beamscope/beamscope/parsing/manifest"
 	"github.com/beamscope/beamscope/trees"
-	"github.com/beamscope/beamscope/trees/heads"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
 
@@ -32,26 +30,19 @@ import (
 // It is read-only, and safe for many goroutines.
 type Model struct {
 	provider provider
-	file     []byte // nil if the provider is a program
-	archive  archive
-	info     Info
-	amended  bool // info has calibrations that the file lacks
+	file     *modelfile.File // it has no bytes and no scorers if the provider is a program
+	anyTag   bool            // a program has left open which tags it knows
+	lexicon  lexicon
+	panel    witnessParsers
+}
 
-	system    *shiftreduce.System
-	heads     *heads.Rules
-	params    parseval.Params
-	common    *vocab.Vocabulary
-	tokenizer tokenizer.Conventions
-	brackets  tokenizer.Brackets
-
-	tagger  *tagger.Tagger
-	tags    []string // that the tagger knows
-	anyTag  bool     // a program has left open which tags it knows
-	scorers map[string]lazyScorer
-	ssn     *leftcorner.Model // set when its scorer is read
-	lexicon lexicon
-	panel   witnessParsers
-	shared  *sharedEncoder // nil if each RNN has its own
+func modelOf(file *modelfile.File, err error) (*Model, error) {
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{file: file}
+	m.provider = ownFile{m}
+	return m, nil
 }
 
 // A provider is where a model's parsers and tags come from: its own file, or an outside program.
@@ -67,6 +58,13 @@ type provider interface {
 
 // ownFile is the provider of a model that was trained here.
 type ownFile struct{ *Model }
+
+func (m ownFile) systems() []System { return asSystems(m.file.Parsers()) }
+func (m ownFile) hash() string      { return m.file.Hash() }
+
+func (m ownFile) tag(ctx context.Context, words []string) ([]string, error) {
+	return m.file.Tag(ctx, words)
+}
 
 // checkTags refuses none, since students parse with tags of their own, and Mismatch warns of a treebank's.
 func (ownFile) checkTags([]trees.Token) error { return nil }
@@ -85,103 +83,27 @@ func Load(path string) (*Model, error) {
 }
 
 // Read reads the bytes of a model file, which must not change afterwards.
-func Read(data []byte) (*Model, error) {
-	m, err := open("", data)
-	if err == nil {
-		err = m.ReadAll()
-	}
-	if err != nil {
-		return nil, err
-	}
-	return m, nil
+func Read(data []byte) (*Model, error) { return modelOf(modelfile.Read(data)) }
+
+// ReadLazily is Read, but leaves each scorer unread until a parser needs it. Damage to
+// a scorer is so reported later, if at all. Errors start with the file's name.
+// Any calibrations that are given stand in for the file's own.
+func ReadLazily(name string, data []byte, calibrations ...manifest.Calibration) (*Model, error) {
+	return modelOf(modelfile.ReadLazily(name, data, calibrations))
 }
 
-// open reads all of a model but its scorers, whose errors will start with prefix.
-func open(prefix string, data []byte) (m *Model, err error) {
-	m = &Model{file: data}
-	m.provider = ownFile{m}
-	if m.archive, err = openArchive(data); err != nil {
-		return nil, err
-	}
-	// The version is read alone first, since a later manifest may have another shape.
-	version, err := decodeEntry(m.archive, manifestEntry, fromJSON[struct{ Format int }])
-	if err != nil {
-		return nil, err
-	}
-	if version.Format < 1 {
-		return nil, errors.New("not a beamscope model: its manifest gives no format")
-	}
-	if err := fileformat.Check("the model", version.Format, formatVersion); err != nil {
-		return nil, err
-	}
-	if m.info, err = decodeEntry(m.archive, manifestEntry, fromJSON[Info]); err != nil {
-		return nil, err
-	}
-	m.shared = newSharedEncoder(m.archive, m.info)
-	if err := m.readSystem(); err != nil {
-		return nil, err
-	}
-	if err := m.readComponents(prefix); err != nil {
-		return nil, err
-	}
-	m.tags, m.brackets = m.tagger.Tags(), tokenizer.LearnBrackets(m.tagger.Uses)
-	m.tokenizer.Brackets = m.brackets
-	if m.shared != nil {
-		shared, err := m.shared.read()
-		if err != nil {
-			return nil, err
-		}
-		m.tags = shared.Tags()
-	}
-	return m, nil
-}
+// ReadAll reads every scorer that is still unread, and so finds any damage.
+func (m *Model) ReadAll() error { return m.file.ReadAll() }
 
-// readSystem reads the shift-reduce system, which every model has, whatever its scorers.
-func (m *Model) readSystem() (err error) {
-	m.heads, err = decodeEntry(m.archive, headsEntry, func(text []byte) (*heads.Rules, error) {
-		return heads.Parse(string(text), headsEntry)
-	})
-	if err != nil {
-		return err
-	}
-	spec := transition.Spec{Labels: m.info.Labels, MaxUnaries: m.info.MaxUnaries}
-	if m.system, err = shiftreduce.New(spec, m.heads); err != nil {
-		return fmt.Errorf("the model is damaged: %w", err)
-	}
-	return nil
-}
+// ErrDamaged matches the error for a scorer that a model's file lists, and that cannot be read from it.
+var ErrDamaged = modelfile.ErrDamaged
 
-func (m *Model) readComponents(prefix string) error {
-	components := m.info.Components
-	for i, component := range components {
-		if slices.ContainsFunc(components[:i], func(c Component) bool { return c.Name == component.Name }) {
-			return fmt.Errorf("the model is damaged: it lists %s twice", component.Name)
-		}
-		if component.Name != taggerName && scorerIndex(component.Name) < 0 {
-			return fmt.Errorf("the model has a component %q that this beamscope does not know; install a newer one", component.Name)
-		}
-	}
-	m.scorers = map[string]lazyScorer{}
-	for _, component := range components {
-		if component.Name != taggerName {
-			m.scorers[component.Name] = m.lazily(prefix, component)
-		}
-	}
-	return m.readConventions()
-}
-
-// readConventions reads the tagger, and what the model keeps of its treebank's habits.
-func (m *Model) readConventions() error {
-	var errs [4]error
-	m.tagger, errs[0] = decodeEntry(m.archive, taggerEntry, tagger.Read)
-	m.params, errs[1] = decodeEntry(m.archive, paramsEntry, func(text []byte) (parseval.Params, error) {
-		return parseval.ParseParams(string(text), paramsEntry)
-	})
-	var common vocab.Vocabulary
-	common, errs[2] = decodeEntry(m.archive, commonEntry, fromJSON[vocab.Vocabulary])
-	m.common = &common
-	m.tokenizer, errs[3] = decodeEntry(m.archive, tokenizerEntry, fromJSON[tokenizer.Conventions])
-	return cmp.Or(errs[:]...)
+// OpenPretrained loads the model's pretrained encoder, if it has one, and downloads it
+// first unless it is in the Hugging Face cache. Parsing does the same when it must, but
+// says nothing. Progress, which may be nil, gets a note and then a download's kilobytes,
+// with the encoder's name as the task.
+func (m *Model) OpenPretrained(ctx context.Context, progress func(Progress)) error {
+	return m.file.OpenPretrained(ctx, reportTo(progress))
 }
 
 // Save writes the model's file, whole or not at all. A different file by that name
@@ -190,78 +112,116 @@ func (m *Model) Save(path string) error { return wholefile.Target{Path: path}.Wr
 
 // WriteTo writes the bytes of the model's file.
 func (m *Model) WriteTo(w io.Writer) (int64, error) {
-	if m.file == nil {
+	if m.Program() != nil {
 		return 0, errHasNoFile
 	}
-	file := m.file
-	if m.amended {
-		info := m.info
-		info.SameAs = m.Hash()
-		whole, err := pack(info, entries{}, m)
-		if err != nil {
-			return 0, err
-		}
-		file = whole.file
-	}
-	return bytes.NewReader(file).WriteTo(w)
+	return m.file.WriteTo(w)
 }
 
 // Info says what the model holds. The caller must not change it.
-func (m *Model) Info() Info { return m.info }
+func (m *Model) Info() manifest.Info { return m.file.Info }
 
 // Hash is what sessions and records know the model by: its Checksum or Info.SameAs, or the SHA-256 of what its program says of itself.
 func (m *Model) Hash() string { return m.provider.hash() }
 
-func (m ownFile) hash() string {
-	if m.info.SameAs != "" {
-		return m.info.SameAs
-	}
-	return m.Checksum()
-}
-
 // Checksum returns the SHA-256 of the model's file, in hexadecimal.
-func (m *Model) Checksum() string {
-	sum := sha256.Sum256(m.file)
-	return hex.EncodeToString(sum[:])
-}
+func (m *Model) Checksum() string { return m.file.Checksum() }
 
 // Params returns the parameters with which the model's parses are scored.
-func (m *Model) Params() parseval.Params { return m.params }
+func (m *Model) Params() parseval.Params { return m.file.Params }
 
 // HeadRules returns the model's head rules, as a file that training reads.
-func (m *Model) HeadRules() string { return m.heads.String() }
+func (m *Model) HeadRules() string { return m.file.Heads.String() }
 
 // Templates returns the perceptron's feature templates, as a file that training reads.
-func (m *Model) Templates() (string, error) {
-	if m.scorers[perceptronName] == nil {
-		return "", errors.New("the model has no perceptron, and so no templates")
-	}
-	text, err := m.archive.read(templatesEntry)
-	if !bytes.Contains(text, []byte(feature.Syntax)) {
-		text = append([]byte(feature.Syntax+"\n"), text...)
-	}
-	return string(text), err
-}
-
-// commonCount is the count from which a word is not rare, as in Ma et al.'s Fig. 3.
-const commonCount = 5
+func (m *Model) Templates() (string, error) { return m.file.Templates() }
 
 // Rare reports whether a word came up under five times in training. With a program, it reports
 // whether the word is missing from the program's common words, and is false if the program lists none.
 func (m *Model) Rare(word string) bool {
-	return m.common != nil && m.common.ID(vocab.Form(m.brackets.Known(word))) == vocab.Unknown
+	return m.file.Common != nil && m.file.Common.ID(vocab.Form(m.file.Brackets.Known(word))) == vocab.Unknown
 }
 
 // Tokenizer returns what cuts prose as the model's treebank does, for input.Options.
-func (m *Model) Tokenizer() input.Tokenizer { return m.tokenizer }
+func (m *Model) Tokenizer() input.Tokenizer { return m.file.Tokenizer }
 
 // TagSet returns the part-of-speech tags that the model knows.
-func (m *Model) TagSet() []string { return slices.Clone(m.tags) }
+func (m *Model) TagSet() []string { return slices.Clone(m.file.Tags) }
 
 // KnowsTag reports whether the model's parsers can be given a tag.
 func (m *Model) KnowsTag(tag string) bool {
-	return slices.Contains(m.tags, tag) || tag != "" && m.anyTag
+	return slices.Contains(m.file.Tags, tag) || tag != "" && m.anyTag
 }
 
 // LargeName is the name of the built-in model that needs a pretrained encoder. It stands wherever a model's path can.
 const LargeName = "english-large"
+
+// Lexicon returns what the model knows of words and their tags.
+func (m *Model) Lexicon() contract.Lexicon {
+	m.lexicon.once.Do(func() {
+		const wordsForEachTag = 8
+		m.lexicon.model, m.lexicon.common = m, m.file.Tagger.CommonWords(wordsForEachTag)
+	})
+	return &m.lexicon
+}
+
+type lexicon struct {
+	once   sync.Once
+	model  *Model
+	common map[string][]string // by tag
+}
+
+func (l *lexicon) Doubts(ctx context.Context, words []string) ([]contract.TagDoubt, error) {
+	return l.model.provider.doubts(ctx, words)
+}
+
+func (m ownFile) doubts(ctx context.Context, words []string) ([]contract.TagDoubt, error) {
+	return m.file.Doubts(ctx, m.file.Brackets.ToTag(words))
+}
+
+func (l *lexicon) Uses(word string) int { return l.model.provider.uses(word) }
+
+func (m ownFile) uses(word string) int { return m.file.Tagger.Uses(m.file.Brackets.Known(word)) }
+
+func (l *lexicon) Common(tag string) []string {
+	return slices.DeleteFunc(slices.Clone(l.common[tag]), l.model.Rare)
+}
+
+// Mismatch returns a warning if most of a treebank's tags or labels are unknown
+// to the model, and otherwise the empty string.
+func (m *Model) Mismatch(bank []*trees.Tree) string {
+	// Each counts the unknown ones less the known ones.
+	tags, labels := 0, 0
+	for _, tree := range bank {
+		tree.Walk(func(node *trees.Tree) {
+			switch {
+			case node.IsLeaf():
+				tags += vote(!m.KnowsTag(node.Label))
+			case node.Label != trees.Top && len(m.file.Info.Labels) > 0:
+				labels += vote(!slices.Contains(m.file.Info.Labels, node.Label))
+			}
+		})
+	}
+	var unknown []string
+	if tags > 0 {
+		unknown = append(unknown, "tags")
+	}
+	if labels > 0 {
+		unknown = append(unknown, "labels")
+	}
+	if unknown == nil {
+		return ""
+	}
+	if m.Program() != nil { // so there is nothing to train
+		return fmt.Sprintf("most of this treebank's %s are unknown to the program", prose.List(unknown))
+	}
+	return fmt.Sprintf("most of this treebank's %s are unknown to the model; "+
+		"make one for it with `beamscope train --train TREEBANK --out MODEL`, and name that with --model", prose.List(unknown))
+}
+
+func vote(yes bool) int {
+	if yes {
+		return 1
+	}
+	return -1
+}

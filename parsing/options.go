@@ -2,11 +2,64 @@ package parsing
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
+
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/parsing/internal/check"
+	"github.com/beamscope/beamscope/parsing/internal/modelfile"
+	"github.com/beamscope/beamscope/trees"
 )
+
+// Tags says where a sentence's part-of-speech tags come from.
+type Tags string
+
+// The sources of tags.
+const (
+	GoldTags      Tags = "gold"
+	PredictedTags Tags = "predicted"
+)
+
+// A System names a parser by its transition system.
+type System string
+
+// The parsers.
+const (
+	ShiftReduce System = "shift-reduce"
+	InOrder     System = "in-order"
+	TopDown     System = "top-down"
+	LeftCorner  System = "left-corner"
+)
+
+// Systems returns every parser that a model can hold. The first is the usual default.
+func Systems() []System { return asSystems(modelfile.ParserNames()) }
+
+func asSystems(names []string) (systems []System) {
+	for _, name := range names {
+		systems = append(systems, System(name))
+	}
+	return systems
+}
+
+// A Scorer describes something that Train can teach to score a parser's actions.
+type Scorer struct {
+	Name    string
+	Parser  System // the one that it scores for
+	About   string // a few words
+	Default bool   // it is trained if no scorers are named
+	Reranks bool   // it can be Options.Rerank
+}
+
+// Scorers returns every scorer that a model can hold.
+func Scorers() (scorers []Scorer) {
+	for _, kind := range modelfile.Scorers {
+		scorers = append(scorers, Scorer{kind.Name, System(kind.Parser), kind.About, kind.Default, kind.Reranks})
+	}
+	return scorers
+}
 
 // Options choose among what a model holds. The zero value is the default of each.
 type Options struct {
@@ -31,75 +84,69 @@ type Options struct {
 // Systems returns the parsers that the model can run, its default first.
 func (m *Model) Systems() []System { return m.provider.systems() }
 
-func (m ownFile) systems() []System {
-	systems := slices.DeleteFunc(Systems(), func(parser System) bool {
-		return checkScorers(parser, m.info.scorersOf(parser)) != nil
-	})
-	if best := m.info.bestOnDev(""); best != nil {
-		if at := slices.Index(systems, scorerNamed(best[0]).Parser); at > 0 {
-			systems = slices.Concat(systems[at:at+1], systems[:at], systems[at+1:])
-		}
-	}
-	return systems
-}
-
 // settle checks options, and fills in their defaults.
-func (m *Model) settle(o Options) (Options, parserKind, error) {
+func (m *Model) settle(o Options) (Options, error) {
 	o.Parser = cmp.Or(o.Parser, m.defaultParser(o))
-	kind, err := parserNamed(o.Parser)
+	kind, err := modelfile.ParserNamed(string(o.Parser))
 	if err != nil {
-		return o, kind, err
+		return o, err
 	}
-	o.Beam = cmp.Or(o.Beam, kind.defaultBeam)
-	o.MaxWords = cmp.Or(o.MaxWords, defaultMaxWords)
+	o.Beam = cmp.Or(o.Beam, kind.DefaultBeam)
+	o.MaxWords = cmp.Or(o.MaxWords, check.DefaultMaxWords)
 	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
-	rerankers := scorerNames(func(kind scorerKind) bool { return kind.Reranks })
+	rerankers := modelfile.ScorerNames(func(kind modelfile.ScorerKind) bool { return kind.Reranks })
 	if err := cmp.Or(
-		oneOf("tags", cmp.Or(o.Tags, GoldTags), GoldTags, PredictedTags),
-		oneOf("reranker", cmp.Or(string(o.Rerank), rerankers[0]), rerankers...),
-		checkBeam(o.Beam),
-		checkThreads(o.Threads),
+		check.OneOf("tags", cmp.Or(o.Tags, GoldTags), GoldTags, PredictedTags),
+		check.OneOf("reranker", cmp.Or(string(o.Rerank), rerankers[0]), rerankers...),
+		check.Beam(o.Beam),
+		check.Threads(o.Threads),
 	); err != nil {
-		return o, kind, err
+		return o, err
 	}
-	o.Scorers, err = m.chooseScorers(o)
-	return o, kind, err
+	o.Scorers, err = m.file.ChooseScorers(string(o.Parser), o.Scorers, string(o.Rerank))
+	return o, err
 }
 
 // defaultParser returns the parser that the options' scorers or reranker are for, or else the model's first.
 func (m *Model) defaultParser(o Options) System {
-	if named := append(slices.Clone(o.Scorers), string(o.Rerank))[0]; scorerIndex(named) >= 0 {
-		return scorerNamed(named).Parser
+	if kind := modelfile.ScorerNamed(append(slices.Clone(o.Scorers), string(o.Rerank))[0]); kind.Parser != "" {
+		return System(kind.Parser)
 	}
-	return append(m.Systems(), parserKinds[0].name)[0]
+	return append(m.Systems(), ShiftReduce)[0]
 }
 
-// chooseScorers returns the scorers that options ask for, in the model's order.
-func (m *Model) chooseScorers(o Options) ([]string, error) {
-	scorers := m.info.scorersOf(o.Parser)
-	if len(scorers) == 0 {
-		return nil, checkScorers(o.Parser, nil)
+// ErrTooLarge is wrapped by the error for a sentence that is past a limit. It is a kind of contract.ErrNoParse.
+var ErrTooLarge error = tooLarge{}
+
+type tooLarge struct{}
+
+func (tooLarge) Error() string { return "too large to parse" }
+
+func (tooLarge) Unwrap() error { return contract.ErrNoParse }
+
+func (p *Parser) checkSize(tokens []trees.Token, beam int) error {
+	words := len(tokens)
+	switch {
+	case words == 0 || slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Word == "" }):
+		return errors.New("a sentence needs at least one word, and no empty ones")
+	case words > p.options.MaxWords:
+		return fmt.Errorf("%w: %s are over the limit of %s (--max-words)", ErrTooLarge, prose.Count(words, "word"), prose.Number(p.options.MaxWords))
+	case !p.Traits().Beam:
+		return nil
+	case check.Beam(beam) == nil && words*beam > check.MaxWordsByBeam:
+		return fmt.Errorf("%w: %s × beam %d is over the limit of %s; use a narrower beam", ErrTooLarge, prose.Count(words, "word"), beam, prose.Number(check.MaxWordsByBeam))
 	}
-	if len(o.Scorers) == 0 && o.Rerank == "" {
-		o.Scorers = m.info.bestOnDev(o.Parser)
-	}
-	for _, name := range o.Scorers {
-		if scorerNamed(name).onlyReranks && m.scorers[name] != nil {
-			return nil, fmt.Errorf("%s reads whole trees, and cannot score in the beam; use --rerank %[1]s", name)
-		}
-		if !slices.Contains(scorers, name) && len(scorers) == 1 {
-			return nil, fmt.Errorf("the model's %s parser has no scorer %q; its only scorer is %s", o.Parser, name, scorers[0])
-		}
-		if !slices.Contains(scorers, name) {
-			return nil, fmt.Errorf("the model's %s parser has no scorer %q; it has %s", o.Parser, name, strings.Join(scorers, ", "))
-		}
-	}
-	if len(o.Scorers) > 0 {
-		scorers = slices.DeleteFunc(scorers, func(name string) bool { return !slices.Contains(o.Scorers, name) })
-	} else if at := slices.Index(scorers, string(o.Rerank)); at >= 0 {
-		if scorers = slices.Delete(scorers, at, at+1); checkScorers(o.Parser, scorers) != nil {
-			return nil, fmt.Errorf("without %s the model cannot make parses for it to rerank; name it in --scorers too", o.Rerank)
-		}
-	}
-	return scorers, checkScorers(o.Parser, scorers)
+	return check.Beam(beam)
 }
+
+// A Linearization is a way of writing a parse as a sequence of tokens.
+type Linearization string
+
+// The linearizations of Ma et al.'s Table 1, each shown on the NP "a dog".
+const (
+	Actions Linearization = "actions" // shift shift reduce-R-NP
+	BO1     Linearization = "bo1"     // SHIFT SHIFT REDUCE-R-NP
+	BO2     Linearization = "bo2"     // SHIFT SHIFT REDUCE-R-NP-(LEAF,LEAF)
+	NB      Linearization = "nb"      // SHIFT SHIFT REDUCE-NP-2, and ■ for a temporary node
+	TD      Linearization = "td"      // (NP DT NN )NP
+)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"
+	"github.com/beamscope/beamscope/parsing/manifest"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -14,9 +15,9 @@ func toyBank(count int, seed uint64) *trees.Treebank {
 	return &trees.Treebank{Trees: toybank.Trees(count, seed)}
 }
 
-func originOf(model *parsing.Model, name string) *parsing.Origin {
+func originOf(model *parsing.Model, name string) *manifest.Origin {
 	components := model.Info().Components
-	return components[slices.IndexFunc(components, func(c parsing.Component) bool { return c.Name == name })].Origin
+	return components[slices.IndexFunc(components, func(c manifest.Component) bool { return c.Name == name })].Origin
 }
 
 func TestEachComponentKeepsItsOrigin(t *testing.T) {

@@ -3,10 +3,15 @@ package parsing
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/beamscope/beamscope/parsing/contract"
-	"github.com/beamscope/beamscope/parsing/internal/beamparser"
+	"github.com/beamscope/beamscope/parsing/internal/leftcorner"
+	"github.com/beamscope/beamscope/parsing/internal/modelfile"
+	"github.com/beamscope/beamscope/parsing/internal/rnn"
+	"github.com/beamscope/beamscope/parsing/internal/tagger"
+	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -17,7 +22,7 @@ type Parser struct {
 	engine  contract.Parser
 	tuned   bool
 
-	reranker *reranker // may be nil
+	reranker *rnn.Reranker // may be nil
 }
 
 // A Result is one parse of a sentence.
@@ -41,45 +46,30 @@ type Result struct {
 func (m *Model) Parser(options Options) (*Parser, error) { return m.provider.parser(options) }
 
 func (m ownFile) parser(options Options) (*Parser, error) {
-	options, kind, err := m.settle(options)
+	options, err := m.settle(options)
 	if err != nil {
 		return nil, err
 	}
-	if err := m.readScorers(slices.Concat(options.Scorers, []string{string(options.Rerank)})...); err != nil {
+	if err := m.file.ReadScorers(slices.Concat(options.Scorers, []string{string(options.Rerank)})...); err != nil {
 		return nil, err
 	}
-	p := &Parser{model: m.Model, options: options, engine: kind.newEngine(m.Model, options)}
-	_, p.tuned = m.info.lambdas(options.Scorers)
+	p := &Parser{model: m.Model, options: options, engine: m.file.Engine(options.Scorers, options.Beam)}
+	_, p.tuned = m.file.Lambdas(options.Scorers)
 	if p.reranker, err = m.newReranker(options); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-func newBeamParser(m *Model, o Options) contract.Parser { return beamparser.New(m.beamConfig(o)) }
-
-// beamConfig returns the parts of a parser whose scorers work in the beam search.
-func (m *Model) beamConfig(o Options) beamparser.Config {
-	config := beamparser.Config{System: m.scorer(o.Scorers[0]).System(), Beam: o.Beam}
-	for _, name := range o.Scorers {
-		config.Scorers = append(config.Scorers, beamparser.Scorer{Name: name, Model: m.scorer(name), Lambda: 1})
-	}
-	lambdas, _ := m.info.lambdas(o.Scorers)
-	return config.WithLambdas(lambdas)
-}
-
 // Options returns the parser's options, with the defaults filled in.
 func (p *Parser) Options() Options { return p.options }
-
-// Traits says whether the parser has a beam, reads tags and takes steps.
-func (p *Parser) Traits() contract.Traits { return p.engine.Traits() }
 
 // Tuned reports whether the model holds λs for just this set of scorers.
 func (p *Parser) Tuned() bool { return p.tuned }
 
 // TreebankTags says which tags a treebank's sentences get: those that the
 // options ask for, or else those that the model was trained with.
-func (p *Parser) TreebankTags() Tags { return cmp.Or(p.options.Tags, p.model.info.Tags) }
+func (p *Parser) TreebankTags() Tags { return cmp.Or(p.options.Tags, Tags(p.model.file.Info.Tags)) }
 
 // tag returns tokens with the tags that they are parsed with. A treebank's get TreebankTags.
 // Other tokens keep any that they have, unless the options ask for predicted tags.
@@ -87,7 +77,7 @@ func (p *Parser) tag(ctx context.Context, tokens []trees.Token, fromTreebank boo
 	if p.keepsTags(fromTreebank) && !slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
 		return tokens, nil
 	}
-	tags, err := p.model.provider.tag(ctx, p.model.brackets.ToTag(trees.Words(tokens)))
+	tags, err := p.model.provider.tag(ctx, p.model.file.Brackets.ToTag(trees.Words(tokens)))
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +95,7 @@ func (p *Parser) mergeTags(tokens []trees.Token, predicted []string, fromTreeban
 			predicted[i] = token.Tag
 		}
 	}
-	return withTags(tokens, predicted)
+	return tagger.WithTags(tokens, predicted)
 }
 
 // Parse returns the best parse of a sentence, which it tags if need be.
@@ -171,46 +161,113 @@ func (p *Parser) resultOf(parse contract.Parse) Result {
 	return result
 }
 
-// Decoder returns the parser at work on tagged tokens, before any reranking. Package contract lists what it may be able to do.
-func (p *Parser) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Decoder, error) {
-	if err := p.checkSize(tokens, cmp.Or(settings.Beam, p.options.Beam)); err != nil {
-		return nil, err
-	}
-	if err := p.model.provider.checkTags(tokens); err != nil {
-		return nil, err
-	}
-	return p.lookup().Decoder(tokens, settings)
+// A bracketLookup is an engine that is given square and curly brackets as its
+// treebank spells them, so that it knows "[" if it was trained on -LSB-.
+type bracketLookup struct {
+	engine   contract.Parser
+	brackets tokenizer.Brackets
 }
 
-// Stepper is Decoder for a caller that needs steps. If the parser takes none, the error is contract.ErrNoSteps.
-func (p *Parser) Stepper(tokens []trees.Token, settings contract.Settings) (contract.Stepper, error) {
-	decoder, err := p.Decoder(tokens, settings)
-	if stepper, ok := decoder.(contract.Stepper); ok || err != nil {
-		return stepper, err
+// lookup returns the parser's engine, for words as the user gave them.
+func (p *Parser) lookup() bracketLookup { return bracketLookup{p.engine, p.model.file.Brackets} }
+
+func (l bracketLookup) known(tokens []trees.Token) []trees.Token {
+	known := slices.Clone(tokens)
+	for i, token := range tokens {
+		known[i].Word = l.brackets.Known(token.Word)
 	}
-	return nil, contract.ErrNoSteps
+	return known
 }
 
-// BestTree returns the best tree under some settings, before any reranking, and records no search.
-// The tokens keep the tags that they have, whatever the options, and the tagger fills in the rest.
-func (p *Parser) BestTree(ctx context.Context, tokens []trees.Token, settings contract.Settings) (*trees.Tree, error) {
-	if slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
-		tags, err := p.model.provider.tag(ctx, p.model.brackets.ToTag(trees.Words(tokens)))
-		if err != nil {
-			return nil, err
-		}
-		for i, token := range tokens {
-			tags[i] = cmp.Or(token.Tag, tags[i])
-		}
-		tokens = withTags(tokens, tags)
+// Parse gives its trees the words as they came, so that they can be scored against their source.
+func (l bracketLookup) Parse(ctx context.Context, tokens []trees.Token, n int) ([]contract.Parse, error) {
+	known := l.known(tokens)
+	parses, err := l.engine.Parse(ctx, known, n)
+	for i, parse := range parses {
+		parses[i].Tree = withWords(parse.Tree, known, tokens)
 	}
-	decoder, err := p.Decoder(tokens, settings)
+	return parses, err
+}
+
+func (l bracketLookup) Decoder(tokens []trees.Token, settings contract.Settings) (contract.Decoder, error) {
+	return l.engine.Decoder(l.known(tokens), settings)
+}
+
+// withWords returns a tree over the known tokens with the given ones' words, and its own tags.
+func withWords(tree *trees.Tree, known, given []trees.Token) *trees.Tree {
+	if slices.Equal(known, given) {
+		return tree
+	}
+	own := tree.Tokens()
+	for i := range own {
+		own[i].Word = given[i].Word
+	}
+	return tree.WithTokens(own)
+}
+
+// newReranker returns nil if settled options ask for none. Its λ holds for one set of scorers.
+func (m *Model) newReranker(o Options) (*rnn.Reranker, error) {
+	if o.Rerank == "" {
+		return nil, nil
+	}
+	if parser := modelfile.ScorerNamed(string(o.Rerank)).Parser; string(o.Parser) != parser {
+		return nil, fmt.Errorf("only the %s parser's trees can be reranked", parser)
+	}
+	return m.file.Reranker(string(o.Rerank), o.Scorers)
+}
+
+// candidates returns the list to rerank, in the engine's order.
+func (p *Parser) candidates(ctx context.Context, tokens []trees.Token) ([]rnn.Candidate, error) {
+	const length = 16 // Ma et al., §5.2
+	parses, err := p.lookup().Parse(ctx, tokens, length)
 	if err != nil {
 		return nil, err
 	}
-	parses, err := decoder.Parses(ctx, 1)
+	return p.reranker.Read(ctx, p.lookup().known(tokens), parses)
+}
+
+// RerankerTuned reports whether the model holds a λ for the reranker after just
+// this set of scorers. It is true of a parser that does not rerank.
+func (p *Parser) RerankerTuned() bool { return p.reranker == nil || p.reranker.Tuned }
+
+// rerank is NBest for a parser with a reranker. Equal totals keep the engine's order.
+func (p *Parser) rerank(ctx context.Context, tokens []trees.Token, n int) ([]Result, error) {
+	list, err := p.candidates(ctx, tokens)
 	if err != nil {
 		return nil, err
 	}
-	return parses[0].Tree, nil
+	slices.SortStableFunc(list, rnn.ByTotal(p.reranker.Lambda))
+	results := make([]Result, min(max(n, 1), len(list)))
+	for i := range results {
+		results[i] = p.rerankedResult(list[i])
+	}
+	return results, nil
+}
+
+func (p *Parser) rerankedResult(c rnn.Candidate) Result {
+	result, lambda := p.resultOf(c.Parse), p.reranker.Lambda
+	result.Score = c.Total(lambda)
+	result.Scores[string(p.options.Rerank)] += lambda * c.LogProb // bo1 may have a share from the beam too
+	return result
+}
+
+// addSurprisal does nothing unless the parser predicts its words.
+func (p *Parser) addSurprisal(ctx context.Context, tokens []trees.Token, results []Result) error {
+	engine, ok := p.engine.(*leftcorner.Parser)
+	if !ok {
+		return nil
+	}
+	bits, unknown, err := engine.Surprisal(ctx, p.lookup().known(tokens))
+	for i := range results {
+		results[i].Surprisal, results[i].Unknown = bits, unknown
+	}
+	return err
+}
+
+// WithoutBracketLookup returns the model with "[" looked up as it is written, even if
+// its treebank has only -LSB-. A saved session may have its notes on such parses.
+func (m *Model) WithoutBracketLookup() (*Model, error) {
+	literal := *m.file
+	literal.Brackets = tokenizer.Brackets{}
+	return modelOf(&literal, nil)
 }

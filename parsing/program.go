@@ -11,7 +11,10 @@ import (
 
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/external"
+	"github.com/beamscope/beamscope/parsing/internal/check"
+	"github.com/beamscope/beamscope/parsing/internal/modelfile"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
+	"github.com/beamscope/beamscope/parsing/manifest"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -32,23 +35,23 @@ func (m *Model) WithProgram(program *external.Program) (*Model, error) {
 	if d == nil {
 		return nil, errors.New("the program has not started")
 	}
-	with := &Model{
-		info: Info{Tags: GoldTags, Labels: d.Labels}, heads: cmp.Or(d.Heads, m.heads),
-		params: m.params, tokenizer: m.tokenizer, tagger: m.tagger, tags: m.tags, anyTag: len(d.Tags) == 0,
-	}
+	with := &Model{anyTag: len(d.Tags) == 0, file: &modelfile.File{
+		Info: manifest.Info{Tags: string(GoldTags), Labels: d.Labels}, Heads: cmp.Or(d.Heads, m.file.Heads),
+		Params: m.file.Params, Tokenizer: m.file.Tokenizer, Tagger: m.file.Tagger, Tags: m.file.Tags,
+	}}
 	with.provider = &outside{program, with, m}
 	if d.Tagger {
-		with.info.Tags = PredictedTags
+		with.file.Info.Tags = string(PredictedTags)
 	}
 	if len(d.Tags) > 0 {
-		with.tags = d.Tags
+		with.file.Tags = d.Tags
 	}
 	if len(d.CommonWords) > 0 {
 		counts := vocab.Counts{}
 		for _, word := range d.CommonWords {
 			counts[vocab.Form(word)]++
 		}
-		with.common = counts.Vocabulary(1, 0)
+		with.file.Common = counts.Vocabulary(1, 0)
 	}
 	return with, nil
 }
@@ -75,7 +78,7 @@ func (o *outside) tag(ctx context.Context, words []string) ([]string, error) {
 	if o.Description().Tagger {
 		return o.Tag(ctx, words)
 	}
-	return o.base.provider.tag(ctx, o.base.brackets.ToTag(words))
+	return o.base.provider.tag(ctx, o.base.file.Brackets.ToTag(words))
 }
 
 // doubts has none for a program's tagger, which gives no second choice, and shows none of ours beside bare trees.
@@ -99,11 +102,11 @@ func (o *outside) parser(options Options) (*Parser, error) {
 		return nil, fmt.Errorf("there are no confidences: %w", contract.ErrNoSteps)
 	}
 	engine, width, err := o.Parser(options.Beam, options.Scorers)
-	if err := cmp.Or(err, oneOf("tags", cmp.Or(options.Tags, GoldTags), GoldTags, PredictedTags), checkBeam(cmp.Or(width, 1))); err != nil {
+	if err := cmp.Or(err, check.OneOf("tags", cmp.Or(options.Tags, GoldTags), GoldTags, PredictedTags), check.Beam(cmp.Or(width, 1))); err != nil {
 		return nil, err
 	}
 	options.Parser, options.Beam, options.Scorers = system, width, engine.Parts()
-	options.MaxWords = cmp.Or(options.MaxWords, defaultMaxWords)
+	options.MaxWords = cmp.Or(options.MaxWords, check.DefaultMaxWords)
 	// The program answers one request at a time, so it is kept busy if the next one is ready.
 	busy := 2 * o.Description().Batch
 	options.Threads = min(cmp.Or(options.Threads, busy), busy)
@@ -125,8 +128,8 @@ func (o *outside) checkTags(tokens []trees.Token) error {
 		return nil
 	}
 	const enoughToTell = 3
-	_, taggerIsForeign := o.unknownAmong(o.base.tags)
-	if len(unknown) < enoughToTell && (!taggerIsForeign || !slices.Contains(o.base.tags, unknown[0])) {
+	_, taggerIsForeign := o.unknownAmong(o.base.file.Tags)
+	if len(unknown) < enoughToTell && (!taggerIsForeign || !slices.Contains(o.base.file.Tags, unknown[0])) {
 		return nil
 	}
 	column := "XPOS"
@@ -135,7 +138,7 @@ func (o *outside) checkTags(tokens []trees.Token) error {
 	}
 	const advice = "give it CoNLL-U with its tags in the %s column, or word/TAG pairs, or name with --model a model whose tagger has them"
 	return fmt.Errorf("most of the tags, such as %.20q, are unknown to the program, which reads tags such as %.20q; "+advice,
-		unknown[0], o.model.tags[len(o.model.tags)/2], column)
+		unknown[0], o.model.file.Tags[len(o.model.file.Tags)/2], column)
 }
 
 // unknownAmong returns the distinct tags that the program does not know, and whether most are such.

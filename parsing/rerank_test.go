@@ -14,6 +14,7 @@ import (
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"
+	"github.com/beamscope/beamscope/parsing/manifest"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
 
@@ -28,7 +29,7 @@ var toyModelWithTD = sync.OnceValue(func() *parsing.Model {
 func rerankingParser(t *testing.T, reranker parsing.Linearization, lambda float64) *parsing.Parser {
 	t.Helper()
 	info, scorers := toyModelWithTD().Info(), []string{"perceptron"}
-	info.Rerankings = []parsing.Reranking{{Scorers: scorers, Reranker: reranker, Lambda: lambda}}
+	info.Rerankings = []manifest.Reranking{{Scorers: scorers, Reranker: string(reranker), Lambda: lambda}}
 	model := must(parsing.Read(rezip(t, unzip(fileOf(t, toyModelWithTD())), "manifest.json", must(json.Marshal(info)))))
 	return must(model.Parser(parsing.Options{Scorers: scorers, Rerank: reranker}))
 }
@@ -47,7 +48,7 @@ func TestTDStaysOutOfTheBeam(t *testing.T) {
 		t.Error(diff)
 	}
 	components := toyModelWithTD().Info().Components
-	td := components[slices.IndexFunc(components, func(c parsing.Component) bool { return c.Name == "td" })]
+	td := components[slices.IndexFunc(components, func(c manifest.Component) bool { return c.Name == "td" })]
 	if td.Members != 2 || !strings.Contains(td.Summary, "attention") {
 		t.Errorf("got %+v", td)
 	}

@@ -87,8 +87,8 @@ func TestTheTaggerHeadTagsAndDoubts(t *testing.T) {
 	}
 }
 
-func TestOnlyASharedEncoderNeedsFormat2(t *testing.T) {
-	if own, shared := toyModel().Info().Format, sharedModel().Info().Format; own != 1 || shared != 2 {
+func TestEveryModelIsWrittenInTheLatestFormat(t *testing.T) {
+	if own, shared := toyModel().Info().Format, sharedModel().Info().Format; own != 2 || shared != 2 {
 		t.Errorf("the formats are %d and %d", own, shared)
 	}
 }

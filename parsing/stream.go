@@ -38,7 +38,7 @@ func (p *Parser) ParseAll(ctx context.Context, sentences iter.Seq2[input.Sentenc
 		return p.parseGroup(ctx, group, n)
 	}
 	return func(yield func(Parsed, error) bool) {
-		number, check := 0, mismatchCheck{parser: p, warn: warn}
+		number, watch := 0, mismatchCheck{parser: p, warn: warn}
 		for answers, err := range parallel.Map(ctx, parallel.Batches(sentences, p.groupSize(n)), p.options.Threads, parse) {
 			if err != nil {
 				answers = []answer{{err: err}}
@@ -50,13 +50,13 @@ func (p *Parser) ParseAll(ctx context.Context, sentences iter.Seq2[input.Sentenc
 				}
 				number++
 				a.Number = number
-				check.add(a.Parsed)
+				watch.add(a.Parsed)
 				if !yield(a.Parsed, nil) {
 					return
 				}
 			}
 		}
-		check.judgeTreebank()
+		watch.judgeTreebank()
 	}
 }
 
@@ -106,4 +106,105 @@ func (p *Parser) givenTokens(s input.Sentence) []trees.Token {
 // retags reports whether all of a sentence's own tags are set aside.
 func (p *Parser) retags(s input.Sentence) bool {
 	return p.options.Tags == PredictedTags || s.Gold != nil && p.TreebankTags() == PredictedTags
+}
+
+// A batchEngine may be faster on many sentences at once than on each in turn.
+type batchEngine interface {
+	BatchSize() int
+	ParseBatch(ctx context.Context, sentences [][]trees.Token) ([]contract.Parse, error)
+}
+
+// groupSize returns how many sentences a thread takes at a time, when each needs n parses.
+func (p *Parser) groupSize(n int) int {
+	const batchesInAGroup = 6 // so that the engine finds sentences of like length
+	onlyWinners := n <= 1 && p.reranker == nil && !p.options.Confidence
+	if engine, ok := p.engine.(batchEngine); ok && onlyWinners && engine.BatchSize() > 1 {
+		return batchesInAGroup * engine.BatchSize()
+	}
+	return 1
+}
+
+// An answer is a sentence's parses, or the error that ends the stream there.
+type answer struct {
+	Parsed
+	err error
+}
+
+// parseGroup answers each of some sentences as parseSentence would.
+func (p *Parser) parseGroup(ctx context.Context, group []input.Sentence, n int) ([]answer, error) {
+	answers := make([]answer, len(group))
+	var batch [][]trees.Token
+	var places []int
+	for i, s := range group {
+		if len(group) == 1 || s.Cut != nil || p.checkSize(s.Tokens, p.options.Beam) != nil {
+			answers[i].Parsed, answers[i].err = p.parseSentence(ctx, s, n)
+			continue
+		}
+		// All the tagging comes first, so that the tagger's weights and the network's take turns in the cache.
+		tokens, err := p.tag(ctx, p.givenTokens(s), false)
+		if err != nil {
+			return nil, err
+		}
+		batch, places = append(batch, tokens), append(places, i)
+	}
+	if len(batch) == 0 {
+		return answers, nil
+	}
+	lookup, known := p.lookup(), make([][]trees.Token, len(batch))
+	for i, tokens := range batch {
+		known[i] = lookup.known(tokens)
+	}
+	parses, err := p.engine.(batchEngine).ParseBatch(ctx, known)
+	for i, parse := range parses {
+		parse.Tree = withWords(parse.Tree, known[i], batch[i])
+		answers[places[i]].Parsed = Parsed{Sentence: group[places[i]], Results: []Result{p.resultOf(parse)}}
+	}
+	return answers, err
+}
+
+// treesToJudge is how many trees show whether a treebank suits a model.
+const treesToJudge = 50
+
+// A mismatchCheck watches an input for tags and labels that the model does not know.
+type mismatchCheck struct {
+	parser    *Parser
+	warn      func(string)
+	warnedTag bool
+	sample    []*trees.Tree // the first gold trees
+	judged    bool
+}
+
+func (c *mismatchCheck) add(s Parsed) {
+	if !c.warnedTag {
+		c.checkTags(s)
+	}
+	if s.Gold != nil && !c.judged {
+		if c.sample = append(c.sample, s.Gold); len(c.sample) == treesToJudge {
+			c.judgeTreebank()
+		}
+	}
+}
+
+func (c *mismatchCheck) checkTags(s Parsed) {
+	p := c.parser
+	if p.retags(s.Sentence) {
+		return
+	}
+	at := slices.IndexFunc(s.Tokens, func(t trees.Token) bool { return t.Tag != "" && !p.model.KnowsTag(t.Tag) })
+	if at < 0 {
+		return
+	}
+	outcome := "such tags are kept, and --tags predicted replaces them"
+	if s.Format == input.CoNLLU {
+		outcome = "such words get the tagger's tags"
+	}
+	c.warnedTag = true
+	c.warn(fmt.Sprintf("sentence %d: the model does not know the tag %.40q; %s", s.Number, s.Tokens[at].Tag, outcome))
+}
+
+func (c *mismatchCheck) judgeTreebank() {
+	if warning := c.parser.model.Mismatch(c.sample); warning != "" {
+		c.warn(warning)
+	}
+	c.sample, c.judged = nil, true
 }

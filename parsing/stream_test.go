@@ -12,6 +12,7 @@ import (
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/parsing/internal/toybank"
+	"github.com/beamscope/beamscope/parsing/linearize"
 )
 
 func parseAll(t *testing.T, options parsing.Options, format input.Format, text string, n int) (all []parsing.Parsed, warnings []string) {
@@ -110,7 +111,7 @@ func TestAParseIsLinearizedByItsOwnActions(t *testing.T) {
 	// The oracle would head this NP on the right.
 	result := parsing.Result{Tree: toybank.John(), Actions: strings.Fields(
 		"shift unary-NP shift shift shift reduce-L-NP reduce-L-VP shift reduce-L-S* reduce-R-S finish idle")}
-	linearizer := toyParser(parsing.Options{}).Linearizer()
+	linearizer := must(linearize.For(toyModel(), parsing.ShiftReduce))
 	if got := must(linearizer.Linearize(parsing.BO1, result)); got[5] != "REDUCE-L-NP" || got[len(got)-1] != "FINISH" {
 		t.Errorf("got %v", got)
 	}

@@ -3,242 +3,199 @@ package parsing
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"io"
-	"maps"
-	"slices"
-	"sync"
+	"errors"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/beamscope/beamscope/parsing/internal/checkpoint"
+	"github.com/beamscope/beamscope/internal/plumbing/parallel"
+	"github.com/beamscope/beamscope/parsing/internal/check"
+	"github.com/beamscope/beamscope/parsing/internal/modelfile"
+	"github.com/beamscope/beamscope/parsing/internal/training"
+	"github.com/beamscope/beamscope/parsing/internal/tuning"
+	"github.com/beamscope/beamscope/trees"
 )
 
-// A run is one call of Train.
-type run struct {
-	Training
-	dataset
-	sharedRun
-	checkpoints checkpoint.Store
+// Training says what to train, and on what. Only Train is needed: the zero
+// value of every other field is its default, or what From has.
+type Training struct {
+	Train, Dev *trees.Treebank // with no Dev, every tenth tree of Train is held out
+	// Scorers are among those that [Scorers] lists; bo1:5 is an ensemble of five.
+	// The default is perceptron, bo1, bo2 and nb.
+	Scorers []string
+	From    *Model // keep its tagger, and the scorers that are not named
 
-	mutex      sync.Mutex // guards Progress, Checkpointed and the results
-	entries    entries
-	components []Component
-	tunings    []Tuning
+	Tags      Tags
+	Heads     string  // english, german, left, right or a file
+	Templates string  // default, zpar or a file
+	Params    string  // collins, spmrl or a .prm file
+	Context   string  // of the RNNs: pointer or attention; td always has attention
+	Preset    string  // paper, for the papers' own networks
+	Update    string  // of the perceptron: max-violation or early
+	Prune     float64 // perceptron weights that average under this many updates are dropped
+
+	WordsOnly bool // the RNNs read no tags, suffixes or shapes
+
+	SharedEncoder bool // the RNNs and a tagger are heads of one encoder
+	// Pretrained is the folder or Hugging Face name of a frozen BERT, RoBERTa or XLM-R
+	// that feeds the shared encoder. It implies SharedEncoder.
+	Pretrained string
+	Layers     []int // of the pretrained encoder, whose states are read
+
+	SSNThreshold  int  // rarer tag-word pairs are unknown words; -1 for tags only
+	SSNSequential bool // the previous step is the only recurrent input
+
+	Epochs, Beam, Threads int
+	Seed                  uint64
+	TuneSample            int  // dev sentences that λs are tuned on
+	Untuned               bool // leave the λs to Model.Tune
+
+	Checkpoints string // a folder; training goes on from those in it that fit. If empty, none are kept
+	// Checkpointed, if not nil, is told of each checkpoint that is written or resumed from, by one goroutine at a time.
+	Checkpointed func(path string)
+
+	Command, Credit string // for the model's Info; From's credit serves only for the trees that it learned from
+	// Progress, if not nil, is called by one goroutine at a time.
+	Progress func(Progress)
 }
 
-// A plan makes the jobs for one scorer, once the data has the tags that scorers learn from.
-type plan func() ([]job, error)
+// Progress reports on long work: how far a task has come, or a Note for the user.
+type Progress struct {
+	Task        string
+	Done, Total int
+	Note        string
+}
 
-// A job trains one perceptron or network.
-type job struct {
-	cost  int // relative; the longest go first, so that the threads finish together
-	train func(ctx context.Context, threads int) error
+func reportTo(progress func(Progress)) func(modelfile.Progress) {
+	return func(p modelfile.Progress) {
+		if progress != nil {
+			progress(Progress(p))
+		}
+	}
+}
+
+// Check returns the error that Train would for t's choices, before any tree is read.
+func (t Training) Check() error {
+	_, err := t.config()
+	return err
+}
+
+func (t Training) config() (training.Config, error) {
+	c := training.Config{
+		Train: t.Train, Dev: t.Dev, Scorers: t.Scorers, Tags: string(t.Tags), Heads: t.Heads, Templates: t.Templates, Params: t.Params,
+		Context: t.Context, Preset: t.Preset, Update: t.Update, Prune: t.Prune, WordsOnly: t.WordsOnly,
+		SharedEncoder: t.SharedEncoder, Pretrained: t.Pretrained, Layers: t.Layers, SSNThreshold: t.SSNThreshold, SSNSequential: t.SSNSequential,
+		Epochs: t.Epochs, Beam: t.Beam, Threads: t.Threads, TuneSample: t.TuneSample, Seed: t.Seed,
+		Checkpoints: t.Checkpoints, Checkpointed: t.Checkpointed, Command: t.Command, Credit: t.Credit, Progress: reportTo(t.Progress),
+	}
+	if t.From != nil {
+		if t.From.Program() != nil {
+			return c, errHasNoFile
+		}
+		c.From = t.From.file
+	}
+	err := c.Settle()
+	return c, err
 }
 
 // Train trains a tagger and the scorers, several at a time, and then tunes the λs and calibrates the confidences.
 // The same data, seed and thread count give the same model.
 func Train(ctx context.Context, t Training) (*Model, error) {
-	requests, err := t.settle()
+	config, err := t.config()
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Training: t, entries: entries{}, checkpoints: checkpoint.Store{Dir: t.Checkpoints}}
-	r.checkpoints.Used = r.checkpointed
-	if err := r.prepare(requests); err != nil {
-		return nil, err
-	}
-	plans := make([]plan, len(requests))
-	for i, request := range requests {
-		if plans[i], err = scorerNamed(request.name).plan(r, request); err != nil {
-			return nil, err
-		}
-	}
-	for _, stage := range []func(context.Context) error{r.openPretrained, r.tag, r.encodeTreebank} {
-		if err := stage(ctx); err != nil {
-			return nil, err
-		}
-	}
-	if err := r.trainScorers(ctx, plans); err != nil {
-		return nil, err
-	}
-	model, err := assemble(r.info(), r.entries, t.From)
-	if err == nil && r.frozen != nil {
-		model.frozen().Inherit(r.frozen)
-	}
+	file, dev, err := training.Run(ctx, config)
+	model, err := modelOf(file, err)
 	if err != nil || t.Untuned {
 		return model, err
 	}
-	if model, err = r.tune(ctx, model); err != nil {
+	var usual []Options
+	for _, options := range model.untuned() {
+		options.Beam, options.Threads = config.Beam, config.Threads
+		if model, err = model.tune(ctx, dev, options, t.TuneSample, config.Progress); err != nil {
+			return nil, err
+		}
+	}
+	for _, parser := range model.Systems() {
+		usual = append(usual, Options{Parser: parser, Threads: config.Threads})
+	}
+	calibrated, err := model.Calibrate(ctx, dev, t.TuneSample, t.Progress, usual...)
+	if errors.Is(err, ErrTooFewTrees) {
+		return model, nil
+	}
+	return calibrated, err
+}
+
+// untuned lists what a new model has no λs or F1 for: each parser with all its
+// scorers together, and then with each scorer that only reranks.
+func (m *Model) untuned() (all []Options) {
+	for _, parser := range m.Systems() {
+		options := Options{Parser: parser, Scorers: m.file.ScorersOf(string(parser))}
+		_, tuned := m.file.TunedLambdas(options.Scorers)
+		if !tuned {
+			all = append(all, options)
+		}
+		for _, kind := range modelfile.Scorers {
+			_, has := m.file.RerankLambda(options.Scorers, kind.Name)
+			if kind.Parser == string(parser) && kind.OnlyReranks && m.file.Has(kind.Name) && (!tuned || !has) {
+				options.Rerank = Linearization(kind.Name)
+				all = append(all, options)
+			}
+		}
+	}
+	return all
+}
+
+const defaultTuneSample = 1000
+
+// Tune returns a copy of the model with the λs that give the best F1 on dev, for
+// the scorers that the options choose. It searches on a sample of dev of the
+// given size, 1,000 if that is 0. Progress may be nil.
+//
+// If the options name a reranker, Tune finds its λ, on all of dev, and tunes the
+// scorers first only if they are untuned.
+func (m *Model) Tune(ctx context.Context, dev []*trees.Tree, options Options, sample int, progress func(Progress)) (*Model, error) {
+	if m.Program() != nil {
+		return nil, errHasNoFile
+	}
+	options.Parser = ShiftReduce // the only parser that sums several scorers
+	return m.tune(ctx, dev, options, sample, reportTo(progress))
+}
+
+func (m *Model) tune(ctx context.Context, dev []*trees.Tree, options Options, sample int, report func(modelfile.Progress)) (*Model, error) {
+	p, err := m.Parser(options)
+	if err != nil {
 		return nil, err
 	}
-	return r.calibrate(ctx, model)
-}
-
-// tune finds what a model lacks of each parser's λs and F1 on dev, with all its
-// scorers together, and then the λ of each scorer that only reranks.
-func (r *run) tune(ctx context.Context, model *Model) (_ *Model, err error) {
-	for _, parser := range model.Systems() {
-		scorers, options := model.info.scorersOf(parser), Options{Parser: parser, Beam: r.Beam, Threads: r.Threads}
-		options.Scorers = scorers
-		if _, tuned := model.info.lambdasIfTuned(scorers); !tuned {
-			if model, err = model.tune(ctx, r.dev, options, r.TuneSample, r.Progress); err != nil {
-				return nil, err
-			}
-		}
-		for _, name := range scorerNames(func(kind scorerKind) bool { return kind.Parser == parser && kind.onlyReranks }) {
-			options.Rerank = Linearization(name)
-			if _, tuned := model.info.rerankLambda(scorers, options.Rerank); tuned || model.scorers[name] == nil {
-				continue
-			}
-			if model, err = model.tune(ctx, r.dev, options, r.TuneSample, r.Progress); err != nil {
-				return nil, err
-			}
-		}
+	o := p.options
+	dev = check.WithinLimits(dev, "dev", o.MaxWords, o.Beam, func(note string) { report(modelfile.Progress{Task: "data", Note: note}) })
+	if len(dev) == 0 || sample < 0 {
+		return nil, errors.New("there are no trees to tune on")
 	}
-	return model, nil
-}
-
-func (r *run) trainScorers(ctx context.Context, plans []plan) error {
-	var jobs []job
-	for _, plan := range plans {
-		planned, err := plan()
+	if frozen := m.file.Frozen(); frozen != nil {
+		frozen.Reserve(modelfile.WordsIn(dev))
+	}
+	set := tuning.DevSet{Gold: dev, Params: m.file.Params, Threads: o.Threads}
+	tag := func(ctx context.Context, tree *trees.Tree) ([]trees.Token, error) {
+		return p.tag(ctx, tree.Tokens(), true)
+	}
+	for tokens, err := range parallel.Map(ctx, parallel.Slice(dev), o.Threads, tag) {
 		if err != nil {
-			return err
+			return nil, err
 		}
-		jobs = append(jobs, planned...)
+		set.Tokens = append(set.Tokens, tokens)
 	}
-	if r.SharedEncoder {
-		jobs = append(jobs, r.sharedJob())
-	}
-	slices.SortStableFunc(jobs, func(a, b job) int { return b.cost - a.cost })
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(r.Threads)
-	for _, job := range jobs {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err // errgroup starts the waiting jobs even so
-			}
-			return job.train(ctx, max(1, r.Threads/len(jobs)))
-		})
-	}
-	return group.Wait()
-}
-
-// info describes the finished run, with what it kept of r.From.
-func (r *run) info() Info {
-	info := Info{
-		Format: firstFormat, Command: r.Command, Credit: r.Credit, Data: r.data, Tags: r.Tags, Heads: r.headsName,
-		Labels: r.system.Labels, MaxUnaries: r.system.MaxUnaries, Components: r.components, Tunings: r.tunings,
-	}
-	if r.From != nil {
-		old := r.From.info.withOrigins()
-		info.Encoder, info.Credit = old.Encoder, cmp.Or(r.Credit, old.creditFor(dataFor(trainRole, r.data)))
-		fresh := func(name string) bool {
-			return slices.ContainsFunc(r.components, func(c Component) bool { return c.Name == name })
+	if o.Rerank == "" || !p.tuned {
+		known := set
+		known.Tokens = nil
+		for _, tokens := range set.Tokens {
+			known.Tokens = append(known.Tokens, p.lookup().known(tokens))
 		}
-		for _, component := range old.Components {
-			if !fresh(component.Name) {
-				info.Components = append(info.Components, component)
-			}
+		m, err = modelOf(tuning.Scorers(ctx, m.file, o.Scorers, o.Beam, known, cmp.Or(sample, defaultTuneSample), report))
+		if err != nil || o.Rerank == "" {
+			return m, err
 		}
-		for _, tuning := range old.Tunings {
-			if !slices.ContainsFunc(tuning.Scorers, fresh) {
-				tuning.Dev = info.otherDev(tuning.Dev)
-				info.Tunings = append(info.Tunings, tuning)
-			}
-		}
-		for _, reranking := range old.Rerankings {
-			if !slices.ContainsFunc(reranking.Scorers, fresh) && !fresh(string(reranking.Reranker)) {
-				reranking.Dev = info.otherDev(reranking.Dev)
-				info.Rerankings = append(info.Rerankings, reranking)
-			}
+		if p, err = m.Parser(options); err != nil {
+			return nil, err
 		}
 	}
-	if r.encoder != nil {
-		info.Encoder, info.Tunings, info.Rerankings = r.encoder, nil, nil // they were found with another tagger's tags
-	}
-	if info.Encoder != nil {
-		info.Format = sharedFormat
-	}
-	slices.SortFunc(info.Components, func(a, b Component) int { return compareScorers(a.Name, b.Name) })
-	slices.SortFunc(info.Tunings, func(a, b Tuning) int {
-		return cmp.Or(len(a.Scorers)-len(b.Scorers), slices.CompareFunc(a.Scorers, b.Scorers, compareScorers))
-	})
-	return info
-}
-
-// deliver adds what a job made to the model.
-func (r *run) deliver(made entries, components []Component, tunings ...Tuning) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	maps.Copy(r.entries, made)
-	r.components, r.tunings = append(r.components, components...), append(r.tunings, tunings...)
-}
-
-func (r *run) report(p Progress) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if r.Progress != nil {
-		r.Progress(p)
-	}
-}
-
-func (r *run) checkpointed(path string) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if r.Checkpointed != nil {
-		r.Checkpointed(path)
-	}
-}
-
-func (r *run) note(task, note string) { r.report(Progress{Task: task, Note: note}) }
-
-// A learner improves one pass at a time, and can be saved between two.
-type learner interface {
-	io.WriterTo
-	Restore(checkpoint []byte) error
-	Epochs() int
-	Done() int
-	// Epoch returns a figure by which to follow the training.
-	Epoch(ctx context.Context, progress func(sentencesDone int)) (float64, error)
-}
-
-// passes takes a learner through the passes that it has left, with a checkpoint after each.
-func (r *run) passes(ctx context.Context, task, recipe, figureName string, l learner) error {
-	file := r.checkpoints.File(task, r.recipe+recipe)
-	found, err := file.Restore(l.Restore)
-	switch {
-	case err != nil:
-		return err
-	case found:
-		r.note(task, fmt.Sprintf("resumed after pass %d of %d", l.Done(), l.Epochs()))
-	case file.HasOthers():
-		r.note(task, "no checkpoint fits this data and these settings, so it starts at pass 1")
-	}
-	for sentences := len(r.train); l.Done() < l.Epochs(); {
-		before := l.Done() * sentences
-		figure, err := l.Epoch(ctx, func(done int) { r.report(Progress{Task: task, Done: before + done, Total: l.Epochs() * sentences}) })
-		if err != nil {
-			return err
-		}
-		if err := file.Save(l); err != nil {
-			return err
-		}
-		r.note(task, fmt.Sprintf("pass %d of %d, %s %.4g", l.Done(), l.Epochs(), figureName, figure))
-	}
-	return nil
-}
-
-// once returns what work makes, or else what it made for a checkpoint.
-func (r *run) once(task string, work func() ([]byte, error)) ([]byte, error) {
-	worked := false
-	data, err := r.checkpoints.File(task, r.recipe).Once(func() ([]byte, error) {
-		worked = true
-		return work()
-	})
-	if err == nil && !worked {
-		r.note(task, "resumed from its checkpoint")
-	}
-	return data, err
+	return modelOf(tuning.Reranker(ctx, m.file, string(o.Rerank), p.options.Scorers, set, p.candidates, report))
 }

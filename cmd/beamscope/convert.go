@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/linearize"
 )
 
 type convertCommand struct {
@@ -43,7 +44,7 @@ func (c *convertCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	linearizer, note, err := parsing.NewLinearizer(c.heads, bank.Trees)
+	linearizer, note, err := linearize.New(c.heads, bank.Trees)
 	if err != nil {
 		return err
 	}

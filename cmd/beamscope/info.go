@@ -10,6 +10,7 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/manifest"
 )
 
 type infoCommand struct {
@@ -65,7 +66,7 @@ func (c *infoCommand) run(cmd *cobra.Command, args []string) error {
 		return wholefile.Target{Path: c.save, Tell: newProgress(cmd).warn}.WriteFrom(model)
 	case c.json:
 		return jsonline.Write(cmd.OutOrStdout(), struct {
-			parsing.Info
+			manifest.Info
 			SHA256 string `json:"sha256"`
 		}{model.Info(), model.Checksum()})
 	case c.templates:
@@ -126,7 +127,7 @@ func describeModel(model *parsing.Model) string {
 		row(data.Role, describeData(data))
 	}
 	row("credit", info.Credit)
-	row("tags", string(info.Tags))
+	row("tags", info.Tags)
 	row("head rules", info.Heads)
 	row("labels", strings.Join(info.Labels, " "))
 	row("unaries", fmt.Sprintf("at most %d in a row", info.MaxUnaries))
@@ -137,7 +138,7 @@ func describeModel(model *parsing.Model) string {
 			row(data.Role, describeData(data))
 		}
 		row("credit", earlier.origin.Credit)
-		row("tags", string(earlier.origin.Tags))
+		row("tags", earlier.origin.Tags)
 		row("head rules", earlier.origin.Heads)
 		row("command", earlier.origin.Command)
 	}
@@ -149,7 +150,7 @@ func describeModel(model *parsing.Model) string {
 }
 
 // weightedSum writes scorers with their λs: perceptron + 8·bo1.
-func weightedSum(tuning parsing.Tuning) string {
+func weightedSum(tuning manifest.Tuning) string {
 	terms := make([]string, len(tuning.Scorers))
 	for i, name := range tuning.Scorers {
 		terms[i] = name

@@ -6,19 +6,19 @@ import (
 	"slices"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
-	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/manifest"
 )
 
 // A training is one run of train, and the parts of a model that it made.
 type training struct {
-	origin *parsing.Origin // nil for the last run
+	origin *manifest.Origin // nil for the last run
 	parts  []string
 }
 
 // trainings returns the model's last training, and then each earlier one from which it kept a part.
-func trainings(info parsing.Info) []training {
+func trainings(info manifest.Info) []training {
 	all := []training{{}}
-	add := func(part string, origin *parsing.Origin) {
+	add := func(part string, origin *manifest.Origin) {
 		at := slices.IndexFunc(all, func(t training) bool { return reflect.DeepEqual(t.origin, origin) })
 		if at < 0 {
 			at, all = len(all), append(all, training{origin: origin})
@@ -34,12 +34,12 @@ func trainings(info parsing.Info) []training {
 	return all
 }
 
-func describeData(data parsing.Data) string {
+func describeData(data manifest.Data) string {
 	return fmt.Sprintf("%s, %s, SHA-256 %.12s", prose.Count(data.Trees, "tree"), prose.Count(data.Words, "word"), data.SHA256)
 }
 
 // onOtherDev names the trees that an F1 was measured on, unless they are the model's own dev set.
-func onOtherDev(dev *parsing.Data) string {
+func onOtherDev(dev *manifest.Data) string {
 	if dev == nil {
 		return ""
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/jsonline"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/linearize"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/draw"
 )
@@ -36,7 +37,7 @@ var parseForms = []form{formBrackets, formJSON, formTree, form(parsing.Actions),
 type treeWriter struct {
 	out        io.Writer
 	form       form
-	linearizer parsing.Linearizer
+	linearizer linearize.Linearizer
 	ranked     bool // each sentence has an n-best list
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/parsing/linearize"
 )
 
 type parseCommand struct {
@@ -92,7 +93,11 @@ func (c *parseCommand) run(cmd *cobra.Command, args []string) error {
 	options := c.read.inputOptions()
 	options.Format, options.Tokenizer, options.Note, options.CutLarge = c.input, model.Tokenizer(), warnOfInput, true
 	options.UPOS = model.ReadsUPOS()
-	writer := treeWriter{out: cmd.OutOrStdout(), form: c.output, linearizer: parser.Linearizer(), ranked: c.nbest > 0}
+	linearizer, err := linearize.For(model, parser.Options().Parser)
+	if err != nil {
+		return err
+	}
+	writer := treeWriter{out: cmd.OutOrStdout(), form: c.output, linearizer: linearizer, ranked: c.nbest > 0}
 	refused, sentences := 0, 0
 	for parsed, err := range parser.ParseAll(cmd.Context(), input.Read(path, options), c.nbest, warnOfInput) {
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/manifest"
 )
 
 func rerankFlag(cmd *cobra.Command, options *parsing.Options, usage string) {
@@ -25,9 +26,9 @@ func warnOfUntunedReranker(parser *parsing.Parser, warn func(string)) {
 }
 
 // rerankedSum writes a reranking with its λs: perceptron + 2·bo1, reranked with 0.5·td.
-func rerankedSum(info parsing.Info, reranking parsing.Reranking) string {
-	tuning := parsing.Tuning{Scorers: reranking.Scorers}
-	if at := slices.IndexFunc(info.Tunings, func(t parsing.Tuning) bool { return slices.Equal(t.Scorers, reranking.Scorers) }); at >= 0 {
+func rerankedSum(info manifest.Info, reranking manifest.Reranking) string {
+	tuning := manifest.Tuning{Scorers: reranking.Scorers}
+	if at := slices.IndexFunc(info.Tunings, func(t manifest.Tuning) bool { return slices.Equal(t.Scorers, reranking.Scorers) }); at >= 0 {
 		tuning = info.Tunings[at]
 	}
 	return fmt.Sprintf("%s, reranked with %g·%s", weightedSum(tuning), reranking.Lambda, reranking.Reranker)

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/manifest"
 )
 
 //go:embed english.model
@@ -25,7 +26,7 @@ var file []byte
 var calibrationFile []byte
 
 var load = sync.OnceValues(func() (*parsing.Model, error) {
-	var calibrations []parsing.Calibration
+	var calibrations []manifest.Calibration
 	if err := json.Unmarshal(calibrationFile, &calibrations); err != nil {
 		return nil, err
 	}

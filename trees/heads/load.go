@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -27,4 +28,20 @@ func Load(choice string, bank []*trees.Tree) (rules *Rules, name string, err err
 	}
 	rules, err = Parse(text, choice)
 	return rules, choice, err
+}
+
+// Coverage says how well the rules, which have some name, cover the phrases of a bank.
+func (r *Rules) Coverage(name string, bank []*trees.Tree) string {
+	unmatched, phrases := 0, 0
+	for _, tree := range bank {
+		tree.Walk(func(node *trees.Tree) {
+			if len(node.Children) > 1 && node.Label != trees.Top {
+				phrases++
+				if _, matched := r.Head(node); !matched {
+					unmatched++
+				}
+			}
+		})
+	}
+	return fmt.Sprintf("%s rules; none matched %s of %s", name, prose.Number(unmatched), prose.Count(phrases, "branching phrase"))
 }

@@ -6,7 +6,11 @@
 // both sides of each word: its own on the left, and the draft's on the right.
 package tagger
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/beamscope/beamscope/trees"
+)
 
 // A Tagger is read-only once trained, and safe for many goroutines.
 type Tagger struct {
@@ -108,4 +112,13 @@ func best(scores []int32) int {
 		}
 	}
 	return top
+}
+
+// WithTags returns tokens with other tags.
+func WithTags(tokens []trees.Token, tags []string) []trees.Token {
+	tagged := make([]trees.Token, len(tokens))
+	for i, token := range tokens {
+		tagged[i] = trees.Token{Word: token.Word, Tag: tags[i]}
+	}
+	return tagged
 }

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/linearize"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -24,7 +25,7 @@ type sequenceCounts struct {
 
 func (e *Experiment) count() (counts, error) {
 	var c counts
-	linearizer, _, err := parsing.NewLinearizer(e.Heads, e.Train.Trees)
+	linearizer, _, err := linearize.New(e.Heads, e.Train.Trees)
 	if err != nil {
 		return c, err
 	}
@@ -56,7 +57,7 @@ func (e *Experiment) count() (counts, error) {
 	return c, nil
 }
 
-func countTokens(linearizer parsing.Linearizer, form parsing.Linearization, bank []*trees.Tree) (sequenceCounts, error) {
+func countTokens(linearizer linearize.Linearizer, form parsing.Linearization, bank []*trees.Tree) (sequenceCounts, error) {
 	const wait = "■"
 	counted, total := map[string]int{}, 0
 	for _, tree := range bank {

@@ -9,6 +9,7 @@ import (
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/parsing/teaching"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -35,7 +36,7 @@ func newNative(gold phrases, parser *parsing.Parser) (*native, error) {
 
 // newUnscored is newNative for a model that lacks the parser. The guide's X stands for each of some labels.
 func newUnscored(gold phrases, labels []string) (*native, error) {
-	rules, err := parsing.Rules(gold.guide.parser, gold.tokens(), labels, nil)
+	rules, err := teaching.Rules(gold.guide.parser, gold.tokens(), labels, nil)
 	if err != nil {
 		return nil, err
 	}

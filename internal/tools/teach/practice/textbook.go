@@ -10,6 +10,7 @@ import (
 
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/parsing/teaching"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -128,7 +129,7 @@ func (t *textbook) outline(taken []string, others ...string) (contract.Outline, 
 	}
 	slices.Sort(labels)
 	slices.Sort(sizes)
-	rules, err := parsing.Textbook(t.tree.Tokens(), slices.Compact(labels), slices.Compact(sizes))
+	rules, err := teaching.Textbook(t.tree.Tokens(), slices.Compact(labels), slices.Compact(sizes))
 	if err != nil {
 		return nil, err
 	}

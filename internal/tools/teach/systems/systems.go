@@ -13,6 +13,7 @@ import (
 	"github.com/beamscope/beamscope/internal/tools/teach/dependency"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/parsing/teaching"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/heads"
 )
@@ -81,7 +82,7 @@ func OfPhrases(tree *trees.Tree, headRules *heads.Rules) (*Comparison, error) {
 }
 
 func derive(system parsing.System, tree *trees.Tree, labels []string, headRules *heads.Rules) (Run, error) {
-	rules, err := parsing.Rules(system, tree.Tokens(), labels, headRules)
+	rules, err := teaching.Rules(system, tree.Tokens(), labels, headRules)
 	if err != nil {
 		return Run{}, err
 	}

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/parsing/teaching"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -75,7 +75,7 @@ func Train(ctx context.Context, bank []*trees.Tree, options Options) (*Run, erro
 		return nil, errors.New("there are no trees to learn from")
 	}
 	options.Beam = cmp.Or(options.Beam, DefaultBeam)
-	learner, err := parsing.Learner(bank, templates, options.Beam, !options.MaxViolation)
+	learner, err := teaching.Learner(bank, templates, options.Beam, !options.MaxViolation)
 	if err != nil {
 		return nil, err
 	}

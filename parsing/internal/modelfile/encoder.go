@@ -1,0 +1,127 @@
+package modelfile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/beamscope/beamscope/neural"
+	"github.com/beamscope/beamscope/neural/pretrained"
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/parsing/internal/beam"
+	"github.com/beamscope/beamscope/parsing/internal/rnn"
+	"github.com/beamscope/beamscope/parsing/internal/vocab"
+	"github.com/beamscope/beamscope/parsing/manifest"
+)
+
+// A sharedEncoder is a model's Encoder, ready to be read.
+type sharedEncoder struct {
+	read   func() (*rnn.Shared, error) // does its work once
+	frozen *rnn.Frozen                 // nil if there are no pretrained weights
+}
+
+// newSharedEncoder returns nil if the model has none.
+func newSharedEncoder(a archive, info manifest.Info) *sharedEncoder {
+	if info.Encoder == nil {
+		return nil
+	}
+	e := new(sharedEncoder)
+	if p := info.Encoder.Pretrained; p != nil {
+		e.frozen = rnn.NewFrozen(p.Source, p.Layers)
+	}
+	e.read = sync.OnceValues(func() (*rnn.Shared, error) {
+		network, err := decodeEntry(a, EncoderEntry, neural.ReadNetwork)
+		if err != nil {
+			return nil, err
+		}
+		return decodeEntry(a, EncoderVocabulariesEntry, func(data []byte) (*rnn.Shared, error) {
+			vocabularies, err := fromJSON[rnn.SharedVocabularies](data)
+			if err != nil {
+				return nil, err
+			}
+			return rnn.NewShared(vocabularies, network, e.frozen)
+		})
+	})
+	return e
+}
+
+// Frozen returns the model's pretrained encoder, or nil.
+func (f *File) Frozen() *rnn.Frozen {
+	if f.shared == nil {
+		return nil
+	}
+	return f.shared.frozen
+}
+
+// readHead reads a scorer that is a head of the shared encoder.
+func (f *File) readHead(component manifest.Component, l rnn.Linearization) (beam.Model, error) {
+	if f.shared == nil {
+		return nil, errors.New("the model is damaged: it has a head and no encoder")
+	}
+	shared, err := f.shared.read()
+	if err != nil {
+		return nil, err
+	}
+	return decodeEntry(f.archive, TokensEntry(component.Name), func(data []byte) (beam.Model, error) {
+		tokens, err := fromJSON[*vocab.Vocabulary](data)
+		if err != nil {
+			return nil, err
+		}
+		return shared.Head(component.Head-1, l, tokens)
+	})
+}
+
+// OpenPretrained loads the model's pretrained encoder, if it has one, and downloads it
+// first unless it is in the Hugging Face cache.
+func (f *File) OpenPretrained(ctx context.Context, progress func(Progress)) error {
+	if f.Frozen() == nil {
+		return nil
+	}
+	_, err := f.Frozen().Open(ctx, ReportDownload(progress))
+	return err
+}
+
+// ReportDownload words a download's progress: a note, and then its kilobytes.
+func ReportDownload(progress func(Progress)) func(pretrained.Download) {
+	const kilobyte, megabyte = 1000, 1e6
+	announced := false
+	return func(d pretrained.Download) {
+		if !announced {
+			announced = true
+			progress(Progress{Task: d.Name, Note: fmt.Sprintf("downloading this pretrained encoder, %.0f MB, once, into %s",
+				float64(d.Total)/megabyte, d.Folder)})
+		}
+		progress(Progress{Task: d.Name, Done: int(d.Done / kilobyte), Total: int(d.Total / kilobyte)})
+	}
+}
+
+// Tag returns a tag for each word, from the tagger head if the model has one.
+func (f *File) Tag(ctx context.Context, words []string) ([]string, error) {
+	if f.shared == nil {
+		return f.Tagger.Tag(words), nil
+	}
+	doubts, err := f.Doubts(ctx, words)
+	return BestTags(doubts), err
+}
+
+// Doubts returns the two best tags for each word, from the same tagger as Tag.
+func (f *File) Doubts(ctx context.Context, words []string) ([]contract.TagDoubt, error) {
+	if f.shared == nil {
+		return f.Tagger.Doubts(words), nil
+	}
+	shared, err := f.shared.read()
+	if err != nil {
+		return nil, err
+	}
+	return shared.Tag(ctx, words, f.Tagger.Tag)
+}
+
+// BestTags returns the first choice of each doubt.
+func BestTags(doubts []contract.TagDoubt) []string {
+	tags := make([]string, len(doubts))
+	for i, doubt := range doubts {
+		tags[i] = doubt.Best
+	}
+	return tags
+}

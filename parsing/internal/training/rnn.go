@@ -1,0 +1,142 @@
+package training
+
+import (
+	"context"
+	"fmt"
+	"hash/fnv"
+
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/neural"
+	"github.com/beamscope/beamscope/parsing/internal/modelfile"
+	"github.com/beamscope/beamscope/parsing/internal/rnn"
+	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/parsing/manifest"
+)
+
+func isRNN(name string) bool { return modelfile.ScorerNamed(name).RNN != nil }
+
+func (r *run) planRNN(request request) (plan, error) {
+	s := modelfile.ScorerNamed(request.name).RNN
+	system, err := r.learnSystem(s, request.name)
+	if err != nil {
+		return nil, err
+	}
+	derivations, err := r.derive(system)
+	if err != nil {
+		return nil, err
+	}
+	if r.SharedEncoder {
+		r.sharing = append(r.sharing, head{request.name, s.Linearization(system), derivations})
+		return func() ([]job, error) { return nil, nil }, nil // one job trains all the heads
+	}
+	return func() ([]job, error) { return r.rnnJobs(request, s.Linearization(system), derivations) }, nil
+}
+
+func (r *run) learnSystem(s *modelfile.RNN, name string) (transition.System, error) {
+	if s.NewSystem == nil {
+		return r.system, nil
+	}
+	system, err := transition.Learn(r.train, s.NewSystem)
+	if err != nil {
+		return nil, err
+	}
+	return system, modelfile.PutJSON(r.entries, modelfile.SystemEntry(name), system.Actions().Spec)
+}
+
+// rnnJobs returns a job for each member of an RNN's ensemble.
+func (r *run) rnnJobs(request request, l rnn.Linearization, derivations []derivation) ([]job, error) {
+	sequences := make([]rnn.Sequence, len(derivations))
+	for i, d := range derivations {
+		sequences[i] = rnn.Linearize(l, r.trainTokens[d.sentence], d.actions)
+	}
+	corpus := rnn.NewCorpus(sequences, r.maxWords())
+	if r.WordsOnly {
+		corpus.KeepOnlyWords()
+	}
+	vocabularies := corpus.Vocabularies
+	words, tokens := vocabularies.Words.Size(), vocabularies.Tokens.Size()
+	config := neural.Recipe(r.contextOf(l), vocabularies.Inputs(), tokens)
+	if r.Preset == presetPaper {
+		config = neural.Paper(vocabularies.Inputs(), tokens)
+	}
+	made := modelfile.Entries{}
+	if err := modelfile.PutJSON(made, modelfile.VocabulariesEntry(request.name), vocabularies); err != nil {
+		return nil, err
+	}
+	summary := fmt.Sprintf("GRU with %s context, %s, %s", config.Context, prose.Count(words, "word"), prose.Count(tokens, "token"))
+	summary += r.openLimit(l)
+	if r.WordsOnly {
+		summary += ", reading words only"
+	}
+	r.deliver(made, []manifest.Component{{Name: request.name, Members: request.members, Summary: summary}})
+	jobs := make([]job, request.members)
+	for member := range jobs {
+		jobs[member] = job{cost: 2 + tokens/300, train: func(ctx context.Context, threads int) error {
+			return r.trainRNN(ctx, request.name, member, config, corpus, threads)
+		}}
+	}
+	return jobs, nil
+}
+
+// openLimit is the end of the summary of an RNN whose system limits its open phrases. Shift-reduce does not.
+func (r *run) openLimit(l rnn.Linearization) string {
+	if open := l.System().Actions().MaxOpen; open > 0 && l.System() != r.system {
+		return fmt.Sprintf(", at most %s open", prose.Count(open, "phrase"))
+	}
+	return ""
+}
+
+// seedFor gives each network a seed of its own, whatever else is trained with it.
+func (r *run) seedFor(task string) uint64 {
+	hash := fnv.New64a()
+	fmt.Fprint(hash, task, r.Seed)
+	return hash.Sum64()
+}
+
+// contextOf returns how an RNN reads the sentence. A whole tree has no stack for pointers to follow.
+func (r *run) contextOf(l rnn.Linearization) neural.Context {
+	if rnn.ReadsWholeTrees(l) {
+		return neural.Attention
+	}
+	return neural.Context(r.Context)
+}
+
+// maxWords returns the paper's limit on the vocabulary, or 0 for none.
+func (r *run) maxWords() int {
+	switch {
+	case r.Preset != presetPaper:
+		return 0
+	case r.headsName == "german":
+		return 50_000
+	}
+	return 35_000
+}
+
+func (r *run) trainRNN(ctx context.Context, name string, member int, config neural.Config, corpus *rnn.Corpus, threads int) error {
+	task := name
+	if member > 0 {
+		task = fmt.Sprintf("%s#%d", name, member+1)
+	}
+	seed := r.seedFor(task)
+	network, err := neural.NewSeq2Seq(config, seed)
+	if err != nil {
+		return err
+	}
+	training := neural.Training{Epochs: r.Epochs, Seed: seed, Threads: threads, Forget: corpus.Forget}
+	trainer := neural.NewTrainer(network, corpus.Examples, training)
+	if fewest := modelfile.ScorerNamed(name).RNN.FewestPasses; r.Epochs == 0 && trainer.Epochs() < fewest {
+		training.Epochs = fewest
+		trainer = neural.NewTrainer(network, corpus.Examples, training)
+	}
+	recipe := fmt.Sprintln(r.heads, config.Context, r.Preset, trainer.Epochs())
+	if r.WordsOnly {
+		recipe += "words only"
+	}
+	if err := r.passes(ctx, task, recipe, "loss", trainer); err != nil {
+		return err
+	}
+	made := modelfile.Entries{}
+	err = made.Put(modelfile.MemberEntry(name, member), network)
+	r.deliver(made, nil)
+	return err
+}
