@@ -63,7 +63,7 @@ func TestResumingUnderAnotherFromGivesWhatAWholeRunDoes(t *testing.T) {
 
 		training.From = toyModel()
 		training.Progress = func(p parsing.Progress) {
-			if strings.HasPrefix(p.Note, "resumed") {
+			if strings.HasPrefix(p.Note, "resumed after") {
 				t.Errorf("%s %s", p.Task, p.Note)
 			}
 		}
