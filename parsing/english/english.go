@@ -19,8 +19,8 @@ import (
 //go:embed english.model
 var file []byte
 
-// The model was released before there were confidences, and saved sessions know it by its
-// hash. So its calibrations are kept beside it; docs/reference/confidence.md says how to remake them.
+// Saved sessions know the model's file by its hash, so its calibrations are kept
+// beside it; docs/reference/confidence.md says how to remake them.
 //
 //go:embed english.calibration.json
 var calibrationFile []byte

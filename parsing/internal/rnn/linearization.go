@@ -11,10 +11,13 @@
 package rnn
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
+	"github.com/beamscope/beamscope/parsing/internal/vocab"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -82,4 +85,163 @@ func Linearize(l Linearization, words []trees.Token, actions []transition.Action
 		}
 	}
 	return sequence
+}
+
+// BO2 returns the linearization that adds the children's labels to each
+// shift-reduce action. The system must be a *shiftreduce.System.
+func BO2(system transition.System) Linearization {
+	return bo2{actions{system}, system.(*shiftreduce.System)}
+}
+
+type bo2 struct {
+	actions
+	shiftReduce *shiftreduce.System
+}
+
+func (l bo2) situation(state *transition.State) situation {
+	return situation{s1: l.label(state.S1()), s0: l.label(state.S0)}
+}
+
+func (l bo2) label(node *transition.Node) string {
+	if node == nil || node.Label == transition.Leaf {
+		return "LEAF"
+	}
+	return l.shiftReduce.LabelName(node.Label, node.Partial)
+}
+
+func (l bo2) token(at situation, action transition.Action) string {
+	token := l.actions.token(at, action)
+	switch kind := shiftreduce.KindOf(action); {
+	case kind == shiftreduce.KindUnary:
+		return token + "-" + at.s0
+	case kind.Reduces():
+		return token + "-(" + at.s1 + "," + at.s0 + ")"
+	}
+	return token
+}
+
+// NB returns the linearization that reads shift-reduce actions on the tree that
+// is not binarized. It has no token for a temporary node. The system must be a *shiftreduce.System.
+func NB(system transition.System) Linearization {
+	return nb{actions{system}, system.(*shiftreduce.System)}
+}
+
+type nb struct {
+	actions
+	shiftReduce *shiftreduce.System
+}
+
+func (l nb) Silent(action transition.Action) bool {
+	return action == transition.Idle || shiftreduce.KindOf(action).Temporary()
+}
+
+func (l nb) situation(state *transition.State) situation {
+	if s1 := state.S1(); s1 != nil {
+		return situation{children: shiftreduce.JoinedChildren(s1, state.S0)}
+	}
+	return situation{}
+}
+
+func (l nb) token(at situation, action transition.Action) string {
+	if !shiftreduce.KindOf(action).Reduces() {
+		return l.actions.token(at, action)
+	}
+	return fmt.Sprintf("REDUCE-%s-%d", l.shiftReduce.LabelName(shiftreduce.LabelOf(action), false), at.children)
+}
+
+// pointers follow nb's own stack, on which the children of a temporary node are still separate items.
+func (l nb) pointers(state *transition.State) neural.Pointers {
+	pointers := neural.Pointers{-1, -1, state.Next()}
+	wanted := 1
+	var take func(node *transition.Node)
+	take = func(node *transition.Node) {
+		switch {
+		case wanted < 0:
+		case node.Partial:
+			take(node.Right)
+			take(node.Left)
+		default:
+			pointers[wanted] = node.Start
+			wanted--
+		}
+	}
+	for node := state.S0; node != nil && wanted >= 0; node = node.Below {
+		take(node)
+	}
+	return pointers
+}
+
+// WithPhrases returns the linearization of a top-down system in which every token names
+// the phrase that is open after it. For the start of "John has a dog":
+//
+//	action  open-S  open-NP  shift          reduce
+//	token   OPEN-S  OPEN-NP  SHIFT-INTO-NP  REDUCE-NP-INTO-S
+//
+// A network reads the last token before it predicts the next. With the bare actions, it
+// would have to remember the S across all of the NP to know what it is building.
+func WithPhrases(system transition.System) Linearization { return withPhrases{actions{system}} }
+
+type withPhrases struct{ actions }
+
+// situation has the innermost open phrase as s0, and the one round it as s1.
+func (l withPhrases) situation(state *transition.State) (at situation) {
+	labels := l.system.Actions().Labels
+	if open := state.Open(); open != nil {
+		if at.s0 = labels[open.Label]; open.Within != nil {
+			at.s1 = labels[open.Within.Label]
+		}
+	}
+	return at
+}
+
+func (l withPhrases) token(at situation, action transition.Action) string {
+	token := l.actions.token(at, action)
+	switch {
+	case token == "SHIFT":
+		return token + "-INTO-" + at.s0
+	case token == "REDUCE" && at.s1 != "":
+		return token + "-" + at.s0 + "-INTO-" + at.s1
+	}
+	return token
+}
+
+// asTrained returns the linearization whose tokens a network knows. That of
+// english-large learnt the bare actions of the top-down system.
+func asTrained(l Linearization, tokens *vocab.Vocabulary) Linearization {
+	if rich, is := l.(withPhrases); is && tokens.ID("SHIFT") != vocab.Unknown {
+		return rich.actions
+	}
+	return l
+}
+
+// TD returns the linearization that TopDown writes of a system's finished trees.
+// It opens a phrase before its words, so it cannot follow a bottom-up search, and has no stack to point into.
+func TD(system transition.System) Linearization { return td{actions{system}} }
+
+type td struct{ actions }
+
+// ReadsWholeTrees reports whether a linearization can only rerank.
+func ReadsWholeTrees(l Linearization) bool {
+	_, whole := l.(td)
+	return whole
+}
+
+// TopDown linearizes a whole tree depth first, with tags in place of words
+// (Vinyals et al. 2015). A TOP over one child is left out. For "a dog":
+//
+//	(NP DT NN )NP
+func TopDown(tree *trees.Tree) []string {
+	return appendTopDown(nil, transition.BelowTop(tree))
+}
+
+func appendTopDown(tokens []string, node *trees.Tree) []string {
+	label := trees.Escape(node.Label)
+	if node.IsLeaf() {
+		return append(tokens, label)
+	}
+	tokens = append(tokens, "("+label)
+	for _, child := range node.Children {
+		tokens = appendTopDown(tokens, child)
+	}
+	return append(tokens, ")"+label)
 }

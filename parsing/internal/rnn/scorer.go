@@ -1,7 +1,9 @@
 package rnn
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/beamscope/beamscope/neural"
@@ -131,4 +133,95 @@ func (s *Scorer) newPlace() place {
 		p.outputs = append(p.outputs, output{hidden: make([]float32, decoder.Width()), logProbs: make([]float32, s.model.Vocabularies.Tokens.Size())})
 	}
 	return p
+}
+
+// CanBatch implements beam.Batchable. A shared encoder reads one sentence at a time, for all its heads.
+func (m *Model) CanBatch() bool {
+	attends := func(member *neural.Seq2Seq) bool { return member.Config().Context == neural.Attention }
+	return m.Shared == nil && !slices.ContainsFunc(m.Members, attends)
+}
+
+// BeginBatch implements beam.BatchScorer.
+func (s *Scorer) BeginBatch(_ context.Context, sentences [][]trees.Token) error {
+	s.words = s.words[:0] // so that the next Begin encodes afresh
+	ids := make([][][]int32, len(sentences))
+	for i, words := range sentences {
+		ids[i] = s.model.Vocabularies.encode(words)
+	}
+	for _, decoder := range s.decoders {
+		decoder.EncodeBatch(ids)
+	}
+	return nil
+}
+
+// BeginMasked implements beam.Masker. What is hidden is read as unknown.
+func (s *Scorer) BeginMasked(ctx context.Context, words []trees.Token, mask contract.Mask) error {
+	return s.begin(ctx, words, mask)
+}
+
+// Vector implements beam.Embedder, with the hidden state of the first member's decoder.
+func (s *Scorer) Vector(_ context.Context, rank int) ([]float32, error) {
+	return slices.Clone(s.now[rank].outputs[0].hidden), nil
+}
+
+// likeliestShown is the number of next tokens in a Reading.
+const likeliestShown = 5
+
+// Reading implements beam.Reader.
+func (s *Scorer) Reading(rank int) contract.Reading {
+	members := len(s.decoders)
+	reading := s.read(rank, 0, members)
+	if members > 1 {
+		for member := range members {
+			one := s.read(rank, member, member+1)
+			one.Name = fmt.Sprintf("#%d", member+1)
+			reading.Members = append(reading.Members, one)
+		}
+	}
+	return reading
+}
+
+// read returns the average view of the members from first up to end.
+func (s *Scorer) read(rank, first, end int) contract.Reading {
+	mean := func(p place, index int, of func(output) []float32) (sum float64) {
+		for _, out := range p.outputs[first:end] {
+			sum += float64(of(out)[index]) / float64(end-first)
+		}
+		return sum
+	}
+	logProbs := func(out output) []float32 { return out.logProbs }
+
+	var reading contract.Reading
+	here, l := s.now[rank], s.model.Linearization
+	if item := here.item; item.From != nil {
+		var emitted contract.Emission
+		if parent := s.before[item.From.Rank]; !l.Silent(item.Action) {
+			emitted.Token = l.token(l.situation(item.Parent), item.Action)
+			emitted.LogProb = mean(parent, int(parent.tokens[item.Action]), logProbs)
+		}
+		reading.Tokens = []contract.Emission{emitted}
+	}
+	if here.item.Finished {
+		return reading
+	}
+	for id := range s.model.Vocabularies.Tokens.Size() {
+		logProb := mean(here, id, logProbs)
+		if len(reading.Next) == likeliestShown && logProb <= reading.Next[likeliestShown-1].LogProb {
+			continue
+		}
+		reading.Next = append(reading.Next, contract.Emission{Token: s.model.Vocabularies.Tokens.Name(int32(id)), LogProb: logProb})
+		slices.SortStableFunc(reading.Next, func(a, b contract.Emission) int { return cmp.Compare(b.LogProb, a.LogProb) })
+		reading.Next = reading.Next[:min(likeliestShown, len(reading.Next))]
+	}
+	if s.model.Members[first].Config().Context == neural.Attention {
+		reading.HeatName = "attention"
+		for word := range s.words {
+			reading.Heat = append(reading.Heat, mean(here, word, func(out output) []float32 { return out.attention }))
+		}
+		return reading
+	}
+	for _, gap := range l.pointers(&here.item.State) {
+		reading.Pointers = append(reading.Pointers, int(gap))
+	}
+	return reading
 }

@@ -109,3 +109,16 @@ func (v Vocabularies) encode(words []trees.Token) [][]int32 {
 func (v Vocabularies) fit(inputs []neural.Input) bool {
 	return slices.EqualFunc(inputs, v.Inputs(), func(a, b neural.Input) bool { return a.Vocabulary == b.Vocabulary })
 }
+
+// KeepOnlyWords makes a corpus for a network that reads what those of Ma et al.
+// did. Every tag, suffix and shape becomes unknown, and so tells it nothing.
+func (c *Corpus) KeepOnlyWords() {
+	v := &c.Vocabularies
+	none := vocab.Of([]string{}...) // not nil, which would be stored as no vocabulary
+	v.Tags, v.Suffixes, v.Shapes = none, none, none
+	for _, example := range c.Examples {
+		for _, ids := range example.Words {
+			clear(ids[1:]) // the word's own id comes first
+		}
+	}
+}
