@@ -164,15 +164,21 @@ func TestLessonSnapshots(t *testing.T) {
 func TestAnOpenQuestionHoldsThePageUntilItIsAnsweredOrSkipped(t *testing.T) {
 	d := take(t, sampleCourse(t), 0).keys("enter").shows("Type your answer first", "page 1/")
 	d.keys("qx", "backspace").shows("answer: q▏").keys("enter", "!").shows("It is NP.").keys("enter", "enter").shows("number of a choice", "page 2/")
-	d.keys("7").shows("from 1 to 2").keys("<").shows("It is NP.").keys(">", ">").shows("page 3/")
+	d.keys("7", "enter").shows("from 1 to 2").keys("<").shows("It is NP.").keys(">", ">").shows("page 3/")
 	if score := d.lesson.Score(); score != (lessons.Tally{Questions: 3, Answered: 1, Wrong: 1, Told: 1}) {
 		t.Errorf("the score is %#v", score)
 	}
 }
 
-func TestKeysWorkUntilAnAnswerIsBegun(t *testing.T) {
-	d := take(t, sampleCourse(t), 0).keys("G").shows("step 11/11", "answer: ▏").keys("R").shows("step 2/", "answer: ▏")
-	d.keys("?").shows("In a lesson", "show the answer").keys("esc", "xGR").shows("answer: xGR▏", "step 2/")
+func TestTypingIsTyping(t *testing.T) {
+	d := take(t, sampleCourse(t), 0).keys("?").shows("In a lesson", "show the answer").keys("esc", "GRg.").shows("answer: GRg.▏", "step 2/")
+	d.keys("esc", ">", "g shift q").shows("answer: g shift q▏", "step 2/").keys("esc", "it is has", "enter").shows("✓ Yes.")
+
+	lesson, err := lessons.Read("keys", strings.Replace(sampleLesson, "What is its label?", "Press `G`. What is its label?", 1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	take(t, courseOf(t, exactModel, lesson), 0).keys("G").shows("step 11/11", "answer: ▏")
 }
 
 func TestTheListTakesKeysThatArriveTogether(t *testing.T) {
@@ -190,7 +196,7 @@ func TestTheListTakesKeysThatArriveTogether(t *testing.T) {
 }
 
 func TestAStudentCanWanderOffAndComeBack(t *testing.T) {
-	d := take(t, sampleCourse(t), 0).keys(">")
+	d := take(t, sampleCourse(t), 0).keys(">", "2")
 	page := d.View()
 	d.keys("v").shows("[Search]", "Esc to go back").lacks("Choose").keys("esc").shows("Choose")
 	d.keys("z").shows("Beam").lacks("Choose").keys("esc", "?").shows("Help").keys("esc")

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -21,23 +20,22 @@ func (c *practiceCommand) check(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	warn := newProgress(cmd).warn
-	ofPractice := &practice.Grader{Model: model, Warn: warn}
+	ofPractice := &practice.Grader{Warn: warn}
 	ofLessons := &lessons.Grader{Config: sessions.Config{Model: model, ModelPath: c.decode.model}, Warn: warn}
 	if err := c.readAssignments(cmd, ofPractice, ofLessons); err != nil {
 		return err
 	}
+	report := handin.Grades
+	if c.missed {
+		report = handin.Missed
+	}
 	// With an assignment of one kind, a record of the other kind is a file that cannot be graded.
-	setTrees, setLessons := ofPractice.Assignment != nil, ofLessons.Assignment != nil
-	anyPractice := slices.ContainsFunc(paths, practice.Format.Claims)
-	anyLessons := slices.ContainsFunc(paths, lessons.Format.Claims)
 	return handin.Check(cmd.Context(), cmd.OutOrStdout(), paths, func(path string) handin.Grader {
-		switch {
-		case setTrees && !setLessons:
-		case setLessons && !setTrees, anyLessons && !anyPractice, lessons.Format.Claims(path):
+		if ofPractice.Assignment.Model == nil || ofLessons.Assignment != nil && lessons.Format.Claims(path) {
 			return ofLessons
 		}
 		return ofPractice
-	}, warn)
+	}, report, warn)
 }
 
 // readAssignments gives each grader its part of what --assignment names.
@@ -54,21 +52,21 @@ func (c *practiceCommand) readAssignments(cmd *cobra.Command, ofPractice *practi
 		case lesson != nil:
 			ofLessons.Assignment = append(ofLessons.Assignment, lesson)
 			continue
-		case ofPractice.Assignment != nil:
+		case ofPractice.Assignment.Model != nil:
 			return usagef("--assignment takes any number of lessons, but only one file of trees")
 		}
 		config, err := c.gold(cmd, []string{source})
 		if err != nil {
 			return err
 		}
-		config.Model, config.Notation = ofPractice.Model, c.actions
+		config.Model, config.Notation, config.HideGold = ofLessons.Config.Model, c.actions, c.hideGold
 		if _, err := practice.New(config); err != nil {
 			return fmt.Errorf("%.60s: %w", source, err)
 		}
-		ofPractice.Assignment = &config
+		ofPractice.Assignment = config
 	}
-	for _, name := range []string{"actions", "sentences", "heads"} {
-		if cmd.Flag(name).Changed && ofPractice.Assignment == nil {
+	for _, name := range []string{"actions", "sentences", "heads", "hide-gold"} {
+		if cmd.Flag(name).Changed && ofPractice.Assignment.Model == nil {
 			return usagef("with --check, --%s needs an --assignment of trees", name)
 		}
 	}

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"bufio"
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -94,7 +96,7 @@ func (c *drawCommand) drawWithActions(cmd *cobra.Command, source string, sentenc
 		return err
 	}
 	if c.output == export.Text {
-		return c.drawArcs(cmd.OutOrStdout(), gold)
+		return c.drawArcs(cmd.Context(), cmd.OutOrStdout(), gold)
 	}
 	course, err := practice.New(gold)
 	if err != nil {
@@ -103,9 +105,9 @@ func (c *drawCommand) drawWithActions(cmd *cobra.Command, source string, sentenc
 	var sheets []pane.Sheet
 	count := max(len(gold.Trees), len(gold.Arcs))
 	for _, i := range c.chosen(count) {
-		sheet, err := course.Sheet(i + 1)
+		sheet, err := course.Sheet(cmd.Context(), i+1)
 		switch {
-		case err != nil && c.sentence != 0:
+		case err != nil && (c.sentence != 0 || cmd.Context().Err() != nil):
 			return err
 		case err != nil:
 			newProgress(cmd).warn(err.Error())
@@ -119,15 +121,21 @@ func (c *drawCommand) drawWithActions(cmd *cobra.Command, source string, sentenc
 }
 
 // drawArcs draws dependency trees as text, projective or not.
-func (c *drawCommand) drawArcs(out io.Writer, gold practice.Config) error {
+func (c *drawCommand) drawArcs(ctx context.Context, out io.Writer, gold practice.Config) error {
 	bank := slices.Clone(gold.Arcs)
 	for _, tree := range gold.Trees {
 		bank = append(bank, dependency.FromPhrases(tree, gold.HeadRules))
 	}
-	var pictures []string
-	for _, i := range c.chosen(len(bank)) {
-		pictures = append(pictures, bank[i].Text(bank[i].Arcs(), terminalWidth(out))+"\n")
+	buffered := bufio.NewWriter(out)
+	for n, i := range c.chosen(len(bank)) {
+		if n > 0 {
+			fmt.Fprintln(buffered)
+		}
+		for line := range bank[i].Lines(bank[i].Arcs(), terminalWidth(out)) {
+			if _, err := fmt.Fprintln(buffered, line); err != nil || ctx.Err() != nil {
+				return cmp.Or(ctx.Err(), err)
+			}
+		}
 	}
-	_, err := io.WriteString(out, strings.Join(pictures, "\n"))
-	return err
+	return buffered.Flush()
 }

@@ -9,6 +9,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -25,8 +27,7 @@ judged at once. The trees are the bundled examples, or those of a treebank, of
 CoNLL-U, or of the argument itself. With no terminal it reads an action a line.
 
 --record keeps the work on lessons, or on practice, in a file from which it also
-resumes. --check grades such files again, as CSV. Give it the --assignment, so
-that work which is missing counts as missing.
+resumes. --check grades such files against the --assignment, as CSV.
 
 With --systems, a tree is derived in six transition systems side by side.
 With --watch, a fresh perceptron learns a few sentences, an update at a time.`
@@ -48,11 +49,12 @@ type practiceCommand struct {
 
 	practising, checking, watching, comparing mode
 
-	actions       practice.Notation
-	record, name  string
-	assignments   []string
-	heads, update string
-	sentences     int
+	actions          practice.Notation
+	record, name     string
+	assignments      []string
+	heads, update    string
+	sentences        int
+	hideGold, missed bool
 }
 
 // A mode is a switch that files may follow: --practice, --practice FILE or --practice=FILE.
@@ -89,6 +91,8 @@ func (c *practiceCommand) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&c.record, "record", "", "keep answers or practice in a `FILE`, or go on from it")
 	cmd.Flags().StringArrayVar(&c.assignments, "assignment", nil,
 		"the `FILE` of trees, or the lesson, that --check grades against; it can repeat")
+	cmd.Flags().BoolVar(&c.hideGold, "hide-gold", false, "practise with only the words shown, and score the finished tree; --check then counts only such work")
+	cmd.Flags().BoolVar(&c.missed, "missed", false, "have --check list what most students got wrong, in place of the grades")
 	cmd.Flags().StringVar(&c.heads, "heads", "", teachingHeadsUsage)
 	cmd.Flags().StringVar(&c.name, "name", "", "the student's `NAME`, for the record (default: the file's)")
 	choiceFlag(cmd, &c.update, "update", "the update to watch (default early)", "early", "max-violation")
@@ -107,6 +111,9 @@ var flagsNeeded = []struct {
 }{
 	{"actions", []string{"practice", "assignment"}},
 	{"assignment", []string{"check"}},
+	{"check", []string{"assignment"}},
+	{"hide-gold", []string{"practice", "assignment"}},
+	{"missed", []string{"check"}},
 	{"heads", []string{"practice", "systems", "assignment"}},
 	{"name", []string{"record"}},
 	{"sentences", []string{"practice", "watch", "systems", "assignment"}},
@@ -177,7 +184,7 @@ func (c *practiceCommand) gold(cmd *cobra.Command, args []string) (practice.Conf
 func (c *practiceCommand) course(cmd *cobra.Command, args []string) (_ *practice.Course, err error) {
 	var record *practice.Record
 	if c.record != "" {
-		if record, err = practice.OpenRecord(c.record); err != nil {
+		if record, err = practice.OpenRecord(c.record, c.name); err != nil {
 			return nil, err
 		}
 	}
@@ -190,7 +197,7 @@ func (c *practiceCommand) course(cmd *cobra.Command, args []string) (_ *practice
 	if err != nil {
 		return nil, err
 	}
-	config.Options, config.Notation, config.Name, config.Record = c.decode.chosen, c.actions, c.name, record
+	config.Options, config.Notation, config.HideGold, config.Record = c.decode.chosen, c.actions, c.hideGold, record
 	if config.Model, _, err = c.decode.parser(newProgress(cmd).warn); err != nil {
 		return nil, err
 	}
@@ -260,13 +267,24 @@ func canConverse(cmd *cobra.Command) bool { return canDraw(cmd) && term.IsTermin
 
 // typedLines returns what reads the next line of standard input, or io.EOF.
 func typedLines(cmd *cobra.Command) func() (string, error) {
-	lines := bufio.NewScanner(cmd.InOrStdin())
+	open := sync.OnceValue(func() *bufio.Scanner {
+		raw, mark := bufio.NewReader(cmd.InOrStdin()), ""
+		if first, _ := raw.Peek(1); len(first) > 0 && first[0] < utf8.RuneSelf {
+			mark = "\ufeff" // or the decoder would hold a first line such as "s" back, to see whether it is a mark
+		}
+		text, _ := textfile.Decode(io.MultiReader(strings.NewReader(mark), raw), "") // which needs no name for an encoding
+		return bufio.NewScanner(text)
+	})
 	return func() (string, error) {
 		return interruptible(cmd.Context(), func() (string, error) {
-			if !lines.Scan() {
+			switch lines := open(); {
+			case lines.Scan():
+				return lines.Text(), nil
+			case errors.Is(lines.Err(), textfile.ErrNotUTF8):
+				return "", errors.New("standard input is not UTF-8; save the answers as UTF-8")
+			default:
 				return "", cmp.Or(lines.Err(), io.EOF)
 			}
-			return lines.Text(), nil
 		})
 	}
 }

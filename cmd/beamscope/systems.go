@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -50,7 +49,7 @@ func printSystems(cmd *cobra.Command, all []systems.Sentence) error {
 			fmt.Fprintln(out)
 		}
 		fmt.Fprintf(out, "Sentence %d: ", sentence.Number)
-		if err := cmp.Or(comparison.Print(out), cmd.Context().Err()); err != nil {
+		if err := comparison.Print(cmd.Context(), out); err != nil {
 			return err
 		}
 	}

@@ -102,8 +102,6 @@ type Stepper interface {
 	ReplayAll(ctx context.Context, derivations [][]string) ([]Derivation, error)
 	// Totals is ReplayAll for just the score of each derivation.
 	Totals(ctx context.Context, derivations [][]string) ([]float64, error)
-	// Walk returns the first state, from which to take one action at a time.
-	Walk() Walk
 }
 
 // Rules are a transition system at work on one sentence, with no model to score it.
@@ -112,6 +110,8 @@ type Rules interface {
 	Oracle(tree *trees.Tree) ([]string, error)
 	// Outline is Replay with no scoring, and so is cheap enough for a whole beam.
 	Outline(actions []string) (Outline, error)
+	// Walk returns the first state, from which to take one action at a time.
+	Walk() Walk
 }
 
 // ScoresByDerivation is Scorer.Scores for a Stepper. A parse with no Actions gets the oracle's.

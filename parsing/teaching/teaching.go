@@ -13,7 +13,6 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/perceptron"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
-	"github.com/beamscope/beamscope/parsing/internal/transition/textbook"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/heads"
 )
@@ -26,16 +25,6 @@ func Rules(parser parsing.System, tokens []trees.Token, labels []string, headRul
 		return nil, err
 	}
 	return kind.Rules(modelfile.Unlimited(labels), headRules, tokens)
-}
-
-// Textbook returns the rules of textbook shift-reduce parsing for a sentence,
-// with an action "reduce LABEL N" for each of some labels and each of some sizes.
-func Textbook(tokens []trees.Token, labels []string, sizes []int) (contract.Rules, error) {
-	system, err := textbook.New(modelfile.Unlimited(labels), sizes)
-	if err != nil {
-		return nil, err
-	}
-	return transition.Sentence{System: system, Tokens: tokens}, nil
 }
 
 // Learner returns a fresh perceptron that shows each of its updates. It reads

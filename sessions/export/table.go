@@ -44,7 +44,7 @@ func newTables(ctx context.Context, sheets []pane.Sheet, exercise bool) []table 
 
 func newTable(ctx context.Context, sheet pane.Sheet, exercise bool) table {
 	tokens, derivation := sheet.Tokens, sheet.Derivation
-	t := table{title: derivation.Title, sentence: trees.Text(tokens), exercise: exercise, arcs: derivation.Picture != ""}
+	t := table{title: derivation.Title, sentence: trees.Text(tokens), exercise: exercise, arcs: derivation.Picture != nil}
 	if sheet.Name != "" {
 		t.title = sheet.Name
 	}
@@ -79,7 +79,10 @@ func newTable(ctx context.Context, sheet pane.Sheet, exercise bool) table {
 		t.guide += " An arc points from a head to its dependent."
 	}
 	if exercise {
-		t.guide, t.tree, t.picture = "Fill in the blanks. "+t.guide, derivation.Tree, derivation.Picture
+		t.guide, t.tree = "Fill in the blanks. "+t.guide, derivation.Tree
+	}
+	if exercise && t.arcs && ctx.Err() == nil {
+		t.picture = derivation.Picture()
 	}
 	return t
 }

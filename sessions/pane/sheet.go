@@ -16,7 +16,7 @@ type Derivation struct {
 	Title string
 	Tree  string // in brackets; empty if the derivation stops short
 	// Picture draws the arcs of a dependency tree over its words, in lines of text. Tree then lists them.
-	Picture string
+	Picture func() string
 	Steps   []DerivationStep
 	First   int // the number of the first of them
 }

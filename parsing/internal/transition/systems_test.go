@@ -13,7 +13,6 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/parsing/internal/transition/inorder"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
-	"github.com/beamscope/beamscope/parsing/internal/transition/textbook"
 	"github.com/beamscope/beamscope/parsing/internal/transition/topdown"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/heads"
@@ -28,7 +27,6 @@ var systems = []struct {
 	john string // the derivation in its package's comment
 }{
 	{"shift-reduce", newShiftReduce, "shift unary-NP shift shift shift reduce-R-NP reduce-L-VP shift reduce-L-S* reduce-R-S finish"},
-	{"textbook", newTextbook, "shift reduce NP 1 shift shift shift reduce NP 2 reduce VP 2 shift reduce S 3 finish"},
 	{"in-order", inorder.New, "shift project-NP reduce project-S shift project-VP shift project-NP shift reduce reduce shift reduce finish"},
 	{"top-down", topdown.New, "open-TOP open-S open-NP shift reduce open-VP shift open-NP shift shift reduce reduce shift reduce reduce"},
 }
@@ -36,17 +34,6 @@ var systems = []struct {
 func newShiftReduce(spec transition.Spec) (transition.System, error) {
 	rules, _ := heads.Named("english")
 	return shiftreduce.New(spec, rules)
-}
-
-func newTextbook(spec transition.Spec) (transition.System, error) {
-	sizes := make([]int, 8)
-	if len(spec.Labels) > 9 { // a real treebank
-		sizes = make([]int, 100)
-	}
-	for i := range sizes {
-		sizes[i] = i + 1
-	}
-	return textbook.New(spec, sizes)
 }
 
 func onEachSystem(t *testing.T, test func(*testing.T, constructor)) {

@@ -18,9 +18,10 @@ type arcFigure struct {
 
 func newArcFigure(path *dependency.Path, step int, strokes []dependency.Stroke) arcFigure {
 	state := path.States[step]
+	stack := state.Stack()
 	return arcFigure{path.Gold.Draw(strokes, func(word int) int {
-		switch {
-		case slices.Contains(state.Stack, word):
+		switch _, stacked := slices.BinarySearch(stack, word); {
+		case stacked:
 			return int(text.Strong)
 		case word < state.Front:
 			return int(text.Dim)
@@ -32,11 +33,12 @@ func newArcFigure(path *dependency.Path, step int, strokes []dependency.Stroke) 
 // builtArcs draws the arcs of a step. Those that were made after an earlier step stand out.
 func builtArcs(path *dependency.Path, since, step int) arcFigure {
 	var strokes []dependency.Stroke
+	older := len(path.States[since].Arcs())
 	for i, arc := range path.Built(step) {
 		style := text.Plain
-		if !path.Gold.Has(arc) {
+		if path.Gold.Heads != nil && !path.Gold.Has(arc) {
 			arc.Label, style = pane.Glyphs[pane.Extra]+arc.Label, text.Bad
-		} else if i >= len(path.States[since].Arcs) {
+		} else if i >= older {
 			style = text.Fresh
 		}
 		strokes = append(strokes, dependency.Stroke{Arc: arc, Style: int(style)})
@@ -72,45 +74,45 @@ func linesOf(rows [][]draw.Segment) []text.Line {
 	return lines
 }
 
-func isBlank(line text.Line) bool {
-	return !slices.ContainsFunc(line, func(span text.Span) bool { return span.Text != " " })
+// row returns one row of the figure, from one column up to another.
+func (f arcFigure) row(row, from, to int) (line text.Line) {
+	for piece, style := range f.Cells(row, from, to) {
+		line = append(line, text.Of(text.Style(style), piece)...)
+	}
+	return line
 }
 
 // drawing shows the part of the figure that the next action is about, with the words in the last row.
 func (f arcFigure) drawing(c panes.Canvas, title string) panes.Drawing {
-	d, lines := panes.Drawing{Title: title}, linesOf(f.Rows)
-	middle := f.Middles[min(f.state.Front, len(f.Middles)-1)] - c.Width/6
-	for i, line := range lines {
-		if f.Width <= c.Width {
-			lines[i] = text.Concat(text.Space((c.Width-f.Width)/2), line)
+	front := f.Middles[min(f.state.Front, len(f.Middles)-1)]
+	strip := f.Window(front-c.Width*2/3, c.Width)
+	if f.Width > c.Width { // the margins say what is cut off
+		strip = f.Window(front-c.Width*2/3, c.Width-3)
+	}
+	margin := func(row int, isCut bool) text.Line {
+		if isCut && row == f.Height()-1 {
+			return text.Of(text.Dim, "…")
+		}
+		return text.Space(1)
+	}
+	lines := make([]text.Line, max(f.Height()-strip.Top, c.Height))
+	for row := max(strip.Top, f.Height()-c.Height+min(c.Scroll, 0)); row < f.Height(); row++ {
+		line := f.row(row, strip.From, strip.To)
+		if f.Width > c.Width {
+			line = text.Concat(margin(row, strip.From > 0), line, text.Space(1), margin(row, strip.To < f.Width))
 		} else {
-			lines[i] = window(line, middle, c.Width, i == len(lines)-1)
+			line = text.Concat(text.Space((c.Width-f.Width)/2), line)
 		}
+		lines[len(lines)-f.Height()+row] = line
 	}
-	lines = append(make([]text.Line, max(0, c.Height-len(lines))), lines...)
-	return c.Scrolled(d, lines, len(lines))
-}
-
-// window returns width cells of a wider line, round a column. If it is marked, each cut end is an ellipsis.
-func window(line text.Line, middle, width int, marked bool) text.Line {
-	from := min(max(middle-width/2, 0), line.Width()-width)
-	ends := [2]text.Line{line.Cut(from, from+1), line.Cut(from+width-1, from+width)}
-	for i, isCut := range []bool{from > 0, from+width < line.Width()} {
-		if marked && isCut {
-			ends[i] = text.Of(text.Dim, "…")
-		}
-	}
-	return text.Concat(ends[0], line.Cut(from+1, max(from+1, from+width-1)), ends[1])
+	return c.Scrolled(panes.Drawing{Title: title}, lines, len(lines))
 }
 
 // strips returns the whole figure, cut into parts that fit a width, one under another.
 func (f arcFigure) strips(width int) (lines []text.Line) {
-	cuts, whole := f.Strips(width), linesOf(f.Rows)
-	for i := range len(cuts) - 1 {
-		for _, line := range whole {
-			if part := line.Cut(cuts[i], cuts[i+1]); !isBlank(part) {
-				lines = append(lines, part)
-			}
+	for _, strip := range f.Strips(width) {
+		for row := strip.Top; row < f.Height(); row++ {
+			lines = append(lines, f.row(row, strip.From, strip.To))
 		}
 		lines = append(lines, nil)
 	}
@@ -137,7 +139,7 @@ func wordTiles(path *dependency.Path, step, width int) []tile {
 	}
 	return []tile{
 		{width / 2, func(c panes.Canvas) panes.Drawing {
-			line := spell(state.Stack)
+			line := spell(state.Stack())
 			line = text.Concat(text.Space(c.Width-line.Width()), line.Around(line.Width(), c.Width))
 			return panes.Drawing{Title: "Stack", Aside: "top at the right", Lines: []text.Line{line}}
 		}},

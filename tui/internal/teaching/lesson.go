@@ -54,13 +54,13 @@ type Reaction struct {
 
 var (
 	enterKey        = keys.Enter.WithHelp("enter", "check an answer, or go to the next page")
-	choiceKey       = digitKeys.WithHelp("1-9", "pick a choice")
+	choiceKey       = digitKeys.WithHelp("1-9", "pick a choice, or type its words")
 	tellKey         = keys.New("!").WithHelp("!", "show the answer").WithHint("!", "show the answer")
 	previousPageKey = keys.New("<").WithHelp("< >", "go back a page, or skip to the next").WithHint("<", "page back")
 	nextPageKey     = keys.New(">").WithHint(">", "skip")
 	resetKey        = keys.New("R", "ctrl+r").WithHint("R", "reset the page").
 			WithHelp("R  ctrl-r", "put the debugger back as the page had it")
-	endKey        = keys.Last.WithHelp("G  end", "go to the last step. Once you have begun an answer, letters are text")
+	endKey        = keys.Last.WithHelp("G  end", "go to the last step. While a question waits for its answer, letters are text")
 	scrollTextKey = keys.PageDown.WithHelp("pgup  pgdn", "scroll the text")
 	leaveKey      = keys.Close.As("lessons").
 			WithHelp("esc", "come back from another view, or else go to the list of lessons")
@@ -132,7 +132,7 @@ func (l *Lesson) Press(pressed tea.KeyMsg) (reaction Reaction, answered bool) {
 	const textStep = 3
 	sideways := keys.Right.Matches(pressed) || keys.Left.Matches(pressed)
 	switch {
-	case l.asks(lessons.Typed) && l.edit(pressed):
+	case l.takesText() && l.edit(pressed):
 	case enterKey.Matches(pressed):
 		reaction = l.enter()
 	case previousPageKey.Matches(pressed):
@@ -174,8 +174,8 @@ func (l *Lesson) enter() Reaction {
 	switch {
 	case l.page.Settled():
 		return l.turnTo(l.page.Number + 1)
-	case l.asks(lessons.Choice):
-		return Reaction{Message: "Answer with the number of a choice."}
+	case l.asks(lessons.Choice) && strings.TrimSpace(l.typed) == "":
+		return Reaction{Message: "Answer with the number of a choice, or with its words."}
 	case l.asks(lessons.Typed) && strings.TrimSpace(l.typed) == "":
 		return Reaction{Message: "Type your answer first."}
 	}
@@ -235,16 +235,16 @@ func (l *Lesson) Hints(s panes.State) []keys.Binding {
 		hints = append(hints, enterKey.As("finish"))
 	case settled:
 		hints = append(hints, enterKey.As("next page"))
-	case l.asks(lessons.Choice):
+	case l.asks(lessons.Choice) && l.typed == "":
 		hints = append(hints, choiceKey.WithHint(fmt.Sprintf("1-%d", len(page.Question.Options)), "answer"))
-	case l.asks(lessons.Typed):
+	case l.takesText():
 		hints = append(hints, enterKey.As("check your answer"))
 	case l.asks(lessons.Task):
 		hints = append(hints, enterKey.As("check"))
 	}
 	strayed := s.Status.Sentence != l.opening.Sentence || s.Status.Parser != l.opening.Parser
 	reset := resetKey
-	if l.asks(lessons.Typed) && !l.isKey("R") {
+	if l.takesText() {
 		reset = reset.WithHint("ctrl-r", "reset")
 	}
 	_, isList := panes.Named(s.Focus).Row(s.Screen)
@@ -259,6 +259,6 @@ func (l *Lesson) Hints(s panes.State) []keys.Binding {
 		nextPageKey.If(!settled),
 		keys.NextPane.If(len(page.Layout.Focusable()) > 1),
 		leaveKey,
-		keys.Quit.If(!l.asks(lessons.Typed)),
+		keys.Quit.If(!l.takesText()),
 	)
 }

@@ -47,7 +47,7 @@ func (l *Lesson) textInView(width, height int) (lines []text.Line, more []string
 	if from > 0 && len(lines) == height+1 { // better to lose the gap than the prose
 		lines = slices.Delete(lines, from-1, from)
 	}
-	if l.page.Reply.Explanation != nil { // a reply must show, even if its question cannot
+	if l.page.Reply.Explanation != nil || l.typed != "" { // an answer and a reply must show, even if their question cannot
 		from = max(from, len(lines)-height)
 	}
 	if len(lines) <= height {

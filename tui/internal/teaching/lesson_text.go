@@ -51,10 +51,11 @@ func pageText(page lessons.Page, typed string, width int) (lines []text.Line, fr
 func questionText(page lessons.Page, typed string, width int) []text.Line {
 	q := page.Question
 	lines := text.Hanging(text.Of(text.Gold, "? "), styled(q.Text, text.Gold), width)
+	answer := text.Concat(text.Of(text.Dim, "  Type your answer: "), text.Of(text.Strong, typed), text.Of(text.Accent, "▏"))
+	answer = answer.Around(answer.Width(), width)
 	switch {
 	case q.Kind == lessons.Typed && !page.Settled():
-		label := text.Of(text.Dim, "  Type your answer: ")
-		return append(lines, text.Concat(label, text.Of(text.Strong, typed), text.Of(text.Accent, "▏")))
+		return append(lines, answer)
 	case q.Kind != lessons.Choice:
 		return lines
 	}
@@ -67,6 +68,9 @@ func questionText(page lessons.Page, typed string, width int) []text.Line {
 		}
 		lead := text.Concat(marker, text.Format(text.Accent, "%d ", i+1))
 		lines = append(lines, text.Hanging(lead, styled(option.Text, text.Plain), width)...)
+	}
+	if typed != "" {
+		lines = append(lines, answer)
 	}
 	return lines
 }

@@ -15,7 +15,7 @@ func (l *Lesson) edit(pressed tea.KeyMsg) bool {
 	case pressed.Type == tea.KeyBackspace:
 		typed := []rune(l.typed)
 		l.typed = string(typed[:max(0, len(typed)-1)])
-	case pressed.Type == tea.KeyCtrlU:
+	case pressed.Type == tea.KeyCtrlU, pressed.Type == tea.KeyEsc && l.typed != "":
 		l.typed = ""
 	case pressed.Type != tea.KeyRunes && pressed.Type != tea.KeySpace:
 		return false
@@ -29,20 +29,27 @@ func (l *Lesson) edit(pressed tea.KeyMsg) bool {
 	return true
 }
 
-// isKey reports whether a character is a key on a page that asks for a typed answer. Some are for as long as
-// nothing is typed. An answer needs no capitals, but may start with one if the lesson's own answers do.
+// isKey reports whether a character is a key on a page that waits for a choice or a typed answer. None is once
+// the answer is begun. Before that, the debugger's are keys only if the page names them, and no answer starts so.
 func (l *Lesson) isKey(character string) bool {
-	startsAnswer := func(o lessons.Option) bool {
-		return strings.HasPrefix(strings.ToLower(o.Text.String()), strings.ToLower(character))
-	}
-	switch q := l.page.Question; {
+	q := l.page.Question
+	switch {
 	case l.typed != "":
 		return false
-	case slices.Contains([]string{"<", ">", "!", "?", ":", " "}, character):
+	case strings.Contains("<>!?: ", character):
 		return true
-	case character == "g":
-		return q.Numeric()
-	default:
-		return slices.Contains([]string{"G", "R", "[", "]"}, character) && !slices.ContainsFunc(q.Options, startsAnswer)
+	case q.Kind == lessons.Choice && strings.Contains("123456789", character):
+		return int(character[0]-'0') <= len(q.Options)
 	}
+	texts := slices.Concat(q.Text, l.page.Reply.Explanation)
+	for _, paragraph := range l.page.Body {
+		texts = append(texts, paragraph.Text...)
+	}
+	return slices.Contains(texts, lessons.Span{Text: character, Emphasis: lessons.Code}) &&
+		!slices.ContainsFunc(q.Options, func(o lessons.Option) bool {
+			return strings.HasPrefix(strings.ToLower(strings.TrimLeft(o.Text.String(), `“"`)), strings.ToLower(character))
+		})
 }
+
+// takesText reports whether the page waits for an answer that can be typed.
+func (l *Lesson) takesText() bool { return l.asks(lessons.Typed) || l.asks(lessons.Choice) }

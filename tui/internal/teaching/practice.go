@@ -128,9 +128,9 @@ func (p *Practice) hints() []keys.Binding {
 	}
 	empty := p.prompt.Value() == ""
 	return []keys.Binding{
-		practiceComplete, practiceHelp.If(empty), practiceEnter.WithHint("h+enter", "hint").If(empty),
+		practiceComplete, practiceHelp.If(empty), practiceEnter.WithHint("h+enter", "hint").If(empty && !p.view.Concealed),
 		practiceUndo.If(empty), practiceUndo.WithHint("←→", "move the cursor").If(!empty), practiceNext.If(empty),
-		practiceScroll.As("tree"), practiceQuit,
+		practiceScroll.As("tree").If(!p.view.Concealed), practiceQuit,
 	}
 }
 

@@ -23,10 +23,14 @@ func (p *Practice) View() string {
 		return ""
 	}
 	v, width := p.view, p.width-2
+	points := text.Format(text.Strong, "points %d/%d", v.Total.Points, v.Total.Tried-v.Total.Pending)
+	if v.Total.Pending > 0 {
+		points = text.Concat(points, text.Format(text.Dim, " (%d to come)", v.Total.Pending))
+	}
 	top := text.Indent(banner("Practice", width,
 		text.Format(text.Dim, "%s actions", v.Notation).Dropped(2),
 		text.Format(text.Plain, "sentence %d/%d", v.Number, v.Count).Dropped(1),
-		text.Format(text.Strong, "points %d/%d", v.Total.Points, v.Total.Tried).Dropped(0),
+		points.Dropped(0),
 	))
 	typed, footer := p.prompt.Line(width), keys.Footer(width, p.hints()...)
 	if p.page != "" {
@@ -64,7 +68,7 @@ func (p *Practice) drawPanes(height int) []text.Line {
 	}
 	const leastForGold, leastForLists = 60, 11
 	left, lists := p.width*11/20, min(max(height/3, 5), 9)
-	if p.width < leastForGold {
+	if p.width < leastForGold || p.view.Concealed {
 		left = p.width
 	}
 	if height < leastForLists {
@@ -88,10 +92,10 @@ func (p *Practice) taken(c panes.Canvas) panes.Drawing {
 	d := panes.Drawing{Title: "Your actions"}
 	for step := max(0, len(p.view.Taken)-c.Height); step < len(p.view.Taken); step++ {
 		mark := text.Of(text.Good, "★")
-		if step == p.view.Good {
-			mark = text.Of(text.Bad, "×")
-		} else if step > p.view.Good {
+		if step > p.view.Good || p.view.Concealed {
 			mark = text.Space(1)
+		} else if step == p.view.Good {
+			mark = text.Of(text.Bad, "×")
 		}
 		number := text.Format(text.Dim, "%2d ", step+1)
 		d.Lines = append(d.Lines, text.Concat(number, mark, text.Of(text.Plain, " "+p.view.Taken[step])))
@@ -127,7 +131,7 @@ func (p *Practice) help(width int) []text.Line {
 		rows = append(rows, []text.Line{text.Of(style, entry.Usage), text.Of(text.Plain, entry.Meaning)})
 	}
 	table := text.Table([]text.Column{{}, {Least: 10}}, rows, width)
-	return slices.Concat(table[1:], text.Wrap(text.Dim, practice.Scoring, width))
+	return slices.Concat(table[1:], text.Wrap(text.Dim, p.course.Scoring(), width))
 }
 
 func (p *Practice) scores(c panes.Canvas) panes.Drawing {
@@ -162,7 +166,7 @@ func (p *Practice) scores(c panes.Canvas) panes.Drawing {
 		{Title: "illegal", Right: true, Drop: 1},
 		{Title: "hints", Right: true, Drop: 1},
 	}, rows, c.Width)
-	head := text.Wrap(text.Gold, p.view.Total.String(), c.Width)
+	head := text.Wrap(text.Gold, p.course.Score(), c.Width)
 	if p.view.Notation == practice.Textbook {
 		const advice = "When you are ready, type headed to go on to the parser's own actions."
 		head = append(head, text.Wrap(text.Plain, advice, c.Width)...)

@@ -36,10 +36,10 @@ func lengths(t *testing.T, system System, gold *Tree, taken []string) (found []i
 		t.Fatal(err)
 	}
 	state := path.States[len(taken)]
-	if slices.ContainsFunc(state.Arcs, func(arc Arc) bool { return !gold.Has(arc) }) {
+	if slices.ContainsFunc(state.Arcs(), func(arc Arc) bool { return !gold.Has(arc) }) {
 		return nil
 	}
-	if state.Finished() && len(state.Arcs) == gold.Len() {
+	if state.Finished() && len(state.Arcs()) == gold.Len() {
 		return []int{len(taken)}
 	}
 	var good, bad []string
@@ -152,7 +152,7 @@ func FuzzCoNLLU(f *testing.F) {
 				continue
 			}
 			tree.Text(tree.Arcs(), 20)
-			if _, exact := ArcEager.Start(tree.Len()).complete(tree); exact != (tree.Projective() == nil) {
+			if _, exact := newOracle(tree).complete(ArcEager.Start(tree.Len())); exact != (tree.Projective() == nil) {
 				t.Errorf("the oracle builds %v: %v", tree, exact)
 			}
 		}
@@ -170,4 +170,22 @@ func ExampleTree_Text() {
 	//    │   ┌nsubj┐││  ┌det┐│
 	//    │   ↓     │↓│  ↓   │↓
 	// ROOT John    has  a   dog
+}
+
+func ExampleTree_Text_strips() {
+	tree := &Tree{Words: strings.Fields("a b c 犬"), Heads: []int{3, 4, 4, 0}, Labels: strings.Fields("x y z root")}
+	fmt.Println("Arcs:\n" + tree.Text(tree.Arcs(), 12))
+	// Output:
+	// Arcs:
+	//    ┌─────roo
+	//    │      ┌─
+	//    │  ┌──x┼─
+	//    │  ↓   ↓
+	// ROOT  a   b
+	//
+	// t─────┐
+	// ─y───┐│
+	// ─┐┌z─┤│
+	//  │↓  │↓
+	//   c  犬
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
@@ -15,11 +16,16 @@ type Path struct {
 	Gold    *Tree
 	Actions []string
 	States  []State // by step, from the start
+
+	nodes []*contract.Node // by word, shared by every step
 }
 
 // Follow takes some actions from the start, or says which of them is not legal.
 func (s System) Follow(gold *Tree, actions []string) (Path, error) {
 	p := Path{Gold: gold, Actions: actions, States: []State{s.Start(gold.Len())}}
+	for word := range gold.Len() + 1 {
+		p.nodes = append(p.nodes, &contract.Node{Word: gold.Word(word), Span: trees.Span{Start: max(word-1, 0), End: word}})
+	}
 	for step, action := range actions {
 		if rule := p.Barred(step, action); rule != "" {
 			return p, fmt.Errorf("%s is not legal at step %d: %s", action, step, rule)
@@ -36,25 +42,24 @@ func (p Path) Barred(step int, action string) string { return p.States[step].Bar
 func (p Path) State(step int) contract.State {
 	s := p.States[step]
 	state := contract.State{Next: s.Front - 1, Finished: s.Finished()}
-	for _, word := range s.Stack {
-		span := trees.Span{Start: max(word-1, 0), End: word}
-		state.Stack = append(state.Stack, &contract.Node{Word: p.Gold.Word(word), Span: span})
+	for _, word := range s.Stack() {
+		state.Stack = append(state.Stack, p.nodes[word])
 	}
 	return state
 }
 
 // Made returns the arc that the action before a step made, if it made one. A gold arc has gold's label.
 func (p Path) Made(step int) (arc Arc, ok bool) {
-	arcs := p.States[step].Arcs
-	if step == 0 || len(arcs) == len(p.States[step-1].Arcs) {
+	last := p.States[step].last
+	if step == 0 || last == p.States[step-1].last {
 		return arc, false
 	}
-	return p.labelled(arcs[len(arcs)-1]), true
+	return p.labelled(last.Arc), true
 }
 
 // Built returns all the arcs at a step, labelled as Made has them.
 func (p Path) Built(step int) []Arc {
-	arcs := slices.Clone(p.States[step].Arcs)
+	arcs := p.States[step].Arcs()
 	for i, arc := range arcs {
 		arcs[i] = p.labelled(arc)
 	}
@@ -79,7 +84,7 @@ func (p Path) Describe(step int) string {
 	case p.Actions[step-1] == Shift:
 		return fmt.Sprintf("shifted %s from the queue onto the stack.", quote(before.Front))
 	case !made:
-		return fmt.Sprintf("removed %s from the stack.", quote(before.top()))
+		return fmt.Sprintf("removed %s from the stack.", quote(before.top.word))
 	}
 	text, then := fmt.Sprintf("made %s depend on %s", quote(arc.Dependent), quote(arc.Head)), "leaves the stack"
 	if arc.Label != "" {
@@ -94,8 +99,7 @@ func (p Path) Describe(step int) string {
 // Harm says what the action before a step did that gold cannot make up for. It is empty if no arc shows any.
 func (p Path) Harm(step int) string {
 	gold, before := p.Gold, p.States[step-1]
-	lostBefore := before.Lost(gold)
-	lost := slices.DeleteFunc(p.States[step].Lost(gold), func(arc Arc) bool { return slices.Contains(lostBefore, arc) })
+	lost := lists.Without(p.States[step].Lost(gold), before.Lost(gold))
 	var sentences []string
 	arc, made := p.Made(step)
 	if made && !gold.Has(arc) {

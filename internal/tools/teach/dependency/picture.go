@@ -1,13 +1,13 @@
 package dependency
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
-	"github.com/beamscope/beamscope/trees/draw"
 )
 
 // A Stroke is an arc to draw. Its Style, like a word's, is a number whose meaning is the caller's.
@@ -22,58 +22,70 @@ type Stroke struct {
 //	   │   ┌nsubj┐││  ┌det┐│
 //	   │   ↓     │↓│  ↓   │↓
 //	ROOT John    has  a   dog
+//
+// Its area can be the square of the sentence's length, so it draws only the cells that are asked for.
 type Picture struct {
-	Rows    [][]draw.Segment // the last has the words
 	Width   int
 	Middles []int // the column of each word, from ROOT's
+
+	levels []level  // from the bottom: the words, the arrows, and then the arcs of each height
+	posts  [][]post // by column, the lowest first
 }
 
-// The sides of a cell that a line reaches.
-const (
-	north = 1 << iota
-	south
-	west
-	east
-)
+// A level is a row's texts and horizontal lines, each from left to right.
+type level struct{ texts, lines []run }
 
-// lineGlyphs has the glyph for each set of sides.
-var lineGlyphs = []rune(" │││─┘┐┤─└┌├─┴┬┼")
-
-// A cell holds lines, or else text, which may be wider than the cell and then covers those after it.
-type cell struct {
-	sides int
-	text  string
-	style int
+// A run takes the columns from start up to end.
+type run struct {
+	start, end, style int
+	text              string
 }
 
-// Draw draws arcs over a tree's words. wordStyle may be nil.
+// A post is the vertical line at one end of an arc.
+type post struct{ level, style int }
+
+const wordLevel, arrowLevel = 0, 1
+
+// lineGlyphs has the glyph for each set of sides that a line reaches: the bits are north, south, west and east.
+var lineGlyphs = strings.Split(" │││─┘┐┤─└┌├─┴┬┼", "")
+
+// Draw lays arcs out over a tree's words. wordStyle may be nil.
 func (t *Tree) Draw(strokes []Stroke, wordStyle func(word int) int) Picture {
 	strokes = slices.Clone(strokes)
 	slices.SortStableFunc(strokes, func(a, b Stroke) int { return (a.right() - a.left()) - (b.right() - b.left()) })
 	p := t.spaceWords(strokes)
-	heights := heightsOf(strokes, t.Len())
-	arrows := slices.Max(append(heights, 0)) // the row just over the words
-	grid := make([][]cell, arrows+2)
-	for row := range grid {
-		grid[row] = make([]cell, p.Width)
-	}
-	for i, stroke := range slices.Backward(strokes) { // short arcs colour the lines that they share with long ones
-		p.drawArc(grid[arrows-heights[i]:arrows+1], stroke)
-	}
-	for i, stroke := range strokes {
-		p.writeLabel(grid[arrows-heights[i]], stroke.Arc)
-	}
+	p.levels, p.posts = make([]level, arrowLevel+1), make([][]post, p.Width)
 	for word, middle := range p.Middles {
-		shown := cell{text: prose.Visible(t.Word(word))}
-		if wordStyle != nil {
+		shown := textRun(t.Word(word))
+		if shown.start, shown.end = middle-shown.end/2, middle-shown.end/2+shown.end; wordStyle != nil {
 			shown.style = wordStyle(word)
 		}
-		grid[arrows+1][middle-ansi.StringWidth(shown.text)/2] = shown
+		p.levels[wordLevel].texts = append(p.levels[wordLevel].texts, shown)
 	}
-	for _, row := range grid {
-		p.Rows = append(p.Rows, segmentsOf(row))
+	heights := heightsOf(strokes, t.Len())
+	p.levels = append(p.levels, make([]level, slices.Max(append(heights, 0)))...)
+	for i, stroke := range strokes {
+		head, dependent := p.ends(stroke.Arc)
+		at := post{arrowLevel + heights[i], stroke.Style}
+		p.posts[head], p.posts[dependent] = append(p.posts[head], at), append(p.posts[dependent], at)
+		own, arrows := &p.levels[at.level], &p.levels[arrowLevel]
+		own.lines = append(own.lines, run{start: min(head, dependent), end: max(head, dependent) + 1, style: stroke.Style})
+		arrows.texts = append(arrows.texts, run{dependent, dependent + 1, stroke.Style, "↓"})
+	}
+	for i, stroke := range strokes {
+		p.addLabel(arrowLevel+heights[i], stroke)
+	}
+	for _, l := range p.levels {
+		for _, runs := range [][]run{l.texts, l.lines} {
+			slices.SortFunc(runs, func(a, b run) int { return a.start - b.start })
+		}
 	}
 	return p
+}
+
+func textRun(text string) run {
+	text = prose.Visible(text)
+	return run{end: ansi.StringWidth(text), text: text}
 }
 
 // ends returns the columns at which an arc meets its head and its dependent.
@@ -89,13 +101,13 @@ func (t *Tree) spaceWords(strokes []Stroke) Picture {
 	const narrowest = 3 // an arrow, and an arc on each side of it
 	var p Picture
 	for word := range t.Len() + 1 {
-		width := max(ansi.StringWidth(prose.Visible(t.Word(word))), narrowest)
+		width := max(textRun(t.Word(word)).end, narrowest)
 		p.Middles, p.Width = append(p.Middles, p.Width+width/2), p.Width+width+1
 	}
 	for _, stroke := range strokes {
 		head, dependent := p.ends(stroke.Arc)
 		room := max(head, dependent) - min(head, dependent) - 1
-		if lack := ansi.StringWidth(prose.Visible(stroke.Label)) - room; lack > 0 {
+		if lack := textRun(stroke.Label).end - room; lack > 0 {
 			for word := stroke.right(); word <= t.Len(); word++ {
 				p.Middles[word] += lack
 			}
@@ -119,93 +131,144 @@ func heightsOf(strokes []Stroke, words int) []int {
 	return heights
 }
 
-// drawArc draws an arc that runs along the first of some rows, and has its arrow in the last.
-func (p Picture) drawArc(rows [][]cell, stroke Stroke) {
-	reach := func(row, column, sides int) {
-		rows[row][column].sides |= sides
-		rows[row][column].style = stroke.Style
-	}
+// addLabel puts an arc's label in its middle, unless it would hide an arc that crosses there.
+func (p Picture) addLabel(level int, stroke Stroke) {
+	label := textRun(stroke.Label)
 	head, dependent := p.ends(stroke.Arc)
-	left, right := min(head, dependent), max(head, dependent)
-	for column := left; column < right; column++ {
-		reach(0, column, east)
-		reach(0, column+1, west)
-	}
-	for row := range len(rows) - 1 {
-		for _, column := range []int{left, right} {
-			reach(row, column, south)
-			reach(row+1, column, north)
-		}
-	}
-	rows[len(rows)-1][dependent].text = "↓"
-}
-
-// writeLabel puts an arc's label in its row, in the middle unless it would hide an arc that crosses there.
-func (p Picture) writeLabel(row []cell, arc Arc) {
-	label := prose.Visible(arc.Label)
-	head, dependent := p.ends(arc)
-	width, first := ansi.StringWidth(label), min(head, dependent)+1
+	width := label.end
 	hides := func(start int) bool {
-		return slices.ContainsFunc(row[start:start+width], func(c cell) bool { return c.sides&north != 0 })
+		return slices.ContainsFunc(p.posts[start:start+width], func(posts []post) bool {
+			return len(posts) > 0 && posts[len(posts)-1].level > level
+		})
 	}
 	start := (head + dependent + 1 - width) / 2
-	for other := first; hides(start) && other+width <= max(head, dependent); other++ {
+	for other := min(head, dependent) + 1; hides(start) && other+width <= max(head, dependent); other++ {
 		if !hides(other) {
 			start = other
 		}
 	}
-	row[start].text = label
+	p.levels[level].texts = append(p.levels[level].texts, run{start, start + width, stroke.Style, label.text})
 }
 
-func segmentsOf(row []cell) []draw.Segment {
-	var segments []draw.Segment
-	for column := 0; column < len(row); {
-		c := row[column]
-		next := draw.Segment{Text: c.text, Style: c.style}
-		if ansi.StringWidth(c.text) == 0 {
-			next.Text, next.Line = string(lineGlyphs[c.sides]), c.sides != 0
-		}
-		column += ansi.StringWidth(next.Text)
-		segments = append(segments, next)
-	}
-	return segments
-}
+// Height returns the number of rows, of which the last has the words.
+func (p Picture) Height() int { return len(p.levels) }
 
-// Strips returns the columns at which to cut a picture, between words, so that each strip fits a width.
-// The first is 0, and the last is the picture's width. Width 0 is no limit.
-func (p Picture) Strips(width int) []int {
-	cuts, column, lastGap := []int{0}, 0, 0
-	for _, segment := range p.Rows[len(p.Rows)-1] {
-		if segment.Text == " " {
-			lastGap = column
-		}
-		column += ansi.StringWidth(segment.Text)
-		if start := cuts[len(cuts)-1]; width > 0 && column-start > width && lastGap > start {
-			cuts = append(cuts, lastGap)
-		}
-	}
-	return append(cuts, p.Width)
-}
-
-// Text draws arcs over a tree's words as plain text, in strips of a width. The last line has no newline.
-func (t *Tree) Text(arcs []Arc, width int) string {
-	strokes := make([]Stroke, len(arcs))
-	for i, arc := range arcs {
-		strokes[i].Arc = arc
-	}
-	p := t.Draw(strokes, nil)
-	cuts := p.Strips(width)
-	var strips []string
-	for i := range len(cuts) - 1 {
-		var lines []string
-		for _, row := range p.Rows {
-			var line strings.Builder
-			for _, segment := range row {
-				line.WriteString(segment.Text)
+// Cells yields the text and the style of a row, piece by piece, from one column up to another.
+func (p Picture) Cells(row, from, to int) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		level := p.Height() - 1 - row
+		texts, lines := p.levels[level].texts, p.levels[level].lines
+		for column := from; column < to; column++ {
+			var piece run
+			if text, ok := runAt(&texts, column); ok {
+				piece = run{style: text.style, text: ansi.Cut(text.text, column-text.start, to-text.start)}
+				column = text.end - 1
+			} else {
+				line, _ := runAt(&lines, column)
+				piece = p.glyph(level, column, line)
 			}
-			lines = append(lines, strings.TrimRight(ansi.Cut(line.String(), cuts[i], cuts[i+1]), " "))
+			if !yield(piece.text, piece.style) {
+				return
+			}
 		}
-		strips = append(strips, strings.TrimLeft(strings.Join(lines, "\n"), "\n"))
 	}
-	return strings.Join(strips, "\n\n")
+}
+
+// runAt drops the runs that end before a column, and returns the one that takes it, if any does.
+func runAt(runs *[]run, column int) (run, bool) {
+	for len(*runs) > 0 && (*runs)[0].end <= column {
+		*runs = (*runs)[1:]
+	}
+	if len(*runs) == 0 || (*runs)[0].start > column {
+		return run{}, false
+	}
+	return (*runs)[0], true
+}
+
+// glyph joins the lines that meet in a cell. The shortest arc gives the style.
+func (p Picture) glyph(level, column int, line run) run {
+	const north, south, west, east = 1, 2, 4, 8
+	sides, style, posts := 0, line.style, p.posts[column]
+	if lowest, _ := slices.BinarySearchFunc(posts, level, func(p post, level int) int { return p.level - level }); level > wordLevel && lowest < len(posts) {
+		if sides = south; posts[len(posts)-1].level > level {
+			sides |= north
+		}
+		if line.end == 0 {
+			style = posts[lowest].style
+		}
+	}
+	if line.start < column && line.end > 0 {
+		sides |= west
+	}
+	if column < line.end-1 {
+		sides |= east
+	}
+	return run{style: style, text: lineGlyphs[sides]}
+}
+
+// A Strip is the part of a picture from one column up to another. Its rows above Top are empty.
+type Strip struct{ From, To, Top int }
+
+// strip returns the strip between two columns.
+func (p Picture) strip(from, to int) Strip {
+	top := p.Height() - 1
+	for top > wordLevel && !slices.ContainsFunc(p.levels[top].lines, func(r run) bool { return r.start < to && from < r.end }) {
+		top--
+	}
+	return Strip{from, to, p.Height() - 1 - top}
+}
+
+// Strips cuts a picture between words, so that each strip fits a width. Width 0 is no limit.
+func (p Picture) Strips(width int) (strips []Strip) {
+	from := 0
+	for _, word := range p.levels[wordLevel].texts {
+		for gap := word.start - 1; width > 0 && word.end-from > width && gap > from; {
+			to := min(gap, from+width)
+			strips, from = append(strips, p.strip(from, to)), to
+		}
+	}
+	return append(strips, p.strip(from, p.Width))
+}
+
+// Window returns at most width columns, from about a column on. It cuts no word in two, unless little else would be left.
+func (p Picture) Window(from, width int) Strip {
+	from = max(min(from, p.Width-width), 0)
+	to, words := min(from+max(width, 0), p.Width), p.levels[wordLevel].texts
+	if word, ok := runAt(&words, from); ok && word.start < from && word.end-from < width/3 {
+		from = word.end
+	}
+	if word, ok := runAt(&words, to); ok && word.start < to && to-word.start < width/3 {
+		to = word.start
+	}
+	return p.strip(from, to)
+}
+
+// Lines yields the lines of a picture of arcs over a tree's words, as plain text in strips of a width.
+func (t *Tree) Lines(arcs []Arc, width int) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		strokes := make([]Stroke, len(arcs))
+		for i, arc := range arcs {
+			strokes[i].Arc = arc
+		}
+		p := t.Draw(strokes, nil)
+		for i, strip := range p.Strips(width) {
+			if i > 0 && !yield("") {
+				return
+			}
+			for row := strip.Top; row < p.Height(); row++ {
+				var line strings.Builder
+				for text := range p.Cells(row, strip.From, strip.To) {
+					line.WriteString(text)
+				}
+				if !yield(strings.TrimRight(line.String(), " ")) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Text joins what Lines yields. The last line has no newline.
+func (t *Tree) Text(arcs []Arc, width int) string {
+	return strings.Join(slices.Collect(t.Lines(arcs, width)), "\n")
 }

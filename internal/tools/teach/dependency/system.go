@@ -53,40 +53,65 @@ func (s System) Actions() []string {
 	return []string{Shift, LeftArc, RightArc}
 }
 
-// A State is a stack, a queue and the arcs so far. It never changes.
+// A State is a stack, a queue and the arcs so far. It never changes, so later states share its parts.
 type State struct {
-	Stack []int // bottom first
-	Front int   // the next word of the queue
-	Arcs  []Arc // in the order in which they were made
+	Front int // the next word of the queue
 
+	top    *item
+	last   *link // nil before the first arc
 	system System
 	words  int
 }
 
+// An item is a word on the stack.
+type item struct {
+	word    int
+	hasHead bool
+	below   *item
+}
+
+type link struct {
+	Arc
+	before *link
+}
+
 // Start returns the state before any action on a sentence of so many words.
 func (s System) Start(words int) State {
-	return State{Stack: []int{Root}, Front: 1, system: s, words: words}
+	return State{Front: 1, top: &item{word: Root}, system: s, words: words}
 }
 
-func (s State) top() int         { return s.Stack[len(s.Stack)-1] }
+// Stack returns the words on the stack, bottom first.
+func (s State) Stack() (words []int) {
+	for item := s.top; item != nil; item = item.below {
+		words = append(words, item.word)
+	}
+	slices.Reverse(words)
+	return words
+}
+
+// Arcs returns the arcs in the order in which they were made.
+func (s State) Arcs() (arcs []Arc) {
+	for link := s.last; link != nil; link = link.before {
+		arcs = append(arcs, link.Arc)
+	}
+	slices.Reverse(arcs)
+	return arcs
+}
+
 func (s State) queueEmpty() bool { return s.Front > s.words }
 
-func (s State) hasHead(word int) bool {
-	return slices.ContainsFunc(s.Arcs, func(arc Arc) bool { return arc.Dependent == word })
-}
-
 // Finished reports whether the derivation is over.
-func (s State) Finished() bool { return s.queueEmpty() && (s.system == ArcEager || len(s.Stack) == 1) }
+func (s State) Finished() bool { return s.queueEmpty() && (s.system == ArcEager || s.top.below == nil) }
 
 // Pair returns the two words that an arc would join now, if there are two.
 func (s State) Pair() (left, right int, ok bool) {
 	if s.system == ArcEager {
-		return s.top(), s.Front, !s.queueEmpty()
+		return s.top.word, s.Front, !s.queueEmpty()
 	}
-	if len(s.Stack) < 2 {
+	if s.top.below == nil {
 		return 0, 0, false
 	}
-	return s.Stack[len(s.Stack)-2], s.top(), true
+	return s.top.below.word, s.top.word, true
 }
 
 // Barred returns the rule that bars an action, or nothing if it is legal.
@@ -105,11 +130,11 @@ func (s State) Barred(action string) string {
 		return "an arc joins the top two items, and the stack holds only ROOT"
 	case kind == LeftArc && left == Root:
 		return "that would give ROOT a head, and it has none"
-	case kind == LeftArc && s.hasHead(left):
+	case kind == LeftArc && s.top.hasHead:
 		return "the top of the stack has a head already, and a word has only one"
 	case kind == Reduce && left == Root:
 		return "ROOT stays on the stack"
-	case kind == Reduce && !s.hasHead(left):
+	case kind == Reduce && !s.top.hasHead:
 		return "the top of the stack has no head yet, and once it was gone it could never get one"
 	}
 	return ""
@@ -119,32 +144,21 @@ func (s State) Barred(action string) string {
 func (s State) After(action string) State {
 	kind, label, _ := strings.Cut(action, " ")
 	left, right, _ := s.Pair()
+	switch {
+	case kind == Shift:
+		s.top, s.Front = &item{word: s.Front, below: s.top}, s.Front+1
+	case kind == RightArc && s.system == ArcEager:
+		s.top, s.Front = &item{word: right, hasHead: true, below: s.top}, s.Front+1
+	case kind == LeftArc && s.system == ArcStandard:
+		s.top = &item{word: right, below: s.top.below.below}
+	default:
+		s.top = s.top.below
+	}
 	switch kind {
-	case Shift:
-		return s.shifted()
-	case Reduce:
-		return s.without(left)
 	case LeftArc:
-		return s.with(Arc{Head: right, Dependent: left, Label: label}).without(left)
+		s.last = &link{Arc{Head: right, Dependent: left, Label: label}, s.last}
+	case RightArc:
+		s.last = &link{Arc{Head: left, Dependent: right, Label: label}, s.last}
 	}
-	s = s.with(Arc{Head: left, Dependent: right, Label: label})
-	if s.system == ArcEager {
-		return s.shifted()
-	}
-	return s.without(right)
-}
-
-func (s State) shifted() State {
-	s.Stack, s.Front = append(slices.Clip(s.Stack), s.Front), s.Front+1
-	return s
-}
-
-func (s State) with(arc Arc) State {
-	s.Arcs = append(slices.Clip(s.Arcs), arc)
-	return s
-}
-
-func (s State) without(word int) State {
-	s.Stack = slices.DeleteFunc(slices.Clone(s.Stack), func(other int) bool { return other == word })
 	return s
 }

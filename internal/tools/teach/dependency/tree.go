@@ -5,6 +5,7 @@
 package dependency
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,8 +22,10 @@ const Root = 0
 type Tree struct {
 	ID     string   `json:"id,omitempty"` // what its treebank calls it
 	Words  []string `json:"words"`
-	Heads  []int    `json:"heads"`
+	Heads  []int    `json:"heads"`            // nil while they are hidden from a student
 	Labels []string `json:"labels,omitempty"` // empty if the arcs have none
+
+	ordinals []string // by word, once which has needed them
 }
 
 // An Arc leads from a head to a word that depends on it.
@@ -105,6 +108,9 @@ func (t *Tree) links(head, dependent int) bool {
 
 // Has reports whether the tree has an arc. One with no label matches any, and nmod matches nmod:poss.
 func (t *Tree) Has(arc Arc) bool {
+	if t.Heads == nil {
+		return false
+	}
 	own := t.ArcTo(arc.Dependent)
 	return own.Head == arc.Head && slices.Contains(spellings(own.Label), arc.Label)
 }
@@ -117,21 +123,26 @@ func spellings(label string) []string {
 
 // which tells a word from any others that are spelt the same, as in "(2nd)".
 func (t *Tree) which(number int) string {
-	place, copies := 0, 0
-	for i, word := range t.Words {
-		if number != Root && word == t.Word(number) {
-			if copies++; i < number {
-				place++
+	if t.ordinals == nil {
+		t.ordinals = make([]string, t.Len()+1)
+		copies := map[string][]int{}
+		for i, word := range t.Words {
+			copies[word] = append(copies[word], i+1)
+		}
+		for _, numbers := range copies {
+			for i := 0; i < len(numbers) && len(numbers) > 1; i++ {
+				t.ordinals[numbers[i]] = "(" + ordinal(i+1) + ")"
 			}
 		}
 	}
-	switch {
-	case copies < 2:
-		return ""
-	case place%10 < 1 || place%10 > 3 || place%100/10 == 1:
-		return fmt.Sprintf("(%dth)", place)
+	return t.ordinals[number]
+}
+
+func ordinal(n int) string {
+	if n%10 < 1 || n%10 > 3 || n%100/10 == 1 {
+		return fmt.Sprintf("%dth", n)
 	}
-	return fmt.Sprintf("(%d%s)", place, []string{"st", "nd", "rd"}[place%10-1])
+	return fmt.Sprintf("%d%s", n, []string{"st", "nd", "rd"}[n%10-1])
 }
 
 // Quote returns a word for a message, in quotation marks, which ROOT does not need.
@@ -198,12 +209,16 @@ func (t *Tree) Check() error {
 // Projective returns nil if no two arcs cross. Neither system can build any other tree.
 func (t *Tree) Projective() error {
 	arcs := t.Arcs()
-	for _, a := range arcs {
-		for _, b := range arcs {
-			if a.left() < b.left() && b.left() < a.right() && a.right() < b.right() {
-				return fmt.Errorf("it is non-projective, since the arc %s crosses %s", t.QuoteArc(a), t.QuoteArc(b))
-			}
+	slices.SortFunc(arcs, func(a, b Arc) int { return cmp.Or(a.left()-b.left(), b.right()-a.right()) })
+	var open []Arc // each within the one before
+	for _, arc := range arcs {
+		for len(open) > 0 && open[len(open)-1].right() <= arc.left() {
+			open = open[:len(open)-1]
 		}
+		if last := len(open) - 1; last >= 0 && open[last].right() < arc.right() {
+			return fmt.Errorf("it is non-projective, since the arc %s crosses %s", t.QuoteArc(open[last]), t.QuoteArc(arc))
+		}
+		open = append(open, arc)
 	}
 	return nil
 }

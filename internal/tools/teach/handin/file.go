@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
@@ -147,4 +148,15 @@ func (f *File[T]) Close(tell func(string)) error {
 		return errors.Join(fault, err)
 	}
 	return fmt.Errorf("%w; your work is in %s", fault, path)
+}
+
+// Sign gives a record a student's name, which may be empty, unless the record is another student's.
+func (f *File[T]) Sign(stored *string, name string) error {
+	switch name = strings.TrimSpace(name); {
+	case strings.TrimSpace(*stored) == "":
+		*stored = name
+	case name != "" && !strings.EqualFold(name, strings.TrimSpace(*stored)):
+		return fmt.Errorf("%s is the record of %q, and not of %q; record in another file, or leave out --name to go on as %[2]q", f.Path, *stored, name)
+	}
+	return nil
 }

@@ -23,7 +23,7 @@ type Entry struct {
 
 var errNoQuestion = errors.New("this page asks no question")
 
-// Answer judges an answer to the open page's question: a choice's number, typed
+// Answer judges an answer to the open page's question: a choice's number or words, typed
 // text, or for a task the state of the session. The page's Reply then explains.
 func (p *Player) Answer(ctx context.Context, given string) error {
 	q, entry := p.page.Question, Entry{Page: p.page.Number, Answer: strings.TrimSpace(given)}
@@ -31,7 +31,11 @@ func (p *Player) Answer(ctx context.Context, given string) error {
 	case q == nil:
 		return errNoQuestion
 	case q.Kind == Choice && q.choice(entry.Answer) < 0:
-		return fmt.Errorf("the choices run from 1 to %d", len(q.Options))
+		at, err := q.readChoice(entry.Answer)
+		if err != nil {
+			return err
+		}
+		entry.Answer = strconv.Itoa(at + 1)
 	case q.Kind == Task:
 		entry.Answer, entry.Seen = "", p.observe(ctx, p.script.question.goal)
 	}
@@ -71,7 +75,7 @@ func (p *Player) enter(ctx context.Context, entry Entry) error {
 
 // choice returns the index of the option that a number picks, or -1.
 func (q *Question) choice(given string) int {
-	number, err := strconv.Atoi(strings.TrimRight(given, ".)"))
+	number, err := strconv.Atoi(strings.Trim(normal(given), "(.)"))
 	if err != nil || number < 1 || number > len(q.Options) {
 		return -1
 	}

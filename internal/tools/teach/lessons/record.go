@@ -1,11 +1,13 @@
 package lessons
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/internal/tools/teach/handin"
 )
 
@@ -34,6 +36,107 @@ func (c content) indexOf(lesson *Lesson) int {
 	return slices.IndexFunc(c.Lessons, func(w work) bool { return fingerprint(w.Text) == fingerprint(lesson.File) })
 }
 
+// answers returns a record's tries at a lesson's questions. A teacher may mend a lesson after handing it out,
+// so a question with no tries under this very text takes those of the latest other text that asks it.
+func (c content) answers(lesson *Lesson) (log []Entry) {
+	if at := c.indexOf(lesson); at >= 0 {
+		log = slices.Clone(c.Lessons[at].Answers)
+	}
+	asked := questionsIn(lesson.File)
+	for _, w := range slices.Backward(c.Lessons) {
+		old, answered := questionsIn(w.Text), slices.Clone(log)
+		pairs := pairQuestions(old, asked, w.Title == lesson.Title)
+		for _, entry := range w.Answers {
+			page, paired := pairs[entry.Page]
+			if !paired || slices.ContainsFunc(answered, func(e Entry) bool { return e.Page == page }) {
+				continue
+			}
+			if number, err := strconv.Atoi(strings.TrimRight(entry.Answer, ".)")); err == nil && asked[page].kind == Choice {
+				entry.Answer = strconv.Itoa(asked[page].choiceFor(old[entry.Page], number))
+			}
+			entry.Page = page
+			log = append(log, entry)
+		}
+	}
+	return log
+}
+
+// A wording is what tells a page's question from others, in the words of the file.
+type wording struct {
+	heading, text string
+	kind          Kind
+	answers       []string // its options, or its goal
+}
+
+// questionsIn returns a lesson's questions by page. It does not Read the lesson, since a record
+// may hold a text whose commands or panes are no more.
+func questionsIn(text string) map[int]*wording {
+	questions, page, heading := map[int]*wording{}, 0, ""
+	for r := (&reader{lines: strings.Split(text, "\n")}); r.line < len(r.lines); {
+		r.line++
+		parts := marked.FindStringSubmatch(strings.TrimRight(r.lines[r.line-1], " \t\r"))
+		if parts == nil {
+			continue
+		}
+		switch mark, rest, q := strings.TrimSpace(parts[1]), parts[2], questions[page]; {
+		case mark == "##":
+			page, heading = page+1, rest
+		case mark == "?":
+			questions[page] = &wording{heading: heading, text: normal(r.gather(rest, isIndented))}
+		case q == nil:
+		case mark == "@" && strings.HasPrefix(rest, "goal"):
+			q.kind, q.answers = Task, []string{rest}
+		case mark == "=":
+			q.kind, q.answers = Typed, append(q.answers, normal(rest))
+		case mark == "+" || mark == "-":
+			q.answers = append(q.answers, normal(rest))
+		}
+	}
+	return questions
+}
+
+// pairQuestions returns the page that asks each old question now. The surest signs go first,
+// and a lesson of another title needs the surest.
+func pairQuestions(old, now map[int]*wording, sameTitle bool) map[int]int {
+	sameAnswers := func(a, b *wording) bool { return slices.Equal(sorted(a.answers), sorted(b.answers)) }
+	signs := []func(a, b *wording) bool{
+		func(a, b *wording) bool { return a.text == b.text && a.heading == b.heading && sameAnswers(a, b) },
+		func(a, b *wording) bool { return a.text == b.text && a.heading == b.heading },
+		func(a, b *wording) bool { return a.text == b.text && sameAnswers(a, b) },
+		func(a, b *wording) bool { return a.text == b.text },
+		func(a, b *wording) bool { return a.heading == b.heading && sameAnswers(a, b) },
+		func(a, b *wording) bool { return a.heading == b.heading },
+	}
+	if !sameTitle {
+		signs = signs[:1]
+	}
+	pairs, free := map[int]int{}, slices.Sorted(maps.Keys(now))
+	for _, same := range signs {
+		for _, page := range slices.Sorted(maps.Keys(old)) {
+			at := slices.IndexFunc(free, func(other int) bool { return old[page].kind == now[other].kind && same(old[page], now[other]) })
+			if pairs[page] == 0 && at >= 0 {
+				pairs[page] = free[at]
+				free = slices.Delete(free, at, at+1)
+			}
+		}
+	}
+	return pairs
+}
+
+// choiceFor returns the number that an old choice has now, or 0 if it is gone.
+// The choices that were reworded are taken to have kept their order.
+func (w *wording) choiceFor(old *wording, number int) int {
+	if number < 1 || number > len(old.answers) {
+		return 0
+	}
+	chosen := old.answers[number-1]
+	gone, fresh := lists.Without(old.answers, w.answers), lists.Without(w.answers, old.answers)
+	if at := slices.Index(gone, chosen); at >= 0 && len(gone) == len(fresh) {
+		chosen = fresh[at]
+	}
+	return slices.Index(w.answers, chosen) + 1
+}
+
 // A Record is the file that keeps a student's answers, to any number of lessons.
 type Record struct{ *handin.File[content] }
 
@@ -44,7 +147,10 @@ func OpenRecord(path, name string) (*Record, error) {
 		return nil, err
 	}
 	c := &file.Content
-	c.Version, c.Name, c.Lessons = Format.Version, cmp.Or(name, c.Name), append([]work{}, c.Lessons...)
+	if err := file.Sign(&c.Name, name); err != nil {
+		return nil, err
+	}
+	c.Version, c.Lessons = Format.Version, append([]work{}, c.Lessons...)
 	return &Record{file}, file.Save()
 }
 
@@ -59,7 +165,7 @@ func (r *Record) Follow(p *Player) {
 	if c.ModelHash == "" {
 		c.ModelHash = p.session.Model().Hash()
 	}
-	p.log = slices.Clone(c.Lessons[at].Answers)
+	p.log = c.answers(p.lesson)
 	p.keep = func(log []Entry) error {
 		c.Lessons[at].Answers = log
 		if err := r.Save(); err != nil {
@@ -73,12 +179,8 @@ func (r *Record) Follow(p *Player) {
 func (r *Record) Progress(course []*Lesson) *Progress {
 	progress := &Progress{places: map[string]Place{}}
 	for _, lesson := range course {
-		at := r.Content.indexOf(lesson)
-		if at < 0 {
-			continue
-		}
 		place := Place{Answered: []int{}}
-		for _, entry := range r.Content.Lessons[at].Answers {
+		for _, entry := range r.Content.answers(lesson) {
 			place.Page, place.Answered = entry.Page, append(place.Answered, entry.Page)
 		}
 		if len(place.Answered) > 0 && len(place.skipped(lesson)) == 0 {

@@ -2,6 +2,7 @@ package lessons
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -10,6 +11,8 @@ import (
 
 	"golang.org/x/text/width"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/gloss"
 )
 
@@ -25,10 +28,37 @@ func (q *Question) read(given string) (at int, advice string) {
 	if at = q.find(func(wanted string) bool { return sameWords(words, wanted) || isNameOf(words, wanted) }); at >= 0 {
 		return at, ""
 	}
-	if q.Numeric() {
+	if q.numeric() {
 		return q.readNumber(given)
 	}
+	isNumber := func(text string) bool { _, ok := numberOf(text); return ok }
+	if isNumber(given) && q.find(isNumber) < 0 {
+		return -1, "The answer is not a number."
+	}
 	return q.readWords(words)
+}
+
+// readChoice returns the index of the one choice that has the words of an answer.
+func (q *Question) readChoice(given string) (int, error) {
+	words := wordsOf(given)
+	if at := q.find(func(wanted string) bool { return normal(given) == normal(wanted) || sameWords(words, wanted) }); at >= 0 {
+		return at, nil
+	}
+	var fitting []string
+	for _, words := range [][]string{words, slices.DeleteFunc(slices.Clone(words), isFiller)} {
+		at := 0
+		for i, o := range q.Options {
+			if len(words) > 0 && lists.Without(words, wordsOf(o.Text.String())) == nil {
+				at, fitting = i, append(fitting, strconv.Itoa(i+1))
+			}
+		}
+		if len(fitting) == 1 {
+			return at, nil
+		} else if fitting != nil {
+			return -1, fmt.Errorf("that fits choices %s; give the number of one", prose.List(fitting))
+		}
+	}
+	return -1, fmt.Errorf("the choices run from 1 to %d; give the number of one, or its words", len(q.Options))
 }
 
 // find returns the index of an option that passes a test, a right one if it can, or else -1.
@@ -75,8 +105,8 @@ func (q *Question) near(given float64, wanted string) bool {
 	return isNumber && math.Abs(given-number) <= cmp.Or(q.within, slack)
 }
 
-// Numeric reports whether every right answer is a number.
-func (q *Question) Numeric() bool {
+// numeric reports whether every right answer is a number.
+func (q *Question) numeric() bool {
 	return !slices.ContainsFunc(q.Options, func(o Option) bool {
 		_, isNumber := numberOf(o.Text.String())
 		return o.Right && !isNumber
@@ -89,6 +119,8 @@ var (
 	thousands = regexp.MustCompile(`\b\d{1,3}(,\d{3})+\b`)
 	// hedges turn an answer into another, or into several.
 	hedges = regexp.MustCompile(`\b(not|no|isn['’]t|or|more|less|fewer|over|under|least|most|between|half|thousand)\b|[<>]`)
+	// formulas are in terms of something else, as 2n and "two for each word" are.
+	formulas = regexp.MustCompile(`(?:^|[^\pL'’])[b-hj-z](?:$|[^\pL\d])|[*/^×√²]|\w\s*\+|\b(per word|each|every|twice|squared)\b`)
 )
 
 func (q *Question) readNumber(given string) (at int, advice string) {
@@ -96,7 +128,7 @@ func (q *Question) readNumber(given string) (at int, advice string) {
 	switch {
 	case len(numbers) == 0:
 		return -1, "The answer is a number."
-	case len(numbers) > 1 || hedges.MatchString(strings.ToLower(given)):
+	case len(numbers) > 1 || hedges.MatchString(strings.ToLower(given)) || formulas.MatchString(normal(given)):
 		return -1, "Give just one number, worked out."
 	}
 	if grouped := thousands.FindString(given); grouped != "" { // elsewhere a comma is a decimal point
@@ -160,6 +192,8 @@ var synonyms = [][2]string{
 // fillers are words that may stand round an answer without changing it.
 var fillers = strings.Fields("the a an it it's its is was i think word action label tag token column answer system to")
 
+func isFiller(word string) bool { return slices.Contains(fillers, word) }
+
 var (
 	separators = strings.NewReplacer("-", " ", "_", " ", "·", " ", "*", " * ", "(", " ( ", ")", " ) ")
 	apostrophe = strings.NewReplacer("’", "'", "‘", "'")
@@ -197,7 +231,7 @@ func isNameOf(words []string, category string) bool {
 }
 
 func (q *Question) readWords(words []string) (at int, advice string) {
-	matters := func(word string) bool { return !slices.Contains(fillers, word) || q.match(word) >= 0 }
+	matters := func(word string) bool { return !isFiller(word) || q.match(word) >= 0 }
 	var bare []int // the options that the answer holds, with only fillers round them
 	for i, o := range q.Options {
 		wanted := wordsOf(o.Text.String())
@@ -209,6 +243,8 @@ func (q *Question) readWords(words []string) (at int, advice string) {
 			advice = "Give the answer alone, with no other words."
 		case o.Right && len(wanted) > 1 && slices.Equal(sorted(words), sorted(wanted)):
 			advice = "It has the right parts, but not in the right order."
+		case o.Right && len(words) > 0 && lists.Without(words, wanted) == nil && len(words) < len(lists.Without(wanted, []string{"*"})):
+			advice = "That is only a part of an answer. Give the whole of it."
 		}
 	}
 	switch {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/tools/teach/dependency"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -18,15 +19,16 @@ type arcExercise struct {
 	tree   *dependency.Tree
 	labels []string // of all the trees
 	oracle []string
+	hidden bool
 }
 
 // newArcExercise fails if the tree is not projective.
-func newArcExercise(notation Notation, labels []string, tree *dependency.Tree) (*arcExercise, error) {
+func newArcExercise(notation Notation, labels []string, tree *dependency.Tree, hidden bool) (*arcExercise, error) {
 	if err := tree.Projective(); err != nil {
 		return nil, err
 	}
 	system := dependency.System(notation)
-	return &arcExercise{system, tree, labels, system.Oracle(tree)}, nil
+	return &arcExercise{system, tree, labels, system.Oracle(tree), hidden}, nil
 }
 
 func (e *arcExercise) tokens() []trees.Token    { return e.tree.Tokens() }
@@ -37,7 +39,7 @@ func (e *arcExercise) gold() []string           { return e.oracle }
 // typedArc matches an arc as textbooks spell it, such as LEFTARC, LA(nsubj) or left-arc-nsubj.
 var typedArc = regexp.MustCompile(`(?i)^(left|right|l|r)(?:[-_ ]?a(?:rc)?)?(?:[-_ :(]+([^\s()]+)\)?)?$`)
 
-func (e *arcExercise) read(typed string) (string, error) {
+func (e *arcExercise) read(typed string, _ []*contract.Node) (string, error) {
 	plain := slices.DeleteFunc(e.system.Actions(), isArc)
 	switch meant := beginning(plain, typed); {
 	case strings.EqualFold(typed, "r") && e.system == dependency.ArcEager:
@@ -77,7 +79,7 @@ func (e *arcExercise) offers(typed string, _ int) []string {
 	if !spaced {
 		return beginning(e.system.Actions(), typed)
 	}
-	if action, _ := e.read(first); isArc(action) {
+	if action, _ := e.read(first, nil); isArc(action) {
 		return beginning(e.labels, label)
 	}
 	return nil
@@ -93,6 +95,9 @@ func (e *arcExercise) rights(taken []string) []string {
 
 func (e *arcExercise) replay(taken []string) (path, error) {
 	p, err := e.system.Follow(e.tree, taken)
+	if e.hidden && !p.States[len(p.States)-1].Finished() {
+		p.Gold = &dependency.Tree{Words: e.tree.Words}
+	}
 	return arcPath{p}, err
 }
 
@@ -106,12 +111,7 @@ func (p arcPath) subtleFault(step int, _, _ string) string { return p.LateShift(
 
 func (p arcPath) show(v *View, _ bool) { v.Arcs = &p.Path }
 
-func (p arcPath) shortfall() string {
-	right := 0
-	for _, arc := range p.States[len(p.Actions)].Arcs {
-		if p.Gold.Has(arc) {
-			right++
-		}
-	}
-	return fmt.Sprintf("%d of its %d arcs", right, p.Gold.Len())
+func (p arcPath) nearness() (float64, string) {
+	right := p.States[len(p.Actions)].Matches(p.Gold)
+	return 100 * float64(right) / float64(p.Gold.Len()), fmt.Sprintf("%d of its %d arcs", right, p.Gold.Len())
 }

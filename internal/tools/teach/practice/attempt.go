@@ -23,36 +23,56 @@ const (
 	Illegal                    // and so not taken
 )
 
-// A Tally sums up the work on one sentence, or on many. Each step on the way to
-// a gold tree is worth a point, which goes to a first try that is right and had no hint.
+// hiddenWorth is the points of a sentence whose gold tree is hidden. The number of its steps would be a clue.
+const hiddenWorth = 100
+
+// A Tally sums up the work on one sentence, or on many. Each step on the way to a gold tree is worth a point,
+// which goes to a first try that is right and had no hint. Shifting alone shows nothing of the tree,
+// so a shift's point is pending until another right action follows it.
 type Tally struct {
-	Sentences, Finished, Exact int // exact ones ended as the gold tree
-	Steps, Tried, Points       int
-	Wrong, Illegal             int
-	Hints, Undos               int
+	Sentences, Finished, Exact    int // exact ones ended as the gold tree
+	Steps, Tried, Points, Pending int
+	Wrong, Illegal                int
+	Hints, Undos                  int
 }
 
 func (t Tally) plus(u Tally) Tally {
 	return Tally{
-		t.Sentences + u.Sentences, t.Finished + u.Finished, t.Exact + u.Exact, t.Steps + u.Steps, t.Tried + u.Tried, t.Points + u.Points,
+		t.Sentences + u.Sentences, t.Finished + u.Finished, t.Exact + u.Exact,
+		t.Steps + u.Steps, t.Tried + u.Tried, t.Points + u.Points, t.Pending + u.Pending,
 		t.Wrong + u.Wrong, t.Illegal + u.Illegal, t.Hints + u.Hints, t.Undos + u.Undos,
 	}
+}
+
+// Percent is the share of all the points that was won.
+func (t Tally) Percent() float64 { return 100 * float64(t.Points) / float64(max(t.Steps, 1)) }
+
+// A firstTry is the first entry at one step on the way to the gold tree.
+type firstTry struct {
+	before []string
+	entry  string
+	right  bool
 }
 
 // An attempt is a student's work on one sentence. All of it follows from the log.
 type attempt struct {
 	exercise
 	notation Notation
-	number   int // of the sentence, from 1
+	number   int  // of the sentence, from 1
+	hidden   bool // the student is not shown gold
 
 	log    []string
-	taken  []string // the actions that stand
-	good   int      // how many of those were right
-	path   path     // of taken, once settled
+	taken  []string   // the actions that stand
+	good   int        // how many of those were right
+	path   path       // of taken, once settled
+	tries  []firstTry // by step
+	earned int        // the steps up to the last right action that was no shift
 	counts Tally
 }
 
 func (a *attempt) onCourse() bool { return a.good == len(a.taken) }
+
+func (a *attempt) begun() bool { return len(a.log) > 0 }
 
 // settle works out the path, which grading seldom needs.
 func (a *attempt) settle() error {
@@ -69,9 +89,16 @@ func (a *attempt) settle() error {
 // finished needs a settled attempt, unless it is untouched.
 func (a *attempt) finished() bool { return a.path != nil && a.path.State(len(a.taken)).Finished }
 
+// concealed reports whether nothing of gold may be shown yet.
+func (a *attempt) concealed() bool { return a.hidden && !a.finished() }
+
 // enter does what an entry of a log says, and logs it.
 func (a *attempt) enter(entry string) (verdict Verdict, err error) {
 	switch {
+	case a.hidden && entry == hint:
+		return 0, errors.New("gold is hidden, so there are no hints")
+	case a.hidden && entry == undo && (a.settle() != nil || a.finished()):
+		return 0, errors.New("this tree is finished and scored, so it cannot be changed")
 	case entry == undo && len(a.taken) == 0:
 		return 0, errors.New("there is nothing to undo")
 	case entry == undo:
@@ -79,7 +106,7 @@ func (a *attempt) enter(entry string) (verdict Verdict, err error) {
 		a.good = min(a.good, len(a.taken))
 		a.counts.Undos++
 	case entry == hint:
-		a.try(false)
+		a.try(hint, false)
 		a.counts.Hints++
 	default:
 		if verdict, err = a.act(entry); err != nil {
@@ -100,12 +127,14 @@ func (a *attempt) act(action string) (Verdict, error) {
 			return 0, err
 		}
 	}
-	a.try(right)
+	a.try(action, right)
 	verdict := Astray
 	switch {
 	case right:
 		verdict = Right
-		a.good++
+		if a.good++; action != shift || a.good == len(a.gold()) {
+			a.earned = max(a.earned, a.good)
+		}
 	case a.path.Barred(len(a.taken), action) != "":
 		a.counts.Illegal++
 		return Illegal, nil
@@ -117,24 +146,48 @@ func (a *attempt) act(action string) (Verdict, error) {
 	return verdict, nil
 }
 
-// try gives or withholds a step's point, the first time that the step is tried.
-func (a *attempt) try(earned bool) {
-	if a.onCourse() && len(a.taken) == a.counts.Tried && a.counts.Tried < len(a.gold()) {
-		a.counts.Tried++
-		if earned {
-			a.counts.Points++
-		}
+// try notes an entry, if it is the first at its step.
+func (a *attempt) try(entry string, right bool) {
+	if step := len(a.taken); a.onCourse() && step == len(a.tries) && step < len(a.gold()) {
+		a.tries = append(a.tries, firstTry{slices.Clip(a.taken), entry, right})
 	}
 }
 
 func (a *attempt) tally() Tally {
 	tally := a.counts
-	tally.Sentences, tally.Steps = 1, len(a.gold())
+	tally.Sentences, tally.Steps, tally.Tried = 1, len(a.gold()), len(a.tries)
 	if a.finished() {
 		tally.Finished = 1
 	}
 	if a.good == len(a.gold()) {
 		tally.Exact = 1
 	}
+	if a.hidden {
+		tally.Steps, tally.Tried, tally.Points, tally.Wrong = hiddenWorth, hiddenWorth*tally.Finished, hiddenWorth*tally.Exact, 0
+		if tally.Finished > tally.Exact {
+			percent, _ := a.path.nearness()
+			tally.Points = int(percent)
+		}
+		return tally
+	}
+	for step, try := range a.tries {
+		if try.right && step < a.earned {
+			tally.Points++
+		} else if try.right && !a.finished() {
+			tally.Pending++
+		}
+	}
 	return tally
+}
+
+// ending returns the action that would finish the tree as it stands, if one would.
+func (a *attempt) ending() string {
+	ending := a.notation.guide().ending
+	if ending == "" || a.finished() {
+		return ""
+	}
+	if ended, err := a.replay(append(slices.Clone(a.taken), ending)); err != nil || !ended.State(len(a.taken)+1).Finished {
+		return ""
+	}
+	return ending
 }

@@ -3,8 +3,8 @@ package practice
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
@@ -12,59 +12,46 @@ import (
 	"github.com/beamscope/beamscope/parsing"
 )
 
-// A Grader grades records again from their logs, with a row for each notation that has work in it.
+// A Grader grades records again from their logs, with a grade for each notation that has work in it.
 type Grader struct {
-	Model *parsing.Model
-	// Assignment, if not nil, has the trees that were set, and perhaps the one notation that counts.
-	// Otherwise a record is graded on the trees that it holds.
-	Assignment *Config
+	// Assignment has the trees that were set, and the model. It may name the one notation that counts, or hide gold.
+	Assignment Config
 	Warn       func(string)
 
-	sets map[bool]map[string]bool // the fingerprints so far, of arcs and of phrases
+	anyHidden bool
 }
 
 // Columns implements handin.Grader.
 func (g *Grader) Columns() []string {
-	columns := "name file actions score points steps sentences finished exact wrong illegal hints undos trees error"
-	if g.Assignment != nil {
-		columns += " missing"
+	columns := strings.Fields("name file actions score points steps sentences finished exact wrong illegal hints undos trees error missing")
+	if g.anyHidden {
+		columns = append(columns, "gold")
 	}
-	return strings.Fields(columns)
+	return columns
 }
 
 // Grade implements handin.Grader.
-func (g *Grader) Grade(_ context.Context, path string) (rows []handin.Row, err error) {
-	c, err := load(g.Model, path)
+func (g *Grader) Grade(_ context.Context, path string) (grades []handin.Grade, _ error) {
+	done, err := load(g.Assignment.Model, path)
 	if err != nil {
 		return nil, err
 	}
-	record := c.config.Record.Content
-	if record.ModelHash != g.Model.Hash() && slices.ContainsFunc(c.worked(), Notation.dependsOnModel) {
+	record := done.config.Record.Content
+	if record.ModelHash != g.Assignment.Model.Hash() && slices.ContainsFunc(done.worked(), Notation.dependsOnModel) {
 		g.Warn(path + ": it was made with another --model, whose actions may differ")
 	}
-	if g.Assignment != nil {
-		if c, err = g.asAssigned(c); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
+	c, err := g.asAssigned(done)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if g.sets == nil {
-		g.sets = map[bool]map[string]bool{false: {}, true: {}}
-	}
+	gold := map[bool]string{false: "shown", true: "hidden"}[record.HideGold]
+	g.anyHidden = g.anyHidden || c.config.HideGold
 	for _, notation := range c.worked() {
-		row := rowOf(c.stages[notation])
-		row["name"], row["actions"], row["trees"] = record.Name, string(notation), c.fingerprint(notation)
-		g.sets[notation.HasArcs()][row["trees"]] = true
-		rows = append(rows, row)
+		grade := gradeOf(c.stages[notation])
+		maps.Copy(grade.Cells, map[string]string{"name": record.Name, "actions": string(notation), "trees": c.fingerprint(notation), "gold": gold})
+		grades = append(grades, grade)
 	}
-	return rows, nil
-}
-
-// Doubts implements handin.Grader.
-func (g *Grader) Doubts() []string {
-	if len(g.sets[false]) > 1 || len(g.sets[true]) > 1 {
-		return []string{"the records are not all of the same trees; see the trees column"}
-	}
-	return nil
+	return grades, nil
 }
 
 func load(model *parsing.Model, path string) (*Course, error) {
@@ -84,7 +71,9 @@ func load(model *parsing.Model, path string) (*Course, error) {
 
 // asAssigned returns a course on the assignment's trees, with as much of a student's work as is on those.
 func (g *Grader) asAssigned(done *Course) (*Course, error) {
-	c, err := restore(*g.Assignment)
+	config := g.Assignment
+	config.HideGold = config.HideGold || done.config.HideGold
+	c, err := restore(config)
 	if err != nil {
 		return nil, err
 	}
@@ -98,6 +87,10 @@ func (g *Grader) asAssigned(done *Course) (*Course, error) {
 	for _, notation := range done.worked() {
 		if !counts(notation) {
 			g.Warn(fmt.Sprintf("%s: its work with %s actions was not assigned, and does not count", path, notation))
+			continue
+		}
+		if config.HideGold != done.config.HideGold {
+			g.Warn(fmt.Sprintf("%s: its work with %s actions was done with gold shown, and does not count", path, notation))
 			continue
 		}
 		stage, err := c.stage(notation)
@@ -126,35 +119,55 @@ func transfer(done, assigned []*attempt) (strays int) {
 		case len(free) == 0:
 			strays++
 		default:
+			a.number = assigned[free[0]].number
 			assigned[free[0]], places[a.goal()] = a, free[1:]
 		}
 	}
 	return strays
 }
 
-func rowOf(stage []*attempt) handin.Row {
-	t, untouched := total(stage), 0
-	for _, a := range stage {
-		if len(a.log) == 0 {
-			untouched++
-		}
-	}
-	row := handin.Row{"score": fmt.Sprintf("%.1f", t.Percent())}
-	for column, count := range map[string]int{
+func gradeOf(stage []*attempt) handin.Grade {
+	t, begun := total(stage), slices.DeleteFunc(slices.Clone(stage), func(a *attempt) bool { return !a.begun() })
+	return handin.NewGrade(t.Percent(), map[string]int{
 		"points": t.Points, "steps": t.Steps, "sentences": t.Sentences, "finished": t.Finished, "exact": t.Exact,
-		"wrong": t.Wrong, "illegal": t.Illegal, "hints": t.Hints, "undos": t.Undos, "missing": untouched,
-	} {
-		row[column] = strconv.Itoa(count)
+		"wrong": t.Wrong, "illegal": t.Illegal, "hints": t.Hints, "undos": t.Undos, "missing": len(stage) - len(begun),
+	}, func(yield func(handin.Try) bool) {
+		for _, a := range begun {
+			for _, try := range a.judgedTries() {
+				if !yield(a.report(try)) {
+					return
+				}
+			}
+		}
+	})
+}
+
+// judgedTries returns the first tries. With gold hidden undo is free, so they are the actions that stand, up to a wrong one.
+func (a *attempt) judgedTries() (tries []firstTry) {
+	if !a.hidden {
+		return a.tries
 	}
-	return row
+	for step, action := range a.taken[:min(a.good+1, len(a.taken))] {
+		tries = append(tries, firstTry{a.taken[:step], action, step < a.good})
+	}
+	return tries
+}
+
+func (a *attempt) report(try firstTry) handin.Try {
+	path, _ := a.replay(try.before) // the student got there
+	item := handin.Item{
+		Work: string(a.notation), Place: fmt.Sprintf("sentence %d, step %d", a.number, len(try.before)+1),
+		Asked: a.describe(path.State(len(try.before))), Answer: a.bestAfter(try.before),
+	}
+	if try.entry == hint {
+		return handin.Try{Item: item}
+	}
+	return handin.Try{Item: item, Right: try.right, Given: try.entry}
 }
 
 func (c *Course) fingerprint(notation Notation) string {
-	switch {
-	case notation.HasArcs():
+	if notation.HasArcs() {
 		return handin.Fingerprint(spelt(c.arcs())...)
-	case c.config.Record != nil:
-		return handin.Fingerprint(c.config.Record.Content.Trees...)
 	}
 	return handin.Fingerprint(spelt(c.config.Trees)...)
 }

@@ -29,11 +29,11 @@ func switching(notation Notation, help string) command {
 
 var commands = []command{
 	{hint, "name a right action, for the price of this step's point", (*Course).hint},
-	{undo, "take the last action back", (*Course).undo},
+	{undo + " [N]", "take the last action back, or the last N", (*Course).undo},
 	{"next", "go to the next sentence", func(c *Course, _ string) (Feedback, error) { return c.goTo(c.index + 1) }},
 	{"previous", "go to the sentence before", func(c *Course, _ string) (Feedback, error) { return c.goTo(max(c.index-1, 0)) }},
 	{"sentence N", "go to a sentence", (*Course).sentence},
-	{"tree", "show the whole gold tree", showing(TreePage)},
+	{"tree", "show the whole gold tree", (*Course).tree},
 	{"score", "show the score so far", showing(ScorePage)},
 	switching(Headed, "practise the shift-reduce parser's own actions"),
 	switching(Textbook, "practise shift and reduce LABEL N"),
@@ -43,72 +43,97 @@ var commands = []command{
 	{"quit", "leave, with the final score", func(*Course, string) (Feedback, error) { return Feedback{Quit: true}, nil }},
 }
 
-var abbreviations = map[string]string{
-	"s": shift, "f": finish, "a": "attach", "m": "modify",
-	"h": hint, "u": undo, "n": "next", "q": "quit", "?": "help",
-}
-
-// Do carries out an action or a command, and saves the record. An empty line
+// Do carries out a command or some actions, and saves the record. An empty line
 // goes on from a finished sentence.
 func (c *Course) Do(typed string) Feedback {
-	typed = strings.TrimSpace(typed)
-	if whole, ok := abbreviations[strings.ToLower(typed)]; ok {
-		typed = whole
-	}
-	feedback, err := c.do(typed)
+	feedback, err := c.do(numbering.ReplaceAllString(strings.TrimSpace(typed), ""))
 	if err != nil {
-		return refused(err)
+		feedback.Text = strings.TrimSpace(feedback.Text + " " + sentenceOf(err))
 	}
 	_ = c.save() // the record keeps its failure, for Unsaved and Close
 	return feedback
 }
 
+var errFinished = errors.New("this tree is finished")
+
 func (c *Course) do(typed string) (Feedback, error) {
 	word, argument, _ := strings.Cut(typed, " ")
-	if at := slices.IndexFunc(commands, func(c command) bool { return strings.EqualFold(c.name(), word) }); at >= 0 {
-		if argument != "" && commands[at].usage == commands[at].name() {
-			return Feedback{}, fmt.Errorf("type %s alone", commands[at].usage)
-		}
-		return commands[at].run(c, strings.TrimSpace(argument))
-	}
-	if !c.current().finished() {
-		return c.act(typed)
-	}
+	at := slices.IndexFunc(commands, func(c command) bool { return c.name() == verbOf(word) })
 	switch next := c.unfinished(); {
-	case typed == "" && next < 0:
-		return Feedback{Page: ScorePage}, nil
-	case typed == "":
-		return c.goTo(next)
-	case typed == shift && next >= 0: // which can only be meant for the next sentence
-		if err := c.open(c.notation, next); err != nil {
+	case at < 0 || arrow.MatchString(typed): // a rule may start with the label N
+		if !c.current().finished() {
+			return c.act(typed)
+		}
+		switch {
+		case typed == "" && next < 0:
+			return Feedback{Page: ScorePage}, nil
+		case typed == "":
+			return c.goTo(next)
+		case verbOf(word) != shift || next < 0 || arrow.MatchString(typed):
+			return Feedback{}, errFinished
+		}
+		if err := c.open(c.notation, next); err != nil { // a shift can only be meant for the next sentence
 			return Feedback{}, err
 		}
 		return c.act(typed)
+	case argument != "" && commands[at].usage == commands[at].name():
+		return Feedback{}, fmt.Errorf("type %s alone", commands[at].usage)
 	}
-	return Feedback{}, errors.New("this tree is finished")
+	return commands[at].run(c, strings.TrimSpace(argument))
 }
 
-func (c *Course) act(typed string) (Feedback, error) {
+// act takes the actions of a line, up to one that it cannot. It replies to the first mistake, or else to the last action.
+func (c *Course) act(line string) (feedback Feedback, _ error) {
 	a := c.current()
-	action, err := a.read(typed)
-	if err != nil {
-		return Feedback{}, err
+	for start := len(a.taken); ; {
+		action, rest, err := a.readFirst(line)
+		if a.finished() {
+			err = errFinished
+		}
+		if err != nil && len(a.taken) > start {
+			return feedback, fmt.Errorf("the rest, “%.40s”, was not taken: %w", line, err)
+		} else if err != nil {
+			return feedback, err
+		}
+		verdict, err := a.enter(action)
+		if err = errors.Join(err, a.settle()); err != nil {
+			return feedback, err
+		}
+		if verdict == Illegal && len(a.taken) > start {
+			return feedback, fmt.Errorf("the next action, %s, was not legal: %s", action, a.path.Barred(len(a.taken), action))
+		}
+		if feedback.Verdict != Wrong {
+			if feedback = a.judge(action, verdict); feedback.Verdict == Wrong && (rest != "" || len(a.taken) > start+1) {
+				feedback.Text = fmt.Sprintf("Step %d, %s: %s", len(a.taken), action, feedback.Text)
+			}
+		}
+		if line = rest; line == "" || verdict == Illegal {
+			return feedback, nil
+		}
 	}
-	verdict, err := a.enter(action)
-	if err = errors.Join(err, a.settle()); err != nil {
-		return Feedback{}, err
+}
+
+// handIn finishes a whole tree that a student is leaving while gold is hidden, which would otherwise score nothing.
+func (c *Course) handIn() (feedback Feedback) {
+	if a := c.current(); a.hidden && a.ending() != "" {
+		if _, err := c.act(a.ending()); err == nil {
+			feedback = said("Sentence %d is scored: %d of %d points.", a.number, a.tally().Points, hiddenWorth)
+		}
 	}
-	return a.judge(action, verdict), nil
+	return feedback
 }
 
 func (c *Course) hint(string) (Feedback, error) {
 	a := c.current()
 	switch {
+	case a.hidden:
+		_, err := a.enter(hint) // which refuses
+		return Feedback{}, err
 	case !a.onCourse():
 		return said("The gold tree went out of reach with step %d, %s. Undo %s to get back.",
 			a.good+1, a.taken[a.good], prose.Count(len(a.taken)-a.good, "action")), nil
 	case a.finished():
-		return Feedback{}, errors.New("this tree is finished")
+		return Feedback{}, errFinished
 	}
 	advice, err := a.advice()
 	if err == nil {
@@ -117,24 +142,40 @@ func (c *Course) hint(string) (Feedback, error) {
 	return Feedback{Text: advice}, err
 }
 
-func (c *Course) undo(string) (Feedback, error) {
-	a := c.current()
-	before, wasOnCourse := a.taken, a.onCourse()
-	if _, err := a.enter(undo); err != nil {
-		return Feedback{}, err
+func (c *Course) undo(argument string) (Feedback, error) {
+	a, times := c.current(), 1
+	if argument != "" {
+		if times = count(strings.Fields(argument)[:1]); times == 0 {
+			return Feedback{}, errors.New("type undo alone, or with a number of actions")
+		}
 	}
-	feedback := said("You took back %s.", before[len(a.taken)])
-	if a.onCourse() && !wasOnCourse {
+	before, wasOnCourse := a.taken, a.onCourse()
+	for range max(min(times, len(before)), 1) {
+		if _, err := a.enter(undo); err != nil {
+			return Feedback{}, err
+		}
+	}
+	feedback := said("You took back %s.", prose.Some(before[len(a.taken):], 3))
+	if a.onCourse() && !wasOnCourse && !a.hidden {
 		feedback.Text += " The gold tree is within reach again."
 	}
 	return feedback, a.settle()
 }
 
 func (c *Course) goTo(index int) (Feedback, error) {
+	feedback := c.handIn()
 	if index == len(c.stages[c.notation]) {
-		return Feedback{Page: ScorePage}, nil
+		feedback.Page = ScorePage
+		return feedback, nil
 	}
-	return Feedback{}, c.open(c.notation, index)
+	return feedback, c.open(c.notation, index)
+}
+
+func (c *Course) tree(string) (Feedback, error) {
+	if c.current().concealed() {
+		return Feedback{}, errors.New("gold is hidden until your tree is finished")
+	}
+	return Feedback{Page: TreePage}, nil
 }
 
 func (c *Course) sentence(argument string) (Feedback, error) {
@@ -159,6 +200,7 @@ func (c *Course) switchTo(notation Notation) (Feedback, error) {
 	if err != nil {
 		return Feedback{}, err
 	}
+	c.handIn()
 	if index := indexOf(stage, c.current().number); index >= 0 && (c.unfinished() >= 0 || notation == c.notation) {
 		err = c.open(notation, index)
 	} else {

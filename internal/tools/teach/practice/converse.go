@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -51,6 +51,9 @@ func (c *Course) Converse(ctx context.Context, read func() (string, error), out 
 
 func (c *Course) heading() []string {
 	a := c.current()
+	if a.concealed() {
+		return []string{fmt.Sprintf("Sentence %d of %d: %s", a.number, c.count(), trees.Text(a.tokens()))}
+	}
 	return strings.Split(fmt.Sprintf("Sentence %d of %d. Gold:%s", a.number, c.count(), a.picture(pageWidth)), "\n")
 }
 
@@ -65,33 +68,33 @@ func (c *Course) page(page Page) []string {
 		for _, entry := range slices.Concat(c.Help()) {
 			lines = append(lines, fmt.Sprintf("%-16s%s", entry.Usage, entry.Meaning))
 		}
-		return append(lines, Scoring)
+		return append(lines, c.Scoring())
 	}
 	return c.position()
 }
 
-func (c *Course) position() []string {
-	v := c.View()
-	var arcs []string
-	if step := len(v.Taken); v.Arcs != nil {
-		if _, made := v.Arcs.Made(step); made {
-			arcs = strings.Split(v.Arcs.Gold.Text(v.Arcs.Built(step), pageWidth), "\n")
+func (c *Course) position() (lines []string) {
+	a := c.current()
+	if arcs, ok := a.path.(arcPath); ok {
+		if _, made := arcs.Made(len(a.taken)); made {
+			lines = slices.Collect(arcs.Gold.Lines(arcs.Built(len(a.taken)), pageWidth))
 		}
 	}
-	if v.Outcome != "" {
-		return append(arcs, v.Outcome)
+	if a.finished() {
+		return append(lines, c.outcome())
 	}
-	items := []string{"Stack:"}
-	for _, item := range v.Stack.Items {
-		items = append(items, summary(item, v.Tokens))
-	}
-	queue := trees.Text(v.Tokens[v.Next:])
-	return append(arcs, strings.TrimSpace(strings.Join(items, " ")+"  Queue: "+queue), v.WayOut)
+	return append(lines, a.describe(a.path.State(len(a.taken))), a.wayOut())
 }
 
-func summary(item *pane.Node, tokens []trees.Token) string {
-	if item.Label == "" {
-		return item.Word // of a dependency tree
+// describe writes a stack and a queue on one line.
+func (a *attempt) describe(state contract.State) string {
+	items, tokens := []string{"Stack:"}, a.tokens()
+	for _, item := range state.Stack {
+		if item.Label == "" || a.hidden && item.Word != "" {
+			items = append(items, item.Word)
+		} else {
+			items = append(items, "["+strings.TrimSpace(item.Label+" "+trees.Excerpt(tokens, item.Span, quoted))+"]")
+		}
 	}
-	return "[" + strings.TrimSpace(item.Label+" "+trees.Excerpt(tokens, item.Span, quoted)) + "]"
+	return strings.TrimSpace(strings.Join(items, " ") + "  Queue: " + trees.Text(tokens[state.Next:]))
 }

@@ -29,8 +29,9 @@ type Config struct {
 	Trees     []*trees.Tree
 	Arcs      []*dependency.Tree
 	HeadRules *heads.Rules
-	Record    *Record // may be nil
-	Name      string
+	// HideGold shows only the words, judges no action, and scores the finished tree.
+	HideGold bool
+	Record   *Record // may be nil
 }
 
 // A Course is one student's work on some trees. It is for one goroutine.

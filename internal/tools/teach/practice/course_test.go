@@ -1,6 +1,7 @@
 package practice
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"github.com/beamscope/beamscope/internal/tools/teach/handin"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/english"
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/heads"
 )
 
 const (
@@ -92,13 +95,14 @@ func TestTheModelsOpinionIsItsOwn(t *testing.T) {
 func TestOnlyAnUnaidedFirstTryEarnsAPoint(t *testing.T) {
 	for entries, want := range map[string]Tally{
 		john:                           {Finished: 1, Exact: 1, Tried: 9, Points: 9},
-		"shift, undo, shift, undo":     {Tried: 1, Points: 1, Undos: 2},
+		"shift, undo, shift, undo":     {Tried: 1, Pending: 1, Undos: 2},
+		hasA + ", undo 3, reduce NP 1": {Tried: 4, Points: 2, Pending: 2, Undos: 3},
 		"hint, shift, reduce NP 1":     {Tried: 2, Points: 1, Hints: 1},
 		"reduce NP 1, shift":           {Tried: 1, Illegal: 1},
-		"shfit, reduce PN 1, shift":    {Tried: 1, Points: 1},
+		"shfit, reduce PN 1, shift":    {Tried: 1, Pending: 1},
 		"s, s, s, u, u, reduce NP 1":   {Tried: 2, Points: 1, Wrong: 1, Undos: 2},
-		"s, s, s, s, s, reduce S 5, f": {Finished: 1, Tried: 2, Points: 1, Wrong: 1},
-		john + ", shift":               {Finished: 1, Exact: 1, Tried: 10, Points: 10},
+		"s, s, s, s, s, reduce S 5, f": {Finished: 1, Tried: 2, Wrong: 1},
+		john + ", shift":               {Finished: 1, Exact: 1, Tried: 10, Points: 9, Pending: 1},
 	} {
 		c := johnCourse(t, Config{})
 		play(c, entries)
@@ -107,6 +111,90 @@ func TestOnlyAnUnaidedFirstTryEarnsAPoint(t *testing.T) {
 		}
 	}
 }
+
+func TestShiftingAloneEarnsNothing(t *testing.T) {
+	for _, notation := range Notations() {
+		c := awkwardCourse(t, notation, awkward[2], awkward[7])
+		if play(c, "s, s, s, s, next, s, s, s, s, s"); c.View().Total.Points != 0 {
+			t.Errorf("%s: got %#v", notation, c.View().Total)
+		}
+	}
+}
+
+func TestActionsAreReadAsPeopleTypeThem(t *testing.T) {
+	const aDog = hasA + ", shift"
+	model := johnModel(t)
+	// Each case has some entries, the lines that may follow, and what those add or else what the reply asks.
+	for _, c := range []struct{ before, lines, adds, asks string }{
+		{"", "Shift John|shift “john”|SHIFT(John)|sh|s John|1. shift|shift.", "shift", ""},
+		{"", "shift shift shift|s,s,s|shift John; shift has, then shift", "shift|shift|shift", ""},
+		{"", "s r np 1 s|shift; NP -> NNP; shift", "shift|reduce NP 1|shift", ""},
+		{"", "shift dog|shift 3", "", "which is “John”"},
+		{"", "s, reduce VP 5, s", "shift", "was not legal: the stack holds only 1"},
+		{"", "s, s, reduce NP", "shift|shift", "“reduce NP”, was not taken: how many"},
+		{"s", "reduce NP|NP -> NNP|reduce NP -> NNP|NP→John|NNP -> NP|reduce to NP|NP|(NP John)", "reduce NP 1", ""},
+		{"s", "r s 1|S -> NNP|S 1", "reduce S 1", ""},
+		{aDog, "reduce 2 NP|reduce(NP,2)|Reduce-NP-2|r NP2|reduce NP two|NP --> DT NN|reduce a dog to NP|[NP a dog]|NP 2", "reduce NP 2", ""},
+		{aDog + ", r NP 2", "VP -> VBZ NP|VP -> has a dog", "reduce VP 2", ""},
+		{aDog, "reduce NP", "", "from 1 to 4"},
+		{aDog, "NP -> DT JJ NN", "", "ends with “has a dog”"},
+		{"s, s", "back|undo 1", "-1", ""},
+		{"headed, s", "unary NP|NP -> NNP|reduce NP 1|unary(NP)", "unary-NP", ""},
+		{"headed, s, s", "reduce left VP|r(L,VP)", "reduce-L-VP", ""},
+		{"headed, s, s", "reduce VP|reduce VP 2", "", "Which child is the head?"},
+		{"arc-eager", "shift John la ra", "shift|left-arc|right-arc", ""},
+	} {
+		for line := range strings.SplitSeq(c.lines, "|") {
+			course := johnCourse(t, Config{Model: model})
+			play(course, c.before)
+			had := len(course.View().Taken)
+			reply, taken := course.Do(line).Text, course.View().Taken
+			adds := "-1"
+			if len(taken) >= had {
+				adds = strings.Join(taken[had:], "|")
+			}
+			if adds != c.adds || !strings.Contains(reply, c.asks) || adds == "" && course.View().Total.Illegal > 0 {
+				t.Errorf("after %q, %q adds %q, with the reply %q", c.before, line, adds, reply)
+			}
+		}
+	}
+	c := awkwardCourse(t, Notation(parsing.TopDown), "(A (t a))")
+	if c.Do("NT(TOP) open a shift reduce A r"); c.View().Total.Exact != 1 {
+		t.Errorf("top-down took %q", c.View().Taken)
+	}
+}
+
+// Whatever gold is, a student who cannot see it hears the same until the tree is finished.
+func TestHiddenGoldGivesNothingAway(t *testing.T) {
+	model, err := awkwardModel()
+	must(t, err)
+	rapid.Check(t, func(rt *rapid.T) {
+		notation := rapid.SampledFrom(Notations()).Draw(rt, "notation")
+		var courses []*Course
+		for _, tree := range parseAll(t, "(A (t a) (B (t b) (t c)))", "(B (A (t a) (t b)) (t c))") {
+			c, err := New(Config{Model: model, Notation: notation, Trees: []*trees.Tree{tree}, HideGold: true, HeadRules: leftHeads})
+			must(t, err)
+			courses = append(courses, c)
+		}
+		for range 20 {
+			a := courses[0].current()
+			typed := rapid.SampledFrom(slices.Concat(a.rights(a.taken), a.gold(), []string{undo, hint, "tree", "score"})).Draw(rt, "typed")
+			var heard [2]string
+			for i, c := range courses {
+				feedback, v := c.Do(typed), c.View()
+				if c.current().finished() {
+					return
+				}
+				heard[i] = fmt.Sprint(feedback, c.heading(), c.position(), c.FinalScore(), c.Scores(), c.Complete("reduce "), v.Gold.Root, v.Total)
+			}
+			if heard[0] != heard[1] {
+				rt.Fatalf("after %q the two hear\n%s\n%s", typed, heard[0], heard[1])
+			}
+		}
+	})
+}
+
+var leftHeads, _ = heads.Named("left")
 
 func TestCompletion(t *testing.T) {
 	c := johnCourse(t, Config{})
@@ -139,7 +227,7 @@ func TestAnySessionResumesAsItWasLeft(t *testing.T) {
 	others := strings.Split("undo,undo,hint,next,previous,,finish,headed,textbook,arc-standard,arc-eager,la,ra,reduce,reduce A 2,reduce TOP 2,reduce-R-A*,unary-B,project-A,attach,modify,sentence x,é", ",")
 	rapid.Check(t, func(rt *rapid.T) {
 		record := &Record{&handin.File[content]{Path: filepath.Join(t.TempDir(), "work.json")}}
-		c, err := New(Config{Model: model, Notation: rapid.SampledFrom(Notations()).Draw(rt, "notation"), Trees: parseAll(t, awkward[3], awkward[8])})
+		c, err := New(Config{Model: model, Notation: rapid.SampledFrom(Notations()).Draw(rt, "notation"), Trees: parseAll(t, awkward[3], awkward[8]), HideGold: rapid.Bool().Draw(rt, "hidden")})
 		must(t, err)
 		for range 40 {
 			a := c.current()

@@ -11,20 +11,20 @@ import (
 
 const (
 	shift  = "shift"
+	reduce = "reduce"
 	finish = "finish"
 )
 
 // An exercise is a notation at work on one gold tree. It never changes. Its methods take the
-// legal actions that a student has taken so far. The rules are a transition system's,
-// in package parsing or package dependency.
+// legal actions that a student has taken so far.
 type exercise interface {
 	tokens() []trees.Token
 	// goal writes the gold tree on one line. Exercises with the same goal are the same.
 	goal() string
 	// picture writes the gold tree for a student, to follow "Gold:".
 	picture(width int) string
-	// read returns the action that a student means by some text.
-	read(typed string) (string, error)
+	// read returns the action, other than shift, that a student means by some text.
+	read(typed string, stack []*contract.Node) (string, error)
 	// has reports whether an action is spelt as read returns it.
 	has(action string) bool
 	// offers returns the ways to complete the last word of some text.
@@ -52,8 +52,8 @@ type path interface {
 	subtleFault(step int, action, right string) string
 	// show adds the gold tree to a view, and marks what is built, lost and wrong.
 	show(v *View, onCourse bool)
-	// shortfall says how near a finished tree is to gold.
-	shortfall() string
+	// nearness says how near a finished tree is to gold, in percent and in words.
+	nearness() (float64, string)
 }
 
 func startsWith(actions, prefix []string) bool {

@@ -38,9 +38,9 @@ func said(format string, values ...any) Feedback {
 	return Feedback{Text: fmt.Sprintf(format, values...)}
 }
 
-func refused(err error) Feedback {
+func sentenceOf(err error) string {
 	message := err.Error()
-	return Feedback{Text: strings.ToUpper(message[:1]) + message[1:] + "."}
+	return strings.ToUpper(message[:1]) + message[1:] + "."
 }
 
 // judge explains the verdict on an action that has just been entered.
@@ -48,6 +48,9 @@ func (a *attempt) judge(action string, verdict Verdict) Feedback {
 	step := len(a.taken)
 	if verdict == Illegal {
 		return Feedback{Verdict: verdict, Text: fmt.Sprintf("Not legal: %s.", a.path.Barred(step, action))}
+	}
+	if a.hidden {
+		return said("You %s", a.path.Describe(step))
 	}
 	before := slices.Clone(a.taken[:step-1])
 	var text, harm string
@@ -106,13 +109,18 @@ func opinion(s exercise, before []string, action string) func(context.Context) s
 	}
 }
 
-// advice names a right action, the parser's own if that is one, and says what it does.
-func (a *attempt) advice() (string, error) {
-	rights := a.rights(a.taken)
-	action := rights[0]
-	if own := a.gold()[len(a.taken)]; slices.Contains(rights, own) && !a.notation.HasArcs() {
-		action = own
+// bestAfter returns a right action after some others, the parser's own if that is one.
+func (a *attempt) bestAfter(taken []string) string {
+	rights := a.rights(taken)
+	if own := a.gold()[len(taken)]; slices.Contains(rights, own) && !a.notation.HasArcs() {
+		return own
 	}
+	return rights[0]
+}
+
+// advice names a right action, and says what it does.
+func (a *attempt) advice() (string, error) {
+	action := a.bestAfter(a.taken)
 	path, err := a.replay(append(slices.Clone(a.taken), action))
 	if err != nil {
 		return "", err
@@ -120,15 +128,18 @@ func (a *attempt) advice() (string, error) {
 	return fmt.Sprintf("Type %s, and you will have %s", action, path.Describe(len(a.taken)+1)), nil
 }
 
-// wayOut says what a student can do with a tree that is whole but wrong, and not yet finished.
+// wayOut says what a student can do with a tree that is whole but not yet finished, and not known to be gold.
 func (a *attempt) wayOut() string {
-	ending := a.notation.guide().ending
-	if a.onCourse() || a.finished() || ending == "" {
+	if a.onCourse() && !a.hidden {
 		return ""
 	}
-	if ended, err := a.replay(append(slices.Clone(a.taken), ending)); err != nil || !ended.State(len(a.taken)+1).Finished {
+	switch ending := a.ending(); {
+	case ending == "":
 		return ""
+	case a.hidden:
+		return fmt.Sprintf("Your tree covers every word. Type %s or leave the sentence to have it scored, once and for all.", ending)
+	default:
+		return fmt.Sprintf("Your tree is complete, but it is not the gold one. Type %s to keep it, or undo %s to mend it.",
+			ending, prose.Count(len(a.taken)-a.good, "action"))
 	}
-	return fmt.Sprintf("Your tree is complete, but it is not the gold one. Type %s to keep it, or undo %s to mend it.",
-		ending, prose.Count(len(a.taken)-a.good, "action"))
 }

@@ -23,8 +23,8 @@ func FuzzRecord(f *testing.F) {
 		must(t, os.WriteFile(path, []byte(text), 0o644))
 		var out strings.Builder
 		warned := false
-		grader := &Grader{Model: model, Warn: func(string) { warned = true }}
-		failure := handin.Check(t.Context(), &out, []string{path}, func(string) handin.Grader { return grader }, grader.Warn)
+		grader := &Grader{Assignment: Config{Model: model, Trees: parseAll(t, owls)}, Warn: func(string) { warned = true }}
+		failure := handin.Check(t.Context(), &out, []string{path}, func(string) handin.Grader { return grader }, handin.Grades, grader.Warn)
 		if _, err := csv.NewReader(strings.NewReader(out.String())).ReadAll(); err != nil || failure != nil && !warned {
 			t.Errorf("the table is %q (%v), and the failure %v", out.String(), err, failure)
 		}

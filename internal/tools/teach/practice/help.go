@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 )
@@ -13,13 +14,21 @@ import (
 type Entry struct{ Usage, Meaning string }
 
 // Scoring explains the score.
-const Scoring = "An action is right if the whole gold tree, with nothing extra, is still within reach. " +
-	"Each step is worth a point, which a hint or a wrong or illegal first try gives up. Undo is free."
+func (c *Course) Scoring() string {
+	if c.config.HideGold {
+		return "Any legal action is taken, and undo is free. A finished tree gets up to 100 points: its F1, or its share of gold's arcs."
+	}
+	return "An action is right if the whole gold tree is still within reach. A right first try with no hint gets a point, " +
+		"and a shift gets it once you build on it. Undo is free."
+}
 
 // Welcome says how to start in the current notation, or how far the work has come.
 func (c *Course) Welcome() string {
 	stage := c.stages[c.notation]
 	welcome := c.notation.guide().welcome
+	if c.config.HideGold {
+		welcome = "Find the tree. " + strings.TrimPrefix(welcome, "Build the gold tree, an action at a time. ")
+	}
 	if sum := total(stage); sum.Tried > 0 {
 		const format = "You have finished %d of %s with %s actions."
 		welcome = fmt.Sprintf(format, sum.Finished, prose.Count(sum.Sentences, "sentence"), c.notation)
@@ -36,18 +45,14 @@ func (c *Course) Welcome() string {
 }
 
 func someSentences(numbers []int) string {
-	const most = 4
-	if len(numbers) == 1 {
-		return fmt.Sprint("sentence ", numbers[0])
+	names := make([]string, len(numbers))
+	for i, number := range numbers {
+		names[i] = strconv.Itoa(number)
 	}
-	var names []string
-	for _, number := range numbers[:min(len(numbers), most)] {
-		names = append(names, strconv.Itoa(number))
+	if len(names) == 1 {
+		return "sentence " + names[0]
 	}
-	if len(numbers) > most {
-		names = append(names, fmt.Sprint(len(numbers)-most, " more"))
-	}
-	return "sentences " + prose.List(names)
+	return "sentences " + prose.Some(names, 4)
 }
 
 // Help lists the current notation's actions, and the commands.

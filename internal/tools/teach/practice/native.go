@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
@@ -57,12 +58,51 @@ func newUnscored(gold phrases, labels []string) (*native, error) {
 
 func (n *native) has(action string) bool { return slices.Contains(n.actions, action) }
 
-// read takes spaces for hyphens, and any case.
-func (n *native) read(typed string) (string, error) {
-	if action, ok := among(n.actions, strings.Join(strings.Fields(typed), "-")); ok {
-		return action, nil
+var sides = strings.NewReplacer("-left-", "-L-", "-right-", "-R-")
+
+// read takes spaces or brackets for hyphens, and any case.
+func (n *native) read(typed string, stack []*contract.Node) (string, error) {
+	words := wordsOf(typed)
+	if len(words) == 0 {
+		return "", n.guide.misspelt()
+	}
+	verb, rest, _ := strings.Cut(strings.Join(words, "-"), "-")
+	loose := sides.Replace(strings.ToLower(strings.TrimSuffix(verbOf(verb)+"-"+rest, "-")))
+	for _, spelling := range []string{strings.Join(strings.Fields(typed), "-"), loose} {
+		if action, ok := among(n.actions, spelling); ok {
+			return action, nil
+		}
+	}
+	switch {
+	case n.guide.notation == Headed:
+		return n.readHeadless(typed, stack)
+	case verbOf(verb) == reduce && n.has(reduce) && rest != "s": // which is a shift
+		for _, item := range slices.Backward(stack) {
+			if item.Partial && strings.EqualFold(item.Label, rest) {
+				return reduce, nil
+			} else if item.Partial {
+				return "", fmt.Errorf("reduce closes the newest open phrase, which is %s. Type reduce if you mean that", prose.Article(item.Label))
+			}
+		}
 	}
 	return "", n.guide.misspelt()
+}
+
+// readHeadless reads a textbook's reduction as a headed action. Only that of one item has one meaning.
+func (n *native) readHeadless(typed string, stack []*contract.Node) (string, error) {
+	var labels []string
+	for _, action := range beginning(n.actions, "unary-") {
+		labels = append(labels, strings.TrimPrefix(action, "unary-"))
+	}
+	switch r, _ := (reductionReader{labels, stack, n.tokens()}).read(typed); {
+	case r.label == "":
+		return "", n.guide.misspelt()
+	case r.items == 1:
+		return "unary-" + r.label, nil
+	default:
+		const format = "which child is the head? reduce-L-%s or reduce-R-%[1]s joins the top two items, and unary-%[1]s takes the top one alone"
+		return "", fmt.Errorf(format, r.label)
+	}
 }
 
 // offers completes an action up to its next hyphen, so that the labels come last.
@@ -128,23 +168,4 @@ func nextOf(actions, taken []string) (string, error) {
 		return "", fmt.Errorf("the model's parse does not go on from step %d", len(taken))
 	}
 	return next[0], nil
-}
-
-// among returns the name that some text spells, in another case if need be.
-func among(names []string, typed string) (string, bool) {
-	at := slices.Index(names, typed)
-	if at < 0 {
-		at = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, typed) })
-	}
-	if at < 0 {
-		return "", false
-	}
-	return names[at], true
-}
-
-// beginning returns the names that start with some text, in any case.
-func beginning(names []string, typed string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return !strings.HasPrefix(strings.ToLower(name), strings.ToLower(typed))
-	})
 }

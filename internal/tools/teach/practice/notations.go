@@ -54,7 +54,7 @@ var guides = []guide{
 		actions: []Entry{
 			shiftHelp,
 			{"reduce LABEL N", "make a phrase of the top N items, as in reduce NP 2"},
-			{"finish", "stop at a tree that is not the gold one"},
+			{"finish", "end, with one tree over every word"},
 		},
 	},
 	{
@@ -83,7 +83,7 @@ var guides = []guide{
 		},
 	},
 	{
-		notation: Notation(parsing.TopDown), parser: parsing.TopDown, opensPhrases: true, ending: "reduce", anyModel: true,
+		notation: Notation(parsing.TopDown), parser: parsing.TopDown, opensPhrases: true, ending: reduce, anyModel: true,
 		welcome: "A phrase is opened before its first word, as with open-NP. Build its children on top of it, " +
 			"and close it with reduce. Start with open-TOP, the root of every tree, and end by closing it.",
 		actions: []Entry{
@@ -167,7 +167,9 @@ func (g guide) misspelt() error {
 	for _, entry := range g.actions {
 		usages = append(usages, entry.Usage)
 	}
-	if g.notation.HasArcs() {
+	if g.notation == Textbook {
+		return errNoReduction
+	} else if g.notation.HasArcs() {
 		return fmt.Errorf("the actions are %s", prose.List(usages))
 	}
 	return fmt.Errorf("the actions are %s, where X is one of the model's labels", prose.List(usages))

@@ -17,6 +17,7 @@ type phrases struct {
 	tree   *trees.Tree
 	guide  guide
 	params parseval.Params
+	hidden bool
 }
 
 func (p phrases) tokens() []trees.Token { return p.tree.Tokens() }
@@ -80,12 +81,12 @@ func (p phrasePath) subtleFault(step int, action, right string) string {
 	return "No one bracket is lost yet, but they can no longer all be built with nothing extra."
 }
 
-func (p phrasePath) shortfall() string {
+func (p phrasePath) nearness() (float64, string) {
 	comparison, err := p.params.Compare(p.tree, p.Tree())
 	if err != nil {
-		return ""
+		return 0, "F1 0.0"
 	}
-	return fmt.Sprintf("F1 %.1f", comparison.F1())
+	return comparison.F1(), fmt.Sprintf("F1 %.1f", comparison.F1())
 }
 
 func (p phrasePath) show(v *View, onCourse bool) {

@@ -11,8 +11,8 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
-// Format is that of a record of practice. Version 2 added the arcs, and a record with none is still written as 1.
-var Format = handin.Format{Name: "practice", Version: 2}
+// Format is that of a record of practice.
+var Format = handin.Format{Name: "practice", Version: 3}
 
 // content is a record as it is stored. It holds no score.
 type content struct {
@@ -20,6 +20,7 @@ type content struct {
 	Name      string             `json:"name"`
 	ModelHash string             `json:"model_sha256"`
 	Notation  Notation           `json:"actions"` // the one last in use
+	HideGold  bool               `json:"hide_gold,omitempty"`
 	Trees     []string           `json:"trees"`
 	Arcs      []*dependency.Tree `json:"arcs,omitempty"`
 	Attempts  []logged           `json:"attempts"`
@@ -34,8 +35,14 @@ type logged struct {
 // A Record is the file that keeps a student's work.
 type Record struct{ *handin.File[content] }
 
-// OpenRecord reads a record to add to. A file that is absent or empty is a new record.
-func OpenRecord(path string) (*Record, error) { return checked(handin.Open[content](path, Format)) }
+// OpenRecord reads a student's record to add to. A file that is absent or empty is a new record. The name may be empty.
+func OpenRecord(path, name string) (*Record, error) {
+	record, err := checked(handin.Open[content](path, Format))
+	if err != nil {
+		return nil, err
+	}
+	return record, record.Sign(&record.Content.Name, name)
+}
 
 func readRecord(path string) (*Record, error) { return checked(handin.Read[content](path, Format)) }
 
@@ -81,7 +88,7 @@ func (c *Course) save() error {
 	if !record.HasWork() {
 		now.ModelHash, now.Trees = c.config.Model.Hash(), spelt(c.config.Trees)
 	}
-	now.Version, now.Name, now.Notation = 1, cmp.Or(c.config.Name, now.Name), c.notation
+	now.Version, now.Notation, now.HideGold = Format.Version, c.notation, c.config.HideGold
 	now.Arcs, now.Attempts = nil, []logged{}
 	for _, notation := range Notations() {
 		for _, a := range c.stages[notation] {
@@ -91,7 +98,7 @@ func (c *Course) save() error {
 		}
 	}
 	if c.notation.HasArcs() || slices.ContainsFunc(c.worked(), Notation.HasArcs) {
-		now.Version, now.Arcs = Format.Version, c.config.Arcs
+		now.Arcs = c.config.Arcs
 	}
 	record.Content = now
 	return record.Save()
@@ -105,8 +112,9 @@ func (c *Course) Unsaved() error {
 	return c.config.Record.Unsaved()
 }
 
-// Close saves the record, as [handin.File.Close] does.
+// Close leaves the sentence, and saves the record as [handin.File.Close] does.
 func (c *Course) Close(tell func(string)) error {
+	c.handIn()
 	if c.save() == nil {
 		return nil
 	}
@@ -118,6 +126,10 @@ func (c *Course) replay(record content) error {
 	if err := c.takeTrees(record); err != nil {
 		return err
 	}
+	if c.config.HideGold && !record.HideGold && len(record.Attempts) > 0 {
+		return errors.New("it holds work that was done with gold shown; leave out --hide-gold to go on with that, or record in another file")
+	}
+	c.config.HideGold = c.config.HideGold || record.HideGold
 	for _, work := range record.Attempts {
 		if err := c.redo(work); err != nil {
 			if record.ModelHash != c.config.Model.Hash() && work.Notation.dependsOnModel() {

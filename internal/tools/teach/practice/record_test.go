@@ -10,6 +10,8 @@ import (
 	"github.com/beamscope/beamscope/internal/tools/teach/handin"
 )
 
+const owls = "(S (NP (NNS Owls)) (VP (VBP hoot)))"
+
 // check grades the stored record of version 1 with one piece of its text replaced.
 func check(t *testing.T, old, replacement string) (row map[string]string, err error) {
 	t.Helper()
@@ -20,8 +22,8 @@ func check(t *testing.T, old, replacement string) (row map[string]string, err er
 	model, err := awkwardModel()
 	must(t, err)
 	var out strings.Builder
-	grader := &Grader{Model: model, Warn: func(string) {}}
-	failure := handin.Check(t.Context(), &out, []string{path}, func(string) handin.Grader { return grader }, grader.Warn)
+	grader := &Grader{Assignment: Config{Model: model, Trees: parseAll(t, owls)}, Warn: func(string) {}}
+	failure := handin.Check(t.Context(), &out, []string{path}, func(string) handin.Grader { return grader }, handin.Grades, grader.Warn)
 	table, err := csv.NewReader(strings.NewReader(out.String())).ReadAll()
 	if err != nil || len(table) != 2 {
 		t.Fatalf("got %q, %v", out.String(), err)
@@ -56,7 +58,7 @@ func TestNamesStayText(t *testing.T) {
 
 func TestBadRecordsSayWhatIsWrong(t *testing.T) {
 	for _, c := range [][3]string{
-		{`practice": 1`, `practice": 3`, "format 3, and this beamscope reads up to 2"},
+		{`practice": 1`, `practice": 4`, "format 4, and this beamscope reads up to 3"},
 		{"beamscope_practice", "beamscope_session", "not a record of practice"},
 		{" ]\n}", "", "work.json:16: the record is cut off"},
 		{`"sentence": 1`, `"sentence": "one"`, "the record is damaged"},
@@ -75,7 +77,7 @@ func TestBadRecordsSayWhatIsWrong(t *testing.T) {
 
 func recorded(t *testing.T, path string) *Course {
 	t.Helper()
-	record, err := OpenRecord(path)
+	record, err := OpenRecord(path, "")
 	must(t, err)
 	return johnCourse(t, Config{Record: record})
 }

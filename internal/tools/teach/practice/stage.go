@@ -28,7 +28,7 @@ func (c *Course) stage(notation Notation) ([]*attempt, error) {
 		if e, err := exerciseOn(i); err != nil {
 			faults[i+1] = err
 		} else {
-			stage = append(stage, &attempt{exercise: e, notation: notation, number: i + 1})
+			stage = append(stage, &attempt{exercise: e, notation: notation, number: i + 1, hidden: c.config.HideGold})
 		}
 	}
 	c.leftOut[notation] = faults
@@ -47,13 +47,13 @@ func (c *Course) stage(notation Notation) ([]*attempt, error) {
 func (c *Course) exercises(notation Notation) (func(index int) (exercise, error), error) {
 	if notation.HasArcs() {
 		labels := c.arcLabels()
-		return func(i int) (exercise, error) { return newArcExercise(notation, labels, c.arcs()[i]) }, nil
+		return func(i int) (exercise, error) { return newArcExercise(notation, labels, c.arcs()[i], c.config.HideGold) }, nil
 	}
 	if len(c.config.Trees) == 0 {
 		return nil, errors.New("CoNLL-U has no phrases, so the actions for it are arc-standard and arc-eager")
 	}
 	model, guide, labels := c.config.Model, notation.guide(), c.phraseLabels()
-	gold := func(i int) phrases { return phrases{c.config.Trees[i], guide, model.Params()} }
+	gold := func(i int) phrases { return phrases{c.config.Trees[i], guide, model.Params(), c.config.HideGold} }
 	if notation != Textbook && guide.anyModel && !slices.Contains(model.Systems(), guide.parser) {
 		return func(i int) (exercise, error) { return newUnscored(gold(i), labels) }, nil
 	}

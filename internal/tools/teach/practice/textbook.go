@@ -4,18 +4,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/contract"
-	"github.com/beamscope/beamscope/parsing/teaching"
 	"github.com/beamscope/beamscope/trees"
 )
 
-// A textbook exercise has the actions shift and reduce LABEL N. Its derivation
-// ends by itself at the gold tree, and finish ends it at any other.
+// A textbook exercise is shift-reduce parsing as courses first teach it: reduce LABEL N builds a phrase
+// of any size, and there are no heads. No model scores it, so its rules are here.
+// Its derivation ends by itself at a gold tree that is shown, and finish ends any other.
 type textbook struct {
 	phrases
 	parser *parsing.Parser
@@ -24,7 +28,11 @@ type textbook struct {
 }
 
 func newTextbook(gold phrases, parser *parsing.Parser, labels []string) *textbook {
-	return &textbook{gold, parser, labels, appendTextbook(nil, belowTop(gold.tree))}
+	oracle := appendTextbook(nil, belowTop(gold.tree))
+	if gold.hidden {
+		oracle = append(oracle, finish)
+	}
+	return &textbook{gold, parser, labels, oracle}
 }
 
 // appendTextbook appends a tree's one derivation: its nodes, children first.
@@ -45,36 +53,31 @@ type reduction struct {
 
 func (r reduction) String() string { return fmt.Sprintf("reduce %s %d", r.label, r.items) }
 
-func reductionOf(text string) (reduction, bool) {
-	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == '\t' })
-	if len(words) != 3 || len(beginning([]string{"reduce"}, words[0])) == 0 {
-		return reduction{}, false
+// reductionOf is the inverse of String.
+func reductionOf(action string) (r reduction, ok bool) {
+	if words := strings.Split(action, " "); len(words) == 3 {
+		r.label = words[1]
+		r.items, _ = strconv.Atoi(words[2])
 	}
-	items, err := strconv.Atoi(words[2])
-	return reduction{words[1], items}, err == nil && items > 0
+	return r, r.items > 0 && r.String() == action
 }
 
 func (t *textbook) has(action string) bool {
-	r, ok := reductionOf(action)
-	return action == shift || action == finish || ok && r.String() == action
+	_, reduces := reductionOf(action)
+	return reduces || action == shift || action == finish
 }
 
-func (t *textbook) read(typed string) (string, error) {
-	if action, ok := among([]string{shift, finish}, typed); ok {
-		return action, nil
-	}
-	r, ok := reductionOf(typed)
+var headedAction = regexp.MustCompile(`(?i)^(unary|reduce-[LR])-`)
+
+func (t *textbook) read(typed string, stack []*contract.Node) (string, error) {
 	switch {
-	case !ok && len(beginning([]string{typed}, "reduce-"))+len(beginning([]string{typed}, "unary-")) > 0:
+	case verbOf(typed) == finish:
+		return finish, nil
+	case headedAction.MatchString(typed):
 		return "", errors.New("that is one of the parser's own actions. Type headed to practise those, or write reduce LABEL N")
-	case !ok:
-		return "", errors.New("the actions are shift and reduce LABEL N: reduce NP 2 makes an NP of the top two items")
 	}
-	label, ok := among(t.labels, r.label)
-	if !ok {
-		return "", fmt.Errorf("no phrase is labelled %s. Tab lists the labels", r.label)
-	}
-	return reduction{label, r.items}.String(), nil
+	r, err := reductionReader{t.labels, stack, t.tokens()}.read(typed)
+	return r.String(), err
 }
 
 func (t *textbook) offers(typed string, stackDepth int) []string {
@@ -82,7 +85,9 @@ func (t *textbook) offers(typed string, stackDepth int) []string {
 	var names []string
 	switch reducing := words[0] != "" && len(beginning([]string{"reduce"}, words[0])) > 0; {
 	case len(words) == 1:
-		names = []string{shift, "reduce"}
+		if names = []string{shift, "reduce"}; t.hidden {
+			names = append(names, finish)
+		}
 	case reducing && len(words) == 2:
 		names = t.ownLabelsFirst()
 	case reducing && len(words) == 3:
@@ -97,7 +102,7 @@ func (t *textbook) ownLabelsFirst() []string {
 	var own, others []string
 	brackets := bracketsOf(t.tree)
 	for _, label := range t.labels {
-		if slices.ContainsFunc(brackets, func(b bracket) bool { return b.label == label }) {
+		if !t.hidden && slices.ContainsFunc(brackets, func(b bracket) bool { return b.label == label }) {
 			own = append(own, label)
 		} else {
 			others = append(others, label)
@@ -111,56 +116,132 @@ func (t *textbook) gold() []string { return t.oracle }
 func (t *textbook) rights(taken []string) []string { return following(t.oracle, taken) }
 
 func (t *textbook) replay(taken []string) (path, error) {
-	if slices.Equal(taken, t.oracle) {
-		taken = append(slices.Clone(taken), finish)
-	}
-	outline, err := t.outline(taken)
-	return phrasePath{textbookPath{outline, t, taken}, t.phrases}, err
-}
-
-// outline follows actions in a system that has them, gold's, and some others.
-// A student may type any label and any number, so no one system would do for all.
-func (t *textbook) outline(taken []string, others ...string) (contract.Outline, error) {
-	labels, sizes := []string{}, []int{2} // a system needs some size, which a bare word lacks
-	for _, action := range slices.Concat(t.oracle, taken, others) {
-		if r, ok := reductionOf(action); ok {
-			labels, sizes = append(labels, r.label), append(sizes, r.items)
+	p := &textbookPath{tokens: t.tokens(), actions: taken, stacks: []stack{{}}, built: map[bracket][]int{}}
+	for step, action := range taken {
+		if rule := p.Barred(step, action); rule != "" {
+			return nil, fmt.Errorf("%s is not legal at step %d: %s", action, step, rule)
 		}
+		p.take(action)
 	}
-	slices.Sort(labels)
-	slices.Sort(sizes)
-	rules, err := teaching.Textbook(t.tree.Tokens(), slices.Compact(labels), slices.Compact(sizes))
-	if err != nil {
-		return nil, err
+	if slices.Equal(taken, t.oracle) {
+		p.stacks[len(taken)].finished = true
 	}
-	return rules.Outline(taken)
+	return phrasePath{p, t.phrases}, nil
 }
 
-// A textbookPath is an outline that takes the gold tree's finish as read.
+// A textbookPath is a run of legal textbook actions. It implements contract.Outline.
 type textbookPath struct {
-	contract.Outline
-	exercise *textbook
-	actions  []string
+	tokens  []trees.Token
+	actions []string
+	stacks  []stack           // by step
+	built   map[bracket][]int // the step at which each copy was
 }
 
-// ended reports whether a step is the one that completes the gold tree.
-func (p textbookPath) ended(step int) bool { return slices.Equal(p.actions[:step], p.exercise.oracle) }
+// A stack shares all but its top with earlier ones.
+type stack struct {
+	top         *contract.Node
+	below       *stack
+	depth, next int
+	finished    bool
+}
 
-func (p textbookPath) State(step int) contract.State {
-	state := p.Outline.State(step)
-	state.Finished = state.Finished || p.ended(step)
+func (p *textbookPath) take(action string) {
+	s := p.stacks[len(p.stacks)-1]
+	below, node := &s, &contract.Node{}
+	switch r, reduces := reductionOf(action); {
+	case reduces:
+		node.Label, node.Children = r.label, make([]*contract.Node, r.items)
+		for i := r.items - 1; i >= 0; i-- {
+			node.Children[i], below = below.top, below.below
+		}
+		node.Span = trees.Span{Start: below.next, End: s.next}
+		p.built[bracket{r.label, node.Span}] = append(p.built[bracket{r.label, node.Span}], len(p.stacks))
+	case action == shift:
+		node.Label, node.Word, node.Span = p.tokens[s.next].Tag, p.tokens[s.next].Word, trees.Span{Start: s.next, End: s.next + 1}
+	default:
+		s.finished = true
+		p.stacks = append(p.stacks, s)
+		return
+	}
+	p.stacks = append(p.stacks, stack{top: node, below: below, depth: below.depth + 1, next: node.End})
+}
+
+func (p *textbookPath) Barred(step int, action string) string {
+	s := p.stacks[step]
+	r, reduces := reductionOf(action)
+	queueEmpty := s.next == len(p.tokens)
+	switch {
+	case s.finished:
+		return "the derivation is finished"
+	case action == shift && queueEmpty:
+		return "the queue is empty"
+	case action == finish && (!queueEmpty || s.depth > 1):
+		return "finish needs an empty queue and one item on the stack"
+	case !reduces:
+	case s.depth == 0:
+		return "the stack is empty"
+	case r.items > s.depth:
+		return "the stack holds only " + prose.Count(s.depth, "item")
+	case s.isTop(), r.label == trees.Top && (!queueEmpty || r.items < max(s.depth, 2)):
+		return "TOP only joins several roots at the end, and nothing goes over it"
+	}
+	return ""
+}
+
+func (s stack) isTop() bool { return s.depth > 0 && s.top.Label == trees.Top && s.top.Word == "" }
+
+func (p *textbookPath) State(step int) contract.State {
+	s := &p.stacks[step]
+	state := contract.State{Stack: make([]*contract.Node, s.depth), Next: s.next, Finished: s.finished}
+	for item := s; item.depth > 0; item = item.below {
+		state.Stack[item.depth-1] = item.top
+	}
+	if step > 0 && p.actions[step-1] != finish {
+		fresh := *s.top
+		fresh.Fresh, state.Stack[s.depth-1] = true, &fresh
+	}
 	return state
 }
 
-func (p textbookPath) Barred(step int, action string) string {
-	outline, err := p.exercise.outline(p.actions, action)
-	if err != nil {
-		return err.Error()
+func (p *textbookPath) Describe(step int) string {
+	if step == 0 {
+		return "is the start: the stack is empty, and every word waits in the queue."
 	}
-	if p.ended(step) {
-		step++
+	top := p.stacks[step].top
+	words := trees.Quote(p.tokens, top.Span, quoted)
+	switch p.actions[step-1] {
+	case shift:
+		return "shifted " + words + " from the queue onto the stack."
+	case finish:
+		return "finished: one tree covers every word."
 	}
-	return outline.Barred(step, action)
+	return "made " + words + " " + prose.Article(top.Label) + "."
+}
+
+// Reach forces no copy of a bracket. Any number can be built while it starts at an item
+// or in the queue, and ends no sooner than the stack.
+func (p *textbookPath) Reach(step int, target contract.Target) contract.Reach {
+	s, b := &p.stacks[step], bracket{target.Labels[0], target.Core}
+	built := sort.SearchInts(p.built[b], step+1)
+	reach, under := contract.Reach{Built: built, Least: built, Most: built}, s
+	for under.next > b.Start {
+		under = under.below
+	}
+	if !s.finished && !s.isTop() && s.next <= b.End && (under == s || under.next == b.Start) {
+		reach.Most = math.MaxInt
+	}
+	return reach
+}
+
+func (p *textbookPath) Tree() *trees.Tree {
+	switch s := p.stacks[len(p.actions)]; {
+	case !s.finished:
+		return nil
+	case s.isTop():
+		return treeOf(s.top)
+	default:
+		return trees.Phrase(trees.Top, treeOf(s.top))
+	}
 }
 
 func (t *textbook) choice(ctx context.Context, taken []string) (string, error) {
@@ -191,7 +272,7 @@ func (t *textbook) headed(taken []string) ([]string, error) {
 		}
 		return oracle[:end], nil
 	}
-	path, err := t.outline(taken)
+	path, err := t.replay(taken)
 	if err != nil {
 		return nil, err
 	}

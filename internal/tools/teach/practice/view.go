@@ -20,6 +20,7 @@ type View struct {
 	Queue         pane.Queue
 	Gold          pane.Tree        // with ★ on what is built, and what is lost marked as missing
 	Arcs          *dependency.Path // in place of Gold, in a notation for dependencies
+	Concealed     bool             // gold is hidden, so there is no Gold, and Arcs has only the student's
 	Taken         []string
 	Good          int    // how many of Taken were right
 	Outcome       string // empty until the tree is finished
@@ -37,7 +38,16 @@ func (c *Course) View() View {
 		Stack: pane.StackOf(state), Queue: pane.QueueOf(state, tokens), Taken: a.taken, Good: a.good,
 		Outcome: c.outcome(), WayOut: a.wayOut(), Total: total(c.stages[c.notation]),
 	}
-	a.path.show(&v, a.onCourse())
+	if v.Concealed = a.concealed(); !v.Concealed || c.notation.HasArcs() {
+		a.path.show(&v, a.onCourse())
+	}
+	if v.Concealed { // the tags are gold's too
+		upwards(slices.Concat(v.Stack.Items, v.Queue.Words), func(n *pane.Node) {
+			if n.Word != "" {
+				n.Label, n.Word = n.Word, ""
+			}
+		})
+	}
 	return v
 }
 
@@ -51,10 +61,12 @@ func (c *Course) outcome() string {
 	if a.onCourse() {
 		return "That is the gold tree: " + points + "."
 	}
-	if shortfall := a.path.shortfall(); shortfall != "" {
-		points = shortfall + ", and " + points
+	_, nearness := a.path.nearness()
+	outcome := fmt.Sprintf("That is not the gold tree: %s, and %s.", nearness, points)
+	if a.hidden {
+		return outcome + " Type tree to see it, or press Enter to go on."
 	}
-	return "That is not the gold tree: " + points + ". Undo to mend it, or press Enter to go on."
+	return outcome + " Undo to mend it, or press Enter to go on."
 }
 
 // A Line is the work on one sentence.
@@ -73,12 +85,15 @@ func (c *Course) Scores() []Line {
 	return lines
 }
 
-// Percent is the share of all the steps' points that was won.
-func (t Tally) Percent() float64 { return 100 * float64(t.Points) / float64(max(t.Steps, 1)) }
+// Score is the current notation's score in words.
+func (c *Course) Score() string { return c.score(c.notation) }
 
-// String is a score in words.
-func (t Tally) String() string {
+func (c *Course) score(notation Notation) string {
+	t := total(c.stages[notation])
 	score := fmt.Sprintf("%s of %s (%.1f%%)", prose.Number(t.Points), prose.Count(t.Steps, "point"), t.Percent())
+	if c.config.HideGold {
+		return fmt.Sprintf("%s. %d of %s finished, and %d as gold has it.", score, t.Finished, prose.Count(t.Sentences, "tree"), t.Exact)
+	}
 	if t.Tried < t.Steps {
 		score += fmt.Sprintf(", from %s tried", prose.Count(t.Tried, "step"))
 	}
@@ -88,7 +103,7 @@ func (t Tally) String() string {
 
 // worked returns the notations with any work in them, or else the current one.
 func (c *Course) worked() []Notation {
-	worked := slices.DeleteFunc(slices.Clone(Notations()), func(n Notation) bool { return total(c.stages[n]).Tried == 0 })
+	worked := slices.DeleteFunc(slices.Clone(Notations()), func(n Notation) bool { return !slices.ContainsFunc(c.stages[n], (*attempt).begun) })
 	if len(worked) == 0 {
 		return []Notation{c.notation}
 	}
@@ -99,7 +114,7 @@ func (c *Course) worked() []Notation {
 func (c *Course) FinalScore() []string {
 	var lines []string
 	for _, notation := range c.worked() {
-		lines = append(lines, fmt.Sprintf("Score with %s actions: %s", notation, total(c.stages[notation])))
+		lines = append(lines, fmt.Sprintf("Score with %s actions: %s", notation, c.score(notation)))
 	}
 	return lines
 }

@@ -7,6 +7,7 @@ package systems
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"sort"
 
@@ -48,13 +49,37 @@ type Run struct {
 	Name    string
 	Actions []string
 	Arcs    *dependency.Path // nil if the system builds phrases
-	steps
+	Steps
+	read []int // by step, the number of words
 }
 
-type steps interface {
+// Steps show a derivation at each of its steps.
+type Steps interface {
 	State(step int) contract.State
 	Describe(step int) string
 }
+
+// Walks are Steps whose states share their subtrees, so that to show them all costs no more than their stacks.
+type Walks []contract.Walk
+
+// Follow takes some legal actions from the start.
+func Follow(rules contract.Rules, actions []string) (Walks, error) {
+	walks := Walks{rules.Walk()}
+	for step, action := range actions {
+		next, err := walks[step].After(action)
+		if err != nil {
+			return nil, err
+		}
+		walks = append(walks, next)
+	}
+	return walks, nil
+}
+
+// State implements Steps.
+func (w Walks) State(step int) contract.State { return w[step].State(math.MaxInt) }
+
+// Describe implements Steps.
+func (w Walks) Describe(step int) string { return w[step].Describe() }
 
 // OfPhrases derives a constituency tree in every system. Its dependencies follow from the head rules.
 func OfPhrases(tree *trees.Tree, headRules *heads.Rules) (*Comparison, error) {
@@ -90,8 +115,12 @@ func derive(system parsing.System, tree *trees.Tree, labels []string, headRules 
 	if err != nil {
 		return Run{}, err
 	}
-	outline, err := rules.Outline(actions)
-	return Run{Name: string(system), Actions: actions, steps: outline}, err
+	walks, err := Follow(rules, actions)
+	run := Run{Name: string(system), Actions: actions, Steps: walks}
+	for _, walk := range walks {
+		run.read = append(run.read, walk.State(1).Next)
+	}
+	return run, err
 }
 
 // OfArcs derives a dependency tree in the two systems that can.
@@ -105,7 +134,11 @@ func OfArcs(tree *dependency.Tree) (*Comparison, error) {
 		if err != nil {
 			return nil, err
 		}
-		c.Runs = append(c.Runs, Run{Name: string(system), Actions: path.Actions, Arcs: &path, steps: path})
+		run := Run{Name: string(system), Actions: path.Actions, Arcs: &path, Steps: path}
+		for _, state := range path.States {
+			run.read = append(run.read, state.Front-1)
+		}
+		c.Runs = append(c.Runs, run)
 	}
 	return c, nil
 }
@@ -122,9 +155,7 @@ func (c *Comparison) Only(names []string) *Comparison {
 }
 
 // Through returns the last step at which no more than so many words have been read.
-func (r Run) Through(words int) int {
-	return sort.Search(len(r.Actions), func(step int) bool { return r.State(step+1).Next > words })
-}
+func (r Run) Through(words int) int { return sort.SearchInts(r.read[1:], words+1) }
 
 // AtWord returns the actions of a word, counted from 1. Word 0 has those that come before any is read.
 func (r Run) AtWord(word int) []string { return r.Actions[r.Through(word-1):r.Through(word)] }

@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -67,7 +69,7 @@ func (c *Comparison) Heading(words int) string {
 }
 
 // Print writes each word's actions in every system, and the stacks that they lead to.
-func (c *Comparison) Print(out io.Writer) error {
+func (c *Comparison) Print(ctx context.Context, out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "%s\n%s\n", prose.Visible(trees.Text(c.Tokens)), Legend)
 	for word := range len(c.Tokens) + 1 {
@@ -78,6 +80,9 @@ func (c *Comparison) Print(out io.Writer) error {
 			stack := strings.TrimSpace("stack: " + r.Stack(step))
 			fmt.Fprintf(table, "  %s\t%s\t%s\n", r.Name, prose.Visible(actions), prose.Visible(stack))
 		}
+		if err := cmp.Or(table.Flush(), ctx.Err()); err != nil {
+			return err
+		}
 	}
-	return table.Flush()
+	return nil
 }
