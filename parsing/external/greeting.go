@@ -104,6 +104,9 @@ func describe(a answer) (*Description, error) {
 	if err != nil {
 		return nil, fmt.Errorf("describes itself wrongly: %w", err)
 	}
+	if !d.UPOS {
+		a.TagColumn = "" // to name the default changes nothing
+	}
 	said, err := json.Marshal(a)
 	sum := sha256.Sum256(said)
 	d.Hash = hex.EncodeToString(sum[:])

@@ -33,6 +33,7 @@ var (
 	continueKey = keys.New("c").WithHint("c", "continue").
 			WithHelp("c C", "continue to a breakpoint, forwards or backwards")
 	followKey = keys.New("o").WithHelp("o", "follow gold, or the winner again").WithHint("o", "winner")
+	noteKey   = keys.New("m").WithHelp("m", "write a note on this step").WithHint("m", "note")
 	versusKey = keys.New("a").WithHelp("a", "show features alone, or against another action").WithHint("a", "alone")
 )
 
@@ -52,7 +53,7 @@ var steppingKeys = keyGroup{"Stepping", []Key{
 	runs(versusKey, "versus"),
 	runs(keys.New("I").WithHelp("I", "show which words favour the selected action"), "influence"),
 	runs(keys.New("x").WithHelp("x", "list the candidates that the beam cut"), "pruned"),
-	{keys.New("m").WithHelp("m", "write a note on this step"), editNote},
+	{noteKey, editNote},
 }}
 
 func followOther(s State) Request {

@@ -20,6 +20,7 @@ var treesView = View{
 		runs(binarizedKey, "binarized"),
 		runs(rerankerKey, "show reranker"),
 		runs(againstKey, "show against"),
+		{noteKey, editNote},
 	}},
 	hints: treesHints,
 }
@@ -49,7 +50,7 @@ func treesHints(s State) []keys.Binding {
 		againstKey.If(errors.MendedAt != nil), keys.Why.If(s.Status.F1 == nil && steps),
 		otherSentenceKey, keys.NextPane, binarizedKey.If(steps), besideKey,
 		rerankerKey.If(s.Focus != pane.NBestPane && reranked(s.Screen)),
-		keys.NextView, parserHint(s), keys.SelectWords,
+		keys.NextView, parserHint(s), keys.SelectWords, noteKey.If(!steps),
 	})
 }
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from beamscope import Hidden, Scorer
-from beamscope.protocol import Server
+from beamscope.protocol import Server, answer
 
 ACTIONS = ["shift", "finish", "reduce"]
 
@@ -26,9 +26,9 @@ class Counter(Scorer[int]):
 
 
 def ask(server, request, **fields):
-    answer = json.loads(server.answer(json.dumps({"id": 7, "request": request, **fields})))
-    assert answer.pop("id") == 7
-    return answer
+    reply = json.loads(answer(json.dumps({"id": 7, "request": request, **fields}), server.carry_out))
+    assert reply.pop("id") == 7
+    return reply
 
 
 def started(scorer):
@@ -61,8 +61,8 @@ def test_states_follow_their_parents_until_forgotten():
     server = started(Counter())
     ask(server, "sentence", state=1, words=["a"], tags=["DT"])
     ask(server, "score", states=[{"state": 2, "parent": 1, "action": "shift"}])
-    answer = ask(server, "score", states=[{"state": 3, "parent": 2, "action": "reduce"}], forget=[1])
-    assert answer == {"scores": [[[-0.5, None, 2]]]}
+    reply = ask(server, "score", states=[{"state": 3, "parent": 2, "action": "reduce"}], forget=[1])
+    assert reply == {"scores": [[[-0.5, None, 2]]]}
     assert server.states == {2: 1, 3: 2}
 
 

@@ -12,6 +12,7 @@ from stanza.models import constituency_parser
 from stanza.models.common.foundation_cache import FoundationCache
 from stanza.models.common.pretrain import Pretrain, PretrainedWordVocab
 from stanza.models.constituency import parser_training, tree_reader
+from stanza.models.constituency.ensemble import EnsembleTrainer
 
 TREES = """
 (ROOT (S (NP (DT The) (NN dog)) (VP (VBD saw) (NP (DT a) (NN cat))) (. .)))
@@ -21,7 +22,7 @@ TREES = """
 """
 
 
-def make_model(folder: Path, *flags: str):
+def make_model(folder: Path, *flags: str, text: str = TREES):
     words = ["the", "a", "owls"]
     vocab = PretrainedWordVocab(words)
     torch.manual_seed(1)
@@ -32,22 +33,25 @@ def make_model(folder: Path, *flags: str):
             *("--hidden_size", "16", "--no_multistage", "--no_retag", "--cpu", *flags),
         ]
     )
-    trees = tree_reader.read_trees(TREES)
+    trees = tree_reader.read_trees(text)
     trainer, *_ = parser_training.build_trainer(args, trees, trees, [], FoundationCache(), None)
     trainer.save(str(folder / "model.pt"), save_optimizer=False)
     return trainer.model, ["-m", "beamscope.stanza", str(folder / "model.pt")]
 
 
+def own_trees(model, text=TREES):
+    sentences = [
+        [(leaf.children[0].label, leaf.label) for leaf in tree.yield_preterminals()]
+        for tree in tree_reader.read_trees(text)
+    ]
+    return [str(tree).replace("(ROOT", "(TOP") for tree in model.parse_tagged_words(sentences, 1)]
+
+
 @pytest.mark.parametrize("scheme", ["IN_ORDER", "TOP_DOWN"])
 def test_a_beam_of_one_gives_stanzas_own_trees(beamscope, tmp_path, scheme):
     model, program = make_model(tmp_path, "--transition_scheme", scheme)
-    sentences = [
-        [(leaf.children[0].label, leaf.label) for leaf in tree.yield_preterminals()]
-        for tree in tree_reader.read_trees(TREES)
-    ]
-    own = [str(tree).replace("(ROOT", "(TOP") for tree in model.parse_tagged_words(sentences, 1)]
     done = beamscope(program, "parse", "--beam", "1", text=TREES)
-    assert done.stdout.splitlines() == own, done.stderr
+    assert done.stdout.splitlines() == own_trees(model), done.stderr
 
 
 def test_why_has_influence_and_precedents(beamscope, tmp_path):
@@ -61,9 +65,29 @@ def test_why_has_influence_and_precedents(beamscope, tmp_path):
     assert any(why.get("precedents") for why in explained)
 
 
-@pytest.mark.parametrize("flags", [("--transition_scheme", "IN_ORDER_COMPOUND"), ("--reversed",)])
-def test_another_kind_of_model_is_named(beamscope, tmp_path, flags):
-    _, program = make_model(tmp_path, *flags)
-    done = beamscope(program, "parse", text="Owls hunt.")
-    assert done.returncode == 1
-    assert flags[-1] in done.stderr
+OTHER_SCHEMES = ["TOP_DOWN_COMPOUND", "TOP_DOWN_UNARY", "IN_ORDER_COMPOUND", "IN_ORDER_UNARY"]
+
+
+@pytest.mark.parametrize("flags", [*(("--transition_scheme", scheme) for scheme in OTHER_SCHEMES), ("--reversed",)])
+def test_another_kind_of_model_gives_its_own_trees(beamscope, tmp_path, flags):
+    text = TREES.replace("(ROOT (S (VP (VB Go))))", "")  # which TOP_DOWN_UNARY cannot derive
+    model, program = make_model(tmp_path, *flags, text=text)
+    done = beamscope(program, "parse", text=text)
+    assert done.stdout.splitlines() == own_trees(model, text), done.stderr
+
+
+def test_an_ensemble_gives_its_own_trees(beamscope, tmp_path):
+    _, program = make_model(tmp_path)
+    ensemble = EnsembleTrainer.from_files({"device": "cpu"}, [program[-1]] * 2)
+    ensemble.save(program[-1], save_optimizer=False)
+    done = beamscope(program, "parse", text=TREES)
+    assert done.stdout.splitlines() == own_trees(ensemble.model), done.stderr
+
+
+def test_a_model_of_upos_gets_that_column_and_no_penn_tags(beamscope, tmp_path):
+    _, program = make_model(tmp_path, text="(ROOT (S (NP (NOUN Owls)) (VP (VERB hunt))))")
+    conllu = "1\tOwls\t_\tNOUN\tNNS\t_\t2\tnsubj\t_\t_\n2\thunt\t_\tVERB\tVBP\t_\t0\troot\t_\t_\n"
+    assert "(NOUN Owls)" in beamscope(program, "parse", text=conllu).stdout
+    refused = beamscope(program, "parse", text="Owls hunt.")
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert "UPOS" in refused.stderr

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 TOY = ["-m", "beamscope.toy"]
 
 NOISY = """
@@ -56,3 +58,30 @@ def test_nan_is_named(beamscope):
     done = beamscope(["-c", BROKEN % "float('nan')"], "parse", text="Owls hunt.")
     assert done.returncode == 1
     assert "sent NaN" in done.stderr
+
+
+TREES = """
+from beamscope import serve_trees
+
+def parse(words, tags):
+    return %s
+
+serve_trees(%s)
+"""
+FLAT = """'(S ' + ' '.join(f'({tag} {word})' for word, tag in zip(words, tags)) + ')'"""
+
+
+@pytest.mark.parametrize("served", ["parse", "lambda batch: [parse(*sentence) for sentence in batch], batch=3"])
+def test_a_function_gives_trees_in_order(beamscope, served):
+    done = beamscope(["-c", TREES % (FLAT, served)], "parse", text="".join(f"{n}/CD é/NN\n" for n in range(20)))
+    assert done.stdout.splitlines() == [f"(TOP (S (CD {n}) (NN é)))" for n in range(20)], done.stderr
+
+
+@pytest.mark.parametrize(
+    ("tree", "message"),
+    [("None", "a failed parse"), ("'(S (X a))'", "over other words"), ("words", "and not a list"), ("1 / 0", "Zero")],
+)
+def test_what_is_no_tree_of_the_words_is_named(beamscope, tree, message):
+    done = beamscope(["-c", TREES % (tree, "parse")], "parse", text="Owls hunt.")
+    assert done.returncode == 1
+    assert message in done.stderr

@@ -1,6 +1,7 @@
-"""Debug your own parser in beamscope: write a Scorer, and call serve. The module toy is an example."""
+"""Debug your own parser in beamscope: give serve_trees a function, or give serve a Scorer, as the module toy does."""
 
 from beamscope.protocol import serve
 from beamscope.scorer import Hidden, Scorer, Scores
+from beamscope.trees import Sentence, serve_trees
 
-__all__ = ["Hidden", "Scorer", "Scores", "serve"]
+__all__ = ["Hidden", "Scorer", "Scores", "Sentence", "serve", "serve_trees"]

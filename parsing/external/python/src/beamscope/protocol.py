@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Generic, TextIO, TypedDict, cast
 
 from beamscope.scorer import Hidden, Scorer, Scores, State
@@ -25,6 +25,11 @@ class Hide(TypedDict):
     what: str
 
 
+class Sent(TypedDict):
+    words: list[str]
+    tags: list[str]
+
+
 class Request(TypedDict, total=False):
     id: int
     request: str
@@ -35,21 +40,34 @@ class Request(TypedDict, total=False):
     hide: Hide
     states: list[Successor]
     forget: list[int]
+    sentences: list[Sent]
 
 
 Rows = list[list[float | None]]  # by part and action
+CarryOut = Callable[[Request], Mapping[str, object]]
 
 
 def serve(scorer: Scorer[State]) -> None:
     """Answer beamscope until it ends. From here on, whatever the program prints goes to standard error."""
+    answer_until_the_end(Server(scorer).carry_out)
+
+
+def answer_until_the_end(carry_out: CarryOut) -> None:
     if sys.stdin.isatty():
         sys.exit("This program talks to beamscope. Run it as: beamscope debug --external 'COMMAND'")
     requests, answers = take_pipes()
-    server = Server(scorer)
     answers.write("\n")  # ends any line that was printed in part
     for line in requests:
-        answers.write(server.answer(line) + "\n")
+        answers.write(answer(line, carry_out) + "\n")
         answers.flush()
+
+
+def answer(line: str, carry_out: CarryOut) -> str:
+    request: Request = json.loads(line)
+    fields = carry_out(request)
+    # NumPy's and PyTorch's numbers are no floats, but turn into them.
+    text = json.dumps({"id": request["id"], **fields}, separators=(",", ":"), default=float)
+    return text.replace("-Infinity", "null") if "scores" in fields else text
 
 
 def take_pipes() -> tuple[TextIO, TextIO]:
@@ -72,16 +90,9 @@ class Server(Generic[State]):
         self.states: dict[int, State] = {}
         self.known_actions: frozenset[str] = frozenset()
 
-    def answer(self, line: str) -> str:
-        request: Request = json.loads(line)
+    def carry_out(self, request: Request) -> Mapping[str, object]:
         for number in request.get("forget", ()):
             del self.states[number]
-        fields = self.carry_out(request)
-        # NumPy's and PyTorch's numbers are no floats, but turn into them.
-        text = json.dumps({"id": request["id"], **fields}, separators=(",", ":"), default=float)
-        return text.replace("-Infinity", "null") if "scores" in fields else text
-
-    def carry_out(self, request: Request) -> Mapping[str, object]:
         match request["request"]:
             case "hello":
                 return self.describe()
@@ -115,10 +126,11 @@ class Server(Generic[State]):
             "heads": scorer.heads,
             "parts": list(scorer.parts),
             "tags": in_order(scorer.tags),
+            "tag_column": scorer.tag_column,
             "common_words": in_order(scorer.common_words),
             "abilities": [a for a, method in ABILITIES.items() if getattr(kind, method) is not getattr(Scorer, method)],
         }
-        return {field: value for field, value in description.items() if value not in ("", [])}
+        return without_blanks(description)
 
     def start(self, request: Request) -> State:
         words, tags = request["words"], request["tags"]
@@ -146,6 +158,10 @@ class Server(Generic[State]):
         return [[by_part.get(action, barred)[part] for action in actions] for part in range(parts)]
 
 
-def in_order(names: Sequence[str] | set[str]) -> list[str]:
+def without_blanks(greeting: Mapping[str, object]) -> Mapping[str, object]:
+    return {field: value for field, value in greeting.items() if value not in ("", [])}
+
+
+def in_order(names: Iterable[str]) -> list[str]:
     """Sort a set, whose order would differ from one run to the next."""
     return sorted(names) if isinstance(names, set | frozenset) else list(names)

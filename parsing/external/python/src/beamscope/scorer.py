@@ -43,7 +43,9 @@ class Scorer(ABC, Generic[State]):
     parts: Sequence[str] = ("score",)
     """The names of the terms that sum to a score."""
     tags: Sequence[str] = ()
-    """The tags that the model knows."""
+    """The tags that the model knows. Beamscope refuses to send it mostly others."""
+    tag_column: Literal["xpos", "upos"] = "xpos"
+    """The column of CoNLL-U that has those tags."""
     common_words: Sequence[str] = ()
     """The words that the model knows well. If any are listed, the others count as rare."""
 

@@ -1,28 +1,51 @@
 """Serves a Stanza constituency model: python -m beamscope.stanza MODEL.
 
+A model whose derivations are those of one of our systems is served as a scorer, and any other gives only trees.
+
 Stanza builds its root like any other phrase. In its TOP_DOWN scheme, opening the root is our open-TOP.
 In its IN_ORDER scheme, opening the root is our finish, since all that can follow is to close it.
 """
 
 import argparse
 import hashlib
+import logging
 import math
+import pickle
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Literal
 
-from beamscope import Hidden, Scorer, Scores, serve
+from beamscope import Hidden, Scorer, Scores, Sentence, serve, serve_trees
+
+# Stanza 1.15 saves its models in a format that PyTorch 2.16 no longer loads.
+INSTALL = 'pip install "stanza>=1.15" "torch<2.16"'
 
 try:
     import torch
+    from stanza.models.constituency.ensemble import Ensemble
     from stanza.models.constituency.lstm_model import LSTMModel
-    from stanza.models.constituency.parse_transitions import CloseConstituent, Shift, Transition
+    from stanza.models.constituency.parse_transitions import (
+        CloseConstituent,
+        CompoundUnary,
+        Finalize,
+        Shift,
+        Transition,
+    )
     from stanza.models.constituency.state import State
     from stanza.models.constituency.trainer import Trainer
 except ModuleNotFoundError as missing:
-    sys.exit(f"beamscope.stanza needs Stanza, which `pip install stanza` installs ({missing})")
+    sys.exit(f"beamscope.stanza needs Stanza, which `{INSTALL}` installs ({missing})")
 
 UNKNOWN = "<UNK>"  # which no vocabulary of Stanza's takes for a word or a tag
+UPOS = {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN", "PUNCT", "SCONJ"}
+UPOS |= {"SYM", "VERB", "X"}
+BATCH = 50  # as in Stanza's pipeline
+
+
+def tag_column(model: LSTMModel) -> Literal["xpos", "upos"]:
+    """Go by the tags themselves, since a model that was trained with --no_retag does not say which it has."""
+    return "upos" if 2 * len(UPOS.intersection(model.tags)) > len(model.tags) else "xpos"
 
 
 class StanzaScorer(Scorer[State]):
@@ -39,7 +62,7 @@ class StanzaScorer(Scorer[State]):
         if not model.is_top_down:
             self.max_unaries = model.unary_limit + 1
         self.labels = [label for label in model.constituents if label not in model.root_labels]
-        self.tags = model.tags
+        self.tags, self.tag_column = model.tags, tag_column(model)
         self.common_words = [word for word in model.delta_words if word not in model.rare_words]
         self.names = [self.name_of(transition) for transition in model.transitions]
         self.transitions = dict(zip(self.names, model.transitions, strict=True))
@@ -95,18 +118,43 @@ class StanzaScorer(Scorer[State]):
         return [round(number, 4) for number in read[0][0].tolist()]
 
 
-def load(path: Path, options: dict[str, str]) -> StanzaScorer:
-    """Raise ValueError for a model whose derivations are not those of one of our systems."""
-    # The settings are read first, since Stanza itself fails to load some of its other schemes.
-    config = torch.load(path, map_location="cpu", weights_only=True).get("params", {}).get("config")
-    if config is None:
-        raise ValueError("it is not a single constituency model; of an ensemble, serve one member")
-    if (scheme := config["transition_scheme"]) not in ("IN_ORDER", "TOP_DOWN"):
-        raise ValueError(f"its scheme is {scheme}, and only IN_ORDER and TOP_DOWN can be served")
-    if config.get("reversed"):
-        raise ValueError("it was trained with --reversed, and beamscope reads from left to right")
-    version = hashlib.sha256(path.read_bytes()).hexdigest()
-    return StanzaScorer(Trainer.load(str(path), args=options).model, path.name, version)
+def can_step(model: LSTMModel | Ensemble) -> bool:
+    if isinstance(model, Ensemble) or model.reverse_sentence:
+        return False
+    return model.transition_scheme.name in ("IN_ORDER", "TOP_DOWN")
+
+
+def serve_as_trees(model: LSTMModel | Ensemble, name: str, version: str) -> None:
+    def parse(sentences: list[Sentence]) -> list[str | None]:
+        found = model.parse_tagged_words([list(zip(*sentence, strict=True)) for sentence in sentences], BATCH)
+        if len(found) == len(sentences):
+            return [str(tree) for tree in found]
+        # Stanza leaves out a sentence on which it gets stuck, and does not say which.
+        return [None] if len(sentences) == 1 else [parse([sentence])[0] for sentence in sentences]
+
+    member = model.models[0] if isinstance(model, Ensemble) else model
+    serve_trees(parse, batch=BATCH, tags=member.tags, tag_column=tag_column(member), name=name, version=version)
+
+
+def load(path: Path, options: dict[str, str]) -> LSTMModel | Ensemble:
+    stanzas_own = Transition.from_repr
+
+    def from_repr(text: str) -> Transition:
+        """Stanza 1.15 saves two kinds of transition with bare labels, which it cannot read back."""
+        kind, _, labels = text.removesuffix(")").partition("(")
+        bare = {"CompoundUnary": CompoundUnary, "Finalize": Finalize}.get(kind)
+        return bare(*labels.split(",")) if bare and not labels.startswith("(") else stanzas_own(text)
+
+    Transition.from_repr = staticmethod(from_repr)
+    return Trainer.load(str(path), args=options).model
+
+
+def why_not_loaded(error: Exception) -> str:
+    if isinstance(error, OSError | ValueError):
+        return str(error)
+    if torch.__version__ >= "2.16":  # which compares as a version, and not as text
+        return f"PyTorch {torch.__version__} cannot load Stanza's files; `{INSTALL}` installs one that can"
+    return f"it is not a constituency model that Stanza can load ({error!r:.200})"
 
 
 def main() -> None:
@@ -121,15 +169,21 @@ def main() -> None:
     parser.add_argument(
         "--threads", type=int, default=1, help="for PyTorch (default: 1, since a beam is a small batch)"
     )
+    parser.add_argument("--trees", action="store_true", help="give only trees, which is much faster")
     options = vars(parser.parse_args())
-    path = options.pop("model")
+    path, only_trees = options.pop("model"), options.pop("trees")
     torch.set_num_threads(options.pop("threads"))
     torch.set_grad_enabled(False)
+    logging.getLogger("stanza").setLevel(logging.CRITICAL)  # its trace of a failure to load would bury our advice
     try:
-        scorer = load(path, options)
-    except (OSError, ValueError) as error:
-        sys.exit(f"{path}: {error}")
-    serve(scorer)
+        version = hashlib.sha256(path.read_bytes()).hexdigest()
+        model = load(path, options)
+    except (OSError, ValueError, RuntimeError, KeyError, pickle.UnpicklingError) as error:
+        sys.exit(f"{path}: {why_not_loaded(error)}")
+    if can_step(model) and not only_trees:
+        serve(StanzaScorer(model, path.name, version))
+    else:
+        serve_as_trees(model, path.name, version)
 
 
 if __name__ == "__main__":
