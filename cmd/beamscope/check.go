@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/tools/teach/handin"
+	"github.com/beamscope/beamscope/internal/tools/teach/homework"
 	"github.com/beamscope/beamscope/internal/tools/teach/lessons"
 	"github.com/beamscope/beamscope/internal/tools/teach/practice"
 	"github.com/beamscope/beamscope/sessions"
@@ -25,12 +25,12 @@ func (c *practiceCommand) check(cmd *cobra.Command, paths []string) error {
 	if err := c.readAssignments(cmd, ofPractice, ofLessons); err != nil {
 		return err
 	}
-	report := handin.Grades
+	report := homework.Grades
 	if c.missed {
-		report = handin.Missed
+		report = homework.Missed
 	}
 	// With an assignment of one kind, a record of the other kind is a file that cannot be graded.
-	return handin.Check(cmd.Context(), cmd.OutOrStdout(), paths, func(path string) handin.Grader {
+	return homework.Check(cmd.Context(), cmd.OutOrStdout(), paths, func(path string) homework.Grader {
 		if ofPractice.Assignment.Model == nil || ofLessons.Assignment != nil && lessons.Format.Claims(path) {
 			return ofLessons
 		}

@@ -1,7 +1,12 @@
 package transition
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+
 	"github.com/beamscope/beamscope/neural"
+	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -100,4 +105,138 @@ func (s *State) Actions() []Action {
 		actions[s.Step-1] = s.Action
 	}
 	return actions
+}
+
+// The rules that hold a system to its Spec, if it opens a phrase, pushes its children on top, and closes it with a reduce.
+const (
+	TooManyOpen    Rule = "no training tree has more phrases open at once"
+	TooManyUnaries Rule = "no training tree has a longer chain of phrases with one child each"
+)
+
+// Open returns the innermost open phrase, or nil.
+func (s *State) Open() *Node {
+	if s.S0 == nil || s.S0.Partial {
+		return s.S0
+	}
+	return s.S0.Within
+}
+
+// OpenCount returns the number of open phrases.
+func (s *State) OpenCount() int {
+	if open := s.Open(); open != nil {
+		return int(open.Depth) + 1
+	}
+	return 0
+}
+
+// NextWord returns the node that a shift pushes.
+func (s *State) NextWord() Node {
+	word := s.Next()
+	return Node{Below: s.S0, Start: word, End: word + 1, Label: Leaf, Within: s.Open(), Depth: int32(s.OpenCount())}
+}
+
+// Closed returns the node that a reduce makes of the innermost open phrase and the items above it.
+func (s *State) Closed() Node {
+	open := s.Open()
+	closed := Node{
+		Left: open, Below: open.Below, Start: open.Start, End: s.S0.End,
+		Label: open.Label, Within: open.Within, Depth: open.Depth,
+	}
+	if s.S0 != open {
+		closed.Right = s.S0
+	}
+	if child := s.onlyChild(open); child != nil && open.Label != Top {
+		closed.Unaries = child.Unaries + 1
+	}
+	return closed
+}
+
+// onlyChild returns the child of the innermost open phrase, or nil unless it has just one.
+func (s *State) onlyChild(open *Node) *Node {
+	switch {
+	case s.S0 == open:
+		return open.Left
+	case s.S0.Below == open && open.Left == nil:
+		return s.S0
+	}
+	return nil
+}
+
+// OpenPointers returns where the phrase around the top item starts, where that item starts, and the next word.
+func (s *State) OpenPointers() neural.Pointers {
+	pointers := neural.Pointers{-1, -1, s.Next()}
+	if s.S0 != nil {
+		pointers[1] = s.S0.Start
+		if s.S0.Within != nil {
+			pointers[0] = s.S0.Within.Start
+		}
+	}
+	return pointers
+}
+
+// DescribeReduce is System.Describe for the reduce that built a node.
+func (v *Inventory) DescribeReduce(closed *Node, tokens []trees.Token) string {
+	return fmt.Sprintf("closed the %s over %s.", v.Labels[closed.Label], Quote(closed, tokens))
+}
+
+// Tree implements System. It puts TOP over a tree that lacks it.
+func (v *Inventory) Tree(state *State, tokens []trees.Token) *trees.Tree {
+	tree := v.subtree(state.S0, tokens)
+	if state.S0.Label == Top {
+		return tree
+	}
+	return trees.Phrase(trees.Top, tree)
+}
+
+func (v *Inventory) subtree(node *Node, tokens []trees.Token) *trees.Tree {
+	if node.Label == Leaf {
+		return trees.Leaf(tokens[node.Start], int(node.Start))
+	}
+	tree := &trees.Tree{Label: v.Labels[node.Label], Span: node.Span()}
+	for _, child := range node.children() {
+		tree.Children = append(tree.Children, v.subtree(child, tokens))
+	}
+	return tree
+}
+
+// Show implements System.
+func (v *Inventory) Show(item *Node, tokens []trees.Token, show func(*Node) *contract.Node) *contract.Node {
+	if item.Label == Leaf {
+		token := tokens[item.Start]
+		return &contract.Node{Label: token.Tag, Word: token.Word, Span: item.Span()}
+	}
+	shown := &contract.Node{Label: v.Labels[item.Label], Span: item.Span(), Partial: item.Partial}
+	for _, child := range item.children() {
+		shown.Children = append(shown.Children, show(child))
+	}
+	return shown
+}
+
+// children returns the children of a phrase, with its partial nodes opened up.
+func (n *Node) children() []*Node {
+	children := n.appendBackward(nil)
+	slices.Reverse(children)
+	return children
+}
+
+func (n *Node) appendBackward(children []*Node) []*Node {
+	if n.Left == nil {
+		return children
+	}
+	for item := cmp.Or(n.Right, n.Left); item != n.Left.Below; item = item.Below {
+		if item.Partial {
+			children = item.appendBackward(children)
+		} else {
+			children = append(children, item)
+		}
+	}
+	return children
+}
+
+// BelowTop leaves out a TOP over one child, which most systems do not build.
+func BelowTop(tree *trees.Tree) *trees.Tree {
+	if tree.Label == trees.Top && len(tree.Children) == 1 {
+		return tree.Children[0]
+	}
+	return tree
 }

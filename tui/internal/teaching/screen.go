@@ -11,6 +11,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui/internal/keys"
+	"github.com/beamscope/beamscope/tui/internal/panes"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
@@ -93,4 +94,73 @@ func readSoFar(tokens []trees.Token, next, width int) text.Line {
 	read := text.Of(text.Strong, trees.Text(tokens[:next]))
 	rest := text.Concat(text.Of(text.Accent, "▏"), text.Of(text.Plain, trees.Text(tokens[next:])))
 	return text.Join(text.Space(1), read, rest).Around(read.Width(), width)
+}
+
+// A tile is a pane in a row, which takes no focus. Its width takes in its borders, and is 0 to leave it out.
+type tile struct {
+	width int
+	draw  func(panes.Canvas) panes.Drawing
+}
+
+// showing draws content as the debugger does.
+func showing(content pane.Content) func(panes.Canvas) panes.Drawing {
+	return func(c panes.Canvas) panes.Drawing { return c.Draw(content) }
+}
+
+// tiled returns just height lines of tiles side by side, with or without their bottom borders.
+func tiled(height int, closed bool, tiles ...tile) []text.Line {
+	rows := make([]text.Line, max(height, 0))
+	for _, t := range tiles {
+		if t.width <= 0 {
+			continue
+		}
+		box := panes.Box{Width: t.width, Height: height, Inset: 2, Closed: closed, Style: text.Dim}
+		canvas := box.Canvas()
+		d := t.draw(canvas)
+		title := []text.Fact{{Line: text.Of(text.Strong, d.Title)}}
+		for i, part := range strings.Split(d.Aside, " · ") {
+			title = append(title, text.Of(text.Dim, part).Dropped(1+i))
+		}
+		for row, line := range box.Around(text.Dotted(title, canvas.Width), d) {
+			rows[row] = append(rows[row], line.Cut(0, t.width)...)
+		}
+	}
+	return rows
+}
+
+// A helpPage covers a screen that runs by itself, and lists its keys and its terms.
+type helpPage struct {
+	entries []pane.Command
+	open    bool
+	scroll  int
+}
+
+var helpClose = keys.New("esc", "q", "?", "enter").WithHint("esc", "close")
+
+// press reports whether a key was for the help.
+func (h *helpPage) press(pressed tea.KeyMsg) bool {
+	switch {
+	case !h.open:
+		h.open, h.scroll = keys.Help.Matches(pressed), 0
+		return h.open
+	case helpClose.Matches(pressed):
+		h.open = false
+	case keys.Down.Matches(pressed):
+		h.scroll++
+	case keys.Up.Matches(pressed):
+		h.scroll--
+	}
+	return !keys.Interrupt.Matches(pressed) && !keys.Suspend.Matches(pressed)
+}
+
+// view returns a frame with the help under a banner.
+func (h *helpPage) view(t *terminal, banner text.Line) string {
+	body := tiled(t.height-2, true, tile{t.width, func(c panes.Canvas) panes.Drawing {
+		c.Scroll = h.scroll
+		d := c.Draw(pane.Commands{Commands: h.entries})
+		d.Title, h.scroll = "Help", d.Scroll
+		return d
+	}})
+	footer := keys.Footer(t.width-2, helpClose, keys.Down.As("scroll"))
+	return t.paint(slices.Concat(text.Indent(banner), body, text.Indent(footer)))
 }

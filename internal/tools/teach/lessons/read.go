@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
@@ -190,4 +191,168 @@ func (r *reader) commandStep(text string) (s step, err error) {
 	}
 	s.command, err = r.command(text, s.line)
 	return s, err
+}
+
+// mostChoices is the number of digits that pick one.
+const mostChoices = 9
+
+func (r *reader) readQuestion(text string) (err error) {
+	switch {
+	case r.page.question != nil:
+		return errors.New("a page asks one question; start another page with ##")
+	case text == "":
+		return errors.New("the question is empty")
+	}
+	r.page.question = &query{line: r.line, kind: Choice}
+	r.page.question.text, err = r.continued(text)
+	return err
+}
+
+// readOption reads a right choice (+), a wrong answer (-) or the answer to type (=), and its explanation.
+func (r *reader) readOption(mark, text string) (err error) {
+	q := r.page.question
+	switch {
+	case q == nil:
+		return errors.New("an answer needs a question above it, on a line that starts with ?")
+	case text == "":
+		return errors.New("the answer is empty")
+	case q.kind == Task, mark == "+" && q.kind == Typed, mark == "=" && q.kind == Choice && q.rightOption() >= 0:
+		return errMixed
+	case mark == "=":
+		q.kind = Typed
+	}
+	o := &option{line: r.line, right: mark != "-"}
+	if o.text, err = r.template(text, r.line, Plain); err != nil {
+		return err
+	}
+	q.options = append(q.options, o)
+	return r.readExplanation(o)
+}
+
+var errMixed = errors.New("a question has choices (+), an answer to type (=) or a @goal, and not two of these")
+
+func (r *reader) readExplanation(o *option) (err error) {
+	if o.explanation, err = r.continued(""); err == nil && r.line == o.line {
+		err = errors.New("the answer needs an explanation, indented on the next line")
+	}
+	return err
+}
+
+func (r *reader) readGoal(q *query, source string) (err error) {
+	if len(q.options) > 0 {
+		return errMixed
+	}
+	q.kind, q.options = Task, []*option{{line: r.line, right: true}}
+	if q.goal, err = r.expression(source, r.line); err != nil {
+		return err
+	}
+	return r.readExplanation(q.options[0])
+}
+
+// rightOption returns the index of the first right option, or -1.
+func (q *query) rightOption() int {
+	return slices.IndexFunc(q.options, func(o *option) bool { return o.right })
+}
+
+// complete says what a question still lacks at the end of its page.
+func (q *query) complete() error {
+	switch {
+	case q.rightOption() < 0:
+		return errors.New("the question has no right answer; give one with +, = or @goal")
+	case q.kind == Choice && (len(q.options) < 2 || len(q.options) > mostChoices):
+		return errors.New("a question has from 2 to 9 choices")
+	case q.kind != Choice && q.hint == nil:
+		return errors.New("the question needs a @hint, for wrong answers")
+	case (q.kind == Task) != (q.solution != nil):
+		return errors.New("a @goal and its @solution go together")
+	}
+	return nil
+}
+
+// An Emphasis is the role of a piece of text.
+type Emphasis int
+
+// The emphases.
+const (
+	Plain Emphasis = iota
+	Term           // **so**: a word that is being defined
+	Code           // `so`: a key, or something on the screen
+)
+
+// A Span is a run of text with one emphasis.
+type Span struct {
+	Text     string
+	Emphasis Emphasis
+}
+
+// A Text is a row of spans.
+type Text []Span
+
+func (t Text) String() string {
+	var all strings.Builder
+	for _, span := range t {
+		all.WriteString(span.Text)
+	}
+	return all.String()
+}
+
+// A template is a Text with values still to fill in.
+type template []piece
+
+// A piece is a span, or the place of a value.
+type piece struct {
+	Span
+	value *expression
+}
+
+// markup matches a doubled brace, a value, emphasized text, or a mark with no partner.
+var markup = regexp.MustCompile("\\{\\{|\\}\\}|\\{[^{}]*\\}|`[^`]+`|\\*\\*[^*]+\\*\\*|[{}`]")
+
+// template reads the markup of some text, which starts at a line.
+func (r *reader) template(text string, line int, emphasis Emphasis) (template, error) {
+	var pieces template
+	literal := func(text string) { pieces = append(pieces, piece{Span: Span{text, emphasis}}) }
+	done := 0
+	for _, at := range markup.FindAllStringIndex(text, -1) {
+		literal(text[done:at[0]])
+		mark, line := text[at[0]:at[1]], line+strings.Count(text[:at[0]], "\n")
+		var inner template
+		var err error
+		switch done = at[1]; {
+		case mark == "{{" || mark == "}}":
+			literal(mark[1:])
+		case mark == "`":
+			err = r.errorAt(line, errors.New("a ` has no partner"))
+		case len(mark) == 1:
+			err = r.errorAt(line, errors.New("a brace has no partner; write {{ or }} for the brace itself"))
+		case mark[0] == '{':
+			inner = template{{Span: Span{Emphasis: emphasis}}}
+			inner[0].value, err = r.expression(mark[1:len(mark)-1], line)
+		case mark[0] == '`':
+			inner, err = r.template(mark[1:len(mark)-1], line, Code)
+		default:
+			inner, err = r.template(mark[2:len(mark)-2], line, Term)
+		}
+		if pieces = append(pieces, inner...); err != nil {
+			return nil, err
+		}
+	}
+	literal(text[done:])
+	return pieces, nil
+}
+
+// command reads a debugger command, in which only braces mean anything.
+func (r *reader) command(text string, line int) (template, error) {
+	var pieces template
+	for i, part := range strings.Split(text, "`") { // a treebank's opening quote
+		if i > 0 {
+			pieces = append(pieces, piece{Span: Span{Text: "`"}})
+		}
+		more, err := r.template(part, line, Plain)
+		if err != nil {
+			return nil, err
+		}
+		pieces = append(pieces, more...)
+	}
+	return pieces, nil
 }

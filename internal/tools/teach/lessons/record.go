@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,11 +9,12 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/lists"
-	"github.com/beamscope/beamscope/internal/tools/teach/handin"
+	"github.com/beamscope/beamscope/internal/tools/teach/homework"
+	"github.com/beamscope/beamscope/sessions"
 )
 
 // Format is that of a record of lessons.
-var Format = handin.Format{Name: "lessons", Version: 1}
+var Format = homework.Format{Name: "lessons", Version: 1}
 
 // content is a record as it is stored. It holds no score.
 type content struct {
@@ -30,7 +32,7 @@ type work struct {
 }
 
 // fingerprint tells lessons apart, and versions of one.
-func fingerprint(text string) string { return handin.Fingerprint(strings.TrimSpace(text)) }
+func fingerprint(text string) string { return homework.Fingerprint(strings.TrimSpace(text)) }
 
 func (c content) indexOf(lesson *Lesson) int {
 	return slices.IndexFunc(c.Lessons, func(w work) bool { return fingerprint(w.Text) == fingerprint(lesson.File) })
@@ -138,11 +140,11 @@ func (w *wording) choiceFor(old *wording, number int) int {
 }
 
 // A Record is the file that keeps a student's answers, to any number of lessons.
-type Record struct{ *handin.File[content] }
+type Record struct{ *homework.File[content] }
 
 // OpenRecord reads a record to add to, or starts one. It saves it, so that a bad path fails before any work.
 func OpenRecord(path, name string) (*Record, error) {
-	file, err := handin.Open[content](path, Format)
+	file, err := homework.Open[content](path, Format)
 	if err != nil {
 		return nil, err
 	}
@@ -189,4 +191,96 @@ func (r *Record) Progress(course []*Lesson) *Progress {
 		progress.places[lesson.Name] = place
 	}
 	return progress
+}
+
+// A Grader judges the answers in records again, with a grade for each lesson that was set.
+type Grader struct {
+	Config     sessions.Config // for the lessons' sessions
+	Assignment []*Lesson
+	Warn       func(string)
+
+	players map[*Lesson]*Player // each with every page prepared
+}
+
+// Columns implements homework.Grader.
+func (g *Grader) Columns() []string {
+	return strings.Fields("name file lesson score points questions answered right wrong told missing text error")
+}
+
+// Grade implements homework.Grader.
+func (g *Grader) Grade(ctx context.Context, path string) (grades []homework.Grade, _ error) {
+	file, err := homework.Read[content](path, Format)
+	if err != nil {
+		return nil, err
+	}
+	record := file.Content
+	if record.ModelHash != "" && record.ModelHash != g.Config.Model.Hash() {
+		g.Warn(path + ": it was made with another --model, whose answers may differ")
+	}
+	for _, lesson := range g.Assignment {
+		player, err := g.player(ctx, lesson)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		log := record.answers(lesson)
+		if record.indexOf(lesson) < 0 && log == nil {
+			g.Warn(fmt.Sprintf("%s: it has no work on “%s”", path, lesson.Title))
+		} else if record.indexOf(lesson) < 0 {
+			g.Warn(fmt.Sprintf("%s: it answers another text of “%s”, and is graded on the assignment's", path, lesson.Title))
+		}
+		t := player.tally(ctx, log)
+		grade := homework.NewGrade(t.Percent(), map[string]int{
+			"points": t.Points, "questions": t.Questions, "answered": t.Answered, "right": t.Right,
+			"wrong": t.Wrong, "told": t.Told, "missing": t.Questions - t.Answered,
+		}, slices.Values(player.firstTries(ctx, log)))
+		grade.Cells["name"], grade.Cells["lesson"], grade.Cells["text"] = record.Name, lesson.Title, fingerprint(lesson.File)
+		grades = append(grades, grade)
+	}
+	return grades, nil
+}
+
+func (p *Player) firstTries(ctx context.Context, log []Entry) (tries []homework.Try) {
+	for _, s := range p.stages {
+		replies := p.replies(ctx, s, log)
+		if replies == nil {
+			continue
+		}
+		q, first := s.page.Question, replies[0]
+		try := homework.Try{Right: first.Right, Item: homework.Item{
+			Work: p.lesson.Title, Place: fmt.Sprint("page ", s.page.Number),
+			Asked: q.Text.String(), Answer: q.Options[s.script.question.rightOption()].Text.String(),
+		}}
+		if first.Option == 0 {
+			try.Given = normal(first.Given)
+		} else if !first.Told {
+			try.Given = q.Options[first.Option-1].Text.String()
+		}
+		tries = append(tries, try)
+	}
+	return tries
+}
+
+// player plays a lesson to its end, once for all the records.
+func (g *Grader) player(ctx context.Context, lesson *Lesson) (*Player, error) {
+	if player, ok := g.players[lesson]; ok {
+		return player, nil
+	}
+	player, err := Start(ctx, lesson, g.Config)
+	if err != nil {
+		return nil, err
+	}
+	defer player.session.Close() // judging needs only the stages
+	if err := player.Open(ctx, lesson.Pages()); err != nil {
+		return nil, err
+	}
+	for _, s := range player.stages {
+		for _, fault := range s.page.Faults {
+			g.Warn(fmt.Sprintf("“%s” may be graded wrongly: %v", lesson.Title, fault))
+		}
+	}
+	if g.players == nil {
+		g.players = map[*Lesson]*Player{}
+	}
+	g.players[lesson] = player
+	return player, nil
 }

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/beamscope/beamscope/internal/plumbing/testkit/testmodel"
-	"github.com/beamscope/beamscope/internal/tools/teach/handin"
+	"github.com/beamscope/beamscope/internal/tools/teach/homework"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/english"
 	"github.com/beamscope/beamscope/trees"
@@ -226,7 +226,7 @@ func TestAnySessionResumesAsItWasLeft(t *testing.T) {
 	must(t, err)
 	others := strings.Split("undo,undo,hint,next,previous,,finish,headed,textbook,arc-standard,arc-eager,la,ra,reduce,reduce A 2,reduce TOP 2,reduce-R-A*,unary-B,project-A,attach,modify,sentence x,é", ",")
 	rapid.Check(t, func(rt *rapid.T) {
-		record := &Record{&handin.File[content]{Path: filepath.Join(t.TempDir(), "work.json")}}
+		record := &Record{&homework.File[content]{Path: filepath.Join(t.TempDir(), "work.json")}}
 		c, err := New(Config{Model: model, Notation: rapid.SampledFrom(Notations()).Draw(rt, "notation"), Trees: parseAll(t, awkward[3], awkward[8]), HideGold: rapid.Bool().Draw(rt, "hidden")})
 		must(t, err)
 		for range 40 {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/tools/teach/handin"
+	"github.com/beamscope/beamscope/internal/tools/teach/homework"
 )
 
 func FuzzRecord(f *testing.F) {
@@ -24,7 +24,7 @@ func FuzzRecord(f *testing.F) {
 		var out strings.Builder
 		warned := false
 		grader := &Grader{Assignment: Config{Model: model, Trees: parseAll(t, owls)}, Warn: func(string) { warned = true }}
-		failure := handin.Check(t.Context(), &out, []string{path}, func(string) handin.Grader { return grader }, handin.Grades, grader.Warn)
+		failure := homework.Check(t.Context(), &out, []string{path}, func(string) homework.Grader { return grader }, homework.Grades, grader.Warn)
 		if _, err := csv.NewReader(strings.NewReader(out.String())).ReadAll(); err != nil || failure != nil && !warned {
 			t.Errorf("the table is %q (%v), and the failure %v", out.String(), err, failure)
 		}

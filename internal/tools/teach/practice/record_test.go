@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/tools/teach/handin"
+	"github.com/beamscope/beamscope/internal/tools/teach/homework"
 )
 
 const owls = "(S (NP (NNS Owls)) (VP (VBP hoot)))"
@@ -23,7 +23,7 @@ func check(t *testing.T, old, replacement string) (row map[string]string, err er
 	must(t, err)
 	var out strings.Builder
 	grader := &Grader{Assignment: Config{Model: model, Trees: parseAll(t, owls)}, Warn: func(string) {}}
-	failure := handin.Check(t.Context(), &out, []string{path}, func(string) handin.Grader { return grader }, handin.Grades, grader.Warn)
+	failure := homework.Check(t.Context(), &out, []string{path}, func(string) homework.Grader { return grader }, homework.Grades, grader.Warn)
 	table, err := csv.NewReader(strings.NewReader(out.String())).ReadAll()
 	if err != nil || len(table) != 2 {
 		t.Fatalf("got %q, %v", out.String(), err)

@@ -1,5 +1,5 @@
-// Package handin has what all work that a student hands in shares: the file that keeps it, and the table of grades.
-package handin
+// Package homework has what all work that a student hands in shares: the file that keeps it, and the table of grades.
+package homework
 
 import (
 	"bytes"

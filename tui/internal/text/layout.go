@@ -1,6 +1,75 @@
 package text
 
-import "slices"
+import (
+	"slices"
+)
+
+// ToHeight cuts lines, or adds empty ones, to make just height of them.
+func ToHeight(lines []Line, height int) []Line {
+	padding := make([]Line, max(height-len(lines), 0))
+	return slices.Concat(lines, padding)[:max(height, 0)]
+}
+
+// Indent moves lines one cell to the right.
+func Indent(lines ...Line) []Line {
+	indented := make([]Line, len(lines))
+	for i, line := range lines {
+		indented[i] = Concat(Space(1), line)
+	}
+	return indented
+}
+
+// Hanging wraps a line to the right of a lead.
+func Hanging(lead, line Line, width int) []Line {
+	lines := line.Wrap(width - lead.Width())
+	for i := range lines {
+		lines[i] = Concat(lead, lines[i])
+		lead = Space(lead.Width())
+	}
+	return lines
+}
+
+// Border returns the top or bottom edge of a box, with a label near its left corner.
+func Border(style Style, left string, label Line, right string, width int) Line {
+	label = label.Clip(width - 4)
+	if label.Width() > 0 {
+		label = Concat(Space(1), label, Space(1))
+	}
+	return Concat(Of(style, left), label, Repeat(style, "─", width-2-label.Width()), Of(style, right))
+}
+
+// A Fact is part of a line that is left out, the highest Drop first, when room is short.
+type Fact struct {
+	Line Line
+	Drop int
+}
+
+// Dropped returns l as a Fact. Of those that do not fit, the one with the highest order goes first.
+func (l Line) Dropped(order int) Fact { return Fact{Line: l, Drop: order} }
+
+// FitFacts joins as many facts as fit in a width.
+func FitFacts(facts []Fact, separator Line, width int) Line {
+	for {
+		var parts []Line
+		for _, f := range facts {
+			parts = append(parts, f.Line)
+		}
+		line := Join(separator, parts...)
+		if line.Width() <= width || len(facts) <= 1 {
+			return line.Clip(width)
+		}
+		worst := 0
+		for i, f := range facts {
+			if f.Drop >= facts[worst].Drop {
+				worst = i
+			}
+		}
+		facts = slices.Delete(slices.Clone(facts), worst, worst+1)
+	}
+}
+
+// Dotted is FitFacts with dots between the facts.
+func Dotted(facts []Fact, width int) Line { return FitFacts(facts, Of(Dim, " · "), width) }
 
 // A Column says how one column of a table gives way when room is short.
 type Column struct {

@@ -1,4 +1,4 @@
-package handin
+package homework
 
 import (
 	"cmp"
