@@ -13,7 +13,6 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/beamparser"
 	"github.com/beamscope/beamscope/parsing/internal/modelfile"
 	"github.com/beamscope/beamscope/parsing/internal/perceptron"
-	"github.com/beamscope/beamscope/parsing/internal/tagger"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -43,15 +42,9 @@ func (p *Parser) Stepper(tokens []trees.Token, settings contract.Settings) (cont
 // BestTree returns the best tree under some settings, before any reranking, and records no search.
 // The tokens keep the tags that they have, whatever the options, and the tagger fills in the rest.
 func (p *Parser) BestTree(ctx context.Context, tokens []trees.Token, settings contract.Settings) (*trees.Tree, error) {
-	if slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
-		tags, err := p.model.provider.tag(ctx, p.model.file.Brackets.ToTag(trees.Words(tokens)))
-		if err != nil {
-			return nil, err
-		}
-		for i, token := range tokens {
-			tags[i] = cmp.Or(token.Tag, tags[i])
-		}
-		tokens = tagger.WithTags(tokens, tags)
+	tokens, err := p.fillTags(ctx, tokens, true)
+	if err != nil {
+		return nil, err
 	}
 	decoder, err := p.Decoder(tokens, settings)
 	if err != nil {

@@ -74,28 +74,24 @@ func (p *Parser) TreebankTags() Tags { return cmp.Or(p.options.Tags, Tags(p.mode
 // tag returns tokens with the tags that they are parsed with. A treebank's get TreebankTags.
 // Other tokens keep any that they have, unless the options ask for predicted tags.
 func (p *Parser) tag(ctx context.Context, tokens []trees.Token, fromTreebank bool) ([]trees.Token, error) {
-	if p.keepsTags(fromTreebank) && !slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
+	return p.fillTags(ctx, tokens, p.options.Tags != PredictedTags && (!fromTreebank || p.TreebankTags() == GoldTags))
+}
+
+// fillTags returns tokens with the tagger's tags, but for their own if they are to keep those.
+func (p *Parser) fillTags(ctx context.Context, tokens []trees.Token, keep bool) ([]trees.Token, error) {
+	if keep && !slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
 		return tokens, nil
 	}
 	tags, err := p.model.provider.tag(ctx, p.model.file.Brackets.ToTag(trees.Words(tokens)))
 	if err != nil {
 		return nil, err
 	}
-	return p.mergeTags(tokens, tags, fromTreebank), nil
-}
-
-func (p *Parser) keepsTags(fromTreebank bool) bool {
-	return p.options.Tags != PredictedTags && (!fromTreebank || p.TreebankTags() == GoldTags)
-}
-
-// mergeTags returns tokens with the predicted tags, but for those of their own that they keep.
-func (p *Parser) mergeTags(tokens []trees.Token, predicted []string, fromTreebank bool) []trees.Token {
 	for i, token := range tokens {
-		if token.Tag != "" && p.keepsTags(fromTreebank) {
-			predicted[i] = token.Tag
+		if keep {
+			tags[i] = cmp.Or(token.Tag, tags[i])
 		}
 	}
-	return tagger.WithTags(tokens, predicted)
+	return tagger.WithTags(tokens, tags), nil
 }
 
 // Parse returns the best parse of a sentence, which it tags if need be.

@@ -198,5 +198,10 @@ func TestAModelNeedsTheVeryEncoderThatItNames(t *testing.T) {
 	model := must(parsing.Read(file)) // which needs no encoder
 	_, err := parse(model)
 	wantError(t, err, "not those that the model was trained with")
+	// The perceptron tagger is at hand, and must not stand in for the one that failed.
+	_, err = must(model.Parser(parsing.Options{})).TagSentence(t.Context(), input.Sentence{Tokens: long})
+	wantError(t, err, "not those that the model was trained with")
+	_, err = model.Lexicon().Doubts(t.Context(), trees.Words(long))
+	wantError(t, err, "not those that the model was trained with")
 	wantError(t, model.OpenPretrained(t.Context(), nil), "not those that the model was trained with")
 }

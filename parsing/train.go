@@ -107,13 +107,13 @@ func Train(ctx context.Context, t Training) (*Model, error) {
 	if err != nil || t.Untuned {
 		return model, err
 	}
-	var usual []Options
 	for _, options := range model.untuned() {
 		options.Beam, options.Threads = config.Beam, config.Threads
 		if model, err = model.tune(ctx, dev, options, t.TuneSample, config.Progress); err != nil {
 			return nil, err
 		}
 	}
+	var usual []Options
 	for _, parser := range model.Systems() {
 		usual = append(usual, Options{Parser: parser, Threads: config.Threads})
 	}
