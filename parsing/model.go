@@ -11,6 +11,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -24,6 +25,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/manifest"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
+	"github.com/beamscope/beamscope/trees/readings"
 )
 
 // A Model is a tokenizer, a tagger and the scorers trained on one treebank.
@@ -87,9 +89,8 @@ func Read(data []byte) (*Model, error) { return modelOf(modelfile.Read(data)) }
 
 // ReadLazily is Read, but leaves each scorer unread until a parser needs it. Damage to
 // a scorer is so reported later, if at all. Errors start with the file's name.
-// Any calibrations that are given stand in for the file's own.
-func ReadLazily(name string, data []byte, calibrations ...manifest.Calibration) (*Model, error) {
-	return modelOf(modelfile.ReadLazily(name, data, calibrations))
+func ReadLazily(name string, data []byte) (*Model, error) {
+	return modelOf(modelfile.ReadLazily(name, data))
 }
 
 // ReadAll reads every scorer that is still unread, and so finds any damage.
@@ -156,11 +157,23 @@ func (m *Model) KnowsTag(tag string) bool {
 // LargeName is the name of the built-in model that needs a pretrained encoder. It stands wherever a model's path can.
 const LargeName = "english-large"
 
+// Style says how the model's treebank is read: which words are punctuation, and which child is a head.
+func (m *Model) Style() readings.Style {
+	return readings.Style{Params: m.file.Params, Heads: m.file.Heads}
+}
+
+// Counts returns how often the training data has each reading, or nil if the model does not say.
+func (m *Model) Counts() (readings.Counts, error) {
+	if m.file.Counts == nil {
+		return nil, nil
+	}
+	return m.file.Counts()
+}
+
 // Lexicon returns what the model knows of words and their tags.
 func (m *Model) Lexicon() contract.Lexicon {
 	m.lexicon.once.Do(func() {
-		const wordsForEachTag = 8
-		m.lexicon.model, m.lexicon.common = m, m.file.Tagger.CommonWords(wordsForEachTag)
+		m.lexicon.model, m.lexicon.common = m, contract.CommonWords(maps.Collect(m.file.Tagger.Counts))
 	})
 	return &m.lexicon
 }
@@ -183,9 +196,7 @@ func (l *lexicon) Uses(word string) int { return l.model.provider.uses(word) }
 
 func (m ownFile) uses(word string) int { return m.file.Tagger.Uses(m.file.Brackets.Known(word)) }
 
-func (l *lexicon) Common(tag string) []string {
-	return slices.DeleteFunc(slices.Clone(l.common[tag]), l.model.Rare)
-}
+func (l *lexicon) Common(tag string) []string { return l.common[tag] }
 
 // Mismatch returns a warning if most of a treebank's tags or labels are unknown
 // to the model, and otherwise the empty string.

@@ -96,9 +96,10 @@ func (s *debugger) table() []group {
 				s.chooseReference, first("gold", "original", "other", "winner")},
 		}},
 		{"Asking why", []command{
-			{"why", "[[not] LABEL START END|+1|-1]", "explain a bracket, or the selected, next or previous error",
+			{"why", `["WORDS"|[not] LABEL START END|other|+1|-1]`,
+				"explain the selected error or reading, a phrase that you meant, or the parse from --against",
 				s.askWhy, offer.Label},
-			{"mistake", "[N|+1|-1]", "explain a mistake: a group of wrong brackets with one cause", s.askMistake, nil},
+			{"mistake", "[N|+1|-1]", "explain a mistake: one choice between two readings", s.askMistake, nil},
 			stepping(command{"influence", "", "show which words favour the selected action over the one it is compared with",
 				s.showInfluence, nil}),
 			stepping(command{"evidence", "[TEMPLATE[=VALUE]]", "show what gold does in the training data where a feature fires",
@@ -125,8 +126,8 @@ func (s *debugger) table() []group {
 				s.changeCorpus(pane.SentencesPane, s.corpus.SetFilter), filterTerms},
 			{"sort", "[ORDER]", "sort by number, f1, errors, length or against",
 				s.changeCorpus(pane.SentencesPane, s.corpus.SetOrder), first(corpus.Orders...)},
-			{"summary", "[NAME|+1|-1]", "sum up by classes, labels, spans, rare, confusions, verdicts, blame, against, " +
-				"reasons or influence",
+			{"summary", "[NAME|+1|-1]", "sum up by choices, reasons, classes, labels, spans, rare, confusions, verdicts, " +
+				"blame, against or influence",
 				s.changeCorpus(pane.SummaryPane, s.corpus.SetSummary), first(corpus.Summaries()...)},
 		}},
 		{"Keeping", []command{

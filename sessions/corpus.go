@@ -6,16 +6,16 @@ import (
 
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/corpus"
+	"github.com/beamscope/beamscope/sessions/internal/diagnosis"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/why"
 )
 
-// Audit parses every sentence of a treebank, and diagnoses each wrong bracket
-// that passes config.Where. It returns the summaries, and passes the errors in
-// order to each, unless that is nil. With widths, it also looks for the beam that mends each search error.
-//
-// With config.Against, it classes the errors in those parses, and gives no verdicts.
-func Audit(ctx context.Context, config Config, widths bool, each func(pane.Why) error) ([]pane.Summary, error) {
+// Survey parses every sentence of a treebank, and explains each wrong bracket that passes config.Where, to some
+// depth. It returns the summaries, and passes the answers in order to each, unless that is nil.
+// With config.Against, it explains the errors in those parses.
+func Survey(ctx context.Context, config Config, depth why.Depth, each func(why.Answer) error) ([]pane.Summary, error) {
 	config.Interactive = false
 	s, err := newDebugger(config, sentence.NewList(config.Sentences))
 	if err != nil {
@@ -24,10 +24,7 @@ func Audit(ctx context.Context, config Config, widths bool, each func(pane.Why) 
 	if err := cmp.Or(s.corpus.CheckFilter(ctx), s.loadAgainst(config.Against)); err != nil {
 		return nil, err
 	}
-	checks := corpus.Checks{Tags: each != nil, Widths: widths}
-	checks.Influence, checks.Everything = config.Explain, config.Explain && each != nil
-	audit := corpus.Audit{Checks: checks, Each: each, Progress: config.Progress, Warn: config.warn}
-	return audit.Run(ctx, s.corpus)
+	return corpus.Survey{Depth: depth, Each: each, Progress: config.Progress, Warn: config.warn}.Run(ctx, s.corpus)
 }
 
 // resetCorpus starts the corpus afresh, with the session's parser.
@@ -79,7 +76,7 @@ func (s *debugger) openListed(ctx context.Context, row pane.Sentence) (result, e
 	}
 	s.corpus.Sentence = row.Number
 	if row.First != nil && s.original == nil {
-		return s.showWhy(ctx, *row.First)
+		return s.showWhy(ctx, diagnosis.Question{Error: *row.First})
 	}
 	s.uncover(pane.TreesView)
 	return result{}, s.enterView(ctx)

@@ -8,7 +8,6 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
-	"github.com/beamscope/beamscope/sessions/internal/reasons"
 	"github.com/beamscope/beamscope/sessions/internal/training"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
@@ -75,27 +74,16 @@ func (s *debugger) evidenceRows(c pane.Evidence) list {
 func (s *debugger) precedentRows(c pane.Precedents) list {
 	return list{
 		length: len(c.Cases), selected: c.Selected,
-		text:   func(i int) string { return c.Cases[i].Action + " " + c.Cases[i].Stack + " " + c.Cases[i].Queue },
+		text:   func(i int) string { return c.Cases[i].Text },
 		choose: storeIn(&s.diagnosis.Selected.Precedent),
 		open: func(ctx context.Context, i int) (result, error) {
-			back, err := s.openTrainingStep(ctx, c.Cases[i].Sentence, c.Cases[i].Step)
-			return said("Gold takes %s next. %s", c.Cases[i].Action, back), err
-		},
-	}
-}
-
-func (s *debugger) usageRows(c pane.Usage) list {
-	return list{
-		length: len(c.Ways), selected: c.Selected,
-		text:   func(i int) string { return c.Ways[i].Text },
-		choose: storeIn(&s.diagnosis.Selected.Way),
-		open: func(ctx context.Context, i int) (result, error) {
-			back, err := s.openTraining(ctx, c.Ways[i].Sentence)
+			back, err := s.openTraining(ctx, c.Cases[i].Sentence)
 			if err != nil {
 				return result{}, err
 			}
 			s.uncover(pane.TreesView)
-			return said("This is the first gold tree with %s. %s", c.Ways[i].Text, back), s.enterView(ctx)
+			words := trees.Quote(s.Tokens, c.Cases[i].Span, 5)
+			return said("This is a training sentence: see %s in its gold tree. %s", words, back), s.enterView(ctx)
 		},
 	}
 }
@@ -111,12 +99,16 @@ func (s *debugger) showInfluence(ctx context.Context, _ arguments.Text) (result,
 		return result{}, errors.New("influence compares two actions; go to a step with a choice, and name the other with `versus`")
 	}
 	ours, theirs := s.cursor.ActionsThen(choice.Action), s.cursor.ActionsThen(choice.Versus)
-	influence, err := reasons.Influence(ctx, s.Decoding, ours, theirs, s.cursor.State().Next)
+	c, err := s.diagnosis.Case(ctx)
+	if err != nil {
+		return result{}, err
+	}
+	influence, err := c.Influence(ctx, ours, theirs, s.cursor.State().Next)
 	if err != nil {
 		return result{}, err
 	}
 	influence.For, influence.Against = choice.Action, choice.Versus
-	s.actionInfluence = influence
+	s.actionInfluence = pane.Influence{Influence: influence}
 	return s.inOverlay(pane.ActionInfluencePane), nil
 }
 
@@ -127,8 +119,12 @@ func (s *debugger) wordRows(selected *int) func(pane.Influence) list {
 			length: len(c.Words), selected: c.Selected,
 			text:   func(i int) string { return c.Words[i].Word + " " + c.Words[i].Tag },
 			choose: storeIn(selected),
-			open: func(_ context.Context, i int) (result, error) {
-				s.changes = reasons.Changes(s.Decoding, c.Words[i])
+			open: func(ctx context.Context, i int) (result, error) {
+				subject, err := s.diagnosis.Case(ctx)
+				if err != nil {
+					return result{}, err
+				}
+				s.changes = pane.Changes{Word: c.Words[i].Word, Changes: subject.Changes(c.Words[i])}
 				return s.inOverlay(pane.ChangesPane), nil
 			},
 		}

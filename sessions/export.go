@@ -94,13 +94,15 @@ func (s *debugger) sheet(ctx context.Context, form export.Form) (sheet pane.Shee
 // or else the one that the derivation ends in, and gold.
 func (s *debugger) treesOnScreen() ([]pane.Tree, error) {
 	var shown []pane.Tree
+	if s.view == pane.WhyView {
+		if shown = s.whyContent().Trees(); s.layout.Focus == pane.RepairPane {
+			slices.Reverse(shown)
+		}
+	}
 	for _, name := range pane.Panes[s.view] {
 		tree, ok := s.pane(name).content().(pane.Tree)
-		if !ok || slices.ContainsFunc(shown, func(other pane.Tree) bool { return other.Title == tree.Title }) {
+		if !ok || tree.Pieces {
 			continue
-		}
-		if s.view == pane.WhyView {
-			s.whyContent().MarkQuestion(tree)
 		}
 		if name == s.layout.Focus {
 			shown = slices.Insert(shown, 0, tree)

@@ -17,7 +17,7 @@ func (s *debugger) follow(ctx context.Context, args arguments.Text) (_ result, e
 	case cursor.Rival:
 		path, err = s.diagnosis.Rival(ctx)
 	case cursor.Repair:
-		path, _, err = s.diagnosis.Repair(ctx)
+		path, err = s.diagnosis.Repair(ctx)
 	default:
 		return result{}, s.cursor.Follow(name)
 	}

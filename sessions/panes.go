@@ -38,13 +38,12 @@ func (s *debugger) panes() []paneRecord {
 		plain(pane.RerankerPane, s.trees.Reranker),
 		withRows(pane.AgainstPane, s.trees.Against, s.againstRows),
 
-		withRows(pane.VerdictPane, why.Verdict, s.verdictRows),
-		plain(pane.WinnerPane, why.Winner),
+		withRows(pane.WhyPane, why.Explanation, func(pane.Why) list { return s.decidingRow() }),
+		plain(pane.WinnerPane, why.Parse),
 		plain(pane.RepairPane, why.Repair),
-		plain(pane.RivalPane, why.Rival),
-		withRows(pane.InfluencePane, why.Influence, s.wordRows(&s.diagnosis.Selected.Word)),
 		withRows(pane.PrecedentsPane, why.Precedents, s.precedentRows),
-		withRows(pane.UsagePane, why.Usage, s.usageRows),
+		withRows(pane.InsidePane, why.Inside, func(pane.Details) list { return s.decidingRow() }),
+		withRows(pane.InfluencePane, why.Influence, s.wordRows(&s.diagnosis.Selected.Word)),
 		withRows(pane.WeightsPane, why.Weights, s.weightRows),
 		withRows(pane.StepsPane, why.Steps, s.stepRows),
 		withRows(pane.TokensPane, why.Tokens, s.tokenRows),
@@ -129,5 +128,5 @@ func (s *debugger) stepContent() content.Step {
 }
 
 func (s *debugger) whyContent() content.Why {
-	return content.Why{Decoding: s.Decoding, Diagnosis: &s.diagnosis}
+	return content.Why{Diagnosis: &s.diagnosis, InFile: s.corpus.InFile}
 }

@@ -24,9 +24,6 @@ func (s *debugger) restart(ctx context.Context, _ arguments.Text) (result, error
 	if err := program.Start(ctx); err != nil {
 		return result{}, err
 	}
-	if err := s.training.DropIndexes(ctx); err != nil {
-		return result{}, err
-	}
 	parser, err := s.config.parser(s.system()) // a new one, so that no decoding is kept
 	if err != nil {
 		return result{}, err

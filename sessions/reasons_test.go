@@ -38,7 +38,7 @@ func TestAGardenPathComesOfATag(t *testing.T) {
 	equal(t, "the rival serves as the repair", why.Repair, why.Rival)
 
 	words := shown[pane.Influence](u, pane.InfluencePane).Words
-	row := slices.IndexFunc(words, func(w pane.WordRow) bool { return w.Word == "raced" })
+	row := slices.IndexFunc(words, func(w why.WordRow) bool { return w.Word == "raced" })
 	offered := u.do("select influence %d; open influence", row+1).Content.(pane.Changes)
 	equal(t, "the first what-if on offer", offered.Changes[0].Command, "retag 2 VBN")
 	equal(t, "the branch", u.do("open changes").Status.Branch, []string{"retag 2 VBN"})
@@ -47,7 +47,7 @@ func TestAGardenPathComesOfATag(t *testing.T) {
 func TestTheNextParserIsAskedTheSameQuestion(t *testing.T) {
 	u := start(t, Config{Model: must(english.Model())})
 	u.do("input Owls hunt mice at night.; why NP 2 5; parser left-corner")
-	why := shown[pane.Why](u, pane.VerdictPane)
+	why := shown[pane.Why](u, pane.WhyPane)
 	equal(t, "the question", fmt.Sprint(why.Label, why.Span), fmt.Sprint("NP", trees.Span{Start: 2, End: 5}))
 }
 

@@ -2,13 +2,14 @@ package sessions
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
+	"github.com/beamscope/beamscope/sessions/internal/diagnosis"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -22,7 +23,7 @@ func storeIn(selected *int) func(context.Context, int) error {
 	}
 }
 
-func errorText(e pane.Error) string {
+func errorText(e why.Error) string {
 	return fmt.Sprintf("%s %s %d-%d “%s”, %s", e.Kind, e.Label, e.Start, e.End, e.Words, e.Class)
 }
 
@@ -103,11 +104,19 @@ func (s *debugger) errorRows(c pane.Errors) list {
 	}
 }
 
+func (s *debugger) chooseParse(_ context.Context, row int) error {
+	if asked, _ := s.diagnosis.Asked(); asked.Pair == diagnosis.ParseAndPick || len(s.Scored.Errors) == 0 {
+		s.forgetQuestion()
+	}
+	s.trees.Selected.Parse = row
+	return nil
+}
+
 func (s *debugger) nbestRows(c pane.NBest) list {
 	return list{
 		length: len(c.Parses), selected: c.Selected,
 		text:   func(i int) string { return c.Parses[i].Tree },
-		choose: storeIn(&s.trees.Selected.Parse),
+		choose: s.chooseParse,
 		open: func(ctx context.Context, i int) (result, error) {
 			s.uncover(pane.StepView)
 			return told(s.cursor.FollowParse(ctx, i+1, s.trees.Parses()[i].Actions))
@@ -119,7 +128,7 @@ func (s *debugger) alternativeRows(c pane.Alternatives) list {
 	return list{
 		length: len(c.Readings), selected: c.Selected,
 		text:   func(i int) string { return c.Readings[i].Text },
-		choose: storeIn(&s.trees.Selected.Parse),
+		choose: s.chooseParse,
 		open: func(ctx context.Context, i int) (result, error) {
 			s.uncover(pane.StepView)
 			if _, err := s.cursor.FollowParse(ctx, i+1, s.trees.Parses()[i].Actions); err != nil {
@@ -143,23 +152,6 @@ func (s *debugger) againstRows(c pane.Against) list {
 		open: func(ctx context.Context, _ int) (result, error) {
 			s.uncover(pane.TreesView)
 			return s.chooseReference(ctx, "other")
-		},
-	}
-}
-
-func (s *debugger) verdictRows(c pane.Why) list {
-	return list{
-		length: 1,
-		choose: func(context.Context, int) error { return nil },
-		open: func(ctx context.Context, _ int) (result, error) {
-			if c.RepairSplit == nil {
-				return result{}, errors.New("with no rival, there is no step to go to")
-			}
-			outcome, err := s.goToDecision(ctx, c.RepairStep, false)
-			if wanted := c.RepairSplit.Deciding.Rival; err == nil && s.cursor.CheckLegal(wanted) == nil {
-				s.cursor.Selected.Versus = wanted
-			}
-			return outcome, err
 		},
 	}
 }

@@ -12,10 +12,12 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/content"
 	"github.com/beamscope/beamscope/sessions/internal/corpus"
+	"github.com/beamscope/beamscope/sessions/internal/diagnosis"
 	"github.com/beamscope/beamscope/sessions/internal/saved"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/internal/training"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/why"
 )
 
 func (s *debugger) save(_ context.Context, args arguments.Text) (result, error) {
@@ -190,7 +192,9 @@ func (s *debugger) restorePlace(ctx context.Context, file saved.Session) error {
 	if err := s.askAgain(ctx, file.Why); err != nil {
 		return err
 	}
-	file.Why.RestoreSelection(&s.diagnosis)
+	if file.Why != nil {
+		s.diagnosis.Selected = file.Why.Selection
+	}
 	s.cursor = at
 	if stored := file.Evidence; stored != nil && s.Stepper != nil {
 		lookup := training.Lookup{Template: stored.Template, Value: stored.Value, Versus: s.stepContent().Features().Versus}
@@ -211,14 +215,19 @@ func (s *debugger) askAgain(ctx context.Context, stored *saved.Why) error {
 	if stored == nil {
 		return nil
 	}
-	was := stored.Question
-	if e := s.trees.SelectedError(); e != nil && e.Bracket == was.Bracket && e.Kind == was.Kind {
-		return s.ask(ctx, *e)
+	question, was := stored.Question, stored.Error
+	var err error
+	if e := s.trees.SelectedError(); e != nil && e.Bracket == was.Bracket && e.Kind == was.Kind && question.Pair == diagnosis.ParseAndGold {
+		question.Error = *e
+	} else if question.Pair == diagnosis.ParseAndGold {
+		question.Error, err = s.Question(was.Bracket, was.Kind == why.Absent)
 	}
-	question, err := s.Question(was.Bracket, was.Kind == pane.KindAbsent)
-	if err != nil {
+	if err == nil {
+		err = s.ask(ctx, question)
+	}
+	if err != nil && ctx.Err() == nil && !errors.Is(err, contract.ErrScorerFailed) {
 		s.config.warn("dropped the question about %s %d %d: %v", was.Label, was.Start, was.End, err)
 		return nil
 	}
-	return s.ask(ctx, question)
+	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
+	"github.com/beamscope/beamscope/sessions/internal/diagnosis"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/pane"
 )
@@ -94,7 +95,7 @@ func (s *debugger) nextWrong(ctx context.Context, _ arguments.Text) (result, err
 		s.view = pane.TreesView
 	}
 	count := prose.Count(len(wrong), "wrong bracket")
-	outcome := said("Sentence %d has %s: %s. Press w to see why.", index+1, count, wrong[0].Cause)
+	outcome := said("Sentence %d has %s, in %s. Press w to see why.", index+1, count, prose.Count(wrong[len(wrong)-1].Mistake, "mistake"))
 	if s.original != nil {
 		outcome = said("The parser gets this sentence wrong. You are on a branch of it, which `undo` takes back.")
 	}
@@ -141,10 +142,10 @@ func (s *debugger) switchParser(ctx context.Context, args arguments.Text) (resul
 	}
 	s.cursor.GoToStep(s.cursor.StepAtWord(read))
 	s.resetCorpus()
-	if asked != nil && s.view == pane.WhyView && s.Gold == nil { // with gold, Why goes on to this parser's own mistakes
+	if asked != nil && s.view == pane.WhyView && s.Gold == nil && asked.Label != "" { // with gold, Why goes on to this parser's own mistakes
 		question, err := s.Question(asked.Bracket, false)
 		if err == nil {
-			err = s.ask(ctx, question)
+			err = s.ask(ctx, diagnosis.Question{Error: question})
 		}
 		if err != nil {
 			return result{}, err

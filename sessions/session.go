@@ -21,7 +21,6 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/internal/diagnosis"
-	"github.com/beamscope/beamscope/sessions/internal/reasons"
 	"github.com/beamscope/beamscope/sessions/internal/saved"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/internal/training"
@@ -43,7 +42,6 @@ type Config struct {
 	Where     string           // the Corpus view's first filter
 	Against   string           // a second model, or a file of another parser's trees
 	Train     []string         // the treebanks to find evidence in
-	Explain   bool             // Audit also measures each word's influence, and gives all the evidence
 	Read      trees.ReadOptions
 	// Inputs are the other files that the session was made from. No file of another kind is written over one.
 	Inputs []string
@@ -54,7 +52,7 @@ type Config struct {
 	TreeFirst bool
 	// Progress, if not nil, is told of the long work that a script waits for.
 	Progress func(parsing.Progress)
-	// Warn, if not nil, is told what New, Open or Audit had to leave out. In an interactive
+	// Warn, if not nil, is told what New, Open or Survey had to leave out. In an interactive
 	// session, a later command may also tell it where an older file was kept.
 	Warn func(string)
 
@@ -218,7 +216,7 @@ func (s *debugger) decode(ctx context.Context, index int, next *sentence.Sentenc
 		original:  original,
 		cursor:    cursor.New(d),
 		trees:     content.NewTrees(d, original),
-		diagnosis: diagnosis.New(reasons.Examiner{Decoding: d, Sentence: next, Training: s.training}, index+1, s.checks),
+		diagnosis: diagnosis.New(diagnosis.Subject{Decoding: d, Sentence: next, Number: index + 1, Training: s.training}, s.checks),
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ func TestEverythingWorksOnTheInOrderAndTopDownParsers(t *testing.T) {
 		checkSums(t, why)
 		equal(t, "influence on every word", len(why.Influence), len(u.Tokens))
 		verb, had := "require", u.Scored.Tree
-		if why.Kind == pane.KindExtra {
+		if why.Kind == why.Extra {
 			verb = "forbid"
 		}
 		u.do("%s %s %d %d", verb, why.Label, why.Start, why.End)

@@ -13,19 +13,20 @@ import (
 	"github.com/beamscope/beamscope/sessions/examples"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
 )
 
 func TestModelError(t *testing.T) {
 	u := start(t, weighted(t, 16, testmodel.Misled))
 	why := u.do("why NP 0 1").Content.(pane.Why)
-	equal(t, "kind", why.Kind, pane.KindMissing)
+	equal(t, "kind", why.Kind, why.Missing)
 	equal(t, "verdict", why.Verdict, pane.Model)
 	equal(t, "margin", why.Margin, 2)
 	equal(t, "step", why.Step, 2)
 	equal(t, "actions", []string{why.Decisive.Winner, why.Decisive.Rival}, []string{"shift", "unary-NP"})
 	equal(t, "rival", why.Rival, testmodel.Gold)
-	equal(t, "mends", why.Mends, []pane.Error{why.Error})
+	equal(t, "mends", why.Mends, []why.Error{why.Error})
 	has(t, fmt.Sprint(why.Details), "the repair makes “John” an NP (unary-NP); shift leads by 3.0")
 	equal(t, "Enter goes to", u.do("open why").Status.Step, 1)
 }
@@ -72,8 +73,8 @@ func TestWhyWithNoGold(t *testing.T) {
 	u.fails("why NP 3 9", "not a span")
 	u.fails("why NP 4 5", "all punctuation")
 	u.fails("why 0 2", "name a label")
-	equal(t, "kind", u.do("why 2 4").Content.(pane.Why).Kind, pane.KindPresent)
-	equal(t, "kind", u.do("why not vp 0 2").Content.(pane.Why).Kind, pane.KindAbsent)
+	equal(t, "kind", u.do("why 2 4").Content.(pane.Why).Kind, why.Present)
+	equal(t, "kind", u.do("why not vp 0 2").Content.(pane.Why).Kind, why.Absent)
 	has(t, u.do("why not NP 2 4").Content.(pane.Why).Explanation, "no further copy")
 }
 
@@ -97,7 +98,7 @@ func TestRivalsMeetTheirConstraintsAndSharesSumToTheMargin(t *testing.T) {
 			}
 			gold, winner := config.Sentences[why.Sentence-1].Gold, must(trees.Parse(why.Winner))
 			target := must(decoding.Input{Model: config.Model, Gold: gold}.Target(why.Bracket))
-			if more := target.Copies(why.RivalTree) - target.Copies(winner); more == 0 || more > 0 != (why.Kind == pane.KindMissing) {
+			if more := target.Copies(why.RivalTree) - target.Copies(winner); more == 0 || more > 0 != (why.Kind == why.Missing) {
 				t.Errorf("%+v: the rival has %+d copies", why.Error, more)
 			}
 			equal(t, "a search error has a negative margin", why.Verdict == pane.Search, why.Margin < 0)

@@ -207,6 +207,8 @@ func (b *board) closeTop() (request panes.Request, closed bool) {
 // back returns what Esc asks for when nothing is on top.
 func (b *board) back() panes.Request {
 	switch {
+	case b.view().OnSecondPage(b.focus()):
+		return panes.Request{Focus: b.view().FocusOrder()[0]}
 	case b.view().WholeCorpus:
 		return panes.Run("close")
 	case b.previous != "" && b.previous != b.screen.View:

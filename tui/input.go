@@ -112,6 +112,8 @@ func (m *model) request(r panes.Request) tea.Cmd {
 		return m.openPrompt(commandPrompt, r.Prompt)
 	case r.Play && m.autoplay.Toggle():
 		return m.playStep()
+	case r.Focus != "":
+		m.board.setFocus(r.Focus)
 	case r.Zoom:
 		m.board.toggleZoom()
 	}

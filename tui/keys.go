@@ -148,14 +148,14 @@ func togglePlain(m *model) tea.Cmd {
 	return m.run("close")
 }
 
-// askWhy explains the selected error, or with no gold tree the least sure bracket.
+// askWhy explains the selected error or reading, or with no gold tree the least sure bracket.
 // Where the parse is right, it has the user select words.
 func askWhy(m *model) tea.Cmd {
 	m.board.closeHelp()
-	switch {
+	switch status := m.board.screen.Status; {
 	case m.board.view().WholeCorpus:
 		return m.run("open sentences")
-	case m.board.screen.Status.F1 != nil && !panes.HasErrors(m.board.screen.Status):
+	case status.F1 != nil && !panes.HasErrors(status) && !status.OtherTree:
 		return selectWords(m)
 	}
 	return m.run("why")

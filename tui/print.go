@@ -27,8 +27,10 @@ const printedWidth = 100
 
 // Print writes one output.
 func (p Printer) Print(output pane.Output) error {
-	if why, ok := output.Content.(pane.Why); ok && p.Features > 0 {
-		output.Content = withFewerFeatures(why, p.Features)
+	if answer, ok := output.Content.(pane.Why); ok && p.Features > 0 && answer.RepairSplit != nil {
+		split := *answer.RepairSplit
+		split.Features, answer.RepairSplit = split.Features[:min(p.Features, len(split.Features))], &split
+		output.Content = answer
 	}
 	if p.JSON {
 		return p.printJSON(output)
@@ -56,18 +58,6 @@ func (p Printer) Print(output pane.Output) error {
 	return err
 }
 
-func withFewerFeatures(why pane.Why, most int) pane.Why {
-	if why.Contest != nil {
-		why.Contest = new(*why.Contest)
-		why.Features = why.Features[:min(most, len(why.Features))]
-	}
-	if why.RepairSplit != nil {
-		why.RepairSplit = new(*why.RepairSplit)
-		why.RepairSplit.Features = why.RepairSplit.Features[:min(most, len(why.RepairSplit.Features))]
-	}
-	return why
-}
-
 // keyAdvice is a message's last sentence, if it tells the user to press a key. "Press" may also be a sentence's word.
 var keyAdvice = regexp.MustCompile(`([.?!]) Press \S .*`)
 
@@ -82,20 +72,8 @@ func (p Printer) printed(content pane.Content, status pane.Status) []text.Line {
 	if _, isText := content.(pane.Text); !isText {
 		lines = append([]text.Line{text.Of(text.Plain, panes.JoinAsides(d.Title, d.Aside))}, lines...)
 	}
-	why, ok := content.(pane.Why)
-	if !ok || why.Contest == nil {
-		return lines
-	}
-	lines = append(lines, text.Of(text.Plain, "winner  "+why.Winner))
-	if why.Mistake > 0 {
-		lines = append(lines, text.Of(text.Plain, "repair  "+why.Repair))
-	}
-	if why.Mistake == 0 || why.Rival != why.Repair {
-		lines = append(lines, text.Of(text.Plain, "rival   "+why.Rival))
-	}
-	if split := why.RepairSplit; split != nil && len(split.Features) > 0 {
-		weights := pane.Weights{Cursor: pane.At(-1), Features: split.Features, Other: why.Other}
-		lines = append(lines, p.printed(weights, status)...)
+	if answer, ok := content.(pane.Why); ok && answer.Readings != nil {
+		lines = append(lines, text.Of(text.Plain, "parse   "+answer.Winner), text.Of(text.Plain, "repair  "+answer.Repair))
 	}
 	return lines
 }

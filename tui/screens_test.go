@@ -36,7 +36,7 @@ func TestSnapshots(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, exactModel, 80, 24).keys(keys...)
 			d.await(func() bool {
-				why, asked := d.board.screen.Panes[pane.VerdictPane].(pane.Why)
+				why, asked := d.board.screen.Panes[pane.WhyPane].(pane.Why)
 				list, listed := d.board.screen.Panes[pane.SentencesPane].(pane.Sentences)
 				return d.board.screen.Status.Progress.Task == "" && (!asked || why.Tags != nil) && (!listed || list.Sentences[len(list.Sentences)-1].Parsed)
 			})

@@ -9,46 +9,48 @@ import (
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/tui"
 )
 
 type errorsCommand struct {
-	decode       decodeFlags
-	read         readFlags
-	config       sessions.Config
-	features     featureCount
-	json, widths bool
+	decode                decodeFlags
+	read                  readFlags
+	config                sessions.Config
+	features              featureCount
+	json, widths, explain bool
 }
 
 func newErrors() *cobra.Command {
 	c := &errorsCommand{}
 	cmd := &cobra.Command{
 		Use:   "errors GOLD",
-		Short: "Diagnose every wrong bracket in a treebank",
-		Long: `Errors parses a treebank, and groups its wrong brackets into mistakes. It gives
-each bracket a verdict: model, if the model prefers the wrong tree; search, if
-the beam lost a tree that it prefers; or unreachable. It gives each mistake the
-first reason that a test supports: search, tag, annotation, rare, close,
-precedent, or else unexplained. Annotation and precedent need --train.
+		Short: "Explain every mistake in the parses of a treebank",
+		Long: `Errors parses a treebank, and groups its wrong brackets into mistakes, each one
+choice between two readings. It gives each mistake the first reason that holds:
+search, tag, word, annotation, unusual, habit, divided, slip, or else
+unexplained. The first three come from what-ifs, and the others from counts of
+the training data. Annotation needs --train.
 
-It writes a summary, or with --json a line for each bracket.
+It writes the recurring choices and other summaries, or with --json a line for
+each bracket.
 
-With --against it classes the errors of another parser's output, or of a second
-model, and gives no verdicts.`,
+With --against it explains another parser's output instead, by the counts of
+--train.`,
 		Example: `  beamscope errors dev.mrg
   beamscope errors dev.mrg --where 'class=PP len>=5' --json
-  beamscope errors dev.mrg --train train.mrg --where reason=precedent --json --explain
-  beamscope errors test.mrg --against other-parser.mrg`,
+  beamscope errors dev.mrg --train train.mrg --where reason=unusual --json
+  beamscope errors test.mrg --against other-parser.mrg --train train.mrg`,
 		Args: arguments(1, 1),
 		RunE: c.run,
 	}
-	cmd.Flags().StringVar(&c.config.Against, "against", "", "class the errors in a `FILE` of another parser's trees")
+	cmd.Flags().StringVar(&c.config.Against, "against", "", "explain the errors in a `FILE` of another parser's trees")
 	cmd.Flags().StringVar(&c.config.Where, "where", "", whereUsage)
 	cmd.Flags().BoolVar(&c.json, "json", false, "write a JSON object for each wrong bracket")
 	cmd.Flags().BoolVar(&c.widths, "widths", false, "with --json, find the beam that mends each search error (slow)")
-	cmd.Flags().StringArrayVar(&c.config.Train, "train", nil, "a `TREEBANK` that the model was trained on, for two more reasons; may be repeated")
-	cmd.Flags().BoolVar(&c.config.Explain, "explain", false,
-		"also measure each word's influence and, with --json, give all the evidence (slow)")
+	cmd.Flags().StringArrayVar(&c.config.Train, "train", nil, "a `TREEBANK` that the model was trained on, for exact counts and examples; may be repeated")
+	cmd.Flags().BoolVar(&c.explain, "explain", false,
+		"also measure each word's influence and, with --json, split each margin (slow)")
 	c.features.register(cmd)
 	c.decode.register(cmd)
 	c.decode.external.register(cmd)
@@ -60,7 +62,7 @@ func (c *errorsCommand) run(cmd *cobra.Command, args []string) (err error) {
 	progress := newProgress(cmd)
 	defer progress.close()
 	if err := cmp.Or(checkWhere(c.config.Where), exclusive(cmd, "against", "widths"),
-		exclusive(cmd, "against", "explain"), exclusive(cmd, "against", "train")); err != nil {
+		exclusive(cmd, "against", "explain")); err != nil {
 		return err
 	}
 	if c.widths && !c.json {
@@ -78,29 +80,36 @@ func (c *errorsCommand) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	printer := tui.Printer{Out: cmd.OutOrStdout(), JSON: c.json, Features: c.features.most()}
+	// The summary blames templates, and so needs the split.
+	depth := why.Depth{Split: c.explain || !c.json, Influence: c.explain, Widths: c.widths, AllReasons: c.explain && c.json}
 	if c.json {
-		_, err := sessions.Audit(cmd.Context(), c.config, c.widths, func(why pane.Why) error { return printer.Print(pane.Output{Content: why}) })
+		_, err := sessions.Survey(cmd.Context(), c.config, depth, func(answer why.Answer) error {
+			if !c.explain { // a filter may have called for them
+				answer.RepairSplit, answer.Influence = nil, nil
+			}
+			return printer.Print(pane.Output{Content: pane.Why{Answer: answer}})
+		})
 		return err
 	}
-	summaries, err := sessions.Audit(cmd.Context(), c.config, false, nil)
+	summaries, err := sessions.Survey(cmd.Context(), c.config, depth, nil)
 	if progress.close(); err != nil {
 		return err
 	}
 	return printSummaries(printer, summaries)
 }
 
-// printSummaries writes the first summary, and the top rows of each other that has any.
+// printSummaries writes the top rows of the first summary, and of each other that has any.
 func printSummaries(printer tui.Printer, summaries []pane.Summary) error {
 	const mostRows = 12
 	for i, summary := range summaries {
-		left := 0
 		if i > 0 {
 			if len(summary.Rows) == 0 {
 				continue
 			}
-			summary.Total, left = "", max(0, len(summary.Rows)-mostRows)
+			summary.Total = ""
 			fmt.Fprintln(printer.Out)
 		}
+		left := max(0, len(summary.Rows)-mostRows)
 		summary.Selected, summary.Rows = -1, summary.Rows[:len(summary.Rows)-left]
 		if err := printer.Print(pane.Output{Content: summary}); err != nil {
 			return err

@@ -17,7 +17,7 @@ type Lexicon interface {
 	Doubts(ctx context.Context, words []string) ([]TagDoubt, error)
 	// Uses returns how often the training data has a word, or UsesUnknown.
 	Uses(word string) int
-	// Common returns a few of the commonest words with a tag, commonest first.
+	// Common returns a few common words that mostly have a tag, commonest first. The caller must not change them.
 	Common(tag string) []string
 }
 

@@ -1,6 +1,9 @@
 package pane
 
-import "github.com/beamscope/beamscope/trees"
+import (
+	"github.com/beamscope/beamscope/sessions/why"
+	"github.com/beamscope/beamscope/trees"
+)
 
 // Sentences lists the corpus's sentences that pass the filter.
 type Sentences struct {
@@ -20,7 +23,9 @@ type Sentence struct {
 	F1      *float64      `json:"f1,omitempty"`
 	OtherF1 *float64      `json:"against_f1,omitempty"`
 	Errors  int           `json:"errors"` // that pass the filter
-	First   *Error        `json:"first_error,omitempty"`
+	First   *why.Error    `json:"first_error,omitempty"`
+	// Right is where the parser makes rightly the choice that the list is of.
+	Right *trees.Span `json:"right,omitempty"`
 }
 
 // A Summary is one table of figures on the corpus.
@@ -29,6 +34,7 @@ type Summary struct {
 	Name    string       `json:"summary"`
 	Title   string       `json:"title"`
 	Total   string       `json:"total"` // the headline figures, in a line
+	Note    string       `json:"note,omitempty"`
 	Columns []string     `json:"columns"`
 	Rows    []SummaryRow `json:"rows"`
 	Empty   string       `json:"-"` // what to say if there are no rows
@@ -40,8 +46,10 @@ type Summary struct {
 type SummaryRow struct {
 	Name   string    `json:"name"`
 	Values []float64 `json:"values"`
-	Share  float64   `json:"-"`      // from 0 to 1, for a bar
-	Filter string    `json:"filter"` // that selects its brackets
+	// Training gives the counts of a choice's two ways, in the order of its name.
+	Training string  `json:"training,omitempty"`
+	Share    float64 `json:"-"`      // from 0 to 1, for a bar
+	Filter   string  `json:"filter"` // that selects its brackets
 }
 
 // Evidence shows what gold does in a treebank where a feature fires.

@@ -40,13 +40,12 @@ const (
 	AlternativesPane    Name = "readings"
 	AgainstPane         Name = "against"
 	RerankerPane        Name = "reranker"
-	VerdictPane         Name = "why"
+	WhyPane             Name = "why"
 	WinnerPane          Name = "winner"
-	RivalPane           Name = "rival"
+	InsidePane          Name = "inside"
 	RepairPane          Name = "repair"
 	InfluencePane       Name = "influence"
 	PrecedentsPane      Name = "precedents"
-	UsagePane           Name = "usage"
 	ActionInfluencePane Name = "action-influence"
 	ChangesPane         Name = "changes"
 	WeightsPane         Name = "weights"
@@ -65,8 +64,8 @@ var Panes = map[View][]Name{
 	SearchView: {LatticePane, TimelinePane},
 	TreesView:  {ErrorsPane, TreePane, ReferencePane, NBestPane, AlternativesPane},
 	WhyView: {
-		VerdictPane, WinnerPane, RepairPane, InfluencePane, PrecedentsPane, UsagePane,
-		StepsPane, WeightsPane, TokensPane, RivalPane,
+		WhyPane, WinnerPane, RepairPane, PrecedentsPane,
+		InsidePane, StepsPane, WeightsPane, TokensPane, InfluencePane,
 	},
 	CorpusView: {SummaryPane, SentencesPane},
 }

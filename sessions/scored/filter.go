@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
-	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/errorclass"
 	"github.com/beamscope/beamscope/trees/heads"
@@ -79,15 +79,16 @@ var fields = []field{
 	{name: "text", is: func(s *Sentence, _ *Error, value string) bool { return mentions(s.Tokens, value) }},
 	{name: "file", is: func(s *Sentence, _ *Error, name string) bool { return namesFile(name, s.File) }},
 	{name: patternField},
-	{name: "kind", scope: OfError, choices: []string{string(pane.KindMissing), string(pane.KindExtra)}, is: equals(func(e *Error) string { return string(e.Kind) })},
+	{name: "kind", scope: OfError, choices: []string{string(why.Missing), string(why.Extra)}, is: equals(func(e *Error) string { return string(e.Kind) })},
 	{name: "class", scope: OfError, choices: prose.Strings(errorclass.Classes()), is: equals(func(e *Error) string { return string(e.Class) })},
 	{name: "confusion", scope: OfError, is: equals(func(e *Error) string { return e.Confusion })},
+	{name: "choice", scope: OfError, is: equals(func(e *Error) string { return e.Choice })},
 	{name: "against", choices: []string{"better", "worse", "same"}, is: func(s *Sentence, _ *Error, value string) bool { return s.Standing() == value }},
 	{name: "verdict", scope: OfDiagnosis, choices: []string{"model", "search", "unreachable", "unknown"}, is: equals(func(e *Error) string { return string(e.Verdict) })},
 	{name: "blame", scope: OfDiagnosis, is: func(_ *Sentence, e *Error, template string) bool {
 		return e.Blame == TemplateName(template)
 	}},
-	{name: "reason", scope: OfDiagnosis, choices: prose.Strings(pane.Reasons), is: equals(func(e *Error) string { return string(e.Reason) })},
+	{name: "reason", scope: OfDiagnosis, choices: prose.Strings(why.Reasons()), is: equals(func(e *Error) string { return string(e.Reason) })},
 	{name: "influence", scope: OfDiagnosis, is: func(_ *Sentence, e *Error, word string) bool {
 		return e.Word == strings.ToLower(word)
 	}},
@@ -240,6 +241,12 @@ func (f Filter) Scope() Scope {
 // Uses reports whether a term asks about the named field.
 func (f Filter) Uses(name string) bool {
 	return slices.ContainsFunc(f.terms, func(t term) bool { return t.field.name == name })
+}
+
+// Without returns the filter without its terms about the named field.
+func (f Filter) Without(name string) Filter {
+	f.terms = slices.DeleteFunc(slices.Clone(f.terms), func(t term) bool { return t.field.name == name })
+	return f
 }
 
 // Values returns all that a filter's terms compare the named field with.

@@ -3,9 +3,10 @@ package scored
 import (
 	"slices"
 
-	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
+	"github.com/beamscope/beamscope/trees/readings"
 )
 
 // Passes reports whether an error meets the terms of a scope and all wider ones.
@@ -42,7 +43,7 @@ func (f Filter) Brackets(s *Sentence) parseval.Comparison {
 	if scope > OfBracket {
 		for _, e := range f.Errors(s) {
 			switch {
-			case e.Kind == pane.KindMissing:
+			case e.Kind == why.Missing:
 				c.Missing = append(c.Missing, e.Bracket)
 			case e.Crossing:
 				c.Extra, c.Crossing = append(c.Extra, e.Bracket), append(c.Crossing, e.Bracket)
@@ -61,7 +62,7 @@ func (f Filter) Compare(gold, test *trees.Tree, origin Origin, params parseval.P
 		c, err := params.Compare(gold, test)
 		return c, true, err
 	}
-	s, err := New(test, gold, params, rare)
+	s, err := New(test, gold, readings.Style{Params: params}, rare)
 	if err != nil {
 		return parseval.Comparison{}, false, err
 	}

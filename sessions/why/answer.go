@@ -22,24 +22,25 @@ const (
 	Present Kind = "present"
 )
 
-// A Bracket is one copy of a bracket that is wrong, or that the user asks about.
-type Bracket struct {
+// An Error is one copy of a bracket that is wrong, or that the user asks about.
+type Error struct {
 	Kind Kind `json:"kind"`
 	parseval.Bracket
-	Words    string           `json:"words"`
-	Crossing bool             `json:"crossing,omitempty"`
-	Class    errorclass.Class `json:"class,omitempty"`
-	Cause    string           `json:"cause,omitempty"`   // the edit of the tree that gives it its class
-	Mistake  int              `json:"mistake,omitempty"` // from 1, within the sentence
+	Words     string           `json:"words"`
+	Crossing  bool             `json:"crossing,omitempty"`
+	Class     errorclass.Class `json:"class,omitempty"`
+	Cause     string           `json:"cause,omitempty"`   // the edit of the tree that gives it its class
+	Mistake   int              `json:"mistake,omitempty"` // from 1, within the sentence
+	Confusion string           `json:"-"`                 // gold's label and the parse's, as in NP>NML, if only the label is wrong
 }
 
 // Wanted reports whether the question is for the bracket, and not for a tree without it.
-func (b Bracket) Wanted() bool { return b.Kind == Missing || b.Kind == Absent }
+func (b Error) Wanted() bool { return b.Kind == Missing || b.Kind == Absent }
 
 // An Answer is all that is known of a bracket, and of the mistake that it is part of.
 type Answer struct {
 	Sentence int `json:"sentence"`
-	Bracket
+	Error
 	Account
 	Verdict  Verdict `json:"verdict,omitempty"`
 	*Contest         // nil if the parser has no scores, or no rival
@@ -53,7 +54,7 @@ type Account struct {
 	Findings    []Finding `json:"findings,omitempty"` // the first is Reason's
 	Trial       *Trial    `json:"trial,omitempty"`    // of the first, if it is a what-if
 	Tags        *Tags     `json:"gold_tags,omitempty"`
-	Brackets    []Bracket `json:"brackets,omitempty"`
+	Brackets    []Error   `json:"brackets,omitempty"`
 
 	Winner string `json:"winner,omitempty"` // the parse
 	Repair string `json:"repair,omitempty"` // the parse with the other reading
@@ -71,13 +72,13 @@ type Account struct {
 	Parser     string      `json:"-"` // "the parser", or the name of another
 	Other      string      `json:"-"` // whose the other reading is: Gold, Yours or RunnerUp
 	Mistakes   int         `json:"-"` // in the sentence
-	Span       trees.Span  `json:"-"`
+	Pieces     trees.Span  `json:"-"` // the words that the readings are of
 	RepairTree *trees.Tree `json:"-"`
 	Statement  string      `json:"-"` // what the two readings are
 	Counts     string      `json:"-"` // what training says of them, unless a finding does
 	Advice     string      `json:"-"`
 	Details    []Detail    `json:"-"` // of what goes on inside the parser
-	Words      *Influence  `json:"-"`
+	WordRows   *Influence  `json:"-"`
 	Done       bool        `json:"-"` // nothing more is being worked out
 }
 
@@ -139,4 +140,7 @@ type Precedent struct {
 }
 
 // A Detail is one named line.
-type Detail struct{ Name, Text string }
+type Detail struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}

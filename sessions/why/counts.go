@@ -1,6 +1,7 @@
 package why
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -34,26 +35,33 @@ func decisive(t tally) bool {
 	return t.Cases() >= fewestCases && (!t.Parse.Pruned() || outnumbers(t.Gold, t.Parse)) && (!t.Gold.Pruned() || outnumbers(t.Parse, t.Gold))
 }
 
-// Count returns the counts that tell most of a mistake, and whether they have enough cases to tell anything.
-func Count(m readings.Mistake, counts readings.Counts) (readings.Tally, bool) {
+// count returns the counts that tell most of a mistake, and whether they have enough cases to tell anything.
+func count(m readings.Mistake, counts readings.Counts) (best tally, found bool) {
 	for _, choice := range m.Choices() {
-		if t, enough := choice.Count(counts, decisive); enough {
+		t, enough := choice.Count(counts, decisive)
+		if enough && (t.Whole() || t.IsAttachment()) && !found {
 			return t, true
 		}
+		// Of a tangle's words, the rarest that has enough cases says most: "tons" says more than "of".
+		if enough && !t.IsAttachment() && (!found || t.Cases() < best.Cases()) {
+			best, found = t, true
+		}
 	}
-	t, _ := m.Whole().Count(counts, decisive)
-	return t, false
+	if !found {
+		best, _ = m.Whole().Count(counts, decisive)
+	}
+	return best, found
 }
 
 // count finds the two readings and their counts.
 func (in *Inquiry) count() {
-	in.counted.tally, in.counted.enough = Count(in.mistake, in.Counts)
+	in.counted.tally, in.counted.enough = count(in.mistake, in.Counts)
 	in.rest(in.counted.tally)
 	a := &in.account
 	parse, _, gold := in.counted.Readings()
-	a.Statement = fmt.Sprintf("%s %s. %s %s.", capital(a.Parser), parse, capital(a.Other), gold)
+	a.Statement = fmt.Sprintf("%s %s. %s %s.", Capital(a.Parser), parse, Capital(a.Other), gold)
 	if a.Counts = in.withoutCounts(); in.counted.enough {
-		a.Counts = capital(in.tell(in.counted.tally))
+		a.Counts = Capital(in.tell(in.counted.tally))
 	}
 }
 
@@ -80,7 +88,7 @@ func (in *Inquiry) withoutCounts() string {
 	case in.Counts == nil:
 		return "This parser has no counts of readings: give its training data with --train."
 	case len(in.mistake.Choices()) == 0:
-		return fmt.Sprintf("This is a tangle of %d brackets, which has no count.", in.mistake.Cost())
+		return fmt.Sprintf("This is a tangle of %d brackets, and no one choice is behind enough of them to count.", in.mistake.Cost())
 	case in.Training == nil:
 		return "The model's counts have too few such cases to tell. With --train they are exact."
 	}
@@ -90,7 +98,9 @@ func (in *Inquiry) withoutCounts() string {
 // tell says what was counted, and what that leaves out.
 func (in *Inquiry) tell(t tally) string {
 	q := t.Question()
-	text := fmt.Sprintf("%s %s %s, and %s %s.", q.Subject, q.Parse, often(t.Parse), q.Gold, often(t.Gold))
+	ours := cmp.Or(q.Parse, "grouped as "+in.account.Parser+" has it")
+	theirs := cmp.Or(q.Gold, choose(q.Parse == "", "as ", "grouped as ")+in.account.Other+" has it")
+	text := fmt.Sprintf("%s %s %s, and %s %s.", q.Subject, ours, often(t.Parse), theirs, often(t.Gold))
 	if q.Setting != "" {
 		text = q.Setting + ", " + text
 	}
@@ -128,9 +138,9 @@ func (in *Inquiry) unusual() (string, tally) {
 			break
 		}
 	}
-	// A rule tells nothing where the whole reading is known to be common.
+	// A rule adds nothing to an attachment, nor where the whole reading is known to be common.
 	t, found := in.mistake.RarestRules(in.Counts)
-	common := in.counted.enough && in.counted.Whole() && !outnumbers(in.counted.Parse, in.counted.Gold)
+	common := in.counted.enough && in.counted.Whole() && (in.counted.IsAttachment() || !outnumbers(in.counted.Parse, in.counted.Gold))
 	if !found || common || t.Gold == readings.Unknown || t.Gold.Least > lackingRule || t.Parse.Least <= t.Gold.Most {
 		return "", t
 	}
@@ -172,13 +182,14 @@ func often(count readings.Count) string {
 }
 
 func times(n int) string {
-	if n == 1 {
-		return "once"
+	if n == 1 || n == 2 {
+		return choose(n == 1, "once", "twice")
 	}
 	return prose.Count(n, "time")
 }
 
-func capital(text string) string {
+// Capital starts a sentence with some text.
+func Capital(text string) string {
 	if first, _, _ := strings.Cut(text, " "); strings.ContainsFunc(first, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		return text // a file's name, or a word with its tag
 	}

@@ -73,11 +73,11 @@ func (c *Case) open(compared Comparison, whose string, number int) Inquiry {
 	m := compared.Mistakes[number-1]
 	repair := m.Repair()
 	in := Inquiry{Case: c, compared: compared, mistake: m, account: Account{
-		Parser: c.Name, Other: whose, Mistakes: len(compared.Mistakes), Span: m.Span,
+		Parser: c.Name, Other: whose, Mistakes: len(compared.Mistakes), Pieces: m.Span,
 		Brackets: compared.BracketsOf(number), Repair: repair.String(), RepairTree: repair,
 	}}
 	for _, b := range in.account.Brackets {
-		in.answers = append(in.answers, Answer{Bracket: b})
+		in.answers = append(in.answers, Answer{Error: b})
 	}
 	in.count()
 	return in
@@ -85,7 +85,7 @@ func (c *Case) open(compared Comparison, whose string, number int) Inquiry {
 
 // AskAbout opens an inquiry into a bracket that is not known to be wrong. It compares the parse with the best
 // tree that does otherwise. A bracket that is absent may have no label. That tree is then the user's pick.
-func (c *Case) AskAbout(ctx context.Context, question Bracket) (Inquiry, error) {
+func (c *Case) AskAbout(ctx context.Context, question Error) (Inquiry, error) {
 	limit, err := c.limit(question)
 	if err != nil {
 		return Inquiry{}, err
@@ -97,7 +97,7 @@ func (c *Case) AskAbout(ctx context.Context, question Bracket) (Inquiry, error) 
 		return Inquiry{}, err
 	}
 	compared, err := Compare(c.Parse, other, c.Style)
-	at := slices.IndexFunc(compared.Brackets, func(b Bracket) bool {
+	at := slices.IndexFunc(compared.Brackets, func(b Error) bool {
 		return b.Wanted() == question.Wanted() && limit.Matches(b.Label, b.Span)
 	})
 	if err != nil || at < 0 {
@@ -111,13 +111,13 @@ func (c *Case) AskAbout(ctx context.Context, question Bracket) (Inquiry, error) 
 		in.account.Brackets, in.account.Mistakes = nil, 0
 	}
 	inquiries := []Inquiry{in}
-	inquiries[0].answers = []Answer{{Bracket: question}}
+	inquiries[0].answers = []Answer{{Error: question}}
 	err = c.weigh(ctx, inquiries)
 	return inquiries[0], err
 }
 
 // limit returns the constraint that a question sets: more copies of the bracket than the parse has, or fewer.
-func (c *Case) limit(question Bracket) (contract.Limit, error) {
+func (c *Case) limit(question Error) (contract.Limit, error) {
 	target, err := c.Parser.Target(question.Bracket)
 	copies := target.Copies(c.Parse)
 	if question.Wanted() {
@@ -127,7 +127,7 @@ func (c *Case) limit(question Bracket) (contract.Limit, error) {
 }
 
 // otherTree finds the tree that the user most likely means. If a tag is at fault, no tree with the same tags is that.
-func (c *Case) otherTree(ctx context.Context, question Bracket, limit contract.Limit) (*trees.Tree, error) {
+func (c *Case) otherTree(ctx context.Context, question Error, limit contract.Limit) (*trees.Tree, error) {
 	if question.Wanted() {
 		edits, err := c.secondTags(ctx)
 		if err != nil {
@@ -145,8 +145,8 @@ func (c *Case) otherTree(ctx context.Context, question Bracket, limit contract.L
 	return c.Parser.Search.bestWithin(ctx, limit)
 }
 
-func (c *Case) withoutReadings(question Bracket, cause error) Inquiry {
-	answer := Answer{Bracket: question}
+func (c *Case) withoutReadings(question Error, cause error) Inquiry {
+	answer := Answer{Error: question}
 	text := fmt.Sprintf("%s “%s” is %s the tree. ", choose(question.Label == "", "A phrase over", question.Label),
 		question.Words, choose(question.Wanted(), "not in", "in"))
 	if search := c.Parser.Search; search == nil {
@@ -155,11 +155,11 @@ func (c *Case) withoutReadings(question Bracket, cause error) Inquiry {
 		answer.Verdict = search.verdictWithoutRival()
 		text += fmt.Sprintf("There is no other reading to compare: %v.", cause)
 	}
-	return Inquiry{Case: c, answers: []Answer{answer}, account: Account{Statement: text, Span: question.Span}}
+	return Inquiry{Case: c, answers: []Answer{answer}, account: Account{Statement: text, Pieces: question.Span}}
 }
 
-// Compared returns the two trees. It is zero if there is no other reading.
-func (in Inquiry) Compared() Comparison { return in.compared }
+// Mistake returns the two readings. It is zero if there is no other.
+func (in Inquiry) Mistake() readings.Mistake { return in.mistake }
 
 // Answers returns what is known so far of each bracket.
 func (in Inquiry) Answers() []Answer {

@@ -140,7 +140,7 @@ type WordRow struct {
 func (in *Inquiry) measureInfluence(ctx context.Context) error {
 	m, a := in.weighing.repair, &in.account
 	influence, err := in.Influence(ctx, m.winnerActions, m.actions, m.winner.State(a.RepairStep-1).Next)
-	influence.For, influence.Against, a.Words, a.Influence = "the parse", a.Other, &influence, nil
+	influence.For, influence.Against, a.WordRows, a.Influence = "the parse", a.Other, &influence, nil
 	for _, row := range influence.Words {
 		if row.Measured {
 			a.Influence = append(a.Influence, row.WordInfluence)

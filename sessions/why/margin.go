@@ -48,8 +48,8 @@ type Contest struct {
 	Decisive    StepShare `json:"decisive"` // Step's actions
 	Parting     StepShare `json:"parting"`  // the first step at which the two differ
 	Parts       []string  `json:"parts"`
-	Mends       []Bracket `json:"mends"`
-	Breaks      []Bracket `json:"breaks"`
+	Mends       []Error   `json:"mends"`
+	Breaks      []Error   `json:"breaks"`
 	Lost        *Lost     `json:"lost,omitempty"`
 	// SecondOpinion is the margin in log-probability under the model's left-corner parser.
 	SecondOpinion *float64 `json:"ssn,omitempty"`
@@ -177,7 +177,7 @@ func (c *Case) weigh(ctx context.Context, inquiries []Inquiry) error {
 	var limits []contract.Limit
 	for _, in := range inquiries {
 		for _, answer := range in.answers {
-			limit, err := c.limit(answer.Bracket)
+			limit, err := c.limit(answer.Error)
 			if err != nil {
 				return err
 			}
@@ -269,7 +269,7 @@ func (in *Inquiry) describe(m *match) error {
 	m.contest = &Contest{
 		Rival: m.tree.String(), Margin: m.margin, RivalActions: m.actions, Parts: profile.Parts,
 		RivalIsGold: w.Gold != nil && slices.Equal(w.Stepper.Pad(m.actions, 0), w.Stepper.Pad(w.Gold, 0)),
-		Step:        m.steps[0].Step, Parting: m.steps[0], Decisive: m.steps[0], Mends: []Bracket{}, Breaks: []Bracket{},
+		Step:        m.steps[0].Step, Parting: m.steps[0], Decisive: m.steps[0], Mends: []Error{}, Breaks: []Error{},
 	}
 	if m.margin < 0 {
 		m.contest.Lost = new(w.Lost(m.other))

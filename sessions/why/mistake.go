@@ -13,7 +13,7 @@ import (
 type Comparison struct {
 	parseval.Comparison
 	Parse, Other *trees.Tree
-	Brackets     []Bracket          // the wrong ones, mistake by mistake
+	Brackets     []Error            // the wrong ones, mistake by mistake
 	Mistakes     []readings.Mistake // the costliest first; none if the parse has failed
 }
 
@@ -41,6 +41,9 @@ func Compare(parse, other *trees.Tree, style readings.Style) (c Comparison, err 
 		for at, b := range slices.Concat(cause.Extra, cause.Missing) {
 			bracket := Describe(choose(at < len(cause.Extra), Extra, Missing), b, tokens)
 			bracket.Class, bracket.Cause, bracket.Mistake = cause.Class, cause.Description, 1
+			if cause.Class == errorclass.DifferentLabel && len(cause.Missing) == 1 && len(cause.Extra) == 1 {
+				bracket.Confusion = cause.Missing[0].Label + ">" + cause.Extra[0].Label
+			}
 			bracket.Crossing = bracket.Kind == Extra && slices.Contains(c.Crossing, b)
 			if key := (wrong{bracket.Kind, b}); len(numbers[key]) > 0 {
 				bracket.Mistake, numbers[key] = numbers[key][0], numbers[key][1:]
@@ -48,29 +51,29 @@ func Compare(parse, other *trees.Tree, style readings.Style) (c Comparison, err 
 			c.Brackets = append(c.Brackets, bracket)
 		}
 	}
-	slices.SortStableFunc(c.Brackets, func(a, b Bracket) int { return a.Mistake - b.Mistake })
+	slices.SortStableFunc(c.Brackets, func(a, b Error) int { return a.Mistake - b.Mistake })
 	return c, err
 }
 
 // Describe returns a bracket with its words.
-func Describe(kind Kind, bracket parseval.Bracket, tokens []trees.Token) Bracket {
+func Describe(kind Kind, bracket parseval.Bracket, tokens []trees.Token) Error {
 	const quotedWords = 7
 	inside := trees.Span{Start: min(bracket.Start, len(tokens)), End: min(bracket.End, len(tokens))}
-	return Bracket{Kind: kind, Bracket: bracket, Words: trees.Excerpt(tokens, inside, quotedWords)}
+	return Error{Kind: kind, Bracket: bracket, Words: trees.Excerpt(tokens, inside, quotedWords)}
 }
 
 // BracketsOf returns the brackets of the mistake with a number.
-func (c Comparison) BracketsOf(mistake int) []Bracket {
-	return slices.DeleteFunc(slices.Clone(c.Brackets), func(b Bracket) bool { return b.Mistake != mistake })
+func (c Comparison) BracketsOf(mistake int) []Error {
+	return slices.DeleteFunc(slices.Clone(c.Brackets), func(b Error) bool { return b.Mistake != mistake })
 }
 
 // Unshared returns the wrong brackets that another parse of the same sentence does not have.
-func (c Comparison) Unshared(other Comparison, params parseval.Params) (unshared []Bracket) {
+func (c Comparison) Unshared(other Comparison, params parseval.Params) (unshared []Error) {
 	tokens := c.Other.Tokens()
-	key := func(b Bracket) Bracket {
-		return Bracket{Kind: b.Kind, Bracket: parseval.Bracket{Label: params.Canonical(b.Label), Span: Core(b.Span, tokens, params)}}
+	key := func(b Error) Error {
+		return Error{Kind: b.Kind, Bracket: parseval.Bracket{Label: params.Canonical(b.Label), Span: Core(b.Span, tokens, params)}}
 	}
-	theirs := map[Bracket]int{}
+	theirs := map[Error]int{}
 	for _, b := range other.Brackets {
 		theirs[key(b)]++
 	}

@@ -1,6 +1,7 @@
 package readings
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -13,7 +14,6 @@ type Choice struct {
 	// Brackets is how many of its mistake's wrong brackets it accounts for.
 	Brackets int
 
-	telling     int // the fact without which a grouping says nothing of a tangle
 	sameWords   bool
 	mistake     Mistake
 	parse, gold way
@@ -49,7 +49,7 @@ func (c Choice) fitsTable() bool {
 }
 
 // A choice must account for one in so many of its mistake's brackets.
-const leastShare = 3
+const leastShare = 4
 
 // Choices returns the ways to put a mistake as a choice that can be counted, those that account for most of it
 // first. A tangle of many pieces has only choices that account for a part of it, or none.
@@ -67,14 +67,34 @@ func (m Mistake) Whole() Choice {
 	return m.groupings(isWrong, m.Cost())
 }
 
+// Recurring returns the choice that a mistake is an instance of, with no context, unless it is a tangle.
+// Its two ways are in the order of its Name, whichever of them the parse took.
+func (m Mistake) Recurring() (Choice, bool) {
+	choices := m.Choices()
+	if len(choices) == 0 || !choices[0].Whole() && !choices[0].IsAttachment() {
+		return Choice{}, false
+	}
+	c := choices[0].Bare()
+	rank := func(w way) string {
+		if a, is := w.shape.(attachment); is {
+			return choose(a.high, "high", "low")
+		}
+		g := w.shape.(grouping)
+		_, phrases := size(g.parts)
+		return fmt.Sprint(mostPhrases-phrases, g.notation(context{}))
+	}
+	if rank(c.parse) > rank(c.gold) {
+		c.parse, c.gold = c.gold, c.parse
+	}
+	return c, true
+}
+
 // labels returns the choice of a label for all of a mistake's words, if both readings give them one.
 func (m Mistake) labels() []Choice {
 	if len(m.parse.nodes) > 1 || len(m.gold.nodes) > 1 || !m.parse.nodes[0].wrong || !m.gold.nodes[0].wrong {
 		return nil
 	}
-	c := m.groupings(noNode, 2)
-	c.telling = lastWord
-	return []Choice{c}
+	return []Choice{m.groupings(noNode, 2)}
 }
 
 // roles returns, for each word that opens or heads some wrong phrases, the choice of the phrase that it stands in.
@@ -173,7 +193,10 @@ func (c Choice) Count(counts Counts, enough func(Tally) bool) (Tally, bool) {
 			tally = narrowed
 		}
 	}
-	return tally, enough(tally) && (c.Whole() || c.IsAttachment() || tally.gold.context[c.telling] != nil)
+	// A label alone says nothing of a tangle: most sentences are an S, whatever their words.
+	within := tally.gold.context
+	hasWord := within[firstWord] != nil || within[lastWord] != nil || within[parentWord] != nil && c.gold.node.wrong
+	return tally, enough(tally) && (c.Whole() || c.IsAttachment() || hasWord)
 }
 
 func (c Choice) within(narrowed context, counts Counts) Tally {

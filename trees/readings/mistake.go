@@ -150,6 +150,12 @@ func (r reading) span() trees.Span {
 // Cost returns the number of wrong brackets.
 func (m Mistake) Cost() int { return len(m.Extra) + len(m.Missing) }
 
+// Involves reports whether some words are at stake in a mistake: they overlap it, and are not just inside a piece.
+func (m Mistake) Involves(words trees.Span) bool {
+	within := func(piece *node) bool { return piece.Span != words && piece.Contains(words) }
+	return m.Start < words.End && words.Start < m.End && !slices.ContainsFunc(m.gold.pieces(), within)
+}
+
 // HeadWords returns the position of the head word of each piece.
 func (m Mistake) HeadWords() (positions []int) {
 	for _, piece := range m.gold.pieces() {

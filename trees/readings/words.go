@@ -1,6 +1,7 @@
 package readings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -101,7 +102,8 @@ func chainOf(parts []part) string {
 	return strings.Join(labels, " over ")
 }
 
-// A Question is a choice in general terms: Setting, and then Subject with one of two ways.
+// A Question is a choice in general terms: Setting, and then Subject with one of two ways. A way that is
+// too tangled to name is empty.
 //
 //	after an NP, | a PP with “in” | goes with the verb | with the noun
 type Question struct{ Setting, Subject, Parse, Gold string }
@@ -114,7 +116,7 @@ func (c Choice) Question() Question {
 	ours, theirs := c.parse.shape.(grouping), c.gold.shape.(grouping)
 	within := c.gold.context
 	if m := c.mistake; c.sameWords {
-		spelt := func(r reading) string { return group(r.nodes, isWrong).way(r.bracketed(r.nodes, 2)) }
+		spelt := func(r reading) string { return group(r.nodes, isWrong).way() }
 		return Question{theirs.setting(within), m.parse.quote(m.Span) + " is", spelt(m.parse), spelt(m.gold)}
 	}
 	q := Question{Setting: theirs.setting(within), Parse: ours.notation(within), Gold: theirs.notation(within)}
@@ -131,9 +133,31 @@ func (c Choice) Question() Question {
 		q.Subject = "training has"
 		return q
 	}
-	q.Subject += " is"
-	q.Parse, q.Gold = ours.way(q.Parse), theirs.way(q.Gold)
+	if piece := piecesOf(theirs.parts); len(piece) == 1 && c.mistake.gold.pieces()[0].height > 0 && c.Whole() {
+		stands := func(g grouping) string { return choose(chainOf(g.parts) == "", "alone", "under "+chainOf(g.parts)) }
+		q.Subject, q.Parse, q.Gold = prose.Article(piece[0].label)+with(within[firstWord])+" stands", stands(ours), stands(theirs)
+		return q
+	}
+	q.Subject, q.Parse, q.Gold = q.Subject+" is", ours.way(), theirs.way()
 	return q
+}
+
+// Name puts a choice from Recurring in a few words: a PP after an NP: with the verb or the noun.
+func (c Choice) Name() string {
+	if a, is := c.parse.shape.(attachment); is {
+		beside := choose(a.between == a.inner, "a longer "+a.inner, prose.Article(cmp.Or(a.between, a.inner)))
+		hosts := choose(a.outer == a.inner, "outer or inner "+a.outer, hostName(a.outer)+" or the "+hostName(a.inner))
+		return fmt.Sprintf("%s %s %s: with the %s", a.label, choose(a.hosts == left, "after", "before"), beside, hosts)
+	}
+	first, second := c.parse.shape.(grouping), c.gold.shape.(grouping)
+	place := map[[2]bool]string{{true, true}: "as all of ", {true, false}: "opening ", {false, true}: "ending ", {}: "inside "}
+	setting := place[[2]bool{first.first, first.last}] + choose(first.parent == trees.Top, "a sentence", prose.Article(first.parent))
+	q := c.Question()
+	if cut := strings.LastIndex(q.Subject, " "); q.Subject != "training has" && q.Parse != "" && q.Gold != "" {
+		subject := strings.TrimPrefix(strings.TrimPrefix(q.Subject[:cut], "a "), "an ")
+		return fmt.Sprintf("%s %s: %s or %s", subject, setting, q.Parse, strings.TrimPrefix(q.Gold, "left "))
+	}
+	return fmt.Sprintf("%s or %s, %s", first.notation(context{}), second.notation(context{}), setting)
 }
 
 // GoldRule writes gold's shape alone. The choice must come from RarestRules.
@@ -152,14 +176,12 @@ func piecesOf(parts []part) (pieces []part) {
 	return pieces
 }
 
-func (g grouping) way(notation string) string {
-	if chain := chainOf(g.parts); chain != "" {
-		return chain
-	}
+// way names a grouping of some pieces, or returns "" if it is neither flat nor one phrase.
+func (g grouping) way() string {
 	if _, phrases := size(g.parts); phrases == 0 {
 		return choose(len(g.parts) == 1, "left bare", "left flat")
 	}
-	return notation
+	return chainOf(g.parts)
 }
 
 // notation writes a grouping in square brackets, with the head words that count: [NP NP PP(in)].
@@ -237,11 +259,10 @@ func with(head *node) string {
 // hostNames has the plain names of the commonest hosts.
 var hostNames = map[string]string{"VP": "verb", "NP": "noun", "ADJP": "adjective", "ADVP": "adverb", "S": "clause"}
 
+func hostName(label string) string { return cmp.Or(hostNames[label], label) }
+
 func (a attachment) question(within context) Question {
-	name := func(label string) string {
-		return "with the " + choose(hostNames[label] == "", label, hostNames[label])
-	}
-	outer, inner := name(a.outer), name(a.inner)
+	outer, inner := "with the "+hostName(a.outer), "with the "+hostName(a.inner)
 	if a.outer == a.inner {
 		outer, inner = "with the outer "+a.outer, "with the inner "+a.inner
 	}

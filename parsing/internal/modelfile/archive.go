@@ -22,6 +22,7 @@ const (
 	TokenizerEntry = "tokenizer.json"
 	CommonEntry    = "common-words.json"
 	TaggerEntry    = "tagger/weights.bin"
+	CountsEntry    = "readings/counts.bin"
 	TemplatesEntry = "perceptron/templates.txt"
 	LexiconEntry   = "perceptron/lexicon.json"
 	WeightsEntry   = "perceptron/weights.bin"

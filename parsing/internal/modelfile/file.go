@@ -3,6 +3,7 @@
 package modelfile
 
 import (
+	"archive/zip"
 	"bytes"
 	"cmp"
 	"crypto/sha256"
@@ -23,6 +24,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/manifest"
 	"github.com/beamscope/beamscope/trees/heads"
 	"github.com/beamscope/beamscope/trees/parseval"
+	"github.com/beamscope/beamscope/trees/readings"
 )
 
 // Format is the version of the files that are written. Version 1 has no shared encoder.
@@ -41,10 +43,11 @@ type File struct {
 	Tags      []string // that the tagger knows
 	// SSN reads the left-corner parser's network, once.
 	SSN func() (*leftcorner.Model, error)
+	// Counts reads the counts of readings, once. It is nil if the file has none.
+	Counts func() (readings.Counts, error)
 
 	data    []byte
 	archive archive
-	amended bool // Info has calibrations that the bytes lack
 	scorers map[string]lazyScorer
 	shared  *sharedEncoder // nil if each RNN has its own
 }
@@ -68,14 +71,11 @@ func Read(data []byte) (*File, error) {
 	return f, nil
 }
 
-// ReadLazily leaves each scorer unread until it is needed. Any calibrations stand in for the file's own.
-func ReadLazily(name string, data []byte, calibrations []manifest.Calibration) (*File, error) {
+// ReadLazily leaves each scorer unread until it is needed.
+func ReadLazily(name string, data []byte) (*File, error) {
 	f, err := open(name+": ", data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	if len(calibrations) > 0 {
-		f.Info.Calibrations, f.amended = calibrations, true
 	}
 	return f, nil
 }
@@ -99,6 +99,9 @@ func open(prefix string, data []byte) (f *File, err error) {
 	}
 	if f.Info, err = decodeEntry(f.archive, manifestEntry, fromJSON[manifest.Info]); err != nil {
 		return nil, err
+	}
+	if slices.ContainsFunc(f.archive.File, func(entry *zip.File) bool { return entry.Name == CountsEntry }) {
+		f.Counts = sync.OnceValues(func() (readings.Counts, error) { return decodeEntry(f.archive, CountsEntry, readings.ReadTable) })
 	}
 	f.shared = newSharedEncoder(f.archive, f.Info)
 	if err := f.readSystem(); err != nil {
@@ -171,19 +174,8 @@ func (f *File) readConventions() error {
 // CommonCount is the count from which a word is not rare, as in Ma et al.'s Fig. 3.
 const CommonCount = 5
 
-// WriteTo writes the file's bytes, with any calibrations that were given to ReadLazily.
-func (f *File) WriteTo(w io.Writer) (int64, error) {
-	data := f.data
-	if f.amended {
-		info := f.Info
-		info.SameAs = f.Hash()
-		var err error
-		if data, err = pack(info, Entries{}, f); err != nil {
-			return 0, err
-		}
-	}
-	return bytes.NewReader(data).WriteTo(w)
-}
+// WriteTo writes the file's bytes.
+func (f *File) WriteTo(w io.Writer) (int64, error) { return bytes.NewReader(f.data).WriteTo(w) }
 
 // Checksum returns the SHA-256 of the file, in hexadecimal.
 func (f *File) Checksum() string { return fmt.Sprintf("%x", sha256.Sum256(f.data)) }

@@ -1,7 +1,6 @@
 package tagger
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -46,20 +45,4 @@ func (t *Tagger) Counts(yield func(trees.Token, int) bool) {
 			}
 		}
 	}
-}
-
-// CommonWords returns for each tag the n words that have it most often, among those that mostly have it.
-func (t *Tagger) CommonWords(n int) map[string][]string {
-	words := map[string][]string{}
-	for word, e := range t.lexicon.exact {
-		if usual := e.counts[0]; 2*usual.count > e.uses {
-			words[t.tags[usual.tag]] = append(words[t.tags[usual.tag]], word)
-		}
-	}
-	count := func(word string) int { return t.lexicon.exact[word].counts[0].count }
-	for tag, all := range words {
-		slices.SortFunc(all, func(a, b string) int { return cmp.Or(count(b)-count(a), cmp.Compare(a, b)) })
-		words[tag] = slices.Clone(all[:min(n, len(all))])
-	}
-	return words
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/modelfile"
 	"github.com/beamscope/beamscope/parsing/manifest"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/readings"
 )
 
 // A run is one call of Run.
@@ -69,10 +70,23 @@ func Run(ctx context.Context, c Config) (file *modelfile.File, dev []*trees.Tree
 			return nil, nil, err
 		}
 	}
-	if file, err = modelfile.Assemble(r.info(), r.entries, c.From); err == nil && r.frozen != nil {
+	info := r.info()
+	r.countReadings(info)
+	if file, err = modelfile.Assemble(info, r.entries, c.From); err == nil && r.frozen != nil {
 		file.Frozen().Inherit(r.frozen)
 	}
 	return file, r.dev, err
+}
+
+// countReadings stores the counts of the training trees. They would not describe a scorer
+// that is kept and learnt from other trees, so then the old model's counts, if any, stay.
+func (r *run) countReadings(info manifest.Info) {
+	train := modelfile.DataFor(modelfile.TrainRole, r.data)
+	if !slices.ContainsFunc(info.Components, func(c manifest.Component) bool {
+		return c.Origin != nil && c.Name != modelfile.Tagger && !modelfile.SameTrees(train, modelfile.DataFor(modelfile.TrainRole, c.Origin.Data))
+	}) {
+		r.entries[modelfile.CountsEntry] = readings.Style{Params: r.params, Heads: r.heads}.Index(r.train).Table().Bytes()
+	}
 }
 
 func (r *run) trainScorers(ctx context.Context, plans []plan) error {

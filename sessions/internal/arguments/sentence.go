@@ -15,21 +15,10 @@ import (
 
 // Bracket reads LABEL START END. With no label, it takes that of the parse or of gold over the span.
 func (t Text) Bracket(d *decoding.Decoding) (parseval.Bracket, error) {
-	var b parseval.Bracket
-	words := t.Words()
-	if len(words) == 3 {
-		b.Label, words = words[0], words[1:]
-	}
-	if _, err := fmt.Sscanf(strings.Join(words, " ")+"\n", "%d %d\n", &b.Start, &b.End); err != nil {
+	b, isBracket := t.bracket(d)
+	if !isBracket {
 		return b, errors.New("give a bracket as LABEL START END, such as NP 2 7; " +
 			"words count from 0, and the end is left out")
-	}
-	labels := d.Labels()
-	if upper := strings.ToUpper(b.Label); slices.Contains(labels, upper) && !slices.Contains(labels, b.Label) {
-		b.Label = upper
-	}
-	if b.Label == "" {
-		b.Label = cmp.Or(decoding.LabelOver(d.Scored.Tree, b.Span), decoding.LabelOver(d.Gold, b.Span))
 	}
 	if _, err := d.Target(b); err != nil {
 		return b, err
@@ -40,6 +29,56 @@ func (t Text) Bracket(d *decoding.Decoding) (parseval.Bracket, error) {
 	}
 	return b, nil
 }
+
+func (t Text) bracket(d *decoding.Decoding) (b parseval.Bracket, ok bool) {
+	words := t.Words()
+	if len(words) == 3 {
+		b.Label, words = words[0], words[1:]
+	}
+	if _, err := fmt.Sscanf(strings.Join(words, " ")+"\n", "%d %d\n", &b.Start, &b.End); err != nil {
+		return b, false
+	}
+	if upper := strings.ToUpper(b.Label); slices.Contains(d.Labels(), upper) && !slices.Contains(d.Labels(), b.Label) {
+		b.Label = upper
+	}
+	b.Label = cmp.Or(b.Label, d.LabelOver(b.Span))
+	return b, true
+}
+
+// Question reads a bracket, or some of the sentence's words, after "not" to ask for its absence.
+// It has no label if none is given and no tree has a phrase there.
+func (t Text) Question(d *decoding.Decoding) (b parseval.Bracket, absent bool, err error) {
+	if first, rest := t.First(); first == "not" && rest != "" {
+		if _, ok := rest.bracket(d); ok || strings.IndexAny(string(rest), quotes) == 0 {
+			b, _, err = rest.Question(d)
+			return b, true, err
+		}
+	}
+	if b, ok := t.bracket(d); ok {
+		return b, false, nil
+	}
+	// People type "dog's" and "Smith," as one word, so spaces do not count.
+	squeeze := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), "")) }
+	wanted := squeeze(strings.Trim(string(t), quotes))
+	var found []trees.Span
+	for start := range d.Tokens {
+		rest, end := wanted, start
+		for ok := true; ok && rest != "" && end < len(d.Tokens); end++ {
+			if rest, ok = strings.CutPrefix(rest, squeeze(d.Tokens[end].Word)); ok && rest == "" {
+				found = append(found, trees.Span{Start: start, End: end + 1})
+			}
+		}
+	}
+	switch {
+	case len(found) == 0:
+		return b, false, fmt.Errorf("the sentence does not have the words %.60s; ask by its words, or as in `why NP 2 7`", t)
+	case len(found) > 1:
+		return b, false, fmt.Errorf("the sentence has those words %d times; ask by position, as in `why %d %d`", len(found), found[0].Start, found[0].End)
+	}
+	return parseval.Bracket{Label: d.LabelOver(found[0]), Span: found[0]}, false, nil
+}
+
+const quotes = `"'“”‘’`
 
 // Action returns the action that the text names in any case, or else the text.
 func (t Text) Action(d *decoding.Decoding) string {

@@ -35,6 +35,14 @@ func (t *Trees) Against() pane.Content {
 	return list
 }
 
+// OtherParse returns the other parser's selected parse, or nil.
+func (t *Trees) OtherParse() *scored.Sentence {
+	if len(t.other.Parses) == 0 {
+		return nil
+	}
+	return t.other.Parses[t.otherRow()]
+}
+
 func (t *Trees) otherRow() int { return min(max(t.Selected.Other, 0), len(t.other.Parses)-1) }
 
 // mendedByOther returns, for each of the winner's wrong brackets, the rank of the first parse of the
@@ -53,13 +61,12 @@ func (t *Trees) mendedByOther() (ranks []int) {
 // mendings returns the mistakes of a parse, each with the first parse of a list that mends it.
 func mendings(parse *scored.Sentence, list []*scored.Sentence) []pane.Mending {
 	mistakes := []pane.Mending{}
-	for _, brackets := range scored.Mistakes(parse) {
-		mistakes = append(mistakes, pane.Mending{Class: string(brackets[0].Class), Cause: brackets[0].Cause, Brackets: brackets})
-	}
-	for i, other := range slices.Backward(list) { // so that the first to mend a mistake has the last word
-		for _, number := range scored.Mended(parse, other) {
-			mistakes[number-1].MendedAt = i + 1
-		}
+	for i, mistake := range parse.Compared.Mistakes {
+		brackets := parse.Compared.BracketsOf(i + 1)
+		mistakes = append(mistakes, pane.Mending{
+			Class: string(brackets[0].Class), Cause: brackets[0].Cause, Brackets: brackets,
+			MendedAt: 1 + slices.IndexFunc(list, func(other *scored.Sentence) bool { return mistake.MendedIn(other.Tree) }),
+		})
 	}
 	return mistakes
 }

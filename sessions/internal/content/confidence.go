@@ -10,6 +10,7 @@ import (
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
 
@@ -56,20 +57,20 @@ func (t *Trees) addConfidences(root *pane.Node) {
 
 // LeastSure returns the question of why the winner has its least sure bracket, and a line to tell the user.
 // With +1 or -1, it takes the next or the previous in that order, from the one that was last asked about.
-func (t *Trees) LeastSure(ctx context.Context, args arguments.Text, asked *pane.Why) (pane.Error, string, error) {
+func (t *Trees) LeastSure(ctx context.Context, args arguments.Text, asked *why.Answer) (why.Error, string, error) {
 	if err := t.loadConfidences(ctx); err != nil {
-		return pane.Error{}, "", err
+		return why.Error{}, "", err
 	}
 	count, index := len(t.confidences), 0
 	if count == 0 {
-		return pane.Error{}, "", errors.New("the parse has no bracket to ask about; select words with s, or ask `why LABEL START END`")
+		return why.Error{}, "", errors.New("the parse has no bracket to ask about; select words with s, or ask `why LABEL START END`")
 	}
 	if asked != nil {
 		index = slices.IndexFunc(t.confidences, func(b parsing.Bracket) bool { return b.Bracket == asked.Bracket })
 	}
 	index, err := cmp.Or(args, "+0").Relative(max(index, 0), "+1 or -1")
 	if err != nil {
-		return pane.Error{}, "", err
+		return why.Error{}, "", err
 	}
 	index = arguments.Wrap(index, count)
 	question, err := t.decoding.Question(t.confidences[index].Bracket, false)

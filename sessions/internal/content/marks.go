@@ -5,6 +5,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/sessions/scored"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
@@ -14,7 +15,7 @@ func newMarker(d *decoding.Decoding) scored.Marker {
 }
 
 // marked draws a tree that stands beside another, which may be nil, and lights the selected bracket.
-func marked(d *decoding.Decoding, title string, tree, beside *trees.Tree, selected *pane.Error) pane.Tree {
+func marked(d *decoding.Decoding, title string, tree, beside *trees.Tree, selected *why.Error) pane.Tree {
 	marker, focus := newMarker(d), trees.Span{}
 	if selected != nil {
 		if target, err := d.Target(selected.Bracket); err == nil {

@@ -11,9 +11,8 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/pane"
-	"github.com/beamscope/beamscope/sessions/scored"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
-	"github.com/beamscope/beamscope/trees/heads"
 )
 
 // Trees is the state of the Trees view for one decoding: what it has selected, and the parses
@@ -62,10 +61,6 @@ func (t *Trees) Load(ctx context.Context, other Other) error {
 	if err != nil {
 		return err
 	}
-	rules, err := heads.Parse(t.decoding.Model.HeadRules(), "the model's head rules")
-	if err != nil {
-		return err
-	}
 	if t.calibrated() {
 		if err := t.loadConfidences(ctx); err != nil {
 			return err
@@ -73,7 +68,7 @@ func (t *Trees) Load(ctx context.Context, other Other) error {
 	}
 	t.nbest, t.rerankings, t.other = nbest, rerankings, other
 	t.mendedAt = t.mendedByOther()
-	t.alternatives = t.describeParses(rules)
+	t.alternatives = t.describeParses(t.decoding.Model.Style().Heads)
 	return nil
 }
 
@@ -81,7 +76,7 @@ func (t *Trees) Load(ctx context.Context, other Other) error {
 func (t *Trees) Parses() []contract.Parse { return t.nbest }
 
 // SelectedError returns the selected wrong bracket, or nil if there is none.
-func (t *Trees) SelectedError() *pane.Error {
+func (t *Trees) SelectedError() *why.Error {
 	wrong := t.decoding.Scored.Errors
 	if len(wrong) == 0 {
 		return nil
@@ -89,16 +84,11 @@ func (t *Trees) SelectedError() *pane.Error {
 	return &wrong[t.Selected.Error].Error
 }
 
-// SelectError selects a bracket if it is one of the errors, and returns its number from 1, or else 0.
-func (t *Trees) SelectError(wanted pane.Error) int {
-	at := slices.IndexFunc(t.decoding.Scored.Errors, func(e scored.Error) bool { return e.Error == wanted })
-	if at < 0 {
-		return 0
-	}
+// SelectError selects one of the errors.
+func (t *Trees) SelectError(wanted why.Error) {
 	if *t.SelectedError() != wanted { // two copies of a bracket are equal errors
-		t.Selected.Error = at
+		t.Selected.Error = slices.Index(t.decoding.Scored.Compared.Brackets, wanted)
 	}
-	return t.Selected.Error + 1
 }
 
 // A reference is a tree that the parse can be put beside.

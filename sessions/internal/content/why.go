@@ -1,196 +1,203 @@
 package content
 
 import (
-	"cmp"
 	"context"
-	"fmt"
+	"slices"
 
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/internal/diagnosis"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/parseval"
 )
 
 // Why gives the panes that show a diagnosis.
 type Why struct {
-	Decoding  *decoding.Decoding
-	Diagnosis *diagnosis.Diagnosis
+	*diagnosis.Diagnosis
+	// InFile says how often the parser makes a mistake's choice wrongly in the corpus, or "".
+	InFile func(why.Inquiry) string
 }
 
-// Verdict returns the answer or, if nothing has been asked, how to ask.
-func (w Why) Verdict() pane.Content {
-	if why := w.Diagnosis.Answer(); why != nil {
-		return *why
-	}
-	reason := "Every bracket is right."
-	if w.Decoding.Gold == nil {
-		reason = "This sentence has no gold tree, so no bracket is known to be wrong."
-	}
-	const howToAsk = "%s You can still ask about any: press s to select words, or type :why NP 0 %d. " +
-		"Press e for a sentence that the parser gets wrong."
-	return pane.Text{Text: fmt.Sprintf(howToAsk, reason, min(2, len(w.Decoding.Tokens)))}
-}
+const workingItOut = "Working it out…"
 
-// ifRival returns what show makes of an answer that has a rival, or else says why there is none.
-func (w Why) ifRival(show func(why *pane.Why) pane.Content) pane.Content {
-	switch why := w.Diagnosis.Answer(); {
-	case why == nil:
-		return w.Verdict()
-	case why.Contest == nil:
-		return pane.Text{Text: "There is no rival."}
-	default:
-		return show(why)
-	}
-}
-
-// ifRepair is ifRival for an answer whose margin is split against a repair.
-func (w Why) ifRepair(show func(why *pane.Why) pane.Content) pane.Content {
-	return w.ifRival(func(why *pane.Why) pane.Content {
-		if why.RepairSplit == nil {
-			return pane.Text{Text: "The parser cannot build a tree that mends the whole mistake."}
+// Explanation returns the answer or, if nothing has been asked, how to ask.
+func (w Why) Explanation() pane.Content {
+	answer := w.Answer()
+	if answer == nil {
+		const howToAsk = " To ask why it is not the tree that you meant, select another reading in Trees and press w, " +
+			`or type :why "the words that belong together".`
+		if w.Decoding.Gold == nil {
+			return pane.Text{Text: "This sentence has no gold tree, so no bracket is known to be wrong." + howToAsk}
 		}
-		return show(why)
-	})
-}
-
-// Winner returns the winner's tree, where it differs from the repair's.
-func (w Why) Winner() pane.Content {
-	return w.ifRival(func(why *pane.Why) pane.Content {
-		return w.excerpt("Winner", w.Decoding.Scored.Tree, cmp.Or(why.RepairTree, why.RivalTree), why.Error)
-	})
-}
-
-// Repair returns the repair's tree, where it differs from the winner's.
-func (w Why) Repair() pane.Content {
-	return w.ifRival(func(why *pane.Why) pane.Content {
-		if why.Mistake == 0 {
-			return w.Rival()
-		}
-		return w.excerpt("Repair", why.RepairTree, w.Decoding.Scored.Tree, why.Error)
-	})
-}
-
-// Rival returns the rival's tree, where it differs from the winner's.
-func (w Why) Rival() pane.Content {
-	return w.ifRival(func(why *pane.Why) pane.Content {
-		return w.excerpt("Rival", why.RivalTree, w.Decoding.Scored.Tree, why.Error)
-	})
-}
-
-func (w Why) excerpt(title string, tree, beside *trees.Tree, question pane.Error) pane.Tree {
-	shown := marked(w.Decoding, title, tree, beside, &question)
-	shown.Excerpt = true
+		return pane.Text{Text: "Every bracket is right. Press e for a sentence that the parser gets wrong." + howToAsk}
+	}
+	shown := pane.Why{Answer: *answer}
+	if question, inquiry := w.Asked(); question.Pair == diagnosis.ParseAndGold && answer.Other == why.Gold {
+		shown.InFile = w.InFile(inquiry)
+	}
 	return shown
+}
+
+// ifReadings returns what show makes of an answer that has two readings, or else says why there is none.
+func (w Why) ifReadings(show func(*why.Answer) pane.Content) pane.Content {
+	switch answer := w.Answer(); {
+	case answer == nil:
+		return w.Explanation()
+	case answer.Readings == nil:
+		return pane.Text{Text: "There is no other reading."}
+	default:
+		return show(answer)
+	}
+}
+
+// ifSplit is ifReadings for an answer whose margin is split.
+func (w Why) ifSplit(show func(*why.Answer) pane.Content) pane.Content {
+	return w.ifReadings(func(answer *why.Answer) pane.Content {
+		switch {
+		case answer.Verdict == "":
+			return pane.Text{Text: "This parser gives only trees, so there is nothing to see inside it."}
+		case answer.RepairMargin == nil:
+			return pane.Text{Text: "The parser cannot build the other reading."}
+		case answer.RepairSplit == nil:
+			return pane.Text{Text: workingItOut}
+		}
+		return show(answer)
+	})
+}
+
+// Parse returns the parser's reading, as a small tree.
+func (w Why) Parse() pane.Content {
+	return w.ifReadings(func(answer *why.Answer) pane.Content {
+		_, inquiry := w.Asked()
+		return picture(answer, answer.Parser, answer.Winner, answer.Readings.Parser.Picture, inquiry.Mistake().Extra, pane.Extra)
+	})
+}
+
+// Repair returns the other reading, as a small tree.
+func (w Why) Repair() pane.Content {
+	return w.ifReadings(func(answer *why.Answer) pane.Content {
+		_, inquiry := w.Asked()
+		return picture(answer, answer.Other, answer.Repair, answer.Readings.Gold.Picture, inquiry.Mistake().Missing, pane.Missing)
+	})
+}
+
+func picture(answer *why.Answer, whose, whole string, tree *trees.Tree, own []parseval.Bracket, mark pane.Mark) pane.Tree {
+	if answer.Other != why.Gold {
+		mark = pane.Differs
+	}
+	own = slices.Clone(own)
+	var draw func(*trees.Tree) *pane.Node
+	draw = func(t *trees.Tree) *pane.Node {
+		n := &pane.Node{Label: t.Label, Span: t.Span}
+		if at := slices.Index(own, parseval.Bracket{Label: t.Label, Span: t.Span}); at >= 0 && t != tree && !t.IsLeaf() {
+			n.Mark, own = mark, slices.Delete(own, at, at+1)
+		}
+		n.Word = t.Word
+		for _, child := range t.Children {
+			n.Children = append(n.Children, draw(child))
+		}
+		return n
+	}
+	root := draw(tree)
+	if root.Label == trees.Top && len(root.Children) == 1 {
+		root = root.Children[0]
+	}
+	return pane.Tree{Title: why.Capital(whose), Brackets: whole, Root: root, Pieces: true}
+}
+
+// Inside returns what goes on inside the parser, in a few lines.
+func (w Why) Inside() pane.Content {
+	return w.ifSplit(func(answer *why.Answer) pane.Content { return pane.Details{Details: answer.Details} })
 }
 
 // Weights returns the margin over the repair, split by feature.
 func (w Why) Weights() pane.Content {
-	return w.ifRepair(func(why *pane.Why) pane.Content {
-		features := why.RepairSplit.Features
+	return w.ifSplit(func(answer *why.Answer) pane.Content {
+		features := answer.RepairSplit.Features
 		if len(features) == 0 {
 			return pane.Text{Text: "No feature weights make up this margin. The steps show where it comes from."}
 		}
-		return pane.Weights{Cursor: pane.At(w.Diagnosis.Selected.Weight), Features: features, Other: why.Other}
+		return pane.Weights{Cursor: within(w.Selected.Weight, features), Features: features, Other: answer.Other}
 	})
 }
 
 // Steps returns that margin, split by step.
 func (w Why) Steps() pane.Content {
-	return w.ifRepair(func(why *pane.Why) pane.Content {
-		at := pane.At(w.Diagnosis.Selected.Step)
-		return pane.Steps{Cursor: at, Parts: why.Parts, Steps: why.RepairSplit.Steps, Other: why.Other}
+	return w.ifSplit(func(answer *why.Answer) pane.Content {
+		split := answer.RepairSplit
+		return pane.Steps{Cursor: within(w.Selected.Step, split.Steps), Parts: split.Parts, Steps: split.Steps, Other: answer.Other}
 	})
 }
 
 // Tokens returns that margin, split by the networks' tokens.
 func (w Why) Tokens() pane.Content {
-	return w.ifRepair(func(why *pane.Why) pane.Content {
-		tokens := why.RepairSplit.Tokens
+	return w.ifSplit(func(answer *why.Answer) pane.Content {
+		tokens := answer.RepairSplit.Tokens
 		if len(tokens) == 0 {
 			return pane.Text{Text: "No network's tokens make up this margin."}
 		}
-		return pane.Tokens{Cursor: pane.At(w.Diagnosis.Selected.Token), Tokens: tokens, Other: why.Other}
+		return pane.Tokens{Cursor: within(w.Selected.Token, tokens), Tokens: tokens, Other: answer.Other}
 	})
 }
 
-// evidence returns one of the panes that the checks fill, or says why it is not there.
-func (w Why) evidence(name pane.Name) pane.Content {
-	if why := w.Diagnosis.Answer(); why != nil && why.Panes[name] != nil {
-		return why.Panes[name]
-	}
-	return w.ifRepair(func(*pane.Why) pane.Content { return pane.Text{Text: "Working it out…"} })
-}
-
-func within(row, rows int) int { return min(max(row, 0), rows-1) }
+// within selects a row, which may come from a file.
+func within[Row any](row int, rows []Row) pane.Cursor { return pane.At(min(max(row, 0), len(rows)-1)) }
 
 // Influence returns the sentence's words, by how much each moves the margin.
 func (w Why) Influence() pane.Content {
-	shown := w.evidence(pane.InfluencePane)
-	influence, ready := shown.(pane.Influence)
-	if !ready {
-		return shown
-	}
-	influence.Selected = within(w.Diagnosis.Selected.Word, len(influence.Words))
-	return influence
+	return w.ifSplit(func(answer *why.Answer) pane.Content {
+		if answer.WordRows == nil {
+			return pane.Text{Text: workingItOut}
+		}
+		return pane.Influence{Cursor: within(w.Selected.Word, answer.WordRows.Words), Influence: *answer.WordRows}
+	})
 }
 
-// Precedents returns the training states that are nearest to the deciding one.
+// Precedents returns training sentences that have each reading.
 func (w Why) Precedents() pane.Content {
-	shown := w.evidence(pane.PrecedentsPane)
-	precedents, ready := shown.(pane.Precedents)
-	if !ready {
-		return shown
-	}
-	precedents.Selected = within(w.Diagnosis.Selected.Precedent, len(precedents.Cases))
-	return precedents
+	return w.ifReadings(func(answer *why.Answer) pane.Content {
+		if !w.Training.Given() || answer.Done || answer.Precedents != nil {
+			return pane.Precedents{
+				Cursor: within(w.Selected.Precedent, answer.Precedents), Readings: *answer.Readings,
+				Cases: answer.Precedents, Parser: answer.Parser, Other: answer.Other, HasTraining: w.Training.Given(),
+			}
+		}
+		return pane.Text{Text: workingItOut}
+	})
 }
 
-// Usage returns how the training data brackets the same words.
-func (w Why) Usage() pane.Content {
-	shown := w.evidence(pane.UsagePane)
-	usage, ready := shown.(pane.Usage)
-	if !ready {
-		return shown
+// Trees returns the whole parse and the whole repair, marked where they differ, or nil if there are not two.
+func (w Why) Trees() []pane.Tree {
+	answer := w.Answer()
+	if answer == nil || answer.Readings == nil {
+		return nil
 	}
-	usage.Selected = within(w.Diagnosis.Selected.Way, len(usage.Ways))
-	return usage
+	_, inquiry := w.Asked()
+	parse := marked(w.Decoding, why.Capital(answer.Parser), inquiry.Parse, answer.RepairTree, nil)
+	repair := marked(w.Decoding, "With the reading of "+answer.Other, answer.RepairTree, inquiry.Parse, nil)
+	repair.Root.Walk(func(n *pane.Node) {
+		if n.Mark == "" && slices.Contains(inquiry.Mistake().Missing, parseval.Bracket{Label: n.Label, Span: n.Span}) && n.Word == "" {
+			n.Mark = pane.Missing
+		}
+	})
+	return []pane.Tree{parse, repair}
 }
 
-// FocusedTree returns the rival's or the repair's tree if its pane has the focus, and otherwise the winner's.
+// FocusedTree returns the repair if its pane has the focus, and otherwise the parse.
 func (w Why) FocusedTree(focus pane.Name) *trees.Tree {
-	switch why := w.Diagnosis.Answer(); {
-	case why != nil && focus == pane.RepairPane && why.RepairTree != nil:
-		return why.RepairTree
-	case why != nil && focus == pane.RivalPane && why.Contest != nil:
-		return why.RivalTree
+	if answer := w.Answer(); answer != nil && focus == pane.RepairPane && answer.RepairTree != nil {
+		return answer.RepairTree
 	}
 	return w.Decoding.Scored.Tree
 }
 
 // FocusedPath returns the derivation of that tree.
 func (w Why) FocusedPath(ctx context.Context, focus pane.Name) (*decoding.Path, error) {
-	switch focus {
-	case pane.RivalPane:
-		return w.Diagnosis.Rival(ctx)
-	case pane.RepairPane:
-		path, _, err := w.Diagnosis.Repair(ctx)
-		return path, err
-	default:
-		return w.Decoding.Winner, nil
+	if focus == pane.RepairPane {
+		return w.Diagnosis.Repair(ctx)
 	}
-}
-
-// MarkQuestion marks the bracket that is lit in one of these trees, for a file, which has no selection.
-func (w Why) MarkQuestion(tree pane.Tree) {
-	mark := pane.Differs
-	if w.Diagnosis.Answer().Kind == pane.KindMissing {
-		mark = pane.Missing
-	}
-	tree.Root.Walk(func(n *pane.Node) {
-		if n.Lit && n.Mark == "" && !n.Shared {
-			n.Mark = mark
-		}
-	})
+	return w.Decoding.Winner, nil
 }
 
 // Evidence returns what was found of the last feature looked up, or says how to look one up.

@@ -47,7 +47,7 @@ func (b *Browser) ParseAgainst(
 		return []*scored.Sentence{parse}, nil, err
 	}
 	for _, listed := range b.Against.lists[index] {
-		parse, err := scored.New(listed.Tree, s.Gold, b.corpus.Model.Params(), nil)
+		parse, err := scored.New(listed.Tree, s.Gold, b.corpus.Model.Style(), nil)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, nil, err
 		}

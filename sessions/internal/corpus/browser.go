@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,11 +13,11 @@ import (
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/background"
-	"github.com/beamscope/beamscope/sessions/internal/reasons"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/internal/training"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/sessions/scored"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -114,19 +115,22 @@ func (b *Browser) comparison() Comparison {
 func (b *Browser) Fill(ctx context.Context) error {
 	c, other, filter := b.corpus, b.comparison(), b.filter
 	verdicts := NeedsVerdicts(b.Selected.Summary) || b.listFilter().Scope() == scored.OfDiagnosis
-	checks := Checks{Depth: reasons.Depth{Influence: b.Selected.Summary == "influence" || b.listFilter().Uses("influence")}}
+	summary, listed := b.Selected.Summary, b.listFilter()
+	depth := why.Depth{Influence: summary == "influence" || listed.Uses("influence"), Split: summary == "blame" || listed.Uses("blame")}
 	return b.task.Start(ctx, func(ctx context.Context, report func(pane.Progress)) error {
 		reportAs := func(task string) Report {
-			return func(done, total int, _ []pane.Why) error {
+			return func(done, total int, _ []why.Answer) error {
 				report(pane.Progress{Task: task, Done: done, Total: total})
 				return nil
 			}
 		}
+		if err := c.Prepare(ctx); err != nil {
+			return err
+		}
 		if err := c.Parse(ctx, other.source, other.covers, reportAs("parsing")); err != nil || !verdicts {
 			return err
 		}
-		checks.Indexing = report
-		return c.Diagnose(ctx, filter, checks, reportAs("diagnosing"))
+		return c.Diagnose(ctx, filter, depth, reportAs("diagnosing"))
 	})
 }
 
@@ -250,7 +254,10 @@ func (b *Browser) listed() []int {
 func (b *Browser) Sentences() pane.Sentences {
 	sentences, results := b.corpus.Results()
 	filter, order := b.listFilter(), b.Selected.Order
-	rows := List(sentences, results, filter, order)
+	rows := list(sentences, results, filter, order)
+	if choices := scored.Values(filter, "choice"); len(choices) == 1 {
+		rows = append(rows, b.rightCases(choices[0], filter)...)
+	}
 	return pane.Sentences{
 		Cursor: selectRow(rows, func(row pane.Sentence) bool { return row.Number == b.Sentence }),
 		Filter: filter.String(), Sort: order, Against: b.comparison().Name, Sentences: rows,
@@ -262,7 +269,7 @@ func (b *Browser) Summary() pane.Summary { return b.summarize(b.Selected.Summary
 
 func (b *Browser) summarize(name string) pane.Summary {
 	_, results := b.corpus.Results()
-	summary := Summarize(name, results, b.filter, b.corpus.Model.Params())
+	summary := b.corpus.choose(results, b.filter).summarize(name)
 	summary.Cursor = selectRow(summary.Rows, func(row pane.SummaryRow) bool { return row.Name == b.Selected.Row })
 	if other := b.comparison().Name; other != "" {
 		summary.Total = strings.Replace(summary.Total, "the other", other, 1)
@@ -280,4 +287,46 @@ func selectRow[Row any](rows []Row, wanted func(Row) bool) pane.Cursor {
 		return pane.At(-1)
 	}
 	return pane.At(max(0, slices.IndexFunc(rows, wanted)))
+}
+
+// Orders lists the ways to sort sentences. Each but the first puts the worst first.
+var Orders = []string{"number", "f1", "errors", "length", "against"}
+
+// list returns the sentences that pass a filter, in one of the Orders.
+// One that is not yet parsed passes only the empty filter.
+func list(sentences []input.Sentence, results []*scored.Sentence, filter scored.Filter, order string) []pane.Sentence {
+	rows := []pane.Sentence{}
+	for i, result := range results {
+		row := pane.Sentence{Number: i + 1, Tokens: sentences[i].Tokens, Length: len(sentences[i].Tokens), Parsed: result != nil}
+		if row.Length == 0 || result == nil && filter.String() != "" {
+			continue
+		}
+		if result != nil {
+			errors := filter.Errors(result)
+			if !filter.Passes(scored.OfSentence, result, nil) || !filter.HasBrackets(result) && (result.Other == nil || !filter.HasBrackets(result.Other)) {
+				continue
+			}
+			if row.F1, row.OtherF1, row.Errors = result.F1(), result.Other.F1(), len(errors); len(errors) > 0 {
+				row.First = &errors[0].Error
+			}
+		}
+		rows = append(rows, row)
+	}
+	slices.SortStableFunc(rows, func(a, b pane.Sentence) int { return cmp.Compare(sortKey(a, order), sortKey(b, order)) })
+	return rows
+}
+
+func sortKey(row pane.Sentence, order string) float64 {
+	const last = 1000
+	switch {
+	case order == "errors":
+		return -float64(row.Errors)
+	case order == "length":
+		return -float64(row.Length)
+	case order == "f1" && row.F1 != nil:
+		return *row.F1
+	case order == "against" && row.F1 != nil && row.OtherF1 != nil:
+		return *row.F1 - *row.OtherF1
+	}
+	return last
 }

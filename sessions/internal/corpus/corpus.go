@@ -14,10 +14,10 @@ import (
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/training"
-	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/sessions/scored"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
-	"github.com/beamscope/beamscope/trees/heads"
+	"github.com/beamscope/beamscope/trees/readings"
 )
 
 // A Source gives the tree of the sentence with an index.
@@ -55,11 +55,13 @@ type Corpus struct {
 	Source   Source
 	Threads  int
 	Training *training.Data
+	Foreign  string // the name of the Source, if that is not the Parser
 
 	sentences []input.Sentence // never changed
-	heads     *heads.Rules
 	mutex     sync.Mutex
 	results   []*scored.Sentence // nil until parsed; replaced, never changed
+	counts    readings.Counts    // nil until Prepare
+	chances   chances
 }
 
 // With returns a corpus of some sentences, with c's result for each that has
@@ -70,7 +72,6 @@ func (c *Corpus) With(sentences []input.Sentence) *Corpus {
 		Model: c.Model, Parser: c.Parser, Source: c.Source, Threads: c.Threads, Training: c.Training,
 		sentences: sentences, results: make([]*scored.Sentence, len(sentences)),
 	}
-	next.heads, _ = heads.Parse(c.Model.HeadRules(), "") // the model has read them once already
 	for i := range min(len(known), len(sentences)) {
 		if known[i].Gold == sentences[i].Gold {
 			next.results[i] = results[i]
@@ -101,13 +102,13 @@ func (c *Corpus) WithoutOthers() *Corpus {
 
 // A finding is a sentence's new result, and the diagnoses behind it.
 type finding struct {
-	index  int
-	result *scored.Sentence
-	whys   []pane.Why
+	index   int
+	result  *scored.Sentence
+	answers []why.Answer
 }
 
 // A Report is told of each sentence as it is done, in order.
-type Report func(done, total int, whys []pane.Why) error
+type Report func(done, total int, answers []why.Answer) error
 
 // update replaces the results that need it by what work makes of them.
 func (c *Corpus) update(ctx context.Context, needs func(int, *scored.Sentence) bool, work func(context.Context, input.Sentence, *finding) error, report Report) error {
@@ -132,7 +133,7 @@ func (c *Corpus) update(ctx context.Context, needs func(int, *scored.Sentence) b
 		c.results[found.index] = found.result
 		c.mutex.Unlock()
 		done++
-		if err := report(done, len(todo), found.whys); err != nil {
+		if err := report(done, len(todo), found.answers); err != nil {
 			return err
 		}
 	}
@@ -158,9 +159,9 @@ func (c *Corpus) Parse(ctx context.Context, other Source, wanted func(index int)
 			f.result = &paired
 		}
 		return err
-	}, func(done, left int, whys []pane.Why) error {
+	}, func(done, left int, answers []why.Answer) error {
 		// Counting what earlier calls parsed keeps a bar from going back to 0.
-		return report(len(c.sentences)-left+done, len(c.sentences), whys)
+		return report(len(c.sentences)-left+done, len(c.sentences), answers)
 	})
 }
 
@@ -170,10 +171,10 @@ func (c *Corpus) Score(ctx context.Context, source Source, index int, sentence i
 	if err != nil || tree == nil {
 		return nil, err
 	}
-	result, err := scored.New(tree, sentence.Gold, c.Model.Params(), c.Model.Rare)
+	result, err := scored.New(tree, sentence.Gold, c.Model.Style(), c.Model.Rare)
 	if err != nil {
 		return nil, err
 	}
-	result.Origin = scored.Origin{File: sentence.File, Heads: c.heads}
+	result.File = sentence.File
 	return result, nil
 }

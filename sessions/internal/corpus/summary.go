@@ -14,6 +14,8 @@ import (
 
 // A selection is the results that pass a filter, and their brackets that do.
 type selection struct {
+	corpus      *Corpus
+	chosen      []bool // by index in the corpus
 	filter      scored.Filter
 	params      parseval.Params
 	sentences   []*scored.Sentence
@@ -21,15 +23,16 @@ type selection struct {
 	other       *selection // of the second parses; nil if there are none
 }
 
-func choose(results []*scored.Sentence, filter scored.Filter, params parseval.Params) *selection {
-	s := &selection{filter: filter, params: params}
-	others := &selection{filter: filter, params: params}
+func (c *Corpus) choose(results []*scored.Sentence, filter scored.Filter) *selection {
+	s := &selection{corpus: c, chosen: make([]bool, len(results)), filter: filter, params: c.Model.Params()}
+	others := &selection{filter: filter, params: s.params}
 	paired := slices.ContainsFunc(results, func(r *scored.Sentence) bool { return r != nil && r.Other != nil })
-	for _, result := range results {
+	for i, result := range results {
 		// With a second parser, only sentences that both have parsed count, so that the figures compare.
 		if result == nil || result.Gold == nil || paired && result.Other == nil || !filter.Passes(scored.OfSentence, result, nil) {
 			continue
 		}
+		s.chosen[i] = true
 		if s.add(result); paired {
 			others.add(result.Other)
 			s.other = others
@@ -48,6 +51,8 @@ type summary struct {
 }
 
 var summaries = []summary{
+	{"choices", "Recurring choices", recurringChoices},
+	{"reasons", "Reasons", byError("reason", func(e scored.Error) string { return string(e.Reason) })},
 	{"classes", "Error classes", byError("class", func(e scored.Error) string { return string(e.Class) })},
 	{"labels", "F1 by label", byScore("label", func(s *selection) []parseval.Row { return s.params.ByLabel(s.comparisons) }, "")},
 	{"spans", "F1 by span length", byScore("words", func(s *selection) []parseval.Row { return parseval.BySpan(s.comparisons) }, "")},
@@ -56,7 +61,6 @@ var summaries = []summary{
 	{"verdicts", "Verdicts", byError("verdict", func(e scored.Error) string { return string(e.Verdict) })},
 	{"blame", "Templates most to blame", byError("blame", func(e scored.Error) string { return e.Blame })},
 	{"against", "Who is right alone", whoIsRight},
-	{"reasons", "Reasons", byError("reason", func(e scored.Error) string { return string(e.Reason) })},
 	{"influence", "Most influential words", byError("influence", func(e scored.Error) string { return e.Word })},
 }
 
@@ -74,12 +78,11 @@ func NeedsVerdicts(name string) bool {
 	return slices.Contains([]string{"verdicts", "blame", "reasons", "influence"}, name)
 }
 
-// Summarize returns one of the Summaries, over what passes a filter.
-func Summarize(name string, results []*scored.Sentence, filter scored.Filter, params parseval.Params) pane.Summary {
+// summarize returns one of the Summaries.
+func (s *selection) summarize(name string) pane.Summary {
 	index := slices.Index(Summaries(), name)
-	chosen := choose(results, filter, params)
-	result := pane.Summary{Name: name, Title: summaries[index].title, Number: index + 1, Count: len(summaries), Total: chosen.headline(), Rows: []pane.SummaryRow{}}
-	summaries[index].fill(chosen, &result)
+	result := pane.Summary{Name: name, Title: summaries[index].title, Number: index + 1, Count: len(summaries), Total: s.headline(), Rows: []pane.SummaryRow{}}
+	summaries[index].fill(s, &result)
 	return result
 }
 
@@ -101,25 +104,25 @@ func (s *selection) headline() string {
 }
 
 // A count is the brackets under one name, and the mistakes that cost them.
-type count struct{ brackets, causes int }
+type count struct{ brackets, mistakes int }
 
 func (s *selection) countErrors(errors func(*scored.Sentence) []scored.Error, nameOf func(scored.Error) string) (counts map[string]count, total int) {
-	type cause struct {
+	type mistake struct {
 		name string
 		id   int
 	}
 	counts = map[string]count{}
 	for _, sentence := range s.sentences {
-		var seen []cause
+		var seen []mistake
 		for _, e := range errors(sentence) {
 			name := nameOf(e)
 			if name == "" {
 				continue
 			}
 			c := counts[name]
-			if c.brackets++; !slices.Contains(seen, cause{name, e.CauseID}) {
-				seen = append(seen, cause{name, e.CauseID})
-				c.causes++
+			if c.brackets++; !slices.Contains(seen, mistake{name, e.Mistake}) {
+				seen = append(seen, mistake{name, e.Mistake})
+				c.mistakes++
 			}
 			counts[name] = c
 			total++
@@ -143,16 +146,13 @@ func byError(field string, nameOf func(scored.Error) string) func(*selection, *p
 	return func(s *selection, into *pane.Summary) {
 		ours, total := s.countErrors(s.filter.Errors, nameOf)
 		var theirs map[string]count
-		into.Columns = []string{field, "brackets", "%", "causes"} // as released, for programs that look the column up
-		if field == "reason" || field == "influence" {
-			into.Columns[3] = "mistakes"
-		}
+		into.Columns = []string{field, "brackets", "%", "mistakes"}
 		if s.other != nil && !NeedsVerdicts(into.Name) {
 			theirs, _ = s.other.countErrors(s.filter.Errors, nameOf)
 			into.Columns[3] = "other"
 		}
 		for _, name := range costliest(ours, theirs) {
-			share, last := float64(ours[name].brackets)/float64(max(total, 1)), ours[name].causes
+			share, last := float64(ours[name].brackets)/float64(max(total, 1)), ours[name].mistakes
 			if theirs != nil {
 				last = theirs[name].brackets
 			}

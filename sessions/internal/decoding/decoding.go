@@ -1,5 +1,4 @@
-// Package decoding holds one parse and its recorded search, traces derivations through it,
-// and finds out why its tree has or lacks a bracket.
+// Package decoding holds one parse and its recorded search, and traces derivations through it.
 package decoding
 
 import (
@@ -8,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
+	"strings"
 
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/contract"
@@ -41,9 +40,6 @@ type Decoding struct {
 	GoldErr  error
 
 	children map[edge]*contract.Hypothesis
-	mutex    sync.Mutex
-	retagged map[int]*trees.Tree // the parse once a word has its gold tag
-	widened  map[int]*trees.Tree // the parse at another width
 }
 
 type edge struct {
@@ -57,7 +53,7 @@ func New(ctx context.Context, in Input) (*Decoding, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Decoding{Input: in, Decoder: decoder, retagged: map[int]*trees.Tree{}, widened: map[int]*trees.Tree{}}
+	d := &Decoding{Input: in, Decoder: decoder}
 	d.Stepper, _ = decoder.(contract.Stepper)
 	find := d.search
 	if d.Stepper == nil {
@@ -67,7 +63,7 @@ func New(ctx context.Context, in Input) (*Decoding, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.Scored, err = scored.New(tree, in.Gold, in.Model.Params(), in.Model.Rare)
+	d.Scored, err = scored.New(tree, in.Gold, in.Model.Style(), in.Model.Rare)
 	return d, err
 }
 
@@ -83,7 +79,7 @@ func (d *Decoding) parse(ctx context.Context) (*trees.Tree, error) {
 	return parses[0].Tree, nil
 }
 
-// search records the search, traces the winner and gold through it, and returns the winner's tree.
+// search records the search, and traces the winner and gold through it, and returns the winner's tree.
 func (d *Decoding) search(ctx context.Context) (_ *trees.Tree, err error) {
 	d.Profile, d.children = d.Stepper.Profile(), map[edge]*contract.Hypothesis{}
 	if d.Search, err = d.Stepper.Search(ctx); err != nil {
@@ -166,4 +162,12 @@ func (d *Decoding) Labels() (labels []string) {
 		})
 	}
 	return labels
+}
+
+// Beam returns the width of the search.
+func (d *Decoding) Beam() int { return cmp.Or(d.Settings.Beam, d.Parser.Options().Beam) }
+
+// FeatureName writes a feature as "s0.word·q0.word = man·with".
+func FeatureName(template, value string) string {
+	return strings.TrimSuffix(template+" = "+value, " = ")
 }

@@ -1,10 +1,12 @@
 package decoding
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/sessions/why"
 )
 
 // A Path is a derivation, traced through the search for as long as the search has it.
@@ -29,16 +31,6 @@ func (d *Decoding) Trace(ctx context.Context, actions []string) (*Path, error) {
 		return nil, err
 	}
 	return d.locate(derivation, actions), nil
-}
-
-// traceAll is Trace for several derivations, which it scores side by side.
-func (d *Decoding) traceAll(ctx context.Context, derivations [][]string) ([]*Path, error) {
-	replayed, err := d.Stepper.ReplayAll(ctx, derivations)
-	paths := make([]*Path, len(replayed))
-	for i, derivation := range replayed {
-		paths[i] = d.locate(derivation, derivations[i])
-	}
-	return paths, err
 }
 
 func (d *Decoding) locate(derivation contract.Derivation, actions []string) *Path {
@@ -102,4 +94,15 @@ func (d *Decoding) Rank(p *Path, step int) int {
 		return node.Rank
 	}
 	return d.Search.Rounds[p.Rounds[step]].RankOf(p.Scores[step])
+}
+
+// Lost says how the beam lost a derivation that is not the winner's.
+func (d *Decoding) Lost(derivation contract.Derivation) why.Lost {
+	var actions []string
+	for _, move := range derivation.Moves() {
+		actions = append(actions, move.Action)
+	}
+	path := d.locate(derivation, actions)
+	step := cmp.Or(path.Lost, path.Arrival(len(d.Search.Rounds)-1))
+	return why.Lost{Step: step, Rank: d.Rank(path, step), Stopped: path.Lost == 0}
 }

@@ -74,7 +74,7 @@ type Cursor struct {
 
 // Why is a stored question.
 type Why struct {
-	Question pane.Error `json:"question"`
+	diagnosis.Question
 	diagnosis.Selection
 }
 

@@ -99,20 +99,11 @@ func (c Cursor) Restore(ctx context.Context, d *decoding.Decoding) (at cursor.Cu
 
 // StoreWhy returns the question of a diagnosis as it is stored, or nil if none has been asked.
 func StoreWhy(g *diagnosis.Diagnosis) *Why {
-	if why := g.Answer(); why != nil {
-		return &Why{why.Error, g.Selected}
+	if g.Answer() == nil {
+		return nil
 	}
-	return nil
-}
-
-// RestoreSelection selects the stored rows, once the question has been asked again.
-func (w *Why) RestoreSelection(g *diagnosis.Diagnosis) {
-	if c := g.Split(); c != nil {
-		g.Selected = w.Selection
-		g.Selected.Weight = Within(w.Weight, len(c.Features))
-		g.Selected.Step = Within(w.Step, len(c.Steps))
-		g.Selected.Token = Within(w.Token, len(c.Tokens))
-	}
+	question, _ := g.Asked()
+	return &Why{question, g.Selected}
 }
 
 // StoreCorpus returns the state of the Corpus view as it is stored.

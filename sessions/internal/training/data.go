@@ -1,18 +1,17 @@
-// Package training looks for evidence in a model's training data: where a feature fires,
-// how some words are bracketed, and which states are most like a given one.
+// Package training reads a model's training data when it is first needed, and finds where a feature fires in it.
 package training
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/readings"
 )
 
 // Data is a treebank that is read when it is first needed. It is safe for many goroutines.
@@ -23,19 +22,18 @@ type Data struct {
 	// Each semaphore guards the fields under it. Unlike a mutex, one can stop waiting for it.
 	reading   *semaphore.Weighted
 	sentences []input.Sentence
-	hash      string
 
 	tagging *semaphore.Weighted
 	tagged  []*trees.Tree
 
 	indexing *semaphore.Weighted
-	indexes  map[string]*index // by the name of their file
+	indexed  *why.Training
 }
 
 // New returns the training data at some paths, or none, without reading it.
 func New(paths []string, options trees.ReadOptions) *Data {
 	return &Data{
-		paths: paths, options: options, indexes: map[string]*index{},
+		paths: paths, options: options,
 		reading: semaphore.NewWeighted(1), tagging: semaphore.NewWeighted(1), indexing: semaphore.NewWeighted(1),
 	}
 }
@@ -59,7 +57,6 @@ func (t *Data) Read(ctx context.Context) error {
 		return nil
 	}
 	var sentences []input.Sentence
-	hash := sha256.New()
 	options := input.Options{Format: input.Trees, Encoding: t.options.Encoding, SkipBad: t.options.SkipBad}
 	for _, path := range t.paths {
 		before := len(sentences)
@@ -68,17 +65,29 @@ func (t *Data) Read(ctx context.Context) error {
 				return errors.Join(err, ctx.Err())
 			}
 			sentences = append(sentences, sentence)
-			_, _ = io.WriteString(hash, sentence.Gold.String()) // a hash takes all that it is given
 		}
 		if len(sentences) == before {
 			return fmt.Errorf("%s: there are no trees in it", path)
 		}
 	}
-	t.sentences, t.hash = sentences, fmt.Sprintf("%x", hash.Sum(nil))
+	t.sentences = sentences
 	return nil
 }
 
-// HasSeveralFiles reports whether data that has been read came from more than one file.
-func (t *Data) HasSeveralFiles() bool {
-	return t.sentences[0].File != t.sentences[len(t.sentences)-1].File
+// Indexed returns the data as package why takes it, or nil if there is none.
+func (t *Data) Indexed(ctx context.Context, style readings.Style) (*why.Training, error) {
+	if !t.Given() {
+		return nil, nil
+	}
+	if err := t.Read(ctx); err != nil {
+		return nil, err
+	}
+	if err := t.indexing.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer t.indexing.Release(1)
+	if t.indexed == nil {
+		t.indexed = why.NewTraining(t.sentences, style)
+	}
+	return t.indexed, nil
 }

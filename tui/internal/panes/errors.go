@@ -6,6 +6,7 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/gloss"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
@@ -27,9 +28,9 @@ func explainError(list pane.Errors, _ pane.Status) string {
 	return e.Cause + "." + cmp.Or(explainMendedAt(list), " "+e.Label+" is "+gloss.Label(e.Label)+".")
 }
 
-func errorMark(e pane.Error) pane.Mark {
+func errorMark(e why.Error) pane.Mark {
 	switch {
-	case e.Kind == pane.KindMissing:
+	case e.Kind == why.Missing:
 		return pane.Missing
 	case e.Crossing:
 		return pane.Crossing
@@ -37,13 +38,13 @@ func errorMark(e pane.Error) pane.Mark {
 	return pane.Extra
 }
 
-func bracketLine(e pane.Error) text.Line {
+func bracketLine(e why.Error) text.Line {
 	mark := errorMark(e)
 	return text.Of(markStyles[mark], pane.Glyphs[mark]+e.Label)
 }
 
 // wordsOf spells out more of a bracket's words than it comes with, where there is room.
-func (c Canvas) wordsOf(e pane.Error) string {
+func (c Canvas) wordsOf(e why.Error) string {
 	const otherColumns, perWord, least = 46, 7, 7
 	if most := (c.Width - otherColumns) / perWord; most > least && c.Height < unbounded {
 		return trees.Excerpt(c.status.Tokens, e.Span, most)
@@ -63,8 +64,8 @@ func (c Canvas) errors(list pane.Errors) Drawing {
 	l.Row = func(i int) []text.Line {
 		e := list.Errors[i]
 		class := text.Of(text.Strong, string(e.Class))
-		if i > top && list.Errors[i-1].CauseID == e.CauseID {
-			class = text.Of(text.Dim, " └ same cause")
+		if i > top && list.Errors[i-1].Mistake == e.Mistake {
+			class = text.Of(text.Dim, " └ same mistake")
 		}
 		mark := errorMark(e)
 		row := []text.Line{
@@ -79,6 +80,6 @@ func (c Canvas) errors(list pane.Errors) Drawing {
 		}
 		return row
 	}
-	causes := list.Errors[len(list.Errors)-1].CauseID + 1
-	return c.listed(prose.Count(len(list.Errors), "bracket")+", "+prose.Count(causes, "cause"), l)
+	mistakes := list.Errors[len(list.Errors)-1].Mistake
+	return c.listed(prose.Count(len(list.Errors), "bracket")+", "+prose.Count(mistakes, "mistake"), l)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/gloss"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
@@ -44,8 +45,8 @@ func explainWord(influence pane.Influence, _ pane.Status) string {
 }
 
 func (c Canvas) influence(influence pane.Influence) Drawing {
-	measured := slices.ContainsFunc(influence.Words, func(row pane.WordRow) bool { return row.Measured })
-	most := largest(influence.Words, func(row pane.WordRow) float64 { return row.Delta })
+	measured := slices.ContainsFunc(influence.Words, func(row why.WordRow) bool { return row.Measured })
+	most := largest(influence.Words, func(row why.WordRow) float64 { return row.Delta })
 	var d Drawing
 	if influence.Note != "" {
 		d.Lines = text.Wrap(text.Dim, influence.Note, c.Width)
@@ -66,7 +67,7 @@ func (c Canvas) influence(influence pane.Influence) Drawing {
 	return c.withListing(d, l)
 }
 
-func (c Canvas) wordCells(row pane.WordRow, most float64) []text.Line {
+func (c Canvas) wordCells(row why.WordRow, most float64) []text.Line {
 	var delta, bar, tagDelta, second, gold text.Line
 	if row.Measured {
 		delta, bar, tagDelta = signed(row.Delta), c.shareBar(row.Delta, most), signed(row.TagDelta)
@@ -112,7 +113,7 @@ func (c Canvas) shadedSentence(influence pane.Influence, most float64) []text.Li
 	return lines[from:min(from+shown, len(lines))]
 }
 
-func shadedWord(row pane.WordRow, most float64) text.Line {
+func shadedWord(row why.WordRow, most float64) text.Line {
 	const faint, strong = 0.15, 0.5
 	style, sign := text.Good, "+"
 	if row.Delta < 0 {

@@ -17,10 +17,11 @@ type Key struct {
 
 // A Request is what a key or a click asks of the debugger. At most one field is set.
 type Request struct {
-	Commands []string // to run
-	Prompt   string   // the start of a command, for the user to finish
-	Play     bool     // play, or pause
-	Zoom     bool     // zoom the focused pane, or unzoom it
+	Commands []string  // to run
+	Prompt   string    // the start of a command, for the user to finish
+	Focus    pane.Name // to give the focus to
+	Play     bool      // play, or pause
+	Zoom     bool      // zoom the focused pane, or unzoom it
 }
 
 // Run returns a Request to run commands.

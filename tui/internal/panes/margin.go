@@ -5,14 +5,16 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/beamscope/beamscope/sessions/gloss"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-// These panes split the margin between the winner and the repair, each in its own way.
+// These panes split the margin between the parse and the other reading, each in its own way.
 var (
 	weightsPane = marginPane(pane.WeightsPane, "By feature", shows[pane.Weights]{draw: Canvas.weights, explain: explainWeight})
 	stepsPane   = marginPane(pane.StepsPane, "By step", shows[pane.Steps]{draw: Canvas.steps, explain: explainStepShare})
@@ -26,14 +28,14 @@ func marginPane(name pane.Name, title string, content content) Pane {
 // favours says whom a share of the margin favours, and by how much.
 func favours(delta float64, other string) string {
 	if delta < 0 {
-		return fmt.Sprintf("favours the %s by %.2f", other, -delta)
+		return fmt.Sprintf("favours %s by %.2f", other, -delta)
 	}
-	return fmt.Sprintf("favours the winner by %.2f", delta)
+	return fmt.Sprintf("favours the parse by %.2f", delta)
 }
 
 func explainWeight(weights pane.Weights, _ pane.Status) string {
 	f := weights.Features[weights.Selected]
-	if f.Template == pane.LengthTemplate {
+	if f.Template == why.LengthTemplate {
 		return "One derivation is shorter, and idles until the other ends. That " + favours(f.Delta, weights.Other) + "."
 	}
 	return fmt.Sprintf("That %s %s.", gloss.Feature(f.Template, f.Value), favours(f.Delta, weights.Other))
@@ -41,16 +43,16 @@ func explainWeight(weights pane.Weights, _ pane.Status) string {
 
 func explainStepShare(steps pane.Steps, _ pane.Status) string {
 	s := steps.Steps[steps.Selected]
-	const text = "At step %d the winner takes %s and the %s %s, which %s."
+	const text = "At step %d the parser takes %s and %s takes %s, which %s."
 	return fmt.Sprintf(text, s.Step, cmp.Or(s.Winner, "nothing"), steps.Other, cmp.Or(s.Rival, "nothing"), favours(s.Delta, steps.Other))
 }
 
 func explainTokenShare(tokens pane.Tokens, _ pane.Status) string {
 	t := tokens.Tokens[tokens.Selected]
-	if t.Token == pane.OtherTokens {
+	if t.Token == why.OtherTokens {
 		return "The rest of " + t.Scorer + "'s tokens cost next to nothing, or the same in both derivations."
 	}
-	const text = "%s charges the %s %.2f to %s."
+	const text = "%s charges %s %.2f to %s."
 	return fmt.Sprintf(text, t.Scorer, whose(t.InRival, tokens.Other), math.Abs(t.Delta), gloss.Token(t.Token))
 }
 
@@ -58,7 +60,7 @@ func whose(inOther bool, other string) string {
 	if inOther {
 		return other
 	}
-	return "winner"
+	return "the parse"
 }
 
 // shareBar draws one share of a margin, where there is room.
@@ -67,13 +69,13 @@ func (c Canvas) shareBar(delta, most float64) text.Line {
 }
 
 func stepOf(derivation string, step int) text.Line {
-	return text.Format(text.Dim, "%s %d", derivation, step)
+	return text.Format(text.Dim, "%s %d", strings.TrimPrefix(derivation, "the "), step)
 }
 
-const marginAside = "+ favours the winner"
+const marginAside = "+ favours the parse"
 
 func (c Canvas) weights(weights pane.Weights) Drawing {
-	most := largest(weights.Features, func(f pane.FeatureShare) float64 { return f.Delta })
+	most := largest(weights.Features, func(f why.FeatureShare) float64 { return f.Delta })
 	return c.listed(marginAside, Listing{
 		Columns: []text.Column{
 			{Least: 24},
@@ -105,7 +107,7 @@ func (c Canvas) steps(steps pane.Steps) Drawing {
 		Columns: append(
 			[]text.Column{
 				{Title: "#", Right: true},
-				{Title: "winner", Least: 12},
+				{Title: "the parser", Least: 12},
 				{Title: steps.Other, Least: 12, Fills: true},
 				{Title: "Δ", Right: true},
 			},
@@ -128,14 +130,14 @@ func (c Canvas) steps(steps pane.Steps) Drawing {
 }
 
 func (c Canvas) tokens(tokens pane.Tokens) Drawing {
-	most := largest(tokens.Tokens, func(t pane.TokenShare) float64 { return t.Delta })
+	most := largest(tokens.Tokens, func(t why.TokenShare) float64 { return t.Delta })
 	return c.listed(marginAside, Listing{
 		Columns: []text.Column{{}, {Least: 14, Fills: true}, {Least: 12, Drop: 2}, {Drop: 1}, {Right: true}, {Drop: 3}},
 		Count:   len(tokens.Tokens), Selected: tokens.Selected, Untitled: true,
 		Row: func(i int) []text.Line {
 			t, before := tokens.Tokens[i], "at the end"
 			step := stepOf(whose(t.InRival, tokens.Other), t.Step)
-			if t.Token == pane.OtherTokens {
+			if t.Token == why.OtherTokens {
 				before, step = "", nil
 			} else if t.Before != "" {
 				before = "before “" + t.Before + "”"

@@ -15,7 +15,7 @@ var all = []Pane{
 	stackPane, queuePane, beamPane, actionsPane, featuresPane, readingsPane, timelinePane,
 	latticePane,
 	treePane, referencePane, errorsPane, nbestPane, alternativesPane, rerankerPane, againstPane,
-	verdictPane, winnerPane, repairPane, rivalPane, influencePane, precedentsPane, usagePane,
+	whyPane, winnerPane, repairPane, precedentsPane, insidePane, influencePane,
 	weightsPane, stepsPane, tokensPane,
 	summaryPane, sentencesPane, evidencePane, actionInfluencePane, changesPane,
 	breakpointsPane, commandsPane, helpPane,

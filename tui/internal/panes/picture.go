@@ -14,9 +14,8 @@ import (
 
 // A folding says how much of a subtree to draw.
 type folding struct {
-	levels int  // rows of labels, the words included
-	words  int  // the most to spell out under a folded phrase
-	same   bool // fold what the tree beside has too
+	levels int // rows of labels, the words included
+	words  int // the most to spell out under a folded phrase
 }
 
 var unfolded = folding{levels: unbounded}
@@ -70,14 +69,14 @@ func (f folding) figure(n *pane.Node) *draw.Node {
 	if n.Word == "" && len(n.Children) == 0 {
 		return figure
 	}
-	if n.Word != "" || f.levels <= 2 || f.same && n.Same && !containsLit(n) {
+	if n.Word != "" || f.levels <= 2 {
 		const longest = 24
 		words := &draw.Node{Label: ansi.Truncate(text.Of(text.Plain, wordsUnder(n, f.words))[0].Text, longest, "…")}
 		if n.WordLit || slices.ContainsFunc(n.Children, containsLit) {
 			words.Style = int(text.Lit)
 		}
 		figure.Children = []*draw.Node{words}
-		if n.Word == "" {
+		if n.Word == "" || n.Len() > 1 {
 			figure.Style |= foldedStyle
 		}
 		return figure

@@ -52,6 +52,8 @@ func (c Canvas) sentences(list pane.Sentences) Drawing {
 		span := trees.Span{}
 		if s.First != nil && list.Filter != "" {
 			span = s.First.Span
+		} else if s.Right != nil {
+			span, wrong = *s.Right, text.Of(text.Good, "right")
 		}
 		return []text.Line{
 			text.Format(text.Dim, "%d", s.Number),

@@ -36,6 +36,10 @@ func (c Canvas) summary(summary pane.Summary) Drawing {
 		d.Lines = text.Wrap(text.Dim, cmp.Or(summary.Empty, empty), c.Width)
 		return d
 	}
+	d.Lines = text.Wrap(text.Plain, summary.Note, c.Width)
+	if summary.Note == "" {
+		d.Lines = nil
+	}
 	most := max(largest(summary.Rows, func(row pane.SummaryRow) float64 { return row.Share }), 1e-9)
 	l := Listing{
 		Columns:  []text.Column{{Title: summary.Columns[0], Least: 20}},
@@ -44,6 +48,9 @@ func (c Canvas) summary(summary pane.Summary) Drawing {
 	}
 	for i, title := range summary.Columns[1:] {
 		l.Columns = append(l.Columns, text.Column{Title: title, Right: true, Drop: i})
+	}
+	if summary.Rows[0].Training != "" {
+		l.Columns = append(l.Columns, text.Column{Title: "in training", Right: true, Drop: 1})
 	}
 	l.Columns = append(l.Columns, text.Column{Least: 4, Drop: 100})
 	l.Row = func(i int) []text.Line {
@@ -56,10 +63,11 @@ func (c Canvas) summary(summary pane.Summary) Drawing {
 			}
 			cells = append(cells, cell)
 		}
+		if row.Training != "" {
+			cells = append(cells, text.Of(text.Dim, row.Training))
+		}
 		bar := math.Round(row.Share / most * float64(min(c.Width-52, 40)))
 		return append(cells, text.Repeat(text.Fresh, "■", int(bar)))
 	}
-	listed := c.listed(d.Aside, l)
-	listed.Title = d.Title
-	return listed
+	return c.withListing(d, l)
 }

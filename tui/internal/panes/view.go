@@ -21,9 +21,10 @@ type View struct {
 	WholeCorpus bool // it is about no one sentence
 	Crowded     bool // its panes give up their margins on a narrow terminal
 
-	first []pane.Name                 // panes that are numbered ahead of the rest
-	last  []pane.Name                 // and behind them
-	focus func(pane.Screen) pane.Name // where the focus starts, if not on the first pane
+	first  []pane.Name                 // panes that are numbered ahead of the rest
+	last   []pane.Name                 // and behind them
+	second []pane.Name                 // panes that are on a second page, which Esc leaves
+	focus  func(pane.Screen) pane.Name // where the focus starts, if not on the first pane
 	// arrange shares out the room. A pane that it leaves out covers the view while it has the focus.
 	arrange func(State, Room) []Band
 
@@ -87,6 +88,9 @@ func (v View) Focus(screen pane.Screen) pane.Name {
 	return order[0]
 }
 
+// OnSecondPage reports whether a pane is one that the view shows in the place of its main ones.
+func (v View) OnSecondPage(name pane.Name) bool { return slices.Contains(v.second, name) }
+
 // Arrange shares out the room among the view's panes.
 func (v View) Arrange(s State, room Room) []Band {
 	if v.arrange == nil {
@@ -106,8 +110,8 @@ func (v View) Arrange(s State, room Room) []Band {
 
 // Bracket returns the span of the bracket that a screen is about, if any.
 func Bracket(screen pane.Screen) trees.Span {
-	if why, ok := screen.Panes[pane.VerdictPane].(pane.Why); ok {
-		return why.Span
+	if answer, ok := screen.Panes[pane.WhyPane].(pane.Why); ok {
+		return answer.Pieces
 	}
 	if list, ok := screen.Panes[pane.ErrorsPane].(pane.Errors); ok {
 		return list.Errors[list.Selected].Span

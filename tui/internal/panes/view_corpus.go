@@ -37,7 +37,7 @@ func editFilter(s State) Request {
 
 func arrangeCorpus(s State, room Room) []Band {
 	rows := 11
-	if summary, ok := s.Panes[pane.SummaryPane].(pane.Summary); ok && summary.Name != "classes" {
+	if summary, ok := s.Panes[pane.SummaryPane].(pane.Summary); ok {
 		rows = max(rows, len(summary.Rows))
 	}
 	top := min(rows+1+room.borders(), room.Height/2+1)

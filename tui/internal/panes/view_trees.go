@@ -47,7 +47,7 @@ func treesHints(s State) []keys.Binding {
 	errors, _ := s.Panes[pane.ErrorsPane].(pane.Errors)
 	steps := !s.Status.TreesOnly
 	return slices.Concat(undoHints(s), paneHints(s), []keys.Binding{
-		againstKey.If(errors.MendedAt != nil), keys.Why.If(s.Status.F1 == nil && steps),
+		againstKey.If(errors.MendedAt != nil), keys.Why.If(s.Status.F1 == nil && steps), meantKey.If(s.Status.F1 == nil && steps), meantKey.If(s.Status.F1 == nil && steps),
 		otherSentenceKey, keys.NextPane, binarizedKey.If(steps), besideKey,
 		rerankerKey.If(s.Focus != pane.NBestPane && reranked(s.Screen)),
 		keys.NextView, parserHint(s), keys.SelectWords, noteKey.If(!steps),

@@ -1,129 +1,221 @@
 package panes
 
 import (
+	"cmp"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/tui/internal/keys"
+	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
 var whyView = View{
 	Name: pane.WhyView, Title: "Why",
 	arrange: arrangeWhy,
+	second:  insidePanes,
 	keys: keyGroup{"In Why", []Key{
 		runs(otherMistakeKey, "mistake +1"),
 		runs(keys.Left, "mistake -1"),
-		{showEvidenceKey, showEvidence},
-		{tryKey, tryRemedy},
-		{takeRivalKey, takeRival},
+		{tryKey, tryIt},
+		runs(precedentsKey, "show precedents"),
+		{insideKey, toggleInside},
+		asks(meantKey, Request{Prompt: `why "`}),
+		{takeOtherKey, takeOther},
 		runs(keys.New("I"), "influence"),
 	}},
 	hints: whyHints,
 }
 
+// insidePanes make the view's second page.
+var insidePanes = []pane.Name{pane.InsidePane, pane.StepsPane, pane.WeightsPane, pane.TokensPane, pane.InfluencePane}
+
 var (
 	otherMistakeKey = keys.Right.WithHint("←→", "mistakes").WithHelp("→ ←", "explain the next or previous mistake")
-	showEvidenceKey = keys.New("o").WithHelp("o", "open the evidence for the reason").WithHint("o", "evidence")
-	tryKey          = keys.New("t").WithHelp("t", "try what the explanation suggests, as a branch").WithHint("t", "try it")
-	takeRivalKey    = keys.New("f").WithHelp("f", "make the rival's choice, as a branch").WithHint("f", "take rival")
+	tryKey          = keys.New("t").WithHelp("t", "try the what-if that mends it, as a branch").WithHint("t", "try it")
+	precedentsKey   = keys.New("o").WithHelp("o", "show the counts' patterns, and training sentences with each reading").WithHint("o", "evidence")
+	insideKey       = keys.New("d").WithHelp("d", "look inside the parser, or come back").WithHint("d", "inside")
+	meantKey        = keys.New(`"`).WithHelp(`"`, "ask why some words are not a phrase").WithHint(`"`, "why these words")
+	takeOtherKey    = keys.New("f").WithHelp("f", "make the parser do otherwise with this bracket, as a branch")
 )
 
 func answerOn(s State) pane.Why {
-	why, _ := s.Panes[pane.VerdictPane].(pane.Why)
-	return why
+	answer, _ := s.Panes[pane.WhyPane].(pane.Why)
+	return answer
 }
 
-// evidenceFor returns the pane that shows best what a reason rests on.
-func evidenceFor(reason pane.Reason) pane.Name {
-	switch reason {
-	case pane.AnnotationReason:
-		return pane.UsagePane
-	case pane.PrecedentReason:
-		return pane.PrecedentsPane
-	case pane.SearchReason, pane.CloseReason:
-		return pane.StepsPane
-	default:
-		return pane.InfluencePane
-	}
-}
-
-func showEvidence(s State) Request { return Run("show " + string(evidenceFor(answerOn(s).Reason))) }
-
-func remedyOf(why pane.Why) string {
-	if len(why.Findings) == 0 {
-		return ""
-	}
-	return why.Findings[0].Try
-}
-
-func tryRemedy(s State) Request {
-	remedy := remedyOf(answerOn(s))
-	if remedy == "" {
+func tryIt(s State) Request {
+	answer := answerOn(s)
+	if answer.Trial == nil {
 		return Request{}
 	}
-	return Run(append([]string{"view trees"}, strings.Split(remedy, "; ")...)...)
+	return Run(append([]string{"view trees"}, strings.Split(answer.Findings[0].Try, "; ")...)...)
 }
 
-func takeRival(s State) Request {
-	why := answerOn(s)
-	if why.Kind == "" {
+func takeOther(s State) Request {
+	answer, verb := answerOn(s), "forbid"
+	if answer.Contest == nil {
 		return Request{}
+	} else if answer.Wanted() {
+		verb = "require"
 	}
-	return Run("view trees", pane.WhatIf(why.Error))
+	return Run("view trees", fmt.Sprintf("%s %s %d %d", verb, answer.Label, answer.Start, answer.End))
+}
+
+func toggleInside(s State) Request {
+	if slices.Contains(insidePanes, s.Focus) {
+		return Request{Focus: pane.WhyPane}
+	}
+	return Request{Focus: pane.StepsPane}
 }
 
 func whyHints(s State) []keys.Binding {
-	why := answerOn(s)
-	compared := why.Contest != nil
+	answer := answerOn(s)
+	if slices.Contains(insidePanes, s.Focus) {
+		return slices.Concat([]keys.Binding{insideKey.As("back"), keys.NextPane}, paneHints(s), []keys.Binding{keys.Zoom})
+	}
+	stepped, picking := answer.RepairMargin != nil, answer.Other != why.Gold
 	return slices.Concat(
-		[]keys.Binding{otherMistakeKey.If(why.Mistakes > 1 || why.Mistake == 0 && HasErrors(s.Status))},
-		[]keys.Binding{showEvidenceKey.If(compared), tryKey.If(remedyOf(why) != "")},
+		[]keys.Binding{tryKey.If(answer.Trial != nil), otherMistakeKey.If(answer.Mistakes > 1), meantKey.If(picking)},
+		[]keys.Binding{precedentsKey.If(answer.Readings != nil), insideKey.If(stepped)},
 		undoHints(s),
-		paneHints(s),
-		[]keys.Binding{keys.NextPane.If(compared), keys.Zoom.If(compared), takeRivalKey.If(compared)},
+		[]keys.Binding{keys.Enter.As("the step").If(stepped && s.Focus == pane.WhyPane)},
 		[]keys.Binding{keys.NextView, parserHint(s), keys.SelectWords},
 	)
 }
 
-// arrangeWhy gives the explanation the lines that it needs, and puts the two trees under it. The
-// panes of evidence share a place or two at the foot, where that of the reason is in front.
+// arrangeWhy puts the two readings under the explanation, and the training sentences under those if there is room.
 func arrangeWhy(s State, room Room) []Band {
-	why := answerOn(s)
-	if why.Contest == nil {
-		return Alone(pane.VerdictPane, room)
+	const leastBelow, forPrecedents = 9, 9
+	answer, width, height := answerOn(s), room.Width, room.Height
+	if answer.Readings == nil {
+		return Alone(pane.WhyPane, room)
 	}
-	const leastBelow = 12
-	width, height := room.Width, room.Height
-	verdict := min(len(whyLines(why, width-4))+room.borders(), height-leastBelow)
-	pictures := max((height-verdict)*9/20, 5)
-	evidence := evidenceFor(why.Reason)
-	causes := inFront(evidence, pane.InfluencePane, pane.PrecedentsPane, pane.UsagePane)
-	splits := []pane.Name{pane.StepsPane, pane.WeightsPane, pane.TokensPane}
-	var bottom []Slot
-	switch left := width * 3 / 5; {
-	case width >= RoomyWidth:
-		bottom = []Slot{sharedSlot(causes, s.Focus, left), sharedSlot(splits, s.Focus, width-left)}
-	case slices.Contains(splits, s.Focus) || evidence == splits[0] && !slices.Contains(causes, s.Focus):
-		bottom = []Slot{sharedSlot(append(splits, causes[0]), s.Focus, width)} // all six titles would not fit
-	default:
-		bottom = []Slot{sharedSlot(append(causes, splits[0]), s.Focus, width)}
+	if slices.Contains(insidePanes, s.Focus) {
+		details, _ := s.Panes[pane.InsidePane].(pane.Details)
+		top := min(max(len(detailLines(details, width-4)), 1)+room.borders(), height/2)
+		return []Band{band(top, slot(pane.InsidePane, width)), band(height-top, sharedSlot(insidePanes[1:], s.Focus, width))}
 	}
-	others := []pane.Name{pane.RepairPane, pane.RivalPane}
-	if why.Mistake == 0 && s.Focus != pane.RivalPane {
-		others = others[:1] // the rival is the repair
+	top, depth := min(len(whyLines(answer, width-4))+room.borders(), height-leastBelow), 0
+	for _, name := range []pane.Name{pane.WinnerPane, pane.RepairPane} {
+		if tree, ok := s.Panes[name].(pane.Tree); ok {
+			depth = max(depth, levels(tree.Root))
+		}
 	}
-	return []Band{
-		band(verdict, slot(pane.VerdictPane, width)),
-		band(pictures, slot(pane.WinnerPane, width/2), sharedSlot(others, s.Focus, width-width/2)),
-		band(height-verdict-pictures, bottom...),
+	bands := []Band{band(top, slot(pane.WhyPane, width)), band(height-top, halves(pane.WinnerPane, pane.RepairPane, width)...)}
+	if left := height - top - 2*depth - 1 - room.borders(); left >= forPrecedents && len(answer.Precedents) > 0 {
+		bands[1].Height -= left
+		bands = append(bands, band(left, slot(pane.PrecedentsPane, width)))
 	}
+	return bands
 }
 
-// inFront moves a pane to the front of some others, if it is among them.
-func inFront(first pane.Name, names ...pane.Name) []pane.Name {
-	if at := slices.Index(names, first); at > 0 {
-		return slices.Concat(names[at:at+1], names[:at], names[at+1:])
+func levels(n *pane.Node) (below int) {
+	for _, child := range n.Children {
+		below = max(below, levels(child))
 	}
-	return names
+	return below + 1
+}
+
+var (
+	whyPane = Pane{Name: pane.WhyPane, Title: "Why", content: shows[pane.Why]{draw: Canvas.why}, opens: true}
+
+	insidePane = Pane{
+		Name: pane.InsidePane, Title: "Inside the parser", content: shows[pane.Details]{draw: Canvas.details},
+		opens: true, hints: fixedHints(keys.Enter.As("go to the step")),
+	}
+	precedentsPane = Pane{
+		Name: pane.PrecedentsPane, Title: "In the training data",
+		content: shows[pane.Precedents]{draw: Canvas.precedents, explain: explainPrecedent},
+		opens:   true,
+		hints:   fixedHints(keys.Enter.As("open the sentence")),
+	}
+)
+
+func (c Canvas) why(answer pane.Why) Drawing {
+	d := Drawing{Title: "Why"}
+	switch {
+	case answer.Readings == nil:
+	case answer.Other == why.RunnerUp:
+		d.Title = "The choice behind " + answer.Label + " “" + answer.Words + "”"
+	default:
+		d.Title = "Why: " + cmp.Or(answer.Reason.Title(), "trying what-ifs…")
+		d.Aside = JoinAsides(fmt.Sprintf("mistake %d of %d", answer.Mistake, answer.Mistakes), prose.Count(len(answer.Brackets), "bracket"))
+	}
+	return c.Scrolled(d, whyLines(answer, c.Width), 0)
+}
+
+// whyLines has the two readings, then the reason, and then what to do.
+func whyLines(answer pane.Why, width int) []text.Line {
+	lines := text.Wrap(text.Strong, answer.Statement, width)
+	add := func(style text.Style, sentences ...string) {
+		if paragraph := strings.TrimSpace(strings.Join(sentences, " ")); paragraph != "" {
+			lines = append(lines, text.Wrap(style, paragraph, width)...)
+		}
+	}
+	if len(answer.Findings) == 0 {
+		add(text.Plain, answer.Counts)
+		return lines
+	}
+	add(text.Plain, answer.Findings[0].Text, answer.InFile)
+	add(text.Accent, answer.Advice)
+	if len(answer.Findings) > 1 {
+		add(text.Dim, "Also:", answer.Findings[1].Text)
+	}
+	return lines
+}
+
+func (c Canvas) details(details pane.Details) Drawing {
+	return c.Scrolled(Drawing{}, detailLines(details, c.Width), 0)
+}
+
+func detailLines(details pane.Details, width int) (lines []text.Line) {
+	const nameWidth = 9
+	for _, detail := range details.Details {
+		lines = append(lines, text.Hanging(text.Of(text.Dim, detail.Name).Fit(nameWidth), text.Of(text.Plain, detail.Text), width)...)
+	}
+	return lines
+}
+
+func explainPrecedent(precedents pane.Precedents, _ pane.Status) string {
+	if precedents.Selected < 0 {
+		return ""
+	}
+	p := precedents.Cases[precedents.Selected]
+	return fmt.Sprintf("This is line %d of %s.", p.Line, filepath.Base(p.File))
+}
+
+func (c Canvas) precedents(precedents pane.Precedents) Drawing {
+	const nameWidth, leastForPatterns = 14, 16
+	var d Drawing
+	names := map[string]text.Line{"parser": text.Of(text.Bad, precedents.Parser), "gold": text.Of(text.Gold, precedents.Other)}
+	if len(precedents.Cases) == 0 || c.Height >= leastForPatterns {
+		d.Lines = text.Wrap(text.Dim, "`beamscope grep --count PATTERN TREEBANK` repeats each count:", c.Width)
+		for i, reading := range []why.Reading{precedents.Readings.Parser, precedents.Readings.Gold} {
+			name := names[[]string{"parser", "gold"}[i]].Fit(nameWidth)
+			d.Lines = append(d.Lines, text.Hanging(name, text.Of(text.Plain, reading.Pattern), c.Width)...)
+		}
+		d.Lines = append(d.Lines, nil)
+	}
+	if len(precedents.Cases) == 0 {
+		none := "No training sentence has either reading."
+		if !precedents.HasTraining {
+			none = "To read the sentences that have each, start with --train TREEBANK, the data that the model was trained on."
+		}
+		return c.Scrolled(Drawing{}, append(d.Lines, text.Wrap(text.Dim, none, c.Width)...), 0)
+	}
+	return c.withListing(d, Listing{
+		Columns: []text.Column{{}, {Least: 30, Fills: true}, {Drop: 1}},
+		Count:   len(precedents.Cases), Selected: precedents.Selected, Untitled: true,
+		Row: func(i int) []text.Line {
+			const longestName = 14
+			p := precedents.Cases[i]
+			place := text.Concat(text.Of(text.Dim, filepath.Base(p.File)).Clip(longestName), text.Format(text.Dim, ":%d", p.Line))
+			return []text.Line{text.Concat(text.Of(text.Dim, "as "), names[p.Reading]), excerpt(p.Tokens, p.Span), place}
+		},
+	})
 }

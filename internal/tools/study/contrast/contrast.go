@@ -12,6 +12,7 @@ import (
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/errorclass"
 	"github.com/beamscope/beamscope/trees/parseval"
+	"github.com/beamscope/beamscope/trees/readings"
 	"github.com/beamscope/beamscope/trees/significance"
 )
 
@@ -107,7 +108,7 @@ func selectPairs(ctx context.Context, gold []*trees.Tree, a, b Output, o Options
 		var parses [2]*scored.Sentence
 		for j, output := range []Output{a, b} {
 			var err error
-			if parses[j], err = scored.New(output.Trees[i], gold[i], o.Params, o.Rare); err != nil {
+			if parses[j], err = scored.New(output.Trees[i], gold[i], readings.Style{Params: o.Params}, o.Rare); err != nil {
 				return nil, fmt.Errorf("%s: sentence %d: %w", output.Name, i+1, err)
 			}
 			parses[j].Origin = o.Origins[gold[i]]

@@ -38,7 +38,7 @@ var sources = map[string]source{
 	"timeline":       {pane: pane.TimelinePane},
 	"tree":           {pane: pane.TreePane},
 	"reference":      {pane: pane.ReferencePane},
-	"why":            {pane: pane.VerdictPane},
+	"why":            {pane: pane.WhyPane},
 	"summary":        {pane: pane.SummaryPane},
 }
 
