@@ -43,7 +43,7 @@ func BenchmarkInfluence(b *testing.B) {
 // BenchmarkPrecedents times a search of MASC's training states, once they are indexed.
 func BenchmarkPrecedents(b *testing.B) {
 	u := startLong(b)
-	why, data := askLong(b, u), training.New(corpora.Path(b, "treebanks/masc/train"), trees.ReadOptions{})
+	why, data := askLong(b, u), training.New([]string{corpora.Path(b, "treebanks/masc/train")}, trees.ReadOptions{})
 	search := func() {
 		must(data.Precedents(b.Context(), u.Decoding, "bo2", why.RepairSplit.WinnerActions[:why.RepairStep], func(pane.Progress) {}))
 	}

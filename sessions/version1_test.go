@@ -76,7 +76,7 @@ func FuzzSessionFile(f *testing.F) {
 }
 
 func FuzzCommands(f *testing.F) {
-	config := Config{Model: must(parsing.Load(wholeModel)), Options: parsing.Options{Beam: 2}, Train: must(filepath.Abs("testdata/version1.mrg"))}
+	config := Config{Model: must(parsing.Load(wholeModel)), Options: parsing.Options{Beam: 2}, Train: []string{must(filepath.Abs("testdata/version1.mrg"))}}
 	config.Sentences = append(config.Sentences, sentence.FromTree(must(trees.Parse(testmodel.Gold))))
 	for _, script := range []string{
 		"step 3; force shift; ban unary-NP; undo; back; goto end; word +1; follow gold; versus none; legal finish",

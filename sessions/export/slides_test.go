@@ -59,11 +59,15 @@ func (c stopsAfter) Err() error {
 
 func TestAnExportThatIsStoppedWritesNoFile(t *testing.T) {
 	session := open(t, parsing.ShiftReduce, strings.Fields("Owls hunt at night ."))
+	screen, err := session.Screen()
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, form := range []export.Form{export.Markdown, export.LaTeXTable, export.Beamer} {
 		for patience := 0; ; patience++ {
 			path := filepath.Join(t.TempDir(), "file")
 			_, err := session.Run(stopsAfter{t.Context(), new(patience)}, fmt.Sprint("export ", form, " ", path))
-			if err == nil && patience < session.Winner.Len() {
+			if err == nil && patience < screen.Status.Steps {
 				t.Errorf("%s looks at its context only %d times", form, patience)
 			}
 			if err == nil {
