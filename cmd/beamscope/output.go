@@ -96,6 +96,12 @@ func (w treeWriter) write(s parsing.Parsed) error {
 	}
 	var text strings.Builder
 	for rank := range s.Results {
+		if w.form == formTree { // a picture can be far larger than its tree
+			if err := cmp.Or(draw.Write(w.out, s.Results[rank].Tree, terminalWidth(w.out)), writeText(w.out, "\n\n")); err != nil {
+				return err
+			}
+			continue
+		}
 		if err := w.format(&text, s, rank); err != nil {
 			return err
 		}
@@ -130,8 +136,6 @@ func (w treeWriter) format(text *strings.Builder, s parsing.Parsed, rank int) (e
 		return w.formatJSON(text, s, rank)
 	case formBrackets:
 		fields = []string{result.Tree.String()}
-	case formTree:
-		fields = []string{draw.Text(result.Tree, terminalWidth(w.out)) + "\n"}
 	case formTokens, formTagged:
 		for _, token := range result.Tree.Tokens() {
 			field := trees.Escape(token.Word)

@@ -76,7 +76,7 @@ func (w Writer) Write(ctx context.Context, sheets ...pane.Sheet) (err error) {
 	case Brackets:
 		_, err = io.WriteString(w.Out, brackets(sheets))
 	case Text:
-		_, err = io.WriteString(w.Out, plainText(sheets, w.Width))
+		err = writePlainText(w.Out, sheets, w.Width)
 	case SVG:
 		err = templates().ExecuteTemplate(w.Out, "trees.svg", newPicture(sheets))
 	case LaTeX:

@@ -1,7 +1,10 @@
 package export
 
 import (
+	"bufio"
+	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -75,14 +78,22 @@ func brackets(sheets []pane.Sheet) string {
 	return text.String()
 }
 
-func plainText(sheets []pane.Sheet, width int) string {
-	var blocks []string
+func writePlainText(out io.Writer, sheets []pane.Sheet, width int) error {
+	text, gap := bufio.NewWriter(out), "" // Flush reports any error
 	for _, sheet := range sheets {
 		for _, f := range figures(sheet) {
-			blocks = append(blocks, prose.Visible(f.caption), draw.Text(labelled(f.root), width), f.legend())
+			if _, _ = text.WriteString(gap); f.caption != "" {
+				_, _ = text.WriteString(prose.Visible(f.caption) + "\n\n")
+			}
+			if err := draw.Write(text, labelled(f.root), width); err != nil {
+				return err
+			}
+			if gap = "\n\n"; f.legend() != "" {
+				_, _ = text.WriteString(gap + f.legend())
+			}
 		}
 	}
-	return strings.Join(slices.DeleteFunc(blocks, func(block string) bool { return block == "" }), "\n\n") + "\n"
+	return cmp.Or(text.WriteByte('\n'), text.Flush())
 }
 
 // labelled returns a tree whose labels hold the marks.

@@ -37,6 +37,9 @@ func latexTrees(sheets []pane.Sheet) string {
 	return latexDocument(`[border=8pt, multi=forest]{standalone}`, `\usepackage[linguistics]{forest}`, body.String())
 }
 
+// deepestIndent keeps the text of a deep tree in proportion to its nodes.
+const deepestIndent = 120
+
 // writeForest puts each label in braces, within which forest finds no brackets, commas or options.
 func writeForest(body *strings.Builder, n *pane.Node, indent string) {
 	look, marked := latexMarks[n.Mark]
@@ -56,7 +59,7 @@ func writeForest(body *strings.Builder, n *pane.Node, indent string) {
 	}
 	for _, child := range n.Children {
 		body.WriteByte('\n')
-		writeForest(body, child, indent+"  ")
+		writeForest(body, child, indent[:min(len(indent), deepestIndent)]+"  ")
 	}
 	body.WriteByte(']')
 }

@@ -10,7 +10,10 @@
 // number whose meaning is the caller's.
 package draw
 
-import "strings"
+import (
+	"io"
+	"strings"
+)
 
 // A Node is any text, over its children. A word is a Node with none.
 type Node struct {
@@ -63,13 +66,21 @@ func (p Picture) At(row, column int) *Node {
 // String returns the picture as plain text, with a newline between rows and no
 // spaces at their ends.
 func (p Picture) String() string {
-	lines := make([]string, len(p.Rows))
+	var text strings.Builder
+	p.write(&text)
+	return text.String()
+}
+
+func (p Picture) write(text io.StringWriter) {
 	for i, row := range p.Rows {
-		var line strings.Builder
-		for _, segment := range row {
-			line.WriteString(segment.Text)
+		if i > 0 {
+			put(text, "\n")
 		}
-		lines[i] = strings.TrimRight(line.String(), " ")
+		for len(row) > 0 && strings.TrimLeft(row[len(row)-1].Text, " ") == "" {
+			row = row[:len(row)-1]
+		}
+		for _, segment := range row {
+			put(text, segment.Text)
+		}
 	}
-	return strings.Join(lines, "\n")
 }
