@@ -68,18 +68,16 @@ func (s *bracketSource) build(symbols, remark line) entry {
 		tree = &Tree{Children: []*Tree{tree}}
 		s.psd.dropAnnotations(tree)
 	}
-	if isFailure(tree) && !(underTop && s.exact) {
+	if isFailure(tree) && (!underTop || !s.exact) {
 		return entry{unparsed: true}
 	}
-	first := tree.firstLeaf()
-	if strings.HasPrefix(first.Word, "{") {
+	// Tree.String gives each word a tag, and no word a space.
+	isWritten := underTop && s.exact && b.places == nil && !slices.ContainsFunc(tree.leaves(), holdsSpace)
+	if !isWritten {
 		useLayers(tree, s.counts)
-	}
-	switch sejong := strings.Contains(first.Word, "/") && slices.ContainsFunc(symbols, func(s symbol) bool { return sejongWord.MatchString(s.text) }); {
-	case underTop && s.exact && b.places == nil && !slices.ContainsFunc(tree.leaves(), func(leaf *Tree) bool { return strings.Contains(leaf.Word, " ") }):
-	case sejong && !underTop && useSlashTags(tree, s.counts):
-	default:
-		tagBareWords(tree, underTop || wrapped || s.psd.found, s.counts)
+		if underTop || !isSejong(tree) || !useSlashTags(tree, s.counts) {
+			tagBareWords(tree, underTop || wrapped || s.psd.found, s.counts)
+		}
 	}
 	if problem := b.firstFault(tree); problem != nil {
 		return entry{problem: problem}

@@ -109,7 +109,7 @@ func (c *cleaner) cleanLeaf(leaf *Tree) bool {
 	case leaf.Label == "CODE" || leaf.Label == "ID":
 		c.counts.add(markupLeaves, 1)
 		return false
-	case strings.Contains(leaf.Word, " "):
+	case holdsSpace(leaf):
 		c.counts.add(joinedWords, 1)
 		leaf.Word = strings.ReplaceAll(leaf.Word, " ", noBreakSpace)
 	}

@@ -11,7 +11,7 @@ var discUnescaper = strings.NewReplacer("#LRB#", "(", "#RRB#", ")")
 
 // readDiscbracket reads a tree in disco-dop's format, and reports whether it is
 // in that format. Each leaf gives its place in the sentence, so branches may
-// cross. The older form has its words after a tab.
+// cross. Another form has its words after a tab.
 //
 //	(S (VP (VB 0=Pick) (RP 2=up)) (NP (PRP 1=it)))
 //	(S (VP (VB 0) (RP 2)) (NP (PRP 1)))	Pick it up

@@ -5,6 +5,12 @@
 //	(TOP (S (NP (NNP John)) (VP (VBZ has) (NP (DT a) (NN dog))) (. .)))
 package trees
 
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
 // Top is the label of every sentence's root.
 const Top = "TOP"
 
@@ -85,4 +91,84 @@ func (t *Tree) WithTokens(tokens []Token) *Tree {
 		copied.Children[i] = child.WithTokens(tokens)
 	}
 	return &copied
+}
+
+// Words returns the words without their tags.
+func Words(tokens []Token) []string {
+	words := make([]string, len(tokens))
+	for i, token := range tokens {
+		words[i] = token.Word
+	}
+	return words
+}
+
+// Flat returns the tree that stands in for a missing parse: all the words, directly under TOP.
+func Flat(tokens []Token) *Tree {
+	children := make([]*Tree, len(tokens))
+	for i, token := range tokens {
+		children[i] = Leaf(token, i)
+	}
+	return Phrase(Top, children...)
+}
+
+// Excerpt joins the words of a span, with an ellipsis in the middle if there are more than most.
+func Excerpt(tokens []Token, span Span, most int) string {
+	shown := tokens[span.Start:span.End]
+	if len(shown) > max(2, most) {
+		kept := max(2, most-1)
+		shown = slices.Concat(shown[:(kept+1)/2], []Token{{Word: "…"}}, shown[len(shown)-kept/2:])
+	}
+	return strings.Join(Words(shown), " ")
+}
+
+// Text joins all of some words.
+func Text(tokens []Token) string {
+	return Excerpt(tokens, Span{End: len(tokens)}, len(tokens))
+}
+
+// Quote is Excerpt in quotation marks.
+func Quote(tokens []Token, span Span, most int) string {
+	return "“" + Excerpt(tokens, span, most) + "”"
+}
+
+// noBreakSpace joins the parts of a word that holds a space, such as "7 3/8".
+const noBreakSpace = "\u00a0"
+
+var (
+	escaper = strings.NewReplacer("(", "-LRB-", ")", "-RRB-",
+		" ", noBreakSpace, "\t", noBreakSpace, "\n", noBreakSpace, "\r", noBreakSpace, "\v", noBreakSpace, "\f", noBreakSpace)
+	unescaper = strings.NewReplacer("-LRB-", "(", "-RRB-", ")")
+)
+
+// Escape returns word as bracket files spell it: "f(x)" is "f-LRB-x-RRB-", and
+// a space is a no-break space.
+func Escape(word string) string { return escaper.Replace(word) }
+
+// Unescape returns the plain text of a word from a bracket file.
+func Unescape(word string) string {
+	if !strings.Contains(word, "RB-") {
+		return word
+	}
+	return unescaper.Replace(word)
+}
+
+// String returns t in brackets, on one line. A word with no tag is tagged XX.
+func (t *Tree) String() string {
+	var text strings.Builder
+	t.write(&text)
+	return text.String()
+}
+
+func (t *Tree) write(text *strings.Builder) {
+	text.WriteByte('(')
+	text.WriteString(Escape(cmp.Or(t.Label, noTag)))
+	if t.IsLeaf() {
+		text.WriteByte(' ')
+		text.WriteString(Escape(t.Word))
+	}
+	for _, child := range t.Children {
+		text.WriteByte(' ')
+		child.write(text)
+	}
+	text.WriteByte(')')
 }

@@ -28,7 +28,7 @@ type textbookTree struct {
 	lead      int  // of untagged words over tagged ones
 	several   bool // words are under one label, or beside a bracket
 	single    bool // a word is under a label that is no tag where it stands
-	untaglike bool // a word is under a phrase label, and not among the tagged words of such a phrase
+	unlikeTag bool // a word is under a phrase label, and not as in (NP (NP Jo) (NP Lee))
 }
 
 func (t *textbookTree) isPhrase(label string) bool {
@@ -49,7 +49,7 @@ func (t *textbookTree) weigh(parent *Tree) {
 		case node.Label == "" || t.isPhrase(node.Label):
 			t.lead += words
 			t.several = t.several || node.Label == "" || words > 1
-			t.untaglike = t.untaglike || !allSingle || node.Label != parent.Label
+			t.unlikeTag = t.unlikeTag || !allSingle || node.Label != parent.Label
 			t.single = t.single || neverATag.MatchString(node.Label) ||
 				argument.MatchString(node.Label) && (governor.MatchString(parent.Label) || treeformat.IsClauseLabel(parent.Label))
 		case words == 1:
@@ -67,29 +67,26 @@ func tagBareWords(tree *Tree, wary bool, counts *tally) {
 	}
 	t := textbookTree{lowerCase: !hasUpperCase(top.Label)}
 	t.weigh(tree)
-	mostly := t.lead > 0 && (t.several || t.untaglike)
+	mostly := t.lead > 0 && (t.several || t.unlikeTag)
 	if !mostly && (t.lowerCase || !t.several && (wary || !t.single)) || useSlashTags(tree, counts) {
 		return
 	}
-	t.single = mostly || !wary
-	t.tag(tree, mostly, counts)
+	t.tag(tree, mostly, mostly || !wary, counts)
 }
 
-func (t *textbookTree) tag(parent *Tree, mostly bool, counts *tally) {
+// tag retags the words under phrase labels: several under one, and with singles those that are alone too.
+func (t *textbookTree) tag(parent *Tree, mostly, singles bool, counts *tally) {
 	var children []*Tree
 	for _, node := range parent.Children {
-		several := strings.Contains(node.Word, " ")
+		several := holdsSpace(node)
 		switch {
 		case !node.IsLeaf():
-			t.tag(node, mostly, counts)
+			t.tag(node, mostly, singles, counts)
 		case isEmptyElement(node) || node.Word == "0" && strings.HasPrefix(node.Label, "W"):
 		case node.Label == "" && (mostly || t.isPhrase(parent.Label) && !strayTag.MatchString(node.Word)):
 			children = append(children, leavesFor(node.Word, counts)...)
 			continue
-		case t.isPhrase(node.Label) && (several || t.single) || several && mostly && !properName.MatchString(node.Label):
-			if node.Word == "*" {
-				node.Word = "*-1"
-			}
+		case t.isPhrase(node.Label) && (several || singles) || several && mostly && !properName.MatchString(node.Label):
 			if node.Word, node.Children = "", leavesFor(node.Word, counts); node.Children == nil {
 				continue
 			}
@@ -99,6 +96,8 @@ func (t *textbookTree) tag(parent *Tree, mostly bool, counts *tally) {
 	parent.Children = children
 }
 
+func holdsSpace(leaf *Tree) bool { return strings.Contains(leaf.Word, " ") }
+
 // properName matches the tags of names, whose parts make one word.
 var properName = regexp.MustCompile(`^(?:NNPS?|NE|Np|PROPN)$`)
 
@@ -106,7 +105,7 @@ var properName = regexp.MustCompile(`^(?:NNPS?|NE|Np|PROPN)$`)
 func leavesFor(words string, counts *tally) []*Tree {
 	var leaves []*Tree
 	for word := range strings.SplitSeq(words, " ") {
-		if word != "*" && isTrace(word) {
+		if isTrace(word) && (word != "*" || word == words) {
 			counts.add(emptyCategories, 1)
 		} else {
 			leaves = append(leaves, &Tree{Label: noTag, Word: word})
@@ -123,6 +122,11 @@ var (
 	sejongLabel   = regexp.MustCompile(`^([A-Z]+)_(?:SBJ|OBJ|CMP|MOD|AJT|CNJ|INT|PRN)$`)
 	sejongWord    = regexp.MustCompile(`\p{Hangul}/[A-Z]`)
 )
+
+func isSejong(tree *Tree) bool {
+	return strings.Contains(tree.firstLeaf().Word, "/") &&
+		slices.ContainsFunc(tree.leaves(), func(leaf *Tree) bool { return sejongWord.MatchString(leaf.Word) })
+}
 
 // useSlashTags tags the words of a tree such as NLTK's (S (NP the/DT owl/NN) hoots/VBZ), and the morphemes
 // of Sejong's (NP_SBJ 새/NNG + 가/JKS). It reports whether the tree is one of those, and changes no other.
@@ -160,13 +164,16 @@ var layer = regexp.MustCompile(`\{(turkish|persian|english)=([^{}]*)\}`)
 
 // useLayers gives each leaf of a Starlang tree its own language's word. The English is only its source.
 func useLayers(tree *Tree, counts *tally) {
+	if !strings.HasPrefix(tree.firstLeaf().Word, "{") {
+		return
+	}
 	for _, leaf := range tree.leaves() {
 		layers := layer.FindAllStringSubmatch(leaf.Word, -1)
 		if layers == nil || leaf.Word[0] != '{' {
 			continue
 		}
 		own := max(slices.IndexFunc(layers, func(layer []string) bool { return layer[1] != "english" }), 0)
-		if leaf.Word = layers[own][2]; leaf.Word == "" || isTrace(leaf.Word) || leaf.Word == "0" && leaf.Label == emptyTag {
+		if leaf.Word = layers[own][2]; leaf.Word == "" || isTrace(leaf.Word) {
 			leaf.Label, leaf.Word = emptyTag, "*"
 		}
 		counts.add(layeredWords, 1)

@@ -106,12 +106,6 @@ func isSpace(r rune) bool {
 // trim removes what cannot be seen from the ends of a word.
 func trim(word string) string { return strings.TrimFunc(word, textfile.Invisible) }
 
-// mostChunks bounds the memory that one sentence takes. No beam could parse more.
-const (
-	mostChunks = 250_000
-	tooMany    = "this sentence is longer than the limit of 250,000 words"
-)
-
 // A draft is a sentence's text between spaces, before it becomes tokens.
 type draft struct {
 	chunks []string
@@ -139,8 +133,8 @@ func (d *draft) add(f field) {
 		return
 	}
 	d.excess.check(f)
-	if last := len(d.chunks) - 1; last == mostChunks-1 {
-		d.chunks[last], d.excess = f.text, excess{d.places[0], tooMany, d.excess.dropped + 1}
+	if last := len(d.chunks) - 1; last == limit.Words-1 {
+		d.chunks[last], d.excess = f.text, excess{d.places[0], limit.TooMany, d.excess.dropped + 1}
 		return
 	}
 	d.chunks, d.places = append(d.chunks, f.text), append(d.places, f.position)

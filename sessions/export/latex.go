@@ -3,9 +3,14 @@ package export
 import (
 	"context"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // latexMarks has each mark's sign and colour, and the line of the box around a phrase.
@@ -121,4 +126,125 @@ func latexTables(ctx context.Context, tables []table) string {
 		body.WriteString("\\end{longtable}}\n")
 	}
 	return latexDocument("{article}", tablePackages, body.String())
+}
+
+// A pixel of a slide is 0.16 mm, and TikZ scales text from beamer's 10.95 pt.
+const (
+	beamerPackages = `\usepackage{tikz}
+\setbeamertemplate{navigation symbols}{}
+\setbeamersize{text margin left=6mm, text margin right=6mm}
+\setbeamerfont{framesubtitle}{size=\small}
+\tikzset{parser step/.style={x=0.16mm, y=-0.16mm, every node/.style={inner sep=0pt}}}`
+	scalePerPixel = 0.16 * 72.27 / 25.4 / 10.95
+)
+
+// beamerFrames gives each step a frame. The first of a sentence has its words in place of a description.
+func beamerFrames(ctx context.Context, sheets []pane.Sheet) string {
+	var body strings.Builder
+	for _, colour := range []string{ink, faint, edgeGrey, boxGrey, trackGrey, blue, green, purple, amber} {
+		fmt.Fprintf(&body, "\\definecolor{c%s}{HTML}{%[1]s}\n", colour)
+	}
+	for _, sheet := range sheets {
+		scale := deckScale(sheet)
+		for i := 0; i < len(sheet.Derivation.Steps) && ctx.Err() == nil; i++ {
+			s := newSlide(sheet, i, scale)
+			if i == 0 {
+				s.Title = strings.TrimPrefix(sheet.Name+". "+s.Title, ". ")
+				s.Description = trees.Text(sheet.Tokens)
+			}
+			writeFrame(&body, s)
+		}
+	}
+	return latexDocument("[aspectratio=169]{beamer}", beamerPackages, body.String())
+}
+
+func writeFrame(body *strings.Builder, s slide) {
+	const subtitleWidth = 860 // a second line would push the picture down
+	title, subtitle := escapeLaTeX(s.Title), escapeLaTeX(clipped(s.Description, subtitleWidth))
+	fmt.Fprintf(body, "\n\\begin{frame}[t]{%s}{%s\\strut}\n\\begin{tikzpicture}[parser step]\n", title, subtitle)
+	fmt.Fprintf(body, "\\useasboundingbox (0,0) rectangle (%d,%d);\n", slideWidth, slideHeight)
+	for _, b := range s.Boxes {
+		fmt.Fprintf(body, "\\fill[c%s] (%d,%d) rectangle ++(%d,%d);\n", b.Colour, b.X, b.Y, b.Width, b.Height)
+	}
+	for _, e := range s.Lines {
+		fmt.Fprintf(body, "\\draw[c%s] (%d,%d) -- (%d,%d);\n", edgeGrey, e.X1, e.Y1, e.X2, e.Y2)
+	}
+	for _, t := range s.Texts {
+		anchor, font := "base west", ""
+		if t.Centred {
+			anchor = "base"
+		}
+		if t.Bold {
+			font = `\bfseries `
+		}
+		if t.Italic {
+			font = `\itshape `
+		}
+		const node = "\\node[anchor=%s, text=c%s, scale=%.2f] at (%d,%d) {%s%s};\n"
+		fmt.Fprintf(body, node, anchor, t.Colour, t.Size*scalePerPixel, t.X, t.Y, font, escapeLaTeX(t.Text))
+	}
+	body.WriteString("\\end{tikzpicture}\n\\end{frame}\n")
+}
+
+// latexEscaper keeps | and \ upright, since in italics they pass for / and |.
+var latexEscaper = strings.NewReplacer(
+	`\`, `\textup{\textbackslash}`, "{", `\{`, "}", `\}`, "#", `\#`, "$", `\$`, "%", `\%`, "&", `\&`, "_", `\_`,
+	"~", `\textasciitilde{}`, "^", `\textasciicircum{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textup{\textbar}`,
+	"[", "{[}", "]", "{]}", `"`, `\textquotedbl{}`, "`", `\textasciigrave{}`, "…", `\dots{}`, "°", `$^\circ$`,
+	"\uFFFD", `\fbox{?}`, // which LuaTeX takes for bad UTF-8
+)
+
+// ligatures finds the runs that TeX would set as one other character, as -- is a dash.
+var ligatures = regexp.MustCompile(`[-',]{2,}`)
+
+func escapeLaTeX(text string) string {
+	return ligatures.ReplaceAllStringFunc(latexEscaper.Replace(prose.Visible(text)), func(run string) string {
+		return strings.Join(strings.Split(run, ""), `\kern0pt`)
+	})
+}
+
+const latexFonts = `\usepackage{iftex}
+\ifPDFTeX
+  \usepackage[T1]{fontenc}
+  \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+\fi
+`
+
+const latexStandIns = `% A character that the font lacks gets a stand-in: a symbol, or its code point.
+% For other scripts, name a font that has them below, and run lualatex.
+\ifPDFTeX
+  \newcommand\standin[3]{\ifcsname u8:\detokenize{#1}\endcsname\else\DeclareUnicodeCharacter{#2}{#3}\fi}
+\else
+  \usepackage{fontspec, newunicodechar}
+  % \setmainfont{DejaVu Serif}
+  \newcommand\standin[3]{\normalfont\iffontchar\font"#2 \else\newunicodechar{#1}{#3}\fi}
+\fi
+\DeclareRobustCommand\codepoint[1]{{\setlength\fboxsep{1pt}\fbox{\upshape\scriptsize U+#1}}}
+`
+
+// mathSymbols pairs the characters that scientific text is full of with TeX's own names for them.
+const mathSymbols = `α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa λ\lambda μ\mu ν\nu ξ\xi ` +
+	`π\pi ρ\rho ς\varsigma σ\sigma τ\tau υ\upsilon φ\varphi χ\chi ψ\psi ω\omega ` +
+	`Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Φ\Phi Ψ\Psi Ω\Omega ` +
+	`→\rightarrow ≤\leq ≥\geq ≠\neq ≈\approx ∼\sim ∞\infty −- ′{}' οo`
+
+// latexDocument wraps a body in all that it needs to compile, whatever characters it has.
+func latexDocument(class, packages, body string) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%% %s\n\\documentclass%s\n%s\n%s", signature, class, packages, latexFonts)
+	rare := slices.DeleteFunc([]rune(body), func(r rune) bool { return r <= unicode.MaxLatin1 }) // every engine has those
+	if slices.Sort(rare); len(rare) > 0 {
+		text.WriteString(latexStandIns)
+	}
+	for _, r := range slices.Compact(rare) {
+		standIn := fmt.Sprintf(`\codepoint{%04X}`, r)
+		for pair := range strings.FieldsSeq(mathSymbols) {
+			if symbol, ok := strings.CutPrefix(pair, string(r)); ok {
+				standIn = `\ensuremath{` + symbol + `}`
+			}
+		}
+		fmt.Fprintf(&text, "\\standin{%c}{%04[1]X}{%s}\n", r, standIn)
+	}
+	fmt.Fprintf(&text, "\\begin{document}\n%s\\end{document}\n", body)
+	return text.String()
 }

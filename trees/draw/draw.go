@@ -1,12 +1,145 @@
+// Package draw draws trees in text, with box lines:
+//
+//	   NP
+//	 ┌─┴──┐
+//	 DT   NN
+//	 │    │
+//	the  dog
+//
+// It knows no colours. Each piece of a picture carries its node's Style, a
+// number whose meaning is the caller's.
 package draw
 
 import (
+	"bufio"
+	"io"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/trees"
 )
+
+// A Node is any text, over its children. A word is a Node with none.
+type Node struct {
+	Label    string
+	Children []*Node
+	Style    int
+}
+
+// A Segment is a run of text in one style. Blanks have Style 0, and box lines
+// have the Style of the node that they hang from.
+type Segment struct {
+	Text  string
+	Style int
+	Line  bool // box lines
+}
+
+// A Picture is rows of segments. Every row is Width cells wide. A node at
+// depth d has its label in row 2d, and the lines to its children below that.
+type Picture struct {
+	Width int
+	Rows  [][]Segment
+
+	places map[*Node]Place
+}
+
+// A Place is where a node is drawn. Rows and columns count from 0, and a range
+// of columns leaves its end out.
+type Place struct {
+	Row         int
+	Start, End  int // the columns of its label
+	Left, Right int // the columns of its whole subtree
+}
+
+// Place returns where node is drawn, if it is in the picture.
+func (p Picture) Place(node *Node) (Place, bool) {
+	place, ok := p.places[node]
+	return place, ok
+}
+
+// At returns the node whose label covers a cell, or nil.
+func (p Picture) At(row, column int) *Node {
+	for node, place := range p.places {
+		if place.Row == row && place.Start <= column && column < place.End {
+			return node
+		}
+	}
+	return nil
+}
+
+// String returns the picture as plain text, with a newline between rows and no
+// spaces at their ends.
+func (p Picture) String() string {
+	var text strings.Builder
+	p.write(&text)
+	return text.String()
+}
+
+func (p Picture) write(text io.StringWriter) {
+	for i, row := range p.Rows {
+		if i > 0 {
+			put(text, "\n")
+		}
+		for len(row) > 0 && strings.TrimLeft(row[len(row)-1].Text, " ") == "" {
+			row = row[:len(row)-1]
+		}
+		for _, segment := range row {
+			put(text, segment.Text)
+		}
+	}
+}
+
+// Text draws t from the top down if that fits in width columns, and otherwise
+// as an outline, a line for each node. Width 0 is no limit. The last line has
+// no newline.
+func Text(t *trees.Tree, width int) string {
+	var text strings.Builder
+	_ = Write(&text, t, width) // a Builder takes everything
+	return text.String()
+}
+
+// Write writes what Text returns. The picture of a deep tree is mostly blanks, and is never held whole.
+func Write(w io.Writer, t *trees.Tree, width int) error {
+	text := bufio.NewWriter(w)
+	if picture := Layout(nodeOf(t)); width <= 0 || picture.Width <= width {
+		picture.write(text)
+	} else {
+		outline(text, t, nil)
+	}
+	return text.Flush()
+}
+
+func nodeOf(t *trees.Tree) *Node {
+	node := &Node{Label: t.Label}
+	if t.IsLeaf() {
+		node.Children = []*Node{{Label: t.Word}}
+	}
+	for _, child := range t.Children {
+		node.Children = append(node.Children, nodeOf(child))
+	}
+	return node
+}
+
+// outline writes t's label, and then its children on lines that begin with indent.
+func outline(text *bufio.Writer, t *trees.Tree, indent []byte) {
+	put(text, prose.Visible(t.Label))
+	if t.IsLeaf() {
+		put(text, " "+prose.Visible(t.Word))
+	}
+	for i, child := range t.Children {
+		branch, below := "├─ ", "│  "
+		if i == len(t.Children)-1 {
+			branch, below = "└─ ", "   "
+		}
+		put(text, "\n"+string(indent)+branch)
+		outline(text, child, append(indent, below...))
+	}
+}
+
+// put leaves any error to the writer's Flush.
+func put(w io.StringWriter, text string) { _, _ = w.WriteString(text) }
 
 // siblingGap is the least number of blank columns between two subtrees.
 const siblingGap = 2
