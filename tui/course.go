@@ -27,16 +27,13 @@ type Course struct {
 	Exercises []Exercise
 }
 
-// An Exercise is a screen of its own, which Run shows until the student leaves it.
-type Exercise struct {
-	Title, Summary string
-	Run            func() error
-}
+// An Exercise is a screen of its own, listed after the lessons.
+type Exercise = teaching.Exercise
 
 // Learn lists a course and plays what the student picks, until they quit. It begins with first, unless that is nil.
 func Learn(ctx context.Context, course Course, first *lessons.Lesson, options Options) error {
 	options.Lessons = nil
-	list := newList(course, terminalPainter(options))
+	list := teaching.NewList(course.Lessons, course.Exercises, course.Progress, terminalPainter(options))
 	if first != nil {
 		list.Choose(first)
 	} else if err := runScreen(ctx, list); err != nil {
@@ -66,14 +63,6 @@ func Learn(ctx context.Context, course Course, first *lessons.Lesson, options Op
 			return err
 		}
 	}
-}
-
-func newList(course Course, painter *text.Painter) *teaching.List {
-	var extras []teaching.Extra
-	for _, e := range course.Exercises {
-		extras = append(extras, teaching.Extra{Title: e.Title, Summary: e.Summary})
-	}
-	return teaching.NewList(course.Lessons, extras, course.Progress, painter)
 }
 
 // newLessonModel returns a debugger that opens a lesson where the student left it.
@@ -159,7 +148,7 @@ func (p Printer) PrintLesson(ctx context.Context, chosen *lessons.Lesson, player
 }
 
 // AskLesson takes a lesson in plain text. It writes each page, and answers the lines that read returns
-// until the page's question is settled. It stops at io.EOF. Its types are internal to this module.
+// until the page's question is settled. It stops at io.EOF.
 func (p Printer) AskLesson(
 	ctx context.Context, chosen *lessons.Lesson, player *lessons.Player, read func() (string, error),
 ) error {

@@ -187,7 +187,7 @@ func TestTheListTakesKeysThatArriveTogether(t *testing.T) {
 		t.Fatal(err)
 	}
 	for typed, want := range map[string]int{"jjj": 3, "jjk": 1, "11": 10, "4j": 4, "95": 4, "quite": 0} {
-		list := newList(courseOf(t, exactModel, all...), nil)
+		list := teaching.NewList(all, nil, courseOf(t, exactModel).Progress, nil)
 		_, cmd := list.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(typed)})
 		if at, _ := list.Chosen(); at != want || cmd != nil {
 			t.Errorf("%q selects %d, not %d", typed, at, want)
@@ -211,7 +211,7 @@ func TestALessonOpensWhereItWasLeft(t *testing.T) {
 	take(t, course, 0).keys(">", ">", "esc")
 	d := take(t, course, 0).shows("page 3/", "left off", "step 2/").keys(">", ">", ">", "enter")
 
-	list := newList(course, d.painter)
+	list := teaching.NewList(course.Lessons, nil, course.Progress, d.painter)
 	list.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
 	if list.Complete(d.lesson); !strings.Contains(list.View(), "You skipped 3 questions") || strings.Contains(list.View(), "✓") {
 		t.Errorf("with every page skipped, the list is\n%s", list.View())

@@ -12,17 +12,20 @@ import (
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-// An Extra is something to do that is listed after the lessons.
-type Extra struct{ Title, Summary string }
+// An Exercise is a screen of its own, which Run shows until the student leaves it.
+type Exercise struct {
+	Title, Summary string
+	Run            func() error
+}
 
 // A List is the screen on which a student picks a lesson. It quits when they have, or when they leave.
 type List struct {
 	terminal
-	lessons  []*lessons.Lesson
-	extras   []Extra
-	progress *lessons.Progress
+	lessons   []*lessons.Lesson
+	exercises []Exercise
+	progress  *lessons.Progress
 
-	at     int // among the lessons, and then the extras
+	at     int // among the lessons, and then the exercises
 	number int // that the last keys spelt, if they were digits
 	chosen bool
 	news   text.Line
@@ -38,9 +41,9 @@ var (
 )
 
 // NewList returns a List with the first lesson that is not done selected.
-func NewList(all []*lessons.Lesson, extras []Extra, progress *lessons.Progress, painter *text.Painter) *List {
+func NewList(all []*lessons.Lesson, exercises []Exercise, progress *lessons.Progress, painter *text.Painter) *List {
 	next := slices.IndexFunc(all, func(l *lessons.Lesson) bool { return !progress.Of(l).Done })
-	return &List{terminal: terminal{painter: painter}, lessons: all, extras: extras, progress: progress, at: max(next, 0)}
+	return &List{terminal: terminal{painter: painter}, lessons: all, exercises: exercises, progress: progress, at: max(next, 0)}
 }
 
 // Choose picks a lesson, as the student would.
@@ -49,7 +52,7 @@ func (l *List) Choose(lesson *lessons.Lesson) {
 	l.chosen = true
 }
 
-// Chosen returns what the student picked, counting the lessons and then the extras, unless they left.
+// Chosen returns what the student picked, counting the lessons and then the exercises, unless they left.
 func (l *List) Chosen() (index int, ok bool) { return l.at, l.chosen }
 
 // Complete records that a lesson's end was reached. If no question was skipped, it moves on to the next.
@@ -73,7 +76,7 @@ func (l *List) Complete(ended *Lesson) {
 }
 
 func (l *List) move(distance int) {
-	last := len(l.lessons) + len(l.extras) - 1
+	last := len(l.lessons) + len(l.exercises) - 1
 	l.at = max(min(l.at+distance, last), 0)
 }
 
@@ -132,7 +135,7 @@ func (l *List) View() string {
 	const otherLines = 4 // the banner, the summary and the keys
 	table := panes.Canvas{Width: min(width, 68), Focused: true}.List(panes.Listing{
 		Columns: []text.Column{{Right: true}, {Least: 20}, {Right: true, Drop: 1}, {Least: 4, Fills: true}},
-		Count:   len(l.lessons) + len(l.extras), Selected: l.at, Untitled: true, Row: l.row,
+		Count:   len(l.lessons) + len(l.exercises), Selected: l.at, Untitled: true, Row: l.row,
 	}, l.height-len(top)-3*len(gap)-otherLines)
 	summary := text.ToHeight(text.Wrap(text.Plain, l.summary(), width), 2)
 	lines := slices.Concat([]text.Line{banner("Learn", width)}, gap, top, gap, table, gap, summary)
@@ -144,12 +147,12 @@ func (l *List) summary() string {
 	if l.at < len(l.lessons) {
 		return l.lessons[l.at].Summary
 	}
-	return l.extras[l.at-len(l.lessons)].Summary
+	return l.exercises[l.at-len(l.lessons)].Summary
 }
 
 func (l *List) row(i int) []text.Line {
 	if i >= len(l.lessons) {
-		return []text.Line{text.Of(text.Dim, "+"), text.Of(text.Plain, l.extras[i-len(l.lessons)].Title), nil, nil}
+		return []text.Line{text.Of(text.Dim, "+"), text.Of(text.Plain, l.exercises[i-len(l.lessons)].Title), nil, nil}
 	}
 	lesson := l.lessons[i]
 	var minutes text.Line

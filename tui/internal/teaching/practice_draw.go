@@ -28,7 +28,7 @@ func (p *Practice) View() string {
 		points = text.Concat(points, text.Format(text.Dim, " (%d to come)", v.Total.Pending))
 	}
 	top := text.Indent(banner("Practice", width,
-		text.Format(text.Dim, "%s actions", v.Notation).Dropped(2),
+		text.Of(text.Dim, string(v.Notation)).Dropped(2),
 		text.Format(text.Plain, "sentence %d/%d", v.Number, v.Count).Dropped(1),
 		points.Dropped(0),
 	))

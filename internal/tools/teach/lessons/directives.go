@@ -118,7 +118,7 @@ func (r *reader) readLet(text string) error {
 	switch {
 	case parts == nil:
 		return errors.New("write `@let NAME = VALUE`")
-	case isReserved(parts[1]):
+	case isFunction(parts[1]):
 		return fmt.Errorf("%s means something already; choose another name", parts[1])
 	}
 	err := r.addValue(parts[1], parts[2])

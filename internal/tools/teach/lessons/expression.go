@@ -94,7 +94,9 @@ func (r *reader) expression(text string, line int) (*expression, error) {
 	if e.program, err = expr.Compile(e.text, expr.Patch(e)); err != nil {
 		return nil, r.errorAt(line, e.fault(err))
 	}
-	isKnown := func(name string) bool { return isBuiltIn(name) || r.named[name] }
+	isKnown := func(name string) bool {
+		return isFunction(name) || r.named[name] || slices.Contains(valueNames(), name)
+	}
 	e.names = slices.DeleteFunc(e.names, func(name string) bool { return slices.Contains(e.declared, name) && !isKnown(name) })
 	for _, name := range e.names {
 		if !isKnown(name) {

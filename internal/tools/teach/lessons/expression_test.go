@@ -45,7 +45,7 @@ func TestAnExpressionStopsWithItsContext(t *testing.T) {
 	}
 }
 
-func TestAnOlderLessonMayUseANameThatIsNowBuiltIn(t *testing.T) {
+func TestALetMayTakeTheNameOfADebuggersValue(t *testing.T) {
 	if err := play(t, must(Read("f", opening+"@let systems = 2\n@claim systems == 2\nProse")), setModel(t)); err != nil {
 		t.Error(err)
 	}

@@ -63,10 +63,10 @@ func TestProgress(t *testing.T) {
 		t.Errorf("it remembers %q and %q", later.Describe(one), later.Describe(other))
 	}
 
-	must(0, os.WriteFile(path, []byte(`{"shift-reduce": {"page": 9}}`), 0o600)) // as the first release wrote it
-	older := LoadProgress(path)
-	if must(0, older.Answer(one, 9)); len(older.Skipped(one)) > 0 {
-		t.Errorf("in an older file, the pages %v count as skipped", older.Skipped(one))
+	must(0, os.WriteFile(path, []byte(`{"shift-reduce": {"page": 9}}`), 0o600)) // with no list of answered pages
+	bare := LoadProgress(path)
+	if must(0, bare.Answer(one, 9)); len(bare.Skipped(one)) > 0 {
+		t.Errorf("with no such list, the pages %v count as skipped", bare.Skipped(one))
 	}
 
 	must(0, os.WriteFile(path, []byte(`{"shift-reduce": [`), 0o600))

@@ -26,7 +26,7 @@ type Progress struct {
 type Place struct {
 	Page int  `json:"page,omitempty"` // to go on from; 0 at the start, and again after the end
 	Done bool `json:"done,omitempty"` // the end was reached, with no question skipped
-	// Answered has the pages whose questions were tried. An older file lacks it.
+	// Answered has the pages whose questions were tried. A stored place may lack it.
 	Answered []int `json:"answered"`
 }
 
@@ -105,7 +105,7 @@ func (p *Progress) change(lesson *Lesson, change func(*Place)) error {
 		p.reload() // another window may have moved on in another lesson
 	}
 	place := p.Of(lesson)
-	if place.Answered == nil { // what an older beamscope passed counts as answered
+	if place.Answered == nil { // then the pages that were passed count as answered
 		place.Answered = slices.DeleteFunc(append([]int{}, lesson.QuestionPages()...), func(page int) bool {
 			return page >= place.Page && !place.Done
 		})

@@ -32,7 +32,7 @@ func TestErrorsNameTheirLine(t *testing.T) {
 		opening + "One\ntwo {stak}":                  "4: nothing is called stak",
 		opening + "One {1 +}":                        `3: in "1 +"`,
 		opening + "One\n{ two":                       "4: a brace has no partner",
-		opening + "@let stack = 1":                   "3: stack means something already",
+		opening + "@let len = 1":                     "3: len means something already",
 		opening + "+ yes":                            "3: an answer needs a question",
 		opening + "? Why?\n+ yes\n- no":              "4: the answer needs an explanation",
 		opening + "? Why?\n+ yes\n  so\n  {x}":       "6: nothing is called x",

@@ -71,7 +71,7 @@ type wording struct {
 }
 
 // questionsIn returns a lesson's questions by page. It does not Read the lesson, since a record
-// may hold a text whose commands or panes are no more.
+// may hold a text with commands or panes that this program lacks.
 func questionsIn(text string) map[int]*wording {
 	questions, page, heading := map[int]*wording{}, 0, ""
 	for r := (&reader{lines: strings.Split(text, "\n")}); r.line < len(r.lines); {

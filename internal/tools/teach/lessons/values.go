@@ -56,17 +56,9 @@ func valueNames() []string {
 	return names
 }
 
-func isBuiltIn(name string) bool {
+func isFunction(name string) bool {
 	_, isLanguage := builtin.Index[name]
-	return isLanguage || functions[name] != nil || slices.Contains(valueNames(), name)
-}
-
-// reservedNames are those that a @let may not take. Later names are not among them, since an older lesson may use one.
-var reservedNames = strings.Fields("action actions beam errors feature features hypothesis linearizations nbest queue " +
-	"reference reranker sentences stack status summary timeline tree updates why words")
-
-func isReserved(name string) bool {
-	return isBuiltIn(name) && (!slices.Contains(valueNames(), name) || slices.Contains(reservedNames, name))
+	return isLanguage || functions[name] != nil
 }
 
 // evaluate works a value out from what the session shows now.
