@@ -80,7 +80,7 @@ func play(t *testing.T, lesson *Lesson, model *parsing.Model) error {
 
 func TestTheBundledModelBearsOutEveryLesson(t *testing.T) {
 	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
-		t.Setenv(name, t.TempDir()) // for the index of precedents
+		t.Setenv(name, t.TempDir()) // for the copy of the starter treebank
 	}
 	course := must(Course())
 	if len(course) < 8 {
