@@ -124,7 +124,7 @@ func (p *Practice) hints() []keys.Binding {
 	case p.page != "":
 		return []keys.Binding{practiceClear, practiceScroll, practiceQuit}
 	case p.view.Outcome != "":
-		return []keys.Binding{practiceEnter, practiceUndo, practiceHelp, practiceQuit}
+		return []keys.Binding{practiceEnter, practiceUndo.If(!p.view.Final), practiceHelp, practiceQuit}
 	}
 	empty := p.prompt.Value() == ""
 	return []keys.Binding{

@@ -30,6 +30,7 @@ type View struct {
 	Taken         []string
 	Good          int    // how many of Taken were right
 	Outcome       string // empty until the tree is finished
+	Final         bool   // the tree is scored, and cannot be undone
 	WayOut        string // from a tree that is complete and wrong
 	Total         Tally  // of every sentence
 }
@@ -42,7 +43,7 @@ func (c *Course) View() View {
 	v := View{
 		Notation: c.notation, Number: a.number, Count: c.count(), Tokens: tokens, Next: state.Next,
 		Stack: pane.StackOf(state), Queue: pane.QueueOf(state, tokens), Taken: a.taken, Good: a.good,
-		Outcome: c.outcome(), WayOut: a.wayOut(), Total: total(c.stages[c.notation]),
+		Outcome: c.outcome(), Final: a.hidden && a.finished(), WayOut: a.wayOut(), Total: total(c.stages[c.notation]),
 	}
 	if v.Concealed = a.concealed(); !v.Concealed || c.notation.HasArcs() {
 		a.path.show(&v, a.onCourse())
@@ -70,7 +71,7 @@ func (c *Course) outcome() string {
 	_, nearness := a.path.nearness()
 	outcome := fmt.Sprintf("That is not the gold tree: %s, and %s.", nearness, points)
 	if a.hidden {
-		return outcome + " Type tree to see it, or press Enter to go on."
+		return outcome + " Press Enter to go on."
 	}
 	return outcome + " Undo to mend it, or press Enter to go on."
 }
