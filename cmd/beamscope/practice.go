@@ -92,7 +92,8 @@ func (c *practiceCommand) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&c.record, "record", "", "keep answers or practice in a `FILE`, or go on from it")
 	cmd.Flags().StringArrayVar(&c.assignments, "assignment", nil,
 		"the `FILE` of trees, or the lesson, that --check grades against; it can repeat")
-	cmd.Flags().BoolVar(&c.hideGold, "hide-gold", false, "practise with only the words shown, and score the finished tree; --check then counts only such work")
+	cmd.Flags().BoolVar(&c.hideGold, "hide-gold", false,
+		"practise with only the words shown, and score the finished tree; --check then counts only such work")
 	cmd.Flags().BoolVar(&c.missed, "missed", false, "have --check list what most students got wrong, in place of the grades")
 	cmd.Flags().StringVar(&c.heads, "heads", "", teachingHeadsUsage)
 	cmd.Flags().StringVar(&c.name, "name", "", "the student's `NAME`, for the record (default: the file's)")

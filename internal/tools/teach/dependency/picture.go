@@ -189,7 +189,8 @@ func runAt(runs *[]run, column int) (run, bool) {
 func (p Picture) glyph(level, column int, line run) run {
 	const north, south, west, east = 1, 2, 4, 8
 	sides, style, posts := 0, line.style, p.posts[column]
-	if lowest, _ := slices.BinarySearchFunc(posts, level, func(p post, level int) int { return p.level - level }); level > wordLevel && lowest < len(posts) {
+	lowest, _ := slices.BinarySearchFunc(posts, level, func(p post, level int) int { return p.level - level })
+	if level > wordLevel && lowest < len(posts) {
 		if sides = south; posts[len(posts)-1].level > level {
 			sides |= north
 		}

@@ -156,7 +156,8 @@ func (f *File[T]) Sign(stored *string, name string) error {
 	case strings.TrimSpace(*stored) == "":
 		*stored = name
 	case name != "" && !strings.EqualFold(name, strings.TrimSpace(*stored)):
-		return fmt.Errorf("%s is the record of %q, and not of %q; record in another file, or leave out --name to go on as %[2]q", f.Path, *stored, name)
+		const format = "%s is the record of %q, and not of %q; record in another file, or leave out --name to go on as %[2]q"
+		return fmt.Errorf(format, f.Path, *stored, name)
 	}
 	return nil
 }

@@ -226,7 +226,8 @@ func (g *Grader) Grade(ctx context.Context, path string) (grades []homework.Grad
 		if record.indexOf(lesson) < 0 && log == nil {
 			g.Warn(fmt.Sprintf("%s: it has no work on “%s”", path, lesson.Title))
 		} else if record.indexOf(lesson) < 0 {
-			g.Warn(fmt.Sprintf("%s: it answers another text of “%s”, and is graded question by question on the assignment's", path, lesson.Title))
+			const format = "%s: it answers another text of “%s”, and is graded question by question on the assignment's"
+			g.Warn(fmt.Sprintf(format, path, lesson.Title))
 		}
 		t := player.tally(ctx, log)
 		grade := homework.NewGrade(t.Percent(), map[string]int{

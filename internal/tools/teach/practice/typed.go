@@ -28,11 +28,14 @@ func verbOf(word string) string {
 	return cmp.Or(synonyms[strings.ToLower(word)], strings.ToLower(word))
 }
 
+// verbs are the words that can start a later action on a line.
+const verbs = `shift|sh?|reduce|red?|r|f|finish|unary|project|open|nt|attach|modify|[lr]a|(?:left|right)(?:arc)?`
+
 var (
 	numbering   = regexp.MustCompile(`^\d+[.):]\s+`)
 	gaps        = regexp.MustCompile(`(?i)[\s,;]+(?:(?:and |then )\s*)*`)
 	arrow       = regexp.MustCompile(`-+>|→|⟶|=>|::=|<-+|←`)
-	startsVerb  = regexp.MustCompile(`(?i)^(?:(?:shift|sh?|reduce|red?|r|f|finish|unary|project|open|nt|attach|modify|[lr]a|(?:left|right)(?:arc)?)(?:$|[\s,;(_-])|\S+\s*(?:` + arrow.String() + `))`)
+	startsVerb  = regexp.MustCompile(`(?i)^(?:(?:` + verbs + `)(?:$|[\s,;(_-])|\S+\s*(?:` + arrow.String() + `))`)
 	typedShift  = regexp.MustCompile(`(?i)^(shift|sh|s)(?:[\s(:-]+(.*?)\)?)?$`)
 	typedReduce = regexp.MustCompile(`(?i)^r(?:e(?:d(?:u(?:ce?)?)?)?)?(?:[\s(:_]+|-|$)`)
 	labelAndN   = regexp.MustCompile(`^(.*?\D)[-_/]?(\d+)$`)
