@@ -70,7 +70,7 @@ func (s *debugger) changeCorpus(shown pane.Name, change func(arguments.Text) err
 }
 
 // openListed opens a sentence of the list at its first error that passes the filter.
-func (s *debugger) openListed(ctx context.Context, row pane.Sentence) (result, error) {
+func (s *debugger) openListed(ctx context.Context, row pane.SentenceRow) (result, error) {
 	if err := s.open(ctx, row.Number-1); err != nil {
 		return result{}, err
 	}

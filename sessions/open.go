@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
+	"github.com/beamscope/beamscope/internal/plumbing/limit"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/parsing"
-	"github.com/beamscope/beamscope/sessions/internal/files"
 	"github.com/beamscope/beamscope/sessions/internal/saved"
 )
 
@@ -27,10 +27,10 @@ func readSaved(path string) (file saved.Session, err error) {
 	case outer.Version < 1:
 		return file, errors.New("not a beamscope session; the debugger's `save` writes one")
 	}
-	if err := fileformat.Check("the session", outer.Version, saved.Version); err != nil {
+	if err := limit.CheckFormat("the session", outer.Version, saved.Version); err != nil {
 		return file, err
 	}
-	return outer.Open(files.FolderOf(path))
+	return outer.Open(saved.FolderOf(path))
 }
 
 // Open opens a saved session where it was left. Its sentences and options take
@@ -51,7 +51,7 @@ func Open(ctx context.Context, path string, config Config, redecode bool) (*Sess
 	}
 	sameModel := file.ModelHash == config.Model.Hash()
 	isBuiltIn := file.ModelPath == parsing.LargeName && config.Load != nil
-	if !sameModel && !redecode && !hasProgram && config.ModelPath == "" && (isBuiltIn || files.HasContent(file.ModelPath)) {
+	if !sameModel && !redecode && !hasProgram && config.ModelPath == "" && (isBuiltIn || textfile.HasContent(file.ModelPath)) {
 		model, err := config.load(file.ModelPath)
 		if err != nil && isBuiltIn {
 			return nil, err // its encoder could not be fetched, and the error says what to do

@@ -26,15 +26,15 @@ func (s *debugger) panes() []paneRecord {
 		withRows(pane.BeamPane, step.Beam, s.beamRows),
 		withRows(pane.ActionsPane, step.Actions, s.actionRows),
 		withRows(pane.FeaturesPane, step.Features, s.featureRows),
-		plain(pane.ReadingsPane, step.Readings),
+		plain(pane.LinearizationsPane, step.Linearizations),
 		withRows(pane.TimelinePane, step.Timeline, s.timelineRows),
-		withRows(pane.LatticePane, step.Lattice, func(pane.Lattice) list { return s.beamRows(step.Beam()) }),
+		withRows(pane.SearchPane, step.Search, func(pane.Search) list { return s.beamRows(step.Beam()) }),
 
 		withRows(pane.ErrorsPane, s.trees.Errors, s.errorRows),
 		plain(pane.TreePane, func() pane.Content { return s.trees.Parse(s.binarized) }),
 		plain(pane.ReferencePane, func() pane.Content { return s.trees.Reference(s.binarized) }),
 		withRows(pane.NBestPane, s.trees.NBest, s.nbestRows),
-		withRows(pane.AlternativesPane, s.trees.Alternatives, s.alternativeRows),
+		withRows(pane.ReadingsPane, s.trees.Readings, s.readingRows),
 		plain(pane.RerankerPane, s.trees.Reranker),
 		withRows(pane.AgainstPane, s.trees.Against, s.againstRows),
 
@@ -88,7 +88,7 @@ func withRows[C, Listed pane.Content](name pane.Name, get func() C, rows func(Li
 // paneAliases are other names that users may well try.
 var paneAliases = map[string]pane.Name{
 	"words":  pane.InfluencePane,
-	"rnns":   pane.ReadingsPane,
+	"rnns":   pane.LinearizationsPane,
 	"next":   pane.ActionsPane,
 	"gold":   pane.ReferencePane,
 	"trees":  pane.TreePane,

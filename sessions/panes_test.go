@@ -31,7 +31,7 @@ func TestPanesAddUpToTheParsersScore(t *testing.T) {
 				near(t, name+" over the actions", totals[i], parse.Scores[name])
 				near(t, name+" in the beam", beam.Hypotheses[beam.Selected].Parts[i], parse.Scores[name])
 			}
-			for _, reading := range u.stepContent().Readings().Readings {
+			for _, reading := range u.stepContent().Linearizations().Linearizations {
 				want, isPart := parse.Scores[reading.Name]
 				if !isPart {
 					want = parse.Score

@@ -29,7 +29,7 @@ func TestTheNBestListIsRerankedAsParseReranksIt(t *testing.T) {
 	}
 
 	u.do("select nbest 2")
-	readings := shown[pane.Readings](u, pane.RerankerPane).Readings
+	readings := shown[pane.Linearizations](u, pane.RerankerPane).Linearizations
 	for i, r := range readings {
 		if want := list[1].Reranked[i].Adds; math.Abs(r.Sum*r.Lambda-want) > 1e-3 {
 			t.Errorf("%s's tokens add %g, and the list says %g", r.Name, r.Sum*r.Lambda, want)

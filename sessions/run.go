@@ -9,7 +9,6 @@ import (
 
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/breakpoint"
-	"github.com/beamscope/beamscope/sessions/internal/complete"
 	"github.com/beamscope/beamscope/sessions/pane"
 )
 
@@ -174,7 +173,7 @@ func (s *debugger) offerCommand(typed []string) []string {
 	for _, c := range s.commands() {
 		names = append(names, c.name)
 	}
-	return complete.First(names...)(typed)
+	return oneOf(names...)(typed)
 }
 
 // Commands lists the debugger's commands, and the conditions that break takes.

@@ -48,7 +48,7 @@ func (s *debugger) askWhy(ctx context.Context, args arguments.Text) (result, err
 // pairOnScreen returns the two trees that the user most likely wants compared.
 func (s *debugger) pairOnScreen() diagnosis.Pair {
 	isRight := len(s.Scored.Errors) == 0
-	onReadings := s.layout.Focus == pane.AlternativesPane || s.layout.Focus == pane.NBestPane
+	onReadings := s.layout.Focus == pane.ReadingsPane || s.layout.Focus == pane.NBestPane
 	switch asked, _ := s.diagnosis.Asked(); {
 	case s.view == pane.WhyView && s.diagnosis.Answer() != nil && asked.Pair != diagnosis.ParseAndGold:
 		return asked.Pair

@@ -1,8 +1,13 @@
 package tui
 
 import (
+	"strconv"
+	"strings"
+
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/panes"
 )
@@ -127,4 +132,143 @@ func (m *model) openPrompt(kind promptKind, start string) tea.Cmd {
 	}
 	m.command.open(kind, start, m.worker.Session())
 	return nil
+}
+
+// Clicks that the terminal answers itself start with one of these. Any other is commands.
+const (
+	wordClick  = "#word "
+	focusClick = "#focus "
+)
+
+func (m *model) onMouse(event tea.MouseMsg) tea.Cmd {
+	typing := m.command.isOpen() || m.status.asking()
+	if !m.worker.Ready() || typing || event.Action == tea.MouseActionRelease || event.Y < 0 || event.Y >= len(m.frame) {
+		return nil
+	}
+	click := m.frame[event.Y].ClickAt(event.X)
+	if position, ok := strings.CutPrefix(click, wordClick); ok && event.Button == tea.MouseButtonLeft {
+		word, err := strconv.Atoi(position)
+		if err == nil && word < len(m.board.screen.Status.Tokens) {
+			m.selection.click(word, event.Action == tea.MouseActionMotion)
+		}
+		return nil
+	}
+	if event.Action != tea.MouseActionPress {
+		return nil
+	}
+	m.selection.clear()
+	m.autoplay.Stop()
+	under := m.board.paneAt(event.X, event.Y)
+	if name, ok := strings.CutPrefix(click, focusClick); ok {
+		under, click = pane.Name(name), ""
+	}
+	wasFocused := under == m.board.focus()
+	m.board.setFocus(under)
+	switch event.Button {
+	case tea.MouseButtonWheelDown:
+		return m.onWheel(under, 1)
+	case tea.MouseButtonWheelUp:
+		return m.onWheel(under, -1)
+	case tea.MouseButtonLeft:
+		return m.onClick(click, wasFocused)
+	}
+	return nil
+}
+
+// onClick runs a click's commands. One on a selected row opens it only if its pane had the focus already.
+func (m *model) onClick(commands string, wasFocused bool) tea.Cmd {
+	if strings.HasPrefix(commands, "open ") {
+		if wasFocused {
+			return m.request(m.board.open())
+		}
+		commands = ""
+	}
+	if commands != "" {
+		m.board.closeHelp()
+	}
+	return m.run(strings.Split(commands, "\n")...)
+}
+
+// onWheel scrolls the pane under the pointer. Over the sentence or the timeline, it steps.
+func (m *model) onWheel(under pane.Name, distance int) tea.Cmd {
+	switch {
+	case under == "" && m.board.teaching():
+		m.lesson.ScrollText(distance)
+		return nil
+	case under == "" && m.board.view().Steps:
+		return m.run("step " + strconv.Itoa(distance))
+	}
+	return m.request(m.board.move(under, distance))
+}
+
+// A selection is the words from one that is fixed to one that moves, on either side of it.
+type selection struct {
+	active        bool
+	fixed, moving int
+}
+
+var (
+	slideKey   = keys.Right.WithHint("←→", "move")
+	longerKey  = keys.New("down", "j", "shift+right", "]").WithHint("↑↓", "shorter, longer")
+	shorterKey = keys.New("up", "k", "shift+left", "[")
+	whyKey     = keys.New("w", "enter").WithHint("w", "why")
+	requireKey = keys.New("r").WithHint("r", "require")
+	forbidKey  = keys.New("x").WithHint("x", "forbid")
+	cancelKey  = keys.New("esc", "q", "s").WithHint("esc", "cancel")
+)
+
+func selectionHints(status pane.Status) []keys.Binding {
+	return []keys.Binding{slideKey, longerKey, whyKey, requireKey.If(!status.TreesOnly), forbidKey.If(!status.TreesOnly), cancelKey}
+}
+
+func (s *selection) span() trees.Span {
+	return trees.Span{Start: min(s.fixed, s.moving), End: max(s.fixed, s.moving) + 1}
+}
+
+func (s *selection) clear() { s.active = false }
+
+// start selects the bracket that a screen is about, or else the last word that was read.
+func (s *selection) start(screen pane.Screen) {
+	word := max(screen.Status.Next-1, 0)
+	*s = selection{true, word, word}
+	if span := panes.Bracket(screen); span.Len() > 0 {
+		s.fixed, s.moving = span.Start, span.End-1
+	}
+}
+
+// click starts a selection at a word. A drag, or a second click, stretches it to there.
+func (s *selection) click(word int, dragging bool) {
+	if s.active && (dragging || s.span().Len() == 1) {
+		s.moving = word
+		return
+	}
+	*s = selection{true, word, word}
+}
+
+// press answers a key, in a sentence of so many words. It returns the command, if any, to use the selection for.
+func (s *selection) press(pressed tea.KeyMsg, words int) (verb string) {
+	switch {
+	case keys.Left.Matches(pressed):
+		s.slide(-min(s.span().Start, 1))
+	case slideKey.Matches(pressed):
+		s.slide(min(words-s.span().End, 1))
+	case longerKey.Matches(pressed):
+		s.moving = min(s.moving+1, words-1)
+	case shorterKey.Matches(pressed):
+		s.moving = max(s.moving-1, 0)
+	case whyKey.Matches(pressed):
+		return "why"
+	case requireKey.Matches(pressed):
+		return "require"
+	case forbidKey.Matches(pressed):
+		return "forbid"
+	case cancelKey.Matches(pressed):
+		s.clear()
+	}
+	return ""
+}
+
+func (s *selection) slide(distance int) {
+	s.fixed += distance
+	s.moving += distance
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/beamscope/beamscope/sessions"
 	"github.com/beamscope/beamscope/tui/internal/autoplay"
 	"github.com/beamscope/beamscope/tui/internal/keys"
-	_ "github.com/beamscope/beamscope/tui/internal/noquery" // must run before Bubble Tea's own init
 	"github.com/beamscope/beamscope/tui/internal/teaching"
 	"github.com/beamscope/beamscope/tui/internal/text"
 	"github.com/beamscope/beamscope/tui/internal/worker"

@@ -50,10 +50,10 @@ func watchExamples(t *testing.T, ascii bool) *teaching.Watch {
 func compareExamples(t *testing.T, ascii bool) *teaching.Systems {
 	t.Helper()
 	rules, _ := heads.Named("english")
-	var all []systems.Sentence
+	var all []systems.Entry
 	for i, example := range examples.All() {
 		compare := func() (*systems.Comparison, error) { return systems.OfPhrases(example.Tree, rules) }
-		all = append(all, systems.Sentence{Number: i + 1, Compare: compare})
+		all = append(all, systems.Entry{Number: i + 1, Compare: compare})
 	}
 	return teaching.NewSystems(all, text.NewPainter(nil, ascii))
 }

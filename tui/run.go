@@ -3,7 +3,10 @@ package tui
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"runtime"
+	"sync"
+	"sync/atomic"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -66,7 +69,7 @@ func Practice(ctx context.Context, course *practice.Course, options Options) err
 
 // Systems shows sentences in every transition system, side by side. It serves the
 // beamscope command, and its types are internal to this module.
-func Systems(ctx context.Context, sentences []systems.Sentence, options Options) error {
+func Systems(ctx context.Context, sentences []systems.Entry, options Options) error {
 	return runScreen(ctx, teaching.NewSystems(sentences, terminalPainter(options)))
 }
 
@@ -115,4 +118,38 @@ func runScreen(ctx context.Context, screen tea.Model, settings ...tea.ProgramOpt
 		return cmp.Or(ctx.Err(), err)
 	}
 	return nil
+}
+
+// A recovery writes a session's recovery file, at most once. It does not wait for the
+// screen or for a job, since a terminal that is stalled or gone can hold up either for ever.
+type recovery struct {
+	session atomic.Pointer[sessions.Session]
+	tell    func(path string) // nil if no file is wanted
+	once    sync.Once
+	err     error
+}
+
+// watch returns an Opener that also lets r know the session.
+func (r *recovery) watch(open Opener) Opener {
+	return func(ctx context.Context, redecode bool) (*sessions.Session, error) {
+		session, err := open(ctx, redecode)
+		if err == nil {
+			r.session.Store(session)
+		}
+		return session, err
+	}
+}
+
+func (r *recovery) write() {
+	r.once.Do(func() {
+		session := r.session.Load()
+		if session == nil || r.tell == nil {
+			return
+		}
+		if path, err := session.Recover(); err != nil {
+			r.err = fmt.Errorf("your notes and gold trees could not be saved: %w", err)
+		} else if path != "" {
+			r.tell(path)
+		}
+	})
 }

@@ -53,7 +53,7 @@ func TestSnapshots(t *testing.T) {
 func TestEveryStepPaneIsOnAn80By24Screen(t *testing.T) {
 	d := drive(t, fullModel, 80, 24).command("step 4")
 	d.shows("Stack", "s0", "Queue", "q0", "Beam", "last action", "Next action", "Features", "sum ", "bo1  λ", "bo2  λ", "nb   λ", "gold rank")
-	for _, reading := range d.board.screen.Panes[pane.ReadingsPane].(pane.Readings).Readings {
+	for _, reading := range d.board.screen.Panes[pane.LinearizationsPane].(pane.Linearizations).Linearizations {
 		d.shows(strings.Replace(fmt.Sprintf("%.2f", reading.Sum), "-0.00", "0.00", 1))
 	}
 }

@@ -9,10 +9,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/signal"
 	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -186,4 +188,44 @@ func fileOrStdin(args []string) string {
 		return "-"
 	}
 	return args[0]
+}
+
+// untilSignalled returns a context that ends when the program is asked to stop.
+//
+// After that a second Ctrl-C kills at once. Other signals do only after a while, since a
+// terminal that closes sends two, and the debugger has a recovery file to write.
+func untilSignalled() context.Context {
+	const grace = 5 * time.Second
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	context.AfterFunc(ctx, func() {
+		signal.Reset(os.Interrupt)
+		time.AfterFunc(grace, stop)
+	})
+	return ctx
+}
+
+func newVersion() *cobra.Command {
+	return &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version",
+		Example: "  beamscope version",
+		Args:    arguments(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), "beamscope", version())
+			return err
+		},
+	}
+}
+
+// version returns the module's version as the go command recorded it, and the platform.
+func version() string {
+	module := "(devel)"
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		module = build.Main.Version
+	}
+	return fmt.Sprintf("%s %s %s/%s", module, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

@@ -297,10 +297,10 @@ func (c *practiceCommand) compare(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	var all []systems.Sentence
+	var all []systems.Entry
 	for i, tree := range gold.Trees {
 		compare := func() (*systems.Comparison, error) { return systems.OfPhrases(tree, gold.HeadRules) }
-		all = append(all, systems.Sentence{Number: i + 1, Compare: compare})
+		all = append(all, systems.Entry{Number: i + 1, Compare: compare})
 	}
 	for i, tree := range gold.Arcs {
 		if err := tree.Projective(); err != nil {
@@ -308,7 +308,7 @@ func (c *practiceCommand) compare(cmd *cobra.Command, args []string) error {
 			continue
 		}
 		compare := func() (*systems.Comparison, error) { return systems.OfArcs(tree) }
-		all = append(all, systems.Sentence{Number: i + 1, Compare: compare})
+		all = append(all, systems.Entry{Number: i + 1, Compare: compare})
 	}
 	switch {
 	case len(all) == 0:
@@ -319,7 +319,7 @@ func (c *practiceCommand) compare(cmd *cobra.Command, args []string) error {
 	return printSystems(cmd, all)
 }
 
-func printSystems(cmd *cobra.Command, all []systems.Sentence) error {
+func printSystems(cmd *cobra.Command, all []systems.Entry) error {
 	out := cmd.OutOrStdout()
 	for i, sentence := range all {
 		comparison, err := sentence.Compare()

@@ -155,14 +155,14 @@ type Mask struct {
 // A Profile names the parts of a parser's scores, so that they can be laid out
 // with no knowledge of the parser.
 type Profile struct {
-	Parts    []string // names of the parts that sum to every score
-	Round    string   // what the beam is ranked after: "step" or "word"
-	Features string   // heading for Derivation.Features, such as "Features"
-	Readings string   // heading for Derivation.Readings, such as "Linearizations"
-	Legend   string   // this parser's own marks, such as "° head  * partial"
-	Featured string   // the part that feature weights sum to; empty if they sum to none
-	Actions  []string // the name of every action
-	Unit     float64  // about how much of a score stands for a factor of e in the odds
+	Parts          []string // names of the parts that sum to every score
+	Round          string   // what the beam is ranked after: "step" or "word"
+	Features       string   // heading for Derivation.Features, such as "Features"
+	Linearizations string   // heading for Derivation.Linearizations, such as "Linearizations"
+	Legend         string   // this parser's own marks, such as "° head  * partial"
+	Featured       string   // the part that feature weights sum to; empty if they sum to none
+	Actions        []string // the name of every action
+	Unit           float64  // about how much of a score stands for a factor of e in the odds
 	// Opaque, unless it is empty, says in a sentence why there are neither features nor readings.
 	Opaque string
 	// Constrained is true if Rivals searches under its limit, so that to find

@@ -13,8 +13,8 @@ type Derivation interface {
 	// Features returns the evidence behind a legal action at a step: the same
 	// features in the same order for any action, weights of 0 included.
 	Features(step int, action string) []Feature
-	// Readings returns what each network has made of the derivation up to a step.
-	Readings(step int) []Reading
+	// Linearizations returns what each network has made of the derivation up to a step.
+	Linearizations(step int) []Linearization
 }
 
 // An Outline is the part of a Derivation that needs no scores.
@@ -92,8 +92,8 @@ type Place struct {
 	Label string // the Node's Label; empty for the word itself
 }
 
-// A Reading is one network's view of a derivation so far.
-type Reading struct {
+// A Linearization is one network's view of a derivation so far.
+type Linearization struct {
 	Name     string
 	Lambda   float64
 	Tokens   []Emission // one for each step so far
@@ -103,7 +103,7 @@ type Reading struct {
 	// says of what: "attention", or "surprisal" in bits.
 	Heat     []float64
 	HeatName string
-	Members  []Reading // of an ensemble
+	Members  []Linearization // of an ensemble
 }
 
 // An Emission is a token and its log-probability, before λ. Its Token is empty
@@ -111,7 +111,7 @@ type Reading struct {
 type Emission struct {
 	Token   string
 	LogProb float64
-	// What a reranker read to predict it, as in a Reading.
+	// What a reranker read to predict it, as in a Linearization.
 	Pointers []int
 	Heat     []float64
 }

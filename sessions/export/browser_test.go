@@ -164,7 +164,7 @@ func (b *browser) agrees(session *sessions.Session, commands ...string) {
 	for _, f := range features[:min(len(features), 12)] {
 		templates, weights = append(templates, f.Template), append(weights, decimals("%+.2f", f.Delta))
 	}
-	for _, r := range screen.Panes[pane.ReadingsPane].(pane.Readings).Readings {
+	for _, r := range screen.Panes[pane.LinearizationsPane].(pane.Linearizations).Linearizations {
 		sums = append(sums, decimals("%.2f", r.Sum))
 	}
 	for selector, want := range map[string][]string{

@@ -165,14 +165,14 @@ func shownDetails(details *pane.StateDetails) *pane.StateDetails {
 	for _, w := range details.Weights {
 		shown.Weights = append(shown.Weights, pane.Weight{Fact: w.Fact, Delta: hundredths(w.Delta)})
 	}
-	for _, r := range details.Readings {
-		brief := pane.BriefReading{
+	for _, r := range details.Linearizations {
+		brief := pane.BriefLinearization{
 			Name: prose.Visible(r.Name), Lambda: r.Lambda, Sum: hundredths(r.Sum), Last: emission(r.Last),
 		}
 		for _, next := range r.Next {
 			brief.Next = append(brief.Next, emission(next))
 		}
-		shown.Readings = append(shown.Readings, brief)
+		shown.Linearizations = append(shown.Linearizations, brief)
 	}
 	return &shown
 }

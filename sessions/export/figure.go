@@ -40,7 +40,7 @@ func figures(sheet pane.Sheet) []figure {
 		}
 		all = append(all, f)
 	}
-	if len(all) == 1 || sheet.Trees[1].Root.Same {
+	if len(all) == 1 || sheet.Trees[1].Same {
 		all, all[0].caption = all[:1], sheet.Name
 	}
 	return all

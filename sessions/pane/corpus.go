@@ -8,14 +8,14 @@ import (
 // Sentences lists the corpus's sentences that pass the filter.
 type Sentences struct {
 	Cursor
-	Filter    string     `json:"filter,omitempty"`
-	Sort      string     `json:"sort"`
-	Against   string     `json:"against,omitempty"`
-	Sentences []Sentence `json:"sentences"`
+	Filter    string        `json:"filter,omitempty"`
+	Sort      string        `json:"sort"`
+	Against   string        `json:"against,omitempty"`
+	Sentences []SentenceRow `json:"sentences"`
 }
 
-// A Sentence is a row of Sentences.
-type Sentence struct {
+// A SentenceRow is a row of Sentences.
+type SentenceRow struct {
 	Number  int           `json:"sentence"`
 	Tokens  []trees.Token `json:"-"`
 	Length  int           `json:"length"`

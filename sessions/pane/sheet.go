@@ -48,8 +48,8 @@ type WholeSearch struct {
 	Subtrees []Subtree      `json:"subtrees"`
 	Features []Fact         `json:"features"` // that the states' Details weigh
 
-	FeaturesHeading string `json:"-"`
-	ReadingsHeading string `json:"-"`
+	FeaturesHeading       string `json:"-"`
+	LinearizationsHeading string `json:"-"`
 }
 
 // A SearchRound is the beam at one point of a WholeSearch.
@@ -84,11 +84,11 @@ const MostItems = 48
 
 // StateDetails has the heaviest features behind the action that led to a state, and the networks' readings after it.
 type StateDetails struct {
-	Versus   string         `json:"versus"` // the action that the weights are against
-	Weights  []Weight       `json:"weights"`
-	Count    int            `json:"count"` // of all the features
-	Sum      *float64       `json:"sum"`   // and of their weights, if they are the parts of a score
-	Readings []BriefReading `json:"readings"`
+	Versus         string               `json:"versus"` // the action that the weights are against
+	Weights        []Weight             `json:"weights"`
+	Count          int                  `json:"count"` // of all the features
+	Sum            *float64             `json:"sum"`   // and of their weights, if they are the parts of a score
+	Linearizations []BriefLinearization `json:"readings"`
 }
 
 // A Fact is a feature with no weight.
@@ -104,8 +104,8 @@ type Weight struct {
 	Delta float64 `json:"delta"`
 }
 
-// A BriefReading is a Reading with only its last token. The states before have the others.
-type BriefReading struct {
+// A BriefLinearization is a Linearization with only its last token. The states before have the others.
+type BriefLinearization struct {
 	Name   string     `json:"name"`
 	Lambda float64    `json:"lambda"`
 	Sum    float64    `json:"sum"`

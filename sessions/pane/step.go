@@ -1,6 +1,11 @@
 package pane
 
-import "github.com/beamscope/beamscope/trees"
+import (
+	"fmt"
+
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/trees"
+)
 
 // A Node is a subtree as it is drawn.
 type Node struct {
@@ -14,8 +19,6 @@ type Node struct {
 	Fresh    bool    `json:"-"` // the last action made it
 	Lit      bool    `json:"-"` // the selected feature reads it, or it is the selected bracket
 	WordLit  bool    `json:"-"`
-	Shared   bool    `json:"-"` // the tree beside it has this node, with the same children
-	Same     bool    `json:"-"` // and so on, all the way down
 
 	Confidence *float64 `json:"confidence,omitempty"` // the chance that the bracket is right
 }
@@ -124,28 +127,28 @@ type Feature struct {
 	Delta    float64 `json:"delta"`
 }
 
-// Readings holds each network's view of the derivation so far.
-type Readings struct {
+// Linearizations holds each network's view of the derivation so far.
+type Linearizations struct {
 	is
-	Heading  string        `json:"-"`
-	Words    []trees.Token `json:"-"`
-	Next     int           `json:"-"`
-	Whole    bool          `json:"-"` // of a finished parse, by rerankers
-	Readings []Reading     `json:"linearizations"`
-	Absent   string        `json:"absent,omitempty"` // why there are none, if the parser may have networks
+	Heading        string          `json:"-"`
+	Words          []trees.Token   `json:"-"`
+	Next           int             `json:"-"`
+	Whole          bool            `json:"-"` // of a finished parse, by rerankers
+	Linearizations []Linearization `json:"linearizations"`
+	Absent         string          `json:"absent,omitempty"` // why there are none, if the parser may have networks
 }
 
-// A Reading is a row of Readings.
-type Reading struct {
-	Name     string     `json:"name"`
-	Lambda   float64    `json:"lambda"`
-	Sum      float64    `json:"sum"` // before λ
-	Tokens   []Emission `json:"tokens"`
-	Next     []Emission `json:"next"`
-	Pointers []int      `json:"pointers,omitempty"`
-	HeatName string     `json:"heat_name,omitempty"`
-	Heat     []float64  `json:"heat,omitempty"`
-	Members  []Reading  `json:"members,omitempty"`
+// A Linearization is a row of Linearizations.
+type Linearization struct {
+	Name     string          `json:"name"`
+	Lambda   float64         `json:"lambda"`
+	Sum      float64         `json:"sum"` // before λ
+	Tokens   []Emission      `json:"tokens"`
+	Next     []Emission      `json:"next"`
+	Pointers []int           `json:"pointers,omitempty"`
+	HeatName string          `json:"heat_name,omitempty"`
+	Heat     []float64       `json:"heat,omitempty"`
+	Members  []Linearization `json:"members,omitempty"`
 }
 
 // An Emission is a token and its log-probability. The token is empty where the network waits.
@@ -166,8 +169,8 @@ type Timeline struct {
 	Brief   string `json:"-"` // the outcome in a few words
 }
 
-// A Lattice is the whole search: a column for each round, with its hypotheses best first.
-type Lattice struct {
+// A Search is the whole search: a column for each round, with its hypotheses best first.
+type Search struct {
 	is
 	Unit    string   `json:"unit"` // step or word
 	Columns [][]Cell `json:"columns"`
@@ -177,7 +180,7 @@ type Lattice struct {
 	Behind  float64  `json:"-"`    // the cursor's distance from the best of its round
 }
 
-// A Cell is one hypothesis of a Lattice.
+// A Cell is one hypothesis of a Search.
 type Cell struct {
 	Action   string   `json:"action"`
 	Score    float64  `json:"score"`
@@ -186,4 +189,47 @@ type Cell struct {
 	Winning  bool     `json:"winning,omitempty"`
 	Followed bool     `json:"-"`
 	Actions  []string `json:"-"` // since the round before; the last is Action
+}
+
+// StackOf returns a state's stack, with nothing lit.
+func StackOf(state contract.State) Stack { return Stack{Items: Nodes{}.Of(state.Stack)} }
+
+// Nodes remembers the subtrees that have been converted, so that states which share one go on sharing it.
+type Nodes map[*contract.Node]*Node
+
+// Of converts subtrees.
+func (known Nodes) Of(nodes []*contract.Node) []*Node {
+	shown := make([]*Node, len(nodes))
+	for i, n := range nodes {
+		if known[n] == nil {
+			known[n] = &Node{
+				Label: n.Label, Word: n.Word, Span: n.Span, Head: n.Head, Partial: n.Partial, Fresh: n.Fresh,
+				Children: known.Of(n.Children),
+			}
+		}
+		shown[i] = known[n]
+	}
+	return shown
+}
+
+// QueueOf returns the words that a state has yet to read.
+func QueueOf(state contract.State, tokens []trees.Token) Queue {
+	var queue Queue
+	for i := state.Next; i < len(tokens); i++ {
+		queue.Words = append(queue.Words, &Node{Label: tokens[i].Tag, Word: tokens[i].Word, Span: trees.Span{Start: i, End: i + 1}})
+	}
+	return queue
+}
+
+// DoubtfulUnder is the confidence under which a bracket is marked as doubtful.
+const DoubtfulUnder = 0.7
+
+// Doubtful reports whether a node is a bracket that may well be wrong, and has no mark to say more.
+func (n *Node) Doubtful() bool {
+	return n.Mark == "" && n.Confidence != nil && *n.Confidence < DoubtfulUnder
+}
+
+// Percent words a confidence. It never rounds one to certainty.
+func Percent(confidence float64) string {
+	return fmt.Sprintf("%.0f%%", min(max(100*confidence, 1), 99))
 }

@@ -13,6 +13,7 @@ type Tree struct {
 	F1       *float64   `json:"f1,omitempty"`
 	Root     *Node      `json:"root"`
 	Focus    trees.Span `json:"-"` // the words to keep in view
+	Same     bool       `json:"-"` // the tree beside it has the same brackets
 	Pieces   bool       `json:"-"` // it is one reading, and its leaves may be phrases
 }
 
@@ -47,15 +48,15 @@ type Reranked struct {
 	Rank int     `json:"rank"`
 }
 
-// Alternatives is the n-best list in words. It has the same rows, and the same selection.
-type Alternatives struct {
+// Readings is the n-best list in words. It has the same rows, and the same selection.
+type Readings struct {
 	Cursor
-	Readings []Alternative `json:"readings"`
-	Depth    int           `json:"-"` // of the deepest tree that is likely to be looked at
+	Readings []Reading `json:"readings"`
+	Depth    int       `json:"-"` // of the deepest tree that is likely to be looked at
 }
 
-// An Alternative is one way of reading a sentence.
-type Alternative struct {
+// An Reading is one way of reading a sentence.
+type Reading struct {
 	Text   string  `json:"text"`   // how it differs from the first
 	Behind float64 `json:"behind"` // the first's score, less its own
 }

@@ -17,7 +17,9 @@ import (
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/errorclass"
 	"github.com/beamscope/beamscope/trees/heads"
+	"github.com/beamscope/beamscope/trees/parseval"
 	"github.com/beamscope/beamscope/trees/pattern"
+	"github.com/beamscope/beamscope/trees/readings"
 )
 
 // A Filter selects the brackets that meet all of its terms, as in
@@ -31,7 +33,7 @@ type term struct {
 	field  *field
 	negate bool
 	values []string // nil for a number
-	test   func(s *Sentence, e *Error) bool
+	test   func(s *Parse, e *Error) bool
 }
 
 // A Scope says what a field is a property of.
@@ -49,47 +51,47 @@ const (
 type field struct {
 	name    string
 	scope   Scope
-	number  func(s *Sentence, e *Error) float64
-	is      func(s *Sentence, e *Error, value string) bool
+	number  func(s *Parse, e *Error) float64
+	is      func(s *Parse, e *Error, value string) bool
 	choices []string // if not nil, values are prefixes of these
 }
 
-func equals(of func(e *Error) string) func(*Sentence, *Error, string) bool {
-	return func(_ *Sentence, e *Error, value string) bool { return of(e) == value }
+func equals(of func(e *Error) string) func(*Parse, *Error, string) bool {
+	return func(_ *Parse, e *Error, value string) bool { return of(e) == value }
 }
 
 // patternField is the one field whose value is compiled, and is not a list.
 const patternField = "pattern"
 
 var fields = []field{
-	{name: "label", scope: OfBracket, is: func(s *Sentence, e *Error, label string) bool {
+	{name: "label", scope: OfBracket, is: func(s *Parse, e *Error, label string) bool {
 		return strings.EqualFold(s.params.Canonical(e.Label), s.params.Canonical(label))
 	}},
-	{name: "len", scope: OfBracket, number: func(_ *Sentence, e *Error) float64 { return float64(e.Len()) }},
-	{name: "rare", scope: OfBracket, choices: []string{"yes", "no"}, is: func(s *Sentence, e *Error, value string) bool {
+	{name: "len", scope: OfBracket, number: func(_ *Parse, e *Error) float64 { return float64(e.Len()) }},
+	{name: "rare", scope: OfBracket, choices: []string{"yes", "no"}, is: func(s *Parse, e *Error, value string) bool {
 		return s.HasRare(e.Span) == (value == "yes")
 	}},
-	{name: "words", number: func(s *Sentence, _ *Error) float64 { return float64(len(s.Tokens)) }},
-	{name: "f1", number: func(s *Sentence, _ *Error) float64 {
+	{name: "words", number: func(s *Parse, _ *Error) float64 { return float64(len(s.Tokens)) }},
+	{name: "f1", number: func(s *Parse, _ *Error) float64 {
 		if s.Gold == nil {
 			return math.NaN() // neither above nor below any bound
 		}
 		return s.Comparison.F1()
 	}},
-	{name: "text", is: func(s *Sentence, _ *Error, value string) bool { return mentions(s.Tokens, value) }},
-	{name: "file", is: func(s *Sentence, _ *Error, name string) bool { return namesFile(name, s.File) }},
+	{name: "text", is: func(s *Parse, _ *Error, value string) bool { return mentions(s.Tokens, value) }},
+	{name: "file", is: func(s *Parse, _ *Error, name string) bool { return namesFile(name, s.File) }},
 	{name: patternField},
 	{name: "kind", scope: OfError, choices: []string{string(why.Missing), string(why.Extra)}, is: equals(func(e *Error) string { return string(e.Kind) })},
 	{name: "class", scope: OfError, choices: prose.Strings(errorclass.Classes()), is: equals(func(e *Error) string { return string(e.Class) })},
 	{name: "confusion", scope: OfError, is: equals(func(e *Error) string { return e.Confusion })},
 	{name: "choice", scope: OfError, is: equals(func(e *Error) string { return e.Choice })},
-	{name: "against", choices: []string{"better", "worse", "same"}, is: func(s *Sentence, _ *Error, value string) bool { return s.Standing() == value }},
+	{name: "against", choices: []string{"better", "worse", "same"}, is: func(s *Parse, _ *Error, value string) bool { return s.Standing() == value }},
 	{name: "verdict", scope: OfDiagnosis, choices: []string{"model", "search", "unreachable", "unknown"}, is: equals(func(e *Error) string { return string(e.Verdict) })},
-	{name: "blame", scope: OfDiagnosis, is: func(_ *Sentence, e *Error, template string) bool {
+	{name: "blame", scope: OfDiagnosis, is: func(_ *Parse, e *Error, template string) bool {
 		return e.Blame == TemplateName(template)
 	}},
 	{name: "reason", scope: OfDiagnosis, choices: prose.Strings(why.Reasons()), is: equals(func(e *Error) string { return string(e.Reason) })},
-	{name: "influence", scope: OfDiagnosis, is: func(_ *Sentence, e *Error, word string) bool {
+	{name: "influence", scope: OfDiagnosis, is: func(_ *Parse, e *Error, word string) bool {
 		return e.Word == strings.ToLower(word)
 	}},
 }
@@ -172,7 +174,7 @@ func parseTerm(name, operator, value string) (term, error) {
 			return t, fmt.Errorf("%s is compared with a number, as in %s>=10", name, name)
 		}
 		below, equal, above := operator[0] == '<', strings.HasSuffix(operator, "="), operator[0] == '>'
-		t.test = func(s *Sentence, e *Error) bool {
+		t.test = func(s *Parse, e *Error) bool {
 			n := f.number(s, e)
 			return below && n < bound || equal && n == bound || above && n > bound
 		}
@@ -184,12 +186,12 @@ func parseTerm(name, operator, value string) (term, error) {
 	if name == patternField {
 		text, _ := unquoted(value)
 		sought, err := pattern.Compile(text)
-		t.test = func(s *Sentence, _ *Error) bool { return s.matches(sought) }
+		t.test = func(s *Parse, _ *Error) bool { return s.matches(sought) }
 		return t, err
 	}
 	values, err := f.values(value)
 	t.values = values
-	t.test = func(s *Sentence, e *Error) bool {
+	t.test = func(s *Parse, e *Error) bool {
 		return slices.ContainsFunc(values, func(value string) bool { return f.is(s, e, value) })
 	}
 	return t, err
@@ -284,10 +286,77 @@ func namesFile(name, file string) bool {
 }
 
 // matches looks in the gold tree, so that two parsers are judged on the same sentences, or else in the parse.
-func (s *Sentence) matches(sought *pattern.Pattern) bool {
+func (s *Parse) matches(sought *pattern.Pattern) bool {
 	rules := s.Heads
 	if rules == nil && sought.UsesHeads() {
 		rules, _ = heads.Named("english")
 	}
 	return len(sought.Find(cmp.Or(s.Gold, s.Tree), rules, s.params.Deletes)) > 0
+}
+
+// Passes reports whether an error meets the terms of a scope and all wider ones.
+// For OfSentence, e may be nil.
+func (f Filter) Passes(scope Scope, s *Parse, e *Error) bool {
+	return !slices.ContainsFunc(f.terms, func(t term) bool { return t.field.scope <= scope && t.test(s, e) == t.negate })
+}
+
+// PassesBracket reports whether an error meets every term that is not about its sentence.
+func (f Filter) PassesBracket(s *Parse, e *Error) bool {
+	return !slices.ContainsFunc(f.terms, func(t term) bool { return t.field.scope > OfSentence && t.test(s, e) == t.negate })
+}
+
+// Errors returns the errors of s that PassesBracket accepts.
+func (f Filter) Errors(s *Parse) []Error {
+	if f.Scope() == OfSentence {
+		return s.Errors
+	}
+	return slices.DeleteFunc(slices.Clone(s.Errors), func(e Error) bool { return !f.PassesBracket(s, &e) })
+}
+
+// Brackets returns the brackets of s that PassesBracket accepts.
+// A filter that asks about errors leaves out every right bracket.
+func (f Filter) Brackets(s *Parse) parseval.Comparison {
+	scope := f.Scope()
+	if scope == OfSentence {
+		return s.Comparison
+	}
+	var asError Error
+	c := s.Comparison.Select(func(b parseval.Bracket) bool {
+		asError.Bracket = b
+		return scope == OfBracket && f.PassesBracket(s, &asError)
+	})
+	if scope > OfBracket {
+		for _, e := range f.Errors(s) {
+			switch {
+			case e.Kind == why.Missing:
+				c.Missing = append(c.Missing, e.Bracket)
+			case e.Crossing:
+				c.Extra, c.Crossing = append(c.Extra, e.Bracket), append(c.Crossing, e.Bracket)
+			default:
+				c.Extra = append(c.Extra, e.Bracket)
+			}
+		}
+	}
+	return c
+}
+
+// Compare scores the brackets of a parse that pass, and reports whether the sentence has any.
+// With no term about brackets, every sentence that passes counts.
+func (f Filter) Compare(gold, test *trees.Tree, origin Origin, params parseval.Params, rare func(string) bool) (parseval.Comparison, bool, error) {
+	if len(f.terms) == 0 {
+		c, err := params.Compare(gold, test)
+		return c, true, err
+	}
+	s, err := New(test, gold, readings.Style{Params: params}, rare)
+	if err != nil {
+		return parseval.Comparison{}, false, err
+	}
+	s.Origin = origin
+	return f.Brackets(s), f.Passes(OfSentence, s, nil) && f.HasBrackets(s), nil
+}
+
+// HasBrackets reports whether a bracket of s passes, or the filter has no term about brackets.
+func (f Filter) HasBrackets(s *Parse) bool {
+	c := f.Brackets(s)
+	return f.Scope() == OfSentence || len(c.Matched)+len(c.Missing)+len(c.Extra) > 0
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // attached is a parse that hangs a PP too low and gets one label wrong.
-func attached(t *testing.T) *Sentence {
+func attached(t *testing.T) *Parse {
 	t.Helper()
 	gold, goldErr := trees.Parse("(S (NP (DT The) (NNS cooks)) (VP (VBD ate) (NP (NN soup)) (PP (IN with) (NP (NNS spoons)))) (. .))")
 	test, testErr := trees.Parse("(S (ADJP (DT The) (NNS cooks)) (VP (VBD ate) (NP (NP (NN soup)) (PP (IN with) (NP (NNS spoons))))) (. .))")
@@ -79,7 +79,7 @@ func TestEveryCompletedTermReads(t *testing.T) {
 
 func TestASentenceWithNoGoldHasNoF1ToFilter(t *testing.T) {
 	for _, text := range []string{"f1<50", "f1>=50"} {
-		if filter, _ := ParseFilter(text); filter.Passes(OfSentence, &Sentence{}, nil) {
+		if filter, _ := ParseFilter(text); filter.Passes(OfSentence, &Parse{}, nil) {
 			t.Errorf("it passes %s", text)
 		}
 	}
@@ -87,7 +87,7 @@ func TestASentenceWithNoGoldHasNoF1ToFilter(t *testing.T) {
 
 func TestUnshared(t *testing.T) {
 	s := attached(t)
-	if all, none := s.Unshared(&Sentence{}), s.Unshared(s); len(all) != 3 || len(none) != 0 {
+	if all, none := s.Unshared(&Parse{}), s.Unshared(s); len(all) != 3 || len(none) != 0 {
 		t.Errorf("got %v and %v", all, none)
 	}
 }

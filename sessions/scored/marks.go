@@ -1,7 +1,6 @@
 package scored
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/beamscope/beamscope/sessions/pane"
@@ -21,7 +20,7 @@ type Marker struct {
 // brackets are marked if there is a gold tree, and otherwise those that the other lacks.
 func (m Marker) Mark(title string, tree, beside *trees.Tree) pane.Tree {
 	shown := pane.Tree{Title: title, Brackets: tree.String()}
-	pending := marking{marks: map[parseval.Bracket][]pane.Mark{}, subtrees: map[string]bool{}, lit: m.Lit}
+	pending := marking{marks: map[parseval.Bracket][]pane.Mark{}, lit: m.Lit}
 	compare := func(gold, test *trees.Tree) parseval.Comparison {
 		// A branch may have replaced a word. The words are then the same, so Compare cannot fail.
 		c, _ := m.Params.Compare(gold.WithTokens(m.Tokens), test.WithTokens(m.Tokens))
@@ -40,9 +39,7 @@ func (m Marker) Mark(title string, tree, beside *trees.Tree) pane.Tree {
 	case usable(beside):
 		pending.mark(compare(beside, tree).Extra, pane.Differs)
 	}
-	if usable(beside) && usable(tree) {
-		beside.WithTokens(tree.Tokens()).Walk(func(node *trees.Tree) { pending.subtrees[fingerprint(node)] = true })
-	}
+	shown.Same = usable(beside) && usable(tree) && beside.WithTokens(tree.Tokens()).String() == shown.Brackets
 	if shown.Root = pending.node(tree); len(shown.Root.Children) == 1 {
 		shown.Root = shown.Root.Children[0]
 	}
@@ -61,7 +58,6 @@ func (m Marker) Against(title string, tree *trees.Tree) []pane.Tree {
 // A marking is what is still to be put on one tree's nodes.
 type marking struct {
 	marks    map[parseval.Bracket][]pane.Mark // one for each wrong copy
-	subtrees map[string]bool                  // of the tree beside
 	goldTags []trees.Token
 	lit      func(label string, span trees.Span) bool
 }
@@ -72,18 +68,8 @@ func (m marking) mark(brackets []parseval.Bracket, mark pane.Mark) {
 	}
 }
 
-// fingerprint names a node by its label, its span and those of its children.
-func fingerprint(node *trees.Tree) string {
-	text := fmt.Sprint(node.Label, node.Span)
-	for _, child := range node.Children {
-		text += fmt.Sprint(child.Label, child.Span)
-	}
-	return text
-}
-
 func (m marking) node(t *trees.Tree) *pane.Node {
-	n := &pane.Node{Label: t.Label, Word: t.Word, Span: t.Span, Shared: m.subtrees[fingerprint(t)]}
-	n.Same = n.Shared
+	n := &pane.Node{Label: t.Label, Word: t.Word, Span: t.Span}
 	if t.IsLeaf() {
 		if m.goldTags != nil && m.goldTags[t.Start].Tag != t.Label {
 			n.Mark = pane.WrongTag
@@ -96,8 +82,7 @@ func (m marking) node(t *trees.Tree) *pane.Node {
 	}
 	n.Lit = m.lit != nil && m.lit(t.Label, t.Span)
 	for _, child := range t.Children {
-		shown := m.node(child)
-		n.Children, n.Same = append(n.Children, shown), n.Same && shown.Same
+		n.Children = append(n.Children, m.node(child))
 	}
 	return n
 }

@@ -247,7 +247,7 @@ func (s splitter) tokenShares() []TokenShare {
 	var tokens []token
 	net := map[token]float64{}
 	for side, path := range s.paths {
-		readings := path.Readings(len(path.actions))
+		readings := path.Linearizations(len(path.actions))
 		for step := s.shared; step < len(path.actions); step++ {
 			next := path.fronts[step]
 			for _, reading := range readings {

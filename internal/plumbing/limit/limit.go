@@ -1,4 +1,4 @@
-// Package limit holds the limits that every reader of sentences and trees keeps to.
+// Package limit holds the limits that every reader of sentences, trees and stored files keeps to.
 package limit
 
 import "fmt"
@@ -25,4 +25,12 @@ func Shorten(token string) string {
 		return fmt.Sprintf("%.40s…", token)
 	}
 	return token
+}
+
+// CheckFormat returns an error if something, such as "the model", is in a later format than this program reads.
+func CheckFormat(what string, version, latest int) error {
+	if version > latest {
+		return fmt.Errorf("%s has format %d, and this beamscope reads up to %d; install a newer one", what, version, latest)
+	}
+	return nil
 }

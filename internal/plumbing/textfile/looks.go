@@ -1,6 +1,9 @@
 package textfile
 
 import (
+	"errors"
+	"io"
+	"os"
 	"regexp"
 	"strings"
 	"unicode"
@@ -67,3 +70,34 @@ var xmlStart = regexp.MustCompile(`^\s*(?:(?s:<!--.*?-->|<!DOCTYPE[^>]*>)\s*)*<(
 
 // StartsAsXML reports whether the start of a file is that of TIGER-XML.
 func StartsAsXML(start []byte) bool { return xmlStart.Match(start) }
+
+// HasContent reports whether a path is a plain file that is not empty. A pipe
+// is not, and so is never peeked at, which would use up its start.
+func HasContent(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() > 0 && path != "-"
+}
+
+// ReadStart returns the text of a file, up to a limit in bytes.
+func ReadStart(path string, limit int64) ([]byte, error) {
+	file, err := Open(path, "")
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, limit))
+	return data, errors.Join(err, file.Close())
+}
+
+// IsZip reports whether a file starts as a zip file does.
+func IsZip(path string) bool {
+	if !HasContent(path) {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }() // nothing was written
+	start, _ := io.ReadAll(io.LimitReader(file, 2))
+	return string(start) == "PK"
+}

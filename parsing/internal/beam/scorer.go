@@ -36,9 +36,9 @@ type Featured interface {
 
 // A Reader is a scorer that reads a derivation as a sequence of tokens.
 type Reader interface {
-	// Reading describes beam[rank] of the last call to Score. Its Tokens hold
+	// Linearization describes beam[rank] of the last call to Score. Its Tokens hold
 	// only what the action that led there emitted.
-	Reading(rank int) contract.Reading
+	Linearization(rank int) contract.Linearization
 	// Silent reports whether an action emits no token.
 	Silent(action transition.Action) bool
 }

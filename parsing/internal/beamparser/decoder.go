@@ -47,7 +47,7 @@ func (p *Parser) Decoder(tokens []trees.Token, settings contract.Settings) (cont
 func (d *decoder) Profile() contract.Profile {
 	inventory := d.System.Actions()
 	profile := contract.Profile{
-		Parts: d.parser.Parts(), Round: "step", Features: "Features", Readings: "Linearizations",
+		Parts: d.parser.Parts(), Round: "step", Features: "Features", Linearizations: "Linearizations",
 		Legend: inventory.Legend(), Actions: inventory.Names(), Constrained: true, Opaque: d.parser.Opaque, Unit: d.unit(),
 	}
 	for _, scorer := range d.parser.Scorers {

@@ -130,7 +130,7 @@ func TestADerivationExplainsItsSteps(t *testing.T) {
 		t.Errorf("the state is %+v, with s0 %+v", state, s0)
 	}
 	_, parts := totals(derivation)
-	for i, reading := range derivation.Readings(len(derivation.Moves())) {
+	for i, reading := range derivation.Linearizations(len(derivation.Moves())) {
 		logProb := 0.0
 		for _, token := range reading.Tokens {
 			logProb += token.LogProb

@@ -22,7 +22,7 @@ type derivation struct {
 type scoredStep struct {
 	adds     []float32 // by action
 	parts    []float32 // by action and then scorer
-	readings []contract.Reading
+	readings []contract.Linearization
 	barred   []transition.Action // by a scorer
 }
 
@@ -91,7 +91,7 @@ func snapshot(search *beam.Search, rank int) *scoredStep {
 	}
 	for _, scorer := range search.Scorers {
 		if reader, ok := scorer.Scorer.(beam.Reader); ok {
-			reading := reader.Reading(rank)
+			reading := reader.Linearization(rank)
 			reading.Name, reading.Lambda = scorer.Name, float64(scorer.Lambda)
 			step.readings = append(step.readings, reading)
 		}
@@ -159,19 +159,19 @@ func (d *derivation) Features(step int, name string) []contract.Feature {
 	return features
 }
 
-func (d *derivation) Readings(step int) []contract.Reading {
-	return withHistory(step, func(at int) []contract.Reading { return d.steps[at].readings })
+func (d *derivation) Linearizations(step int) []contract.Linearization {
+	return withHistory(step, func(at int) []contract.Linearization { return d.steps[at].readings })
 }
 
 // withHistory returns the readings at a step, each with the tokens of all steps so far.
-func withHistory(step int, readingsAt func(step int) []contract.Reading) []contract.Reading {
+func withHistory(step int, readingsAt func(step int) []contract.Linearization) []contract.Linearization {
 	readings := slices.Clone(readingsAt(step))
 	for i := range readings {
 		readings[i].Tokens = make([]contract.Emission, 0, step)
 		for at := 1; at <= step; at++ {
 			readings[i].Tokens = append(readings[i].Tokens, readingsAt(at)[i].Tokens...)
 		}
-		readings[i].Members = withHistory(step, func(at int) []contract.Reading { return readingsAt(at)[i].Members })
+		readings[i].Members = withHistory(step, func(at int) []contract.Linearization { return readingsAt(at)[i].Members })
 	}
 	return readings
 }

@@ -113,12 +113,12 @@ func (p *Parser) Decoder(tokens []trees.Token, settings contract.Settings) (cont
 
 func (d *decoder) Profile() contract.Profile {
 	return contract.Profile{
-		Parts:    slices.Clone(partNames),
-		Round:    "word",
-		Features: "Inputs",
-		Readings: "Decisions",
-		Legend:   "S+VP one label for S over VP",
-		Actions:  d.actions(d.decisions()),
+		Parts:          slices.Clone(partNames),
+		Round:          "word",
+		Features:       "Inputs",
+		Linearizations: "Decisions",
+		Legend:         "S+VP one label for S over VP",
+		Actions:        d.actions(d.decisions()),
 
 		Unit:       1,
 		Generative: true,

@@ -72,7 +72,7 @@ func TestSearchRecordsWhatParseComputes(t *testing.T) {
 func TestTheScreensSurprisalIgnoresConstraints(t *testing.T) {
 	want, _, _ := NewParser(toyModel(), 0, toyCounts).Surprisal(t.Context(), telescope)
 	d := toyDecoder(contract.Settings{Beam: 3, Limits: []contract.Limit{{Target: dogWithTelescope, AtLeast: 1, AtMost: 1}}})
-	if heat := must(d.Replay(t.Context(), nounAttachment)).Readings(6)[0].Heat; !slices.Equal(heat, want[:3]) {
+	if heat := must(d.Replay(t.Context(), nounAttachment)).Linearizations(6)[0].Heat; !slices.Equal(heat, want[:3]) {
 		t.Errorf("heat %v, surprisal %v", heat, want)
 	}
 }
@@ -91,7 +91,7 @@ func TestEveryStepExplainsItself(t *testing.T) {
 		})
 	}
 	group.Wait()
-	if end := len(nounAttachment); len(replay.Candidates(end)) > 0 || len(replay.Readings(end)[0].Tokens) != end || !replay.State(end).Finished {
+	if end := len(nounAttachment); len(replay.Candidates(end)) > 0 || len(replay.Linearizations(end)[0].Tokens) != end || !replay.State(end).Finished {
 		t.Error("the last step is not finished")
 	}
 	if short := must(d.Replay(t.Context(), nounAttachment[:4])); short.Tree() != nil || !reflect.DeepEqual(short.Candidates(4), replay.Candidates(4)) {

@@ -10,7 +10,7 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
-// nextShown is the number of likely next decisions in a Reading.
+// nextShown is the number of likely next decisions in a Linearization.
 const nextShown = 5
 
 // A derivation is a replay, which explains its steps on demand.
@@ -103,9 +103,9 @@ func (r *derivation) Features(step int, action string) []contract.Feature {
 	return features
 }
 
-func (r *derivation) Readings(step int) []contract.Reading {
+func (r *derivation) Linearizations(step int) []contract.Linearization {
 	d := r.decoder
-	reading := contract.Reading{
+	reading := contract.Linearization{
 		Name: "ssn", Lambda: 1,
 		Heat: slices.Clone(d.surprisal()[:r.Path[step].next]), HeatName: "surprisal",
 	}
@@ -116,5 +116,5 @@ func (r *derivation) Readings(step int) []contract.Reading {
 	for _, move := range candidates[:min(len(candidates), nextShown)] {
 		reading.Next = append(reading.Next, contract.Emission{Token: move.Action, LogProb: move.Adds})
 	}
-	return []contract.Reading{reading}
+	return []contract.Linearization{reading}
 }

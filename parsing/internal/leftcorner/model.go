@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
+	"github.com/beamscope/beamscope/internal/plumbing/limit"
 	"github.com/beamscope/beamscope/neural/ssn"
 )
 
@@ -87,7 +87,7 @@ func read(data []byte) (*Model, error) {
 	}
 	var h header
 	err = json.Unmarshal([]byte(notes), &h)
-	if err := fileformat.Check("the network", h.Version, fileVersion); err != nil {
+	if err := limit.CheckFormat("the network", h.Version, fileVersion); err != nil {
 		return nil, err
 	}
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
+	"github.com/beamscope/beamscope/internal/plumbing/limit"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/leftcorner"
 	"github.com/beamscope/beamscope/parsing/internal/tagger"
@@ -94,7 +94,7 @@ func open(prefix string, data []byte) (f *File, err error) {
 	if version.Format < 1 {
 		return nil, errors.New("not a beamscope model: its manifest gives no format")
 	}
-	if err := fileformat.Check("the model", version.Format, Format); err != nil {
+	if err := limit.CheckFormat("the model", version.Format, Format); err != nil {
 		return nil, err
 	}
 	if f.Info, err = decodeEntry(f.archive, manifestEntry, fromJSON[manifest.Info]); err != nil {

@@ -164,11 +164,11 @@ func (s *Scorer) Vector(_ context.Context, rank int) ([]float32, error) {
 	return slices.Clone(s.now[rank].outputs[0].hidden), nil
 }
 
-// likeliestShown is the number of next tokens in a Reading.
+// likeliestShown is the number of next tokens in a Linearization.
 const likeliestShown = 5
 
-// Reading implements beam.Reader.
-func (s *Scorer) Reading(rank int) contract.Reading {
+// Linearization implements beam.Reader.
+func (s *Scorer) Linearization(rank int) contract.Linearization {
 	members := len(s.decoders)
 	reading := s.read(rank, 0, members)
 	if members > 1 {
@@ -182,7 +182,7 @@ func (s *Scorer) Reading(rank int) contract.Reading {
 }
 
 // read returns the average view of the members from first up to end.
-func (s *Scorer) read(rank, first, end int) contract.Reading {
+func (s *Scorer) read(rank, first, end int) contract.Linearization {
 	mean := func(p place, index int, of func(output) []float32) (sum float64) {
 		for _, out := range p.outputs[first:end] {
 			sum += float64(of(out)[index]) / float64(end-first)
@@ -191,7 +191,7 @@ func (s *Scorer) read(rank, first, end int) contract.Reading {
 	}
 	logProbs := func(out output) []float32 { return out.logProbs }
 
-	var reading contract.Reading
+	var reading contract.Linearization
 	here, l := s.now[rank], s.model.Linearization
 	if item := here.item; item.From != nil {
 		var emitted contract.Emission

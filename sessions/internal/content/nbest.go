@@ -2,9 +2,14 @@ package content
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/sessions/gloss"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/scored"
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/heads"
 )
 
 // NBest returns the distinct trees of the final beam.
@@ -46,10 +51,117 @@ func (t *Trees) Reranker() pane.Content {
 		return pane.Text{Text: "Nothing reranks this list. That takes a network for this parser that can rerank: " +
 			"td, or a bo1 that --scorers leaves out of the search."}
 	}
-	var readings []contract.Reading
+	var readings []contract.Linearization
 	for _, r := range t.rerankings {
-		readings = append(readings, contract.Reading{Name: r.Name, Lambda: r.Lambda, Tokens: r.Read(t.Selected.Parse)})
+		readings = append(readings, contract.Linearization{Name: r.Name, Lambda: r.Lambda, Tokens: r.Read(t.Selected.Parse)})
 	}
 	heading := fmt.Sprintf("What the reranker read: parse %d of %d", t.Selected.Parse+1, len(t.nbest))
-	return pane.Readings{Heading: heading, Words: t.decoding.Tokens, Whole: true, Readings: shownReadings(readings)}
+	return pane.Linearizations{Heading: heading, Words: t.decoding.Tokens, Whole: true, Linearizations: shownLinearizations(readings)}
+}
+
+// Readings says in words how each of the n best parses differs from the winner.
+func (t *Trees) Readings() pane.Readings {
+	readings := t.readings
+	readings.Cursor = pane.At(t.Selected.Parse)
+	return readings
+}
+
+// describeParses gives each parse a difference that no better one has been given, so that the rows can be told apart.
+func (t *Trees) describeParses(rules *heads.Rules) (all pane.Readings) {
+	const likely = 4 // parses, beyond which few users look
+	winner := t.nbest[0]
+	said := map[string]bool{}
+	for i, parse := range t.nbest {
+		text := "the parser's choice"
+		if differences := gloss.Differences(rules, winner.Tree, parse.Tree); len(differences) > 0 {
+			fresh := slices.IndexFunc(differences, func(d string) bool { return !said[d] })
+			text = differences[max(fresh, 0)]
+			said[text] = true
+			if fresh != 0 {
+				text += ", among other changes"
+			}
+		} else if i > 0 {
+			text = "the same phrases, nested in another order"
+		}
+		all.Readings = append(all.Readings, pane.Reading{Text: text, Behind: winner.Score - parse.Score})
+		if i < likely {
+			all.Depth = max(all.Depth, depth(parse.Tree))
+		}
+	}
+	if gold := t.decoding.Gold; gold != nil {
+		all.Depth = max(all.Depth, depth(gold))
+	}
+	return all
+}
+
+// depth counts the labels on the longest way down to a word.
+func depth(tree *trees.Tree) (levels int) {
+	for _, child := range tree.Children {
+		levels = max(levels, depth(child))
+	}
+	return levels + 1
+}
+
+// Other is what --against has for a sentence: nothing, one parse, or an n-best list.
+type Other struct {
+	Name   string
+	Parses []*scored.Parse
+	Scores []*float64 // by parse; nil unless it is a list
+}
+
+func (o Other) isList() bool { return o.Scores != nil }
+
+// Against returns the other parser's list, and where in it each mistake of its first parse is mended.
+func (t *Trees) Against() pane.Content {
+	if !t.other.isList() {
+		return pane.Text{Text: "There is no other parser's list for this sentence. " +
+			"`beamscope debug GOLD --against FILE` reads a file of n-best lists."}
+	}
+	list := pane.Against{
+		Cursor: pane.At(t.otherRow()), Name: t.other.Name, Mistakes: mendings(t.other.Parses[0], t.other.Parses),
+	}
+	for i, parse := range t.other.Parses {
+		row := pane.AgainstParse{Rank: i + 1, Score: t.other.Scores[i], F1: parse.F1()}
+		if parse.Tree.Len() > 0 {
+			row.Tree = parse.Tree.String()
+		}
+		list.Parses = append(list.Parses, row)
+	}
+	return list
+}
+
+// OtherParse returns the other parser's selected parse, or nil.
+func (t *Trees) OtherParse() *scored.Parse {
+	if len(t.other.Parses) == 0 {
+		return nil
+	}
+	return t.other.Parses[t.otherRow()]
+}
+
+func (t *Trees) otherRow() int { return min(max(t.Selected.Other, 0), len(t.other.Parses)-1) }
+
+// mendedByOther returns, for each of the winner's wrong brackets, the rank of the first parse of the
+// other parser's list that mends its whole mistake. It is nil unless the list is for the winner's words.
+func (t *Trees) mendedByOther() (ranks []int) {
+	own := t.decoding.Scored
+	if !t.other.isList() || t.other.Parses[0].Gold != own.Gold {
+		return nil
+	}
+	for _, mistake := range mendings(own, t.other.Parses) {
+		ranks = append(ranks, slices.Repeat([]int{mistake.MendedAt}, len(mistake.Brackets))...)
+	}
+	return ranks
+}
+
+// mendings returns the mistakes of a parse, each with the first parse of a list that mends it.
+func mendings(parse *scored.Parse, list []*scored.Parse) []pane.Mending {
+	mistakes := []pane.Mending{}
+	for i, mistake := range parse.Compared.Mistakes {
+		brackets := parse.Compared.BracketsOf(i + 1)
+		mistakes = append(mistakes, pane.Mending{
+			Class: string(brackets[0].Class), Cause: brackets[0].Cause, Brackets: brackets,
+			MendedAt: 1 + slices.IndexFunc(list, func(other *scored.Parse) bool { return mistake.MendedIn(other.Tree) }),
+		})
+	}
+	return mistakes
 }

@@ -139,13 +139,13 @@ func outcome(d *decoding.Decoding, t pane.Timeline) (full, brief string) {
 	return "gold stays in the beam and loses: a model error", "gold stays and loses"
 }
 
-// Lattice returns every hypothesis that the beam kept.
-func (s Step) Lattice() pane.Lattice {
+// Search returns every hypothesis that the beam kept.
+func (s Step) Search() pane.Search {
 	d, path, round := s.At.Decoding(), s.At.Path(), s.At.Round()
-	lattice := pane.Lattice{Unit: d.Profile.Round, Round: round, Stack: s.Stack().Items}
-	lattice.Behind = d.Search.Rounds[round].Kept[0].Score - path.Scores[path.Arrival(round)]
+	search := pane.Search{Unit: d.Profile.Round, Round: round, Stack: s.Stack().Items}
+	search.Behind = d.Search.Rounds[round].Kept[0].Score - path.Scores[path.Arrival(round)]
 	if h := s.At.Ranked(); d.Kept(h) {
-		lattice.Rank = h.Rank
+		search.Rank = h.Rank
 	}
 	for _, round := range d.Search.Rounds {
 		column := make([]pane.Cell, len(round.Kept))
@@ -155,7 +155,7 @@ func (s Step) Lattice() pane.Lattice {
 				Gold: d.GoldPath.Holds(h), Winning: d.Winner.Holds(h), Followed: path.Holds(h),
 			}
 		}
-		lattice.Columns = append(lattice.Columns, column)
+		search.Columns = append(search.Columns, column)
 	}
-	return lattice
+	return search
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/contract"
-	"github.com/beamscope/beamscope/sessions/internal/files"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/scored"
 	"github.com/beamscope/beamscope/trees"
@@ -35,7 +34,7 @@ func (c Comparison) covers(index int) bool {
 // it also returns the other parser's score for each, which is nil where the list gives none.
 func (b *Browser) ParseAgainst(
 	ctx context.Context, index int, s *sentence.Sentence,
-) (parses []*scored.Sentence, scores []*float64, err error) {
+) (parses []*scored.Parse, scores []*float64, err error) {
 	switch {
 	case b.Against.source == nil || s.FromTraining:
 		return nil, nil, nil
@@ -44,7 +43,7 @@ func (b *Browser) ParseAgainst(
 		if parse == nil {
 			return nil, nil, err
 		}
-		return []*scored.Sentence{parse}, nil, err
+		return []*scored.Parse{parse}, nil, err
 	}
 	for _, listed := range b.Against.lists[index] {
 		parse, err := scored.New(listed.Tree, s.Gold, b.corpus.Model.Style(), nil)
@@ -81,7 +80,7 @@ type Loader struct {
 
 // Load reads a model, which is a zip file or english-large, or else another parser's trees for the same sentences.
 func (l Loader) Load(path string) (c Comparison, err error) {
-	if path == parsing.LargeName || files.IsZip(path) {
+	if path == parsing.LargeName || textfile.IsZip(path) {
 		c.source, err = l.loadModel(path)
 	} else {
 		c, err = l.loadTrees(path)

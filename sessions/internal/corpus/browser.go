@@ -259,7 +259,7 @@ func (b *Browser) Sentences() pane.Sentences {
 		rows = append(rows, b.rightCases(choices[0], filter)...)
 	}
 	return pane.Sentences{
-		Cursor: selectRow(rows, func(row pane.Sentence) bool { return row.Number == b.Sentence }),
+		Cursor: selectRow(rows, func(row pane.SentenceRow) bool { return row.Number == b.Sentence }),
 		Filter: filter.String(), Sort: order, Against: b.comparison().Name, Sentences: rows,
 	}
 }
@@ -294,10 +294,10 @@ var Orders = []string{"number", "f1", "errors", "length", "against"}
 
 // list returns the sentences that pass a filter, in one of the Orders.
 // One that is not yet parsed passes only the empty filter.
-func list(sentences []input.Sentence, results []*scored.Sentence, filter scored.Filter, order string) []pane.Sentence {
-	rows := []pane.Sentence{}
+func list(sentences []input.Sentence, results []*scored.Parse, filter scored.Filter, order string) []pane.SentenceRow {
+	rows := []pane.SentenceRow{}
 	for i, result := range results {
-		row := pane.Sentence{Number: i + 1, Tokens: sentences[i].Tokens, Length: len(sentences[i].Tokens), Parsed: result != nil}
+		row := pane.SentenceRow{Number: i + 1, Tokens: sentences[i].Tokens, Length: len(sentences[i].Tokens), Parsed: result != nil}
 		if row.Length == 0 || result == nil && filter.String() != "" {
 			continue
 		}
@@ -312,11 +312,11 @@ func list(sentences []input.Sentence, results []*scored.Sentence, filter scored.
 		}
 		rows = append(rows, row)
 	}
-	slices.SortStableFunc(rows, func(a, b pane.Sentence) int { return cmp.Compare(sortKey(a, order), sortKey(b, order)) })
+	slices.SortStableFunc(rows, func(a, b pane.SentenceRow) int { return cmp.Compare(sortKey(a, order), sortKey(b, order)) })
 	return rows
 }
 
-func sortKey(row pane.Sentence, order string) float64 {
+func sortKey(row pane.SentenceRow, order string) float64 {
 	const last = 1000
 	switch {
 	case order == "errors":

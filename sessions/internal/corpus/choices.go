@@ -139,7 +139,7 @@ func (b *Browser) InFile(inquiry why.Inquiry) string {
 }
 
 // rightCases returns a row for each sentence in which the parser makes a named choice rightly, and never wrongly.
-func (b *Browser) rightCases(name string, filter scored.Filter) (rows []pane.Sentence) {
+func (b *Browser) rightCases(name string, filter scored.Filter) (rows []pane.SentenceRow) {
 	_, results := b.corpus.Results()
 	s := b.corpus.choose(results, filter.Without("choice"))
 	r := s.recurrences()[name]
@@ -154,11 +154,11 @@ func (b *Browser) rightCases(name string, filter scored.Filter) (rows []pane.Sen
 			slices.ContainsFunc(result.Compared.Mistakes, func(m readings.Mistake) bool { return m.Involves(place.Span) }) {
 			continue
 		}
-		listed[place.Tree], rows = true, append(rows, pane.Sentence{
+		listed[place.Tree], rows = true, append(rows, pane.SentenceRow{
 			Number: place.Tree + 1, Tokens: result.Tokens, Length: len(result.Tokens), Parsed: true, F1: result.F1(), Right: &place.Span,
 		})
 	}
-	slices.SortFunc(rows, func(a, b pane.Sentence) int { return a.Number - b.Number })
+	slices.SortFunc(rows, func(a, b pane.SentenceRow) int { return a.Number - b.Number })
 	return rows
 }
 
@@ -166,7 +166,7 @@ func (b *Browser) rightCases(name string, filter scored.Filter) (rows []pane.Sen
 func (s *selection) hotSpots() string {
 	const most, fewestSentences, leastExcess, leastRatio = 3, 10, 0.03, 1.5
 	type share struct{ sentences, gold, wrong float64 }
-	add := func(to *share, result *scored.Sentence) {
+	add := func(to *share, result *scored.Parse) {
 		c := result.Comparison
 		*to = share{to.sentences + 1, to.gold + float64(len(c.Matched)+len(c.Missing)), to.wrong + float64(len(result.Errors))}
 	}

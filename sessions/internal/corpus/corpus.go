@@ -59,8 +59,8 @@ type Corpus struct {
 
 	sentences []input.Sentence // never changed
 	mutex     sync.Mutex
-	results   []*scored.Sentence // nil until parsed; replaced, never changed
-	counts    readings.Counts    // nil until Prepare
+	results   []*scored.Parse // nil until parsed; replaced, never changed
+	counts    readings.Counts // nil until Prepare
 	chances   chances
 }
 
@@ -70,7 +70,7 @@ func (c *Corpus) With(sentences []input.Sentence) *Corpus {
 	known, results := c.Results()
 	next := &Corpus{
 		Model: c.Model, Parser: c.Parser, Source: c.Source, Threads: c.Threads, Training: c.Training,
-		sentences: sentences, results: make([]*scored.Sentence, len(sentences)),
+		sentences: sentences, results: make([]*scored.Parse, len(sentences)),
 	}
 	for i := range min(len(known), len(sentences)) {
 		if known[i].Gold == sentences[i].Gold {
@@ -81,7 +81,7 @@ func (c *Corpus) With(sentences []input.Sentence) *Corpus {
 }
 
 // Results returns the sentences, and the results that are in so far.
-func (c *Corpus) Results() ([]input.Sentence, []*scored.Sentence) {
+func (c *Corpus) Results() ([]input.Sentence, []*scored.Parse) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	return c.sentences, slices.Clone(c.results)
@@ -103,7 +103,7 @@ func (c *Corpus) WithoutOthers() *Corpus {
 // A finding is a sentence's new result, and the diagnoses behind it.
 type finding struct {
 	index   int
-	result  *scored.Sentence
+	result  *scored.Parse
 	answers []why.Answer
 }
 
@@ -111,7 +111,7 @@ type finding struct {
 type Report func(done, total int, answers []why.Answer) error
 
 // update replaces the results that need it by what work makes of them.
-func (c *Corpus) update(ctx context.Context, needs func(int, *scored.Sentence) bool, work func(context.Context, input.Sentence, *finding) error, report Report) error {
+func (c *Corpus) update(ctx context.Context, needs func(int, *scored.Parse) bool, work func(context.Context, input.Sentence, *finding) error, report Report) error {
 	sentences, results := c.Results()
 	var todo []finding
 	for i, result := range results {
@@ -143,10 +143,10 @@ func (c *Corpus) update(ctx context.Context, needs func(int, *scored.Sentence) b
 // Parse parses what is not yet parsed. Other, if not nil, gives a second parse
 // of the sentences that wanted accepts.
 func (c *Corpus) Parse(ctx context.Context, other Source, wanted func(index int) bool, report Report) error {
-	needsOther := func(i int, result *scored.Sentence) bool {
+	needsOther := func(i int, result *scored.Parse) bool {
 		return other != nil && wanted(i) && (result == nil || result.Other == nil)
 	}
-	needs := func(i int, result *scored.Sentence) bool { return result == nil || needsOther(i, result) }
+	needs := func(i int, result *scored.Parse) bool { return result == nil || needsOther(i, result) }
 	return c.update(ctx, needs, func(ctx context.Context, sentence input.Sentence, f *finding) (err error) {
 		if f.result == nil {
 			if f.result, err = c.Score(ctx, c.Source, f.index, sentence); err != nil {
@@ -166,7 +166,7 @@ func (c *Corpus) Parse(ctx context.Context, other Source, wanted func(index int)
 }
 
 // Score returns a source's tree for a sentence, scored, or nil if it has none.
-func (c *Corpus) Score(ctx context.Context, source Source, index int, sentence input.Sentence) (*scored.Sentence, error) {
+func (c *Corpus) Score(ctx context.Context, source Source, index int, sentence input.Sentence) (*scored.Parse, error) {
 	tree, err := source(ctx, index, sentence)
 	if err != nil || tree == nil {
 		return nil, err

@@ -22,7 +22,7 @@ import (
 func (c *Corpus) Diagnose(ctx context.Context, filter scored.Filter, depth why.Depth, report Report) error {
 	depth.Influence, depth.Split = depth.Influence || filter.Uses("influence"), depth.Split || filter.Uses("blame")
 	job := examination{c, filter, depth}
-	needs := func(_ int, s *scored.Sentence) bool { return s == nil || len(job.openMistakes(s)) > 0 }
+	needs := func(_ int, s *scored.Parse) bool { return s == nil || len(job.openMistakes(s)) > 0 }
 	return c.update(ctx, needs, job.run, report)
 }
 
@@ -33,12 +33,12 @@ type examination struct {
 }
 
 // isOpen reports whether an error may pass the filter, and lacks something that is asked for.
-func (job examination) isOpen(s *scored.Sentence, e scored.Error) bool {
+func (job examination) isOpen(s *scored.Parse, e scored.Error) bool {
 	lacks := e.Reason == "" || job.depth.Influence && !e.Depth.Influence || job.depth.Split && !e.Depth.Split
 	return lacks && !s.Comparison.Failed && job.filter.Passes(scored.OfError, s, &e)
 }
 
-func (job examination) openMistakes(s *scored.Sentence) (numbers []int) {
+func (job examination) openMistakes(s *scored.Parse) (numbers []int) {
 	for _, e := range s.Errors {
 		if job.isOpen(s, e) {
 			numbers = append(numbers, e.Mistake)

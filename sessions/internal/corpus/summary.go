@@ -18,15 +18,15 @@ type selection struct {
 	chosen      []bool // by index in the corpus
 	filter      scored.Filter
 	params      parseval.Params
-	sentences   []*scored.Sentence
+	sentences   []*scored.Parse
 	comparisons []parseval.Comparison
 	other       *selection // of the second parses; nil if there are none
 }
 
-func (c *Corpus) choose(results []*scored.Sentence, filter scored.Filter) *selection {
+func (c *Corpus) choose(results []*scored.Parse, filter scored.Filter) *selection {
 	s := &selection{corpus: c, chosen: make([]bool, len(results)), filter: filter, params: c.Model.Params()}
 	others := &selection{filter: filter, params: s.params}
-	paired := slices.ContainsFunc(results, func(r *scored.Sentence) bool { return r != nil && r.Other != nil })
+	paired := slices.ContainsFunc(results, func(r *scored.Parse) bool { return r != nil && r.Other != nil })
 	for i, result := range results {
 		// With a second parser, only sentences that both have parsed count, so that the figures compare.
 		if result == nil || result.Gold == nil || paired && result.Other == nil || !filter.Passes(scored.OfSentence, result, nil) {
@@ -41,7 +41,7 @@ func (c *Corpus) choose(results []*scored.Sentence, filter scored.Filter) *selec
 	return s
 }
 
-func (s *selection) add(result *scored.Sentence) {
+func (s *selection) add(result *scored.Parse) {
 	s.sentences, s.comparisons = append(s.sentences, result), append(s.comparisons, s.filter.Brackets(result))
 }
 
@@ -106,7 +106,7 @@ func (s *selection) headline() string {
 // A count is the brackets under one name, and the mistakes that cost them.
 type count struct{ brackets, mistakes int }
 
-func (s *selection) countErrors(errors func(*scored.Sentence) []scored.Error, nameOf func(scored.Error) string) (counts map[string]count, total int) {
+func (s *selection) countErrors(errors func(*scored.Parse) []scored.Error, nameOf func(scored.Error) string) (counts map[string]count, total int) {
 	type mistake struct {
 		name string
 		id   int
@@ -206,12 +206,12 @@ func whoIsRight(s *selection, into *pane.Summary) {
 		into.Empty = "Nothing to compare with. Start with --against MODEL or FILE, or change a λ or the beam and :apply corpus."
 		return
 	}
-	passing := func(of *scored.Sentence, errors []scored.Error) []scored.Error {
+	passing := func(of *scored.Parse, errors []scored.Error) []scored.Error {
 		return slices.DeleteFunc(errors, func(e scored.Error) bool { return !s.filter.PassesBracket(of, &e) })
 	}
 	class := func(e scored.Error) string { return string(e.Class) }
-	weAreRight, ourTotal := s.countErrors(func(r *scored.Sentence) []scored.Error { return passing(r.Other, r.Other.Unshared(r)) }, class)
-	theyAreRight, theirTotal := s.countErrors(func(r *scored.Sentence) []scored.Error { return passing(r, r.Unshared(r.Other)) }, class)
+	weAreRight, ourTotal := s.countErrors(func(r *scored.Parse) []scored.Error { return passing(r.Other, r.Other.Unshared(r)) }, class)
+	theyAreRight, theirTotal := s.countErrors(func(r *scored.Parse) []scored.Error { return passing(r, r.Unshared(r.Other)) }, class)
 	row := func(name string, ours, theirs int, filter string) {
 		into.Rows = append(into.Rows, pane.SummaryRow{Name: name, Values: []float64{float64(ours), float64(theirs)}, Share: float64(ours) / float64(max(1, ours+theirs)), Filter: filter})
 	}

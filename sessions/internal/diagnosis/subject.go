@@ -26,7 +26,7 @@ type Subject struct {
 
 // OfTree returns the case of a parse whose parser is not at hand, and so has only counts for evidence.
 func OfTree(
-	ctx context.Context, name string, parse *scored.Sentence, in input.Sentence, number int, model *parsing.Model, data *training.Data,
+	ctx context.Context, name string, parse *scored.Parse, in input.Sentence, number int, model *parsing.Model, data *training.Data,
 ) (c *why.Case, err error) {
 	c = &why.Case{
 		Sentence: number, File: in.File, Line: in.Line, Name: name, Parse: parse.Tree, Gold: parse.Gold, Style: model.Style(),

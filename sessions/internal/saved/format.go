@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/branch"
@@ -19,7 +20,6 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/corpus"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/diagnosis"
-	"github.com/beamscope/beamscope/sessions/internal/files"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
@@ -111,12 +111,12 @@ type Sentence struct {
 
 // Is reports whether a file looks like a saved session, whole or not.
 func Is(path string) bool {
-	if !files.HasContent(path) {
+	if !textfile.HasContent(path) {
 		return false
 	}
-	text, _ := files.ReadStart(path, 512)
+	text, _ := textfile.ReadStart(path, 512)
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) { // an editor may have moved the key
-		text, _ = files.ReadStart(path, files.Largest)
+		text, _ = textfile.ReadStart(path, largest)
 	}
 	return bytes.Contains(text, []byte(`"beamscope_session":`))
 }
@@ -124,7 +124,7 @@ func Is(path string) bool {
 // Read reads a session's file, of any version.
 func Read(path string) (Envelope, error) {
 	var outer Envelope
-	data, err := files.ReadStart(path, files.Largest)
+	data, err := textfile.ReadStart(path, largest)
 	if err != nil {
 		return outer, err
 	}
@@ -146,7 +146,7 @@ func (e Envelope) Open(folder string) (Session, error) {
 	}
 	s.migrate(e.Session)
 	for _, path := range s.paths() {
-		*path = files.PathIn(folder, *path)
+		*path = pathIn(folder, *path)
 	}
 	return s, nil
 }
@@ -154,7 +154,7 @@ func (e Envelope) Open(folder string) (Session, error) {
 // From returns the session as it is stored in a folder.
 func (s Session) From(folder string) Session {
 	for _, path := range s.paths() {
-		*path = files.PathFrom(folder, *path)
+		*path = pathFrom(folder, *path)
 	}
 	return s
 }
@@ -210,3 +210,6 @@ func checksum(session json.RawMessage) string {
 	sum := sha256.Sum256(norm.NFC.Bytes(canonical))
 	return hex.EncodeToString(sum[:])
 }
+
+// largest is the most that is read of a session's file, in bytes.
+const largest = 1 << 30

@@ -1,15 +1,21 @@
 package saved
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
 	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/adrg/xdg"
+
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 	"github.com/beamscope/beamscope/sessions/export"
-	"github.com/beamscope/beamscope/sessions/internal/files"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -44,7 +50,7 @@ func (f *Files) Save(path string, inputs []string, session Session) (kept string
 	if path == "" {
 		return "", errors.New("give a file to save to, as in `save pp-errors.json`")
 	}
-	session = session.From(files.FolderOf(path))
+	session = session.From(FolderOf(path))
 	data, err := session.encode()
 	if err != nil {
 		return "", err
@@ -62,7 +68,7 @@ func (f *Files) Export(path string, inputs []string, form export.Form, data []by
 
 // ExportTreebank writes a tree on each line. It may take the place of a treebank that the session reads.
 func (f *Files) ExportTreebank(path string, inputs, lines []string) (kept string, err error) {
-	if files.HasContent(path) && trees.IsTreebankFile(path) {
+	if textfile.HasContent(path) && trees.IsTreebankFile(path) {
 		inputs = nil
 	}
 	return f.write(path, inputs, "treebank", []byte(strings.Join(lines, "\n")+"\n"))
@@ -76,7 +82,7 @@ func (f *Files) write(name string, inputs []string, form string, data []byte) (k
 	if i := slices.IndexFunc(f.own, isThere); i >= 0 && f.own[i].form == form {
 		target.Own, target.Inputs = f.own[i].stamp, nil
 	}
-	stamp, err := files.Write(target, data)
+	stamp, err := writeFile(target, data)
 	if err == nil {
 		f.own = append(slices.DeleteFunc(slices.Clone(f.own), isThere), ownFile{path, form, stamp})
 	}
@@ -86,4 +92,71 @@ func (f *Files) write(name string, inputs []string, form string, data []byte) (k
 func absolute(path string) string {
 	whole, _ := filepath.Abs(path) // with no working folder, the path serves as it is
 	return cmp.Or(whole, path)
+}
+
+// writeFile writes a file, gzipped if its name ends in .gz, as the readers expect. It returns the file's stamp.
+func writeFile(target wholefile.Target, data []byte) (wholefile.Stamp, error) {
+	if target.Path == "-" {
+		return wholefile.Stamp{}, errors.New("give a file's name; standard output is for what commands show")
+	}
+	if strings.HasSuffix(strings.ToLower(target.Path), ".gz") {
+		var packed bytes.Buffer
+		writer := gzip.NewWriter(&packed)
+		if _, err := writer.Write(data); errors.Join(err, writer.Close()) != nil {
+			return wholefile.Stamp{}, fmt.Errorf("%s could not be gzipped", target.Path)
+		}
+		data = packed.Bytes()
+	}
+	return wholefile.StampFor(data), target.Write(data)
+}
+
+// FolderOf returns the folder that the paths in a file start from. For a kept file, that is where it was written.
+func FolderOf(path string) string {
+	folder := filepath.Dir(path)
+	if whole, _ := filepath.Abs(folder); filepath.Base(whole) == wholefile.KeptFolder {
+		return filepath.Join(folder, "..")
+	}
+	return folder
+}
+
+// pathFrom returns the way to a file from a folder, with forward slashes. An empty path stays empty.
+func pathFrom(folder, path string) string {
+	from, fromErr := filepath.Abs(folder)
+	to, toErr := filepath.Abs(path)
+	if way, err := filepath.Rel(from, to); path != "" && cmp.Or(fromErr, toErr, err) == nil {
+		path = way
+	}
+	return filepath.ToSlash(path)
+}
+
+// pathIn is the inverse of pathFrom.
+func pathIn(folder, path string) string {
+	if path = filepath.FromSlash(path); path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(folder, path)
+}
+
+// Recover writes a session to a new file, in the first folder that takes it. The working
+// folder comes first: once a terminal has closed, nobody reads a message, but they will look there.
+func Recover(session Session) (path string, err error) {
+	var failures []error
+	for _, folder := range []string{".", filepath.Join(xdg.StateHome, "beamscope"), os.TempDir()} {
+		if path, err = recoverIn(folder, session.From(folder)); err == nil {
+			return path, nil
+		}
+		failures = append(failures, err)
+	}
+	return "", errors.Join(failures...)
+}
+
+func recoverIn(folder string, session Session) (path string, err error) {
+	data, err := session.encode()
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return "", err
+	}
+	return wholefile.WriteNew(filepath.Join(folder, "beamscope-recovered.json"), data)
 }

@@ -3,12 +3,15 @@ package panes
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/gloss"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
@@ -118,4 +121,172 @@ func stackInLabels(stack []*pane.Node, width int) text.Line {
 		items[i] = text.Of(style, cmp.Or(item.Word, label))
 	}
 	return text.Join(text.Space(1), items...).Around(unbounded, width)
+}
+
+var actionsPane = Pane{
+	Name: pane.ActionsPane, Title: "Next action",
+	content: shows[pane.Actions]{
+		draw:    Canvas.actions,
+		explain: func(actions pane.Actions, _ pane.Status) string { return actions.Meaning },
+	},
+	opens: true,
+	keys:  []Key{runs(forceKey, "force")},
+	hints: fixedHints(keys.Enter.As("take it"), keys.Down, forceKey),
+}
+
+// forceKey forces the selected action in this pane. Elsewhere in the view it asks which.
+var forceKey = keys.New("f").WithHint("f", "force")
+
+func (c Canvas) actions(actions pane.Actions) Drawing {
+	var d Drawing
+	if len(actions.Candidates) == 0 {
+		d.Lines = text.Wrap(text.Dim, "None: the derivation is complete.", c.Width)
+		return d
+	}
+	if c.Plain {
+		return c.actionBars(actions)
+	}
+	l := Listing{
+		Columns: slices.Concat(
+			[]text.Column{{}, {Title: "action", Least: 12, Fills: true}, {Title: "adds", Right: true}},
+			c.partColumns(actions.Parts), []text.Column{{Title: "rank", Right: true, Drop: 100}}),
+		Count: len(actions.Candidates), Selected: actions.Selected,
+	}
+	anySilent := false
+	l.Row = func(i int) []text.Line {
+		candidate := actions.Candidates[i]
+		style, outcome := text.Dim, text.Of(text.Dim, "cut")
+		if candidate.Kept {
+			style, outcome = text.Plain, text.Of(text.Plain, "kept")
+		}
+		if candidate.Rank > 0 {
+			outcome = text.Format(text.Plain, "%d", candidate.Rank)
+		}
+		parts := c.partCells(candidate.Parts)
+		for part, silent := range candidate.Silent {
+			if silent {
+				parts[part], anySilent = text.Of(text.Dim, "■"), true
+			}
+		}
+		return slices.Concat(
+			[]text.Line{
+				pathMarks(candidate.Gold, candidate.Winning),
+				text.Of(style, candidate.Action),
+				c.scoreCell(text.Strong, candidate.Adds),
+			},
+			parts,
+			[]text.Line{outcome},
+		)
+	}
+	const heightForLegend = 5
+	if c.Height < heightForLegend {
+		return c.listed("", l)
+	}
+	d.Aside, d.Lines = prose.Count(len(actions.Candidates), "legal action"), c.List(l, c.Height-1)
+	return c.withLastLine(d, c.legend(anySilent))
+}
+
+// legend explains the marks of the Step view, as far as there is room.
+func (c Canvas) legend(anySilent bool) text.Line {
+	entries := []text.Fact{{Line: text.Concat(text.Of(text.Accent, "●"), text.Of(text.Dim, " winner"))}}
+	if c.status.F1 != nil {
+		gold := text.Concat(text.Of(text.Gold, "★"), text.Of(text.Dim, " gold"))
+		entries = slices.Insert(entries, 0, text.Fact{Line: gold})
+	}
+	if anySilent {
+		entries = append(entries, text.Fact{Line: text.Of(text.Dim, "■ silent")})
+	}
+	for entry := range strings.SplitSeq(c.status.Legend, "  ") {
+		entries = append(entries, text.Fact{Line: text.Of(text.Dim, entry)})
+	}
+	const widthForWideGaps = 50
+	return text.Concat(text.Space(1), text.FitFacts(entries, text.Space(1+min(1, c.Width/widthForWideGaps)), c.Width-1))
+}
+
+// actionBars draws the legal actions as bars, each with what it would do.
+func (c Canvas) actionBars(actions pane.Actions) Drawing {
+	reach := min(max(c.Width/6, 6), 30)
+	l := Listing{
+		Columns: []text.Column{{}, {}, {}, {Least: 20, Fills: true, Drop: 1}},
+		Count:   len(actions.Candidates), Selected: actions.Selected, Untitled: true, Unlit: true,
+		Row: func(i int) []text.Line {
+			candidate := actions.Candidates[i]
+			return []text.Line{
+				pathMarks(candidate.Gold, candidate.Winning),
+				text.Of(text.Strong, candidate.Action),
+				shareBar(candidate.Share, reach),
+				text.Of(text.Plain, candidate.Does),
+			}
+		},
+	}
+	key := "● the parser's choice"
+	if c.status.F1 != nil {
+		key += "  ★ right"
+	}
+	return Drawing{Aside: JoinAsides("a longer bar is preferred", key), Lines: c.List(l, c.Height)}
+}
+
+// shareBar draws a share from 0 to 1 in reach cells.
+func shareBar(share float64, reach int) text.Line {
+	cells := int(math.Round(share * float64(reach)))
+	return text.Concat(text.Repeat(text.Good, "█", cells), text.Repeat(text.Dim, "∙", reach-cells))
+}
+
+var timelinePane = Pane{
+	Name: pane.TimelinePane, Title: "Timeline",
+	content: shows[pane.Timeline]{draw: Canvas.wholeTimeline},
+	passive: true,
+}
+
+// Timeline returns the rank at each round around the cursor, and the outcome, in one line.
+func Timeline(t pane.Timeline, width int) text.Line {
+	label := text.Of(text.Dim, t.Of+" rank ")
+	style := text.Dim
+	if t.Of == "gold" && t.Brief != "gold wins" {
+		style = text.Gold
+	}
+	ranks, centre := rankStrip(t)
+	outcome := text.Of(style, t.Outcome)
+	if label.Width()+min(ranks.Width(), width/2)+outcome.Width()+2 > width {
+		outcome = text.Of(style, t.Brief)
+	}
+	room := width - label.Width() - outcome.Width() - 2
+	return text.Spread(text.Concat(label, ranks.Around(centre, room)), outcome, width)
+}
+
+// rankStrip returns every round's rank, and the column of the cursor's.
+func rankStrip(t pane.Timeline) (ranks text.Line, centre int) {
+	for round, rank := range t.Ranks {
+		cell, before := text.Of(text.Plain, strconv.Itoa(rank)), " "
+		switch {
+		case rank == 1:
+			cell = cell.Styled(text.Dim)
+		case rank == 0 && round == t.Pruned:
+			cell = text.Of(text.Bad, "×")
+		case rank == 0:
+			cell = text.Of(text.Dim, "∙")
+		}
+		switch round - t.Selected {
+		case 0:
+			before, cell, centre = "[", cell.Styled(text.Accent), ranks.Width()
+		case 1:
+			before = "]"
+		}
+		click := fmt.Sprintf("select %s %d", pane.TimelinePane, round+1)
+		ranks = append(ranks, text.Concat(text.Of(text.Accent, before), cell).OnClick(click)...)
+	}
+	if t.Selected == len(t.Ranks)-1 {
+		ranks = append(ranks, text.Of(text.Accent, "]")...)
+	}
+	return ranks, centre
+}
+
+func (c Canvas) wholeTimeline(t pane.Timeline) Drawing {
+	ranks, _ := rankStrip(t)
+	var all strings.Builder
+	for _, span := range ranks {
+		all.WriteString(span.Text)
+	}
+	lines := append(text.Wrap(text.Plain, all.String(), c.Width), text.Wrap(text.Gold, t.Outcome, c.Width)...)
+	return c.Scrolled(Drawing{Aside: t.Of + " rank"}, lines, 0)
 }

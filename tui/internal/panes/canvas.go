@@ -1,9 +1,12 @@
 package panes
 
 import (
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
@@ -72,4 +75,172 @@ func (c Canvas) withLastLine(d Drawing, last text.Line) Drawing {
 	}
 	d.Lines = append(d.Lines, last)
 	return d
+}
+
+// A Listing is a table with a selected row.
+type Listing struct {
+	Columns         []text.Column
+	Count, Selected int
+	Row             func(i int) []text.Line
+	Untitled        bool
+	Unlit           bool // the selected row keeps its own colours, as bars must
+}
+
+// page returns the rows in view. It depends on the selection alone, and so not on the way there.
+func (l Listing) page(height int) (from, to int) {
+	if !l.Untitled {
+		height--
+	}
+	height = max(height, 1)
+	from = min(max(l.Selected, 0)/height*height, max(0, l.Count-height))
+	return from, min(l.Count, from+height)
+}
+
+// List lays out a listing's page in a height. A click selects a row, or opens the selected one.
+func (c Canvas) List(l Listing, height int) []text.Line {
+	from, to := l.page(height)
+	var rows [][]text.Line
+	for i := from; i < to; i++ {
+		rows = append(rows, l.Row(i))
+	}
+	lines := text.Table(l.Columns, rows, c.Width-1)
+	for r, line := range lines {
+		marker, click := text.Space(1), fmt.Sprintf("select %s %d", c.name, from+r)
+		if r > 0 && from+r-1 == l.Selected {
+			marker, click = text.Of(text.Accent, "▸"), "open "+string(c.name)
+			if c.Focused && !l.Unlit {
+				line = line.Fit(c.Width - 1).Styled(text.Cursor)
+			}
+		}
+		lines[r] = text.Concat(marker, line)
+		if r > 0 {
+			lines[r] = lines[r].Fit(c.Width).OnClick(click)
+		}
+	}
+	if l.Untitled {
+		return lines[1:]
+	}
+	return lines
+}
+
+// position says where the selection is in a listing that does not all fit.
+func (l Listing) position(height int) string {
+	if from, to := l.page(height); to-from == l.Count {
+		return ""
+	}
+	return fmt.Sprintf("%d/%s", l.Selected+1, prose.Number(l.Count))
+}
+
+// listed returns a drawing that is all one listing.
+func (c Canvas) listed(aside string, l Listing) Drawing {
+	return c.withListing(Drawing{Aside: aside}, l)
+}
+
+// withListing fills the rest of a drawing with a listing.
+func (c Canvas) withListing(d Drawing, l Listing) Drawing {
+	room := c.Height - len(d.Lines)
+	d.Aside, d.Lines = JoinAsides(d.Aside, l.position(room)), append(d.Lines, c.List(l, room)...)
+	return d
+}
+
+// twoDecimals writes a score. What would round to -0.00 loses its sign.
+func twoDecimals(value float64) string { return strings.TrimPrefix(prose.Signed(value), "+") }
+
+func score(style text.Style, value float64) text.Line { return text.Of(style, twoDecimals(value)) }
+
+// scoreCell writes a score in a table. A narrow one gives a large score's decimals up first.
+func (c Canvas) scoreCell(style text.Style, value float64) text.Line {
+	const narrow, wide = 50, 70
+	cells := 5
+	if c.Width >= narrow {
+		cells++
+	}
+	line := score(style, value)
+	for decimals := 1; c.Width < wide && line.Width() > cells && decimals >= 0; decimals-- {
+		line = text.Format(style, "%.*f", decimals, value)
+	}
+	return line
+}
+
+func signed(value float64) text.Line {
+	switch {
+	case value >= 0.005:
+		return text.Format(text.Good, "%+.2f", value)
+	case value <= -0.005:
+		return text.Format(text.Bad, "%+.2f", value)
+	}
+	return text.Of(text.Dim, "0.00")
+}
+
+// signedBar draws a value as a bar to the left or right of an axis, with reach cells for the largest.
+// A full block would vanish in a selected row, whose colours are reversed.
+func signedBar(value, largest float64, reach int) text.Line {
+	if reach < 1 || largest == 0 {
+		return nil
+	}
+	cells := int(math.Round(math.Abs(value) / largest * float64(reach)))
+	axis := text.Of(text.Dim, "│")
+	if value < 0 {
+		return text.Concat(text.Space(reach-cells), text.Repeat(text.Bad, "■", cells), axis, text.Space(reach))
+	}
+	return text.Concat(text.Space(reach), axis, text.Repeat(text.Good, "■", cells), text.Space(reach-cells))
+}
+
+func largest[T any](items []T, value func(T) float64) float64 {
+	most := 0.0
+	for _, item := range items {
+		most = max(most, math.Abs(value(item)))
+	}
+	return most
+}
+
+// partColumns returns a column for each part of a score. They go together when room is short.
+func (c Canvas) partColumns(parts []string) []text.Column {
+	if len(parts) == 1 || c.Plain {
+		return nil
+	}
+	columns := make([]text.Column, len(parts))
+	for i, name := range parts {
+		if len(name) > 7 && !c.Whole {
+			name = name[:4] + "."
+		}
+		columns[i] = text.Column{Title: name, Right: true, Drop: 1}
+	}
+	return columns
+}
+
+func (c Canvas) partCells(parts []float64) []text.Line {
+	if len(parts) == 1 || c.Plain {
+		return nil
+	}
+	cells := make([]text.Line, len(parts))
+	for i, part := range parts {
+		cells[i] = c.scoreCell(text.Plain, part)
+	}
+	return cells
+}
+
+func plainScore(value float64) text.Line { return score(text.Plain, value) }
+
+// pathMarks shows whether a row is on the gold path and on the winner's.
+func pathMarks(gold, winning bool) text.Line {
+	var marks text.Line
+	if gold {
+		marks = text.Of(text.Gold, "★")
+	}
+	if winning {
+		marks = text.Concat(marks, text.Of(text.Accent, "●"))
+	}
+	return marks
+}
+
+// Percent writes an F1, if there is one.
+func Percent(value *float64) text.Line {
+	switch {
+	case value == nil:
+		return nil
+	case *value == 100:
+		return text.Of(text.Good, "100.0")
+	}
+	return text.Format(text.Plain, "%.1f", *value)
 }

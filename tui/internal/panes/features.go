@@ -2,8 +2,11 @@ package panes
 
 import (
 	"cmp"
+	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
@@ -72,4 +75,73 @@ func (c Canvas) features(features pane.Features) Drawing {
 	}
 	sum := text.Concat(text.Of(text.Strong, "sum "), signed(*features.Sum))
 	return c.withLastLine(d, text.Spread(others, sum, c.Width))
+}
+
+var evidencePane = Pane{
+	Name: pane.EvidencePane, Title: "Evidence",
+	content: shows[pane.Evidence]{draw: Canvas.evidence},
+	opens:   true,
+	hints:   fixedHints(keys.Down, keys.Enter.As("open the sentence"), keys.Find),
+}
+
+func (c Canvas) evidence(evidence pane.Evidence) Drawing {
+	d := Drawing{
+		Aside: strings.TrimSuffix(evidence.Template+" = "+evidence.Value, " = "),
+		Lines: text.Wrap(text.Strong, evidence.Reading, c.Width),
+	}
+	if len(evidence.Firings) == 0 {
+		return d
+	}
+	d.Lines = append(append(d.Lines, c.actionCounts(evidence.Actions)...), nil)
+	l := Listing{
+		Columns: []text.Column{
+			{Title: "sentence", Right: true},
+			{Title: "step", Right: true, Drop: 1},
+			{Title: "gold takes"},
+			{Least: 20, Fills: true},
+		},
+		Count:    len(evidence.Firings),
+		Selected: evidence.Selected,
+		Row: func(i int) []text.Line {
+			f := evidence.Firings[i]
+			return []text.Line{
+				text.Format(text.Dim, "%d", f.Sentence),
+				text.Format(text.Dim, "%d", f.Step),
+				text.Of(text.Gold, f.Action),
+				concordance(trees.Text(f.Tokens[:f.Next]), trees.Text(f.Tokens[f.Next:]), c.Width/4),
+			}
+		},
+	}
+	return c.withListing(d, l)
+}
+
+// actionCounts has a bar for each of the actions that gold takes most, and one for all the rest.
+func (c Canvas) actionCounts(actions []pane.ActionCount) []text.Line {
+	const longestBar = 30
+	shown, total := max(2, c.Height/4), 0
+	for _, action := range actions {
+		total += action.Count
+	}
+	var rows [][]text.Line
+	left := total
+	for i, action := range actions[:min(shown, len(actions))] {
+		name, count := text.Of(text.Gold, action.Action), action.Count
+		if i == shown-1 && len(actions) > shown {
+			name, count = text.Format(text.Dim, "%d others", len(actions)-i), left
+		}
+		left -= count
+		rows = append(rows, []text.Line{
+			text.Concat(text.Space(1), name),
+			text.Of(text.Plain, prose.Number(count)),
+			text.Format(text.Dim, "%.0f%%", 100*float64(count)/float64(total)),
+			text.Repeat(text.Fresh, "■", longestBar*count/total),
+		})
+	}
+	return text.Table([]text.Column{{}, {Right: true}, {Right: true}, {Least: 4, Drop: 1}}, rows, c.Width)[1:]
+}
+
+// concordance returns a sentence with the front of the queue at a fixed column, so that rows can be compared.
+func concordance(stack, queue string, column int) text.Line {
+	read := text.Of(text.Plain, stack+" ").Around(unbounded, column)
+	return text.Concat(text.Space(column-read.Width()), read, text.Of(text.Accent, "▏"), text.Of(text.Plain, queue))
 }

@@ -12,9 +12,9 @@ import (
 
 // all lists every pane. Where two show the same type of content, the first is used to print it.
 var all = []Pane{
-	stackPane, queuePane, beamPane, actionsPane, featuresPane, readingsPane, timelinePane,
-	latticePane,
-	treePane, referencePane, errorsPane, nbestPane, alternativesPane, rerankerPane, againstPane,
+	stackPane, queuePane, beamPane, actionsPane, featuresPane, linearizationsPane, timelinePane,
+	searchPane,
+	treePane, referencePane, errorsPane, nbestPane, readingsPane, rerankerPane, againstPane,
 	whyPane, winnerPane, repairPane, precedentsPane, insidePane, influencePane,
 	weightsPane, stepsPane, tokensPane,
 	summaryPane, sentencesPane, evidencePane, actionInfluencePane, changesPane,

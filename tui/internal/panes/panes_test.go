@@ -38,7 +38,7 @@ func TestEmptyOpenPhrases(t *testing.T) {
 	}
 	word := &pane.Node{Label: "PRP", Word: "I", Span: trees.Span{End: 1}}
 	stack := []*pane.Node{open("S", 0), word, open("VP", 1), open("NP", 1)}
-	lattice := pane.Lattice{Unit: "step", Columns: [][]pane.Cell{{{}}, {{Actions: []string{"open-S"}, From: 1}}}, Stack: stack}
+	lattice := pane.Search{Unit: "step", Columns: [][]pane.Cell{{{}}, {{Actions: []string{"open-S"}, From: 1}}}, Stack: stack}
 	nested := pane.Tree{Root: open("S", 0, open("NP", 0))}
 	status := pane.Status{Tokens: []trees.Token{{Word: "I"}}}
 	for _, test := range []struct {

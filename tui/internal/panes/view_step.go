@@ -80,8 +80,8 @@ func steppingHints(s State, own ...keys.Binding) []keys.Binding {
 
 func arrangeStep(s State, room Room) []Band {
 	width, words := room.Width, len(s.Status.Tokens)
-	readings := 4 + room.borders()
-	rest := room.Height - readings
+	networks := 4 + room.borders()
+	rest := room.Height - networks
 	top := (rest + 1) / 2
 	if room.Closed {
 		top = rest * 3 / 5
@@ -92,7 +92,7 @@ func arrangeStep(s State, room Room) []Band {
 	}
 	switch {
 	case width >= LargeWidth && room.Closed && words >= longSentence:
-		return arrangeLongStep(room, queue, readings)
+		return arrangeLongStep(room, queue, networks)
 	case width >= LargeWidth:
 		beam = width * 11 / 20 // enough for each hypothesis's stack
 		top = min(top, max(s.Status.Beam, 16)+1+room.borders())
@@ -102,17 +102,39 @@ func arrangeStep(s State, room Room) []Band {
 	return []Band{
 		band(top, slot(pane.StackPane, width-queue-beam), slot(pane.QueuePane, queue), slot(pane.BeamPane, beam)),
 		band(rest-top, slot(pane.ActionsPane, actions), slot(pane.FeaturesPane, width-actions)),
-		band(readings, slot(pane.ReadingsPane, width)),
+		band(networks, slot(pane.LinearizationsPane, width)),
 	}
 }
 
 // arrangeLongStep gives a long sentence's trees the whole width of a large terminal.
-func arrangeLongStep(room Room, queue, readings int) []Band {
-	width, rest := room.Width, room.Height-readings
+func arrangeLongStep(room Room, queue, networks int) []Band {
+	width, rest := room.Width, room.Height-networks
 	tables, third := min(rest/2, 19), width/3
 	return []Band{
 		band(rest-tables, slot(pane.StackPane, width-queue), slot(pane.QueuePane, queue)),
 		band(tables, slot(pane.BeamPane, third), slot(pane.ActionsPane, third), slot(pane.FeaturesPane, width-2*third)),
-		band(readings, slot(pane.ReadingsPane, width)),
+		band(networks, slot(pane.LinearizationsPane, width)),
+	}
+}
+
+var plainStep = plainLayout{
+	panes:   []pane.Name{pane.StackPane, pane.QueuePane, pane.ActionsPane},
+	focus:   func(pane.Screen) pane.Name { return pane.ActionsPane },
+	arrange: arrangePlainStep,
+	hints: func(s State) []keys.Binding {
+		return slices.Concat(
+			[]keys.Binding{stepKey, backKey}, undoHints(s),
+			[]keys.Binding{followKey.If(s.Status.Following != "winner"), keys.TypeSentence, fullKey},
+			[]keys.Binding{keys.NextView.As("tree")}, paneHints(s),
+			[]keys.Binding{keys.NextPane, keys.Play, keys.NextSentence},
+		)
+	},
+}
+
+func arrangePlainStep(_ State, room Room) []Band {
+	queue, actions := min(room.Width*3/8, 46), min(max(room.Height/4, 4), 8)+2
+	return []Band{
+		band(room.Height-actions, slot(pane.StackPane, room.Width-queue), slot(pane.QueuePane, queue)),
+		band(actions, slot(pane.ActionsPane, room.Width)),
 	}
 }

@@ -1,10 +1,16 @@
 package panes
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/sessions/gloss"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/why"
+	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui/internal/keys"
+	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
 var treesView = View{
@@ -38,7 +44,7 @@ var (
 
 func treesFocus(screen pane.Screen) pane.Name {
 	if screen.Status.F1 == nil {
-		return pane.AlternativesPane
+		return pane.ReadingsPane
 	}
 	return pane.ErrorsPane
 }
@@ -58,8 +64,8 @@ func treesHints(s State) []keys.Binding {
 func arrangeTrees(s State, room Room) []Band {
 	const mostRows = 17
 	width, height := room.Width, room.Height
-	alternatives, _ := s.Panes[pane.AlternativesPane].(pane.Alternatives)
-	needed := max(2*alternatives.Depth-1, len(s.Status.Tokens)) + room.borders() // upright, or a word to a row
+	readings, _ := s.Panes[pane.ReadingsPane].(pane.Readings)
+	needed := max(2*readings.Depth-1, len(s.Status.Tokens)) + room.borders() // upright, or a word to a row
 	lists := min(max(height-needed, max(height/7, 4)+2), mostRows+2, height/2)
 	if errors, _ := s.Panes[pane.ErrorsPane].(pane.Errors); s.Status.TreesOnly {
 		lists = min(lists, max(len(errors.Errors), 1)+2) // no other list shares the band
@@ -76,7 +82,7 @@ func arrangeTrees(s State, room Room) []Band {
 // treeLists leads with the errors, or with the readings where there is no gold tree to have errors against.
 func treeLists(s State, width int) []Slot {
 	const widthForTwo, forNBest, leastForErrors = 150, 68, 54
-	errors, parses, readings := pane.ErrorsPane, pane.NBestPane, pane.AlternativesPane
+	errors, parses, readings := pane.ErrorsPane, pane.NBestPane, pane.ReadingsPane
 	hasGold := s.Status.F1 != nil
 	switch {
 	case s.Status.TreesOnly:
@@ -97,4 +103,87 @@ func treeLists(s State, width int) []Slot {
 		right = max(right, min(forNBest, width-leastForErrors))
 	}
 	return []Slot{slot(errors, width-right), sharedSlot([]pane.Name{parses, readings}, s.Focus, right)}
+}
+
+var plainTrees = plainLayout{
+	panes:   []pane.Name{pane.TreePane, pane.ReferencePane, pane.ErrorsPane, pane.ReadingsPane},
+	focus:   treesFocus,
+	arrange: arrangeTrees,
+	hints: func(s State) []keys.Binding {
+		return slices.Concat(undoHints(s), paneHints(s), []keys.Binding{
+			fullKey, keys.NextView.As("steps").If(!s.Status.TreesOnly), keys.NextPane, otherSentenceKey,
+		})
+	},
+}
+
+var errorsPane = Pane{
+	Name: pane.ErrorsPane, Title: "Errors",
+	content: shows[pane.Errors]{
+		draw:    Canvas.errors,
+		explain: explainError,
+		height:  func(list pane.Errors) int { return len(list.Errors) + 1 },
+	},
+	opens: true,
+	hints: fixedHints(keys.Enter.As("why")),
+}
+
+func explainError(list pane.Errors, _ pane.Status) string {
+	e := list.Errors[list.Selected]
+	return e.Cause + "." + cmp.Or(explainMendedAt(list), " "+e.Label+" is "+gloss.Label(e.Label)+".")
+}
+
+func errorMark(e why.Error) pane.Mark {
+	switch {
+	case e.Kind == why.Missing:
+		return pane.Missing
+	case e.Crossing:
+		return pane.Crossing
+	}
+	return pane.Extra
+}
+
+func bracketLine(e why.Error) text.Line {
+	mark := errorMark(e)
+	return text.Of(markStyles[mark], pane.Glyphs[mark]+e.Label)
+}
+
+// wordsOf spells out more of a bracket's words than it comes with, where there is room.
+func (c Canvas) wordsOf(e why.Error) string {
+	const otherColumns, perWord, least = 46, 7, 7
+	if most := (c.Width - otherColumns) / perWord; most > least && c.Height < unbounded {
+		return trees.Excerpt(c.status.Tokens, e.Span, most)
+	}
+	return e.Words
+}
+
+func (c Canvas) errors(list pane.Errors) Drawing {
+	l := Listing{
+		Columns: []text.Column{{Least: 17}, {Drop: 1}, {}, {Drop: 2}, {Least: 12, Fills: true}},
+		Count:   len(list.Errors), Selected: list.Selected, Untitled: true,
+	}
+	if list.MendedAt != nil {
+		l.Columns = append(l.Columns, text.Column{Right: true})
+	}
+	top, _ := l.page(c.Height)
+	l.Row = func(i int) []text.Line {
+		e := list.Errors[i]
+		class := text.Of(text.Strong, string(e.Class))
+		if i > top && list.Errors[i-1].Mistake == e.Mistake {
+			class = text.Of(text.Dim, " └ same mistake")
+		}
+		mark := errorMark(e)
+		row := []text.Line{
+			class,
+			text.Of(markStyles[mark], string(mark)),
+			bracketLine(e),
+			text.Format(text.Dim, "%d-%d", e.Start, e.End),
+			text.Of(text.Plain, c.wordsOf(e)),
+		}
+		if list.MendedAt != nil {
+			row = append(row, mendedAt(list.MendedAt[i]))
+		}
+		return row
+	}
+	mistakes := list.Errors[len(list.Errors)-1].Mistake
+	return c.listed(prose.Count(len(list.Errors), "bracket")+", "+prose.Count(mistakes, "mistake"), l)
 }

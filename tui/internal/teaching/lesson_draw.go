@@ -86,7 +86,7 @@ func (l *Lesson) banner(status pane.Status, width int) text.Line {
 	if hasPanes && !panes.UsualParser(status) {
 		facts = append(facts, text.Of(text.Partial, status.Parser).Dropped(3))
 	}
-	if l.shows(pane.BeamPane, pane.TimelinePane, pane.LatticePane) || hasPanes && len(status.Branch) > 0 {
+	if l.shows(pane.BeamPane, pane.TimelinePane, pane.SearchPane) || hasPanes && len(status.Branch) > 0 {
 		facts = append(facts, text.Format(text.Dim, "beam %d", status.Beam).Dropped(1))
 	}
 	if l.steps() {

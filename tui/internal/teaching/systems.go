@@ -17,7 +17,7 @@ import (
 // A Systems is the screen that takes sentences through every transition system, a word at a time.
 type Systems struct {
 	terminal
-	sentences []systems.Sentence
+	sentences []systems.Entry
 	index     int
 	view      systemsView
 	fault     error // why the sentence has no view
@@ -35,7 +35,7 @@ var (
 )
 
 // NewSystems returns the screen for one or more sentences.
-func NewSystems(sentences []systems.Sentence, painter *text.Painter) *Systems {
+func NewSystems(sentences []systems.Entry, painter *text.Painter) *Systems {
 	entries := keys.Entries("Keys", systemsKeys...)
 	for _, kind := range systems.Kinds {
 		entries = append(entries, pane.Command{Group: "The systems", Usage: kind.Name, Help: kind.About})

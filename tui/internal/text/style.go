@@ -33,6 +33,11 @@ type Painter struct {
 	glyphs        *strings.Replacer
 }
 
+// Bubble Tea asks the terminal for its background colour as the program starts, unless that is known. Some terminals
+// never answer, which would hold up every command for five seconds, and the answer is of no use here. Go initialises
+// packages in order of import path, once their imports are done, so this runs in time as long as it imports no Bubble Tea.
+func init() { lipgloss.SetHasDarkBackground(true) }
+
 // TerminalRenderer returns a renderer that styles any terminal but a dumb one. Left to itself,
 // Lip Gloss drops every style for a name that it does not know, and wherever CI is set.
 func TerminalRenderer() *lipgloss.Renderer {

@@ -105,7 +105,7 @@ func selectPairs(ctx context.Context, gold []*trees.Tree, a, b Output, o Options
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		var parses [2]*scored.Sentence
+		var parses [2]*scored.Parse
 		for j, output := range []Output{a, b} {
 			var err error
 			if parses[j], err = scored.New(output.Trees[i], gold[i], readings.Style{Params: o.Params}, o.Rare); err != nil {

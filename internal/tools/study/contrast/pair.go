@@ -10,19 +10,19 @@ import (
 
 // A pair is two parses of a sentence, and those of their brackets that are selected.
 type pair struct {
-	a, b           *scored.Sentence
+	a, b           *scored.Parse
 	inA, inB       parseval.Comparison
 	mended, broken []scored.Error
 }
 
-func newPair(a, b *scored.Sentence) pair {
+func newPair(a, b *scored.Parse) pair {
 	return pair{a: a, b: b, inA: a.Comparison, inB: b.Comparison, mended: a.Unshared(b), broken: b.Unshared(a)}
 }
 
 // where returns what passes a filter, and whether anything does. What passes in
 // either parse is kept in both, so that a term such as f1<80 or class=PP favours neither.
 func (p pair) where(filter scored.Filter) (pair, bool) {
-	passing := slices.DeleteFunc([]*scored.Sentence{p.a, p.b}, func(s *scored.Sentence) bool { return !filter.Passes(scored.OfSentence, s, nil) })
+	passing := slices.DeleteFunc([]*scored.Parse{p.a, p.b}, func(s *scored.Parse) bool { return !filter.Passes(scored.OfSentence, s, nil) })
 	switch {
 	case len(passing) == 0 || filter.Scope() == scored.OfSentence:
 		return p, len(passing) > 0

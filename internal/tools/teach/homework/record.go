@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/beamscope/beamscope/internal/plumbing/fileformat"
+	"github.com/beamscope/beamscope/internal/plumbing/limit"
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 )
@@ -67,7 +67,7 @@ func Read[T any](path string, format Format) (*File[T], error) {
 	err = json.Unmarshal(data, &f.Content)
 	syntax, malformed := errors.AsType[*json.SyntaxError](err)
 	version := versionOf(data, format)
-	tooNew := fileformat.Check("the record", version, format.Version)
+	tooNew := limit.CheckFormat("the record", version, format.Version)
 	switch {
 	case malformed && bytes.Contains(data, []byte(`"`+format.field()+`"`)):
 		line := 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))

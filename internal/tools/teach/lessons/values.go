@@ -30,7 +30,7 @@ var sources = map[string]source{
 	"beam":           {pane.BeamPane, "hypotheses"},
 	"actions":        {pane.ActionsPane, "candidates"},
 	"features":       {pane.FeaturesPane, "features"},
-	"linearizations": {pane.ReadingsPane, "linearizations"},
+	"linearizations": {pane.LinearizationsPane, "linearizations"},
 	"reranker":       {pane.RerankerPane, "linearizations"},
 	"errors":         {pane.ErrorsPane, "errors"},
 	"nbest":          {pane.NBestPane, "parses"},

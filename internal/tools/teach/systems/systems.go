@@ -44,8 +44,8 @@ type Comparison struct {
 	Runs   []Run
 }
 
-// A Sentence is derived only when it is wanted, since a treebank may have many thousands.
-type Sentence struct {
+// An Entry is a sentence of a list. It is derived only when it is wanted, since a treebank may have many thousands.
+type Entry struct {
 	Number  int // in its treebank, from 1
 	Compare func() (*Comparison, error)
 }

@@ -12,15 +12,15 @@ import (
 	"github.com/beamscope/beamscope/trees/readings"
 )
 
-// A Sentence is a parse and how it scores.
-type Sentence struct {
+// A Parse is a sentence's tree, and how it scores.
+type Parse struct {
 	Tokens     []trees.Token
 	Tree, Gold *trees.Tree // Gold may be nil, and then so is the rest
 	Comparison parseval.Comparison
 	Compared   why.Comparison
 	Errors     []Error // the costliest mistake's first
 	Rare       []bool  // by word; nil if not known
-	Other      *Sentence
+	Other      *Parse
 	Origin
 	params parseval.Params
 
@@ -46,9 +46,9 @@ type Error struct {
 }
 
 // New scores a parse. A parse with no words has failed. Gold, rare and the head rules may be nil.
-func New(tree, gold *trees.Tree, style readings.Style, rare func(word string) bool) (*Sentence, error) {
+func New(tree, gold *trees.Tree, style readings.Style, rare func(word string) bool) (*Parse, error) {
 	params := style.Params
-	s := &Sentence{Tokens: tree.Tokens(), Tree: tree, Gold: gold, Origin: Origin{Heads: style.Heads}, params: params}
+	s := &Parse{Tokens: tree.Tokens(), Tree: tree, Gold: gold, Origin: Origin{Heads: style.Heads}, params: params}
 	if gold == nil {
 		return s, nil
 	}
@@ -91,7 +91,7 @@ func runningCount(length int, counts func(int) bool) []int {
 }
 
 // F1 returns the sentence's F1, or nil if it has no gold tree.
-func (s *Sentence) F1() *float64 {
+func (s *Parse) F1() *float64 {
 	if s == nil || s.Gold == nil {
 		return nil
 	}
@@ -99,7 +99,7 @@ func (s *Sentence) F1() *float64 {
 }
 
 // Unshared returns the errors of s that other, a parse of the same sentence, does not make.
-func (s *Sentence) Unshared(other *Sentence) (unshared []Error) {
+func (s *Parse) Unshared(other *Parse) (unshared []Error) {
 	for _, e := range s.Compared.Unshared(other.Compared, s.params) {
 		unshared = append(unshared, s.Errors[slices.Index(s.Compared.Brackets, e)])
 	}
@@ -107,19 +107,19 @@ func (s *Sentence) Unshared(other *Sentence) (unshared []Error) {
 }
 
 // Key returns the same value for brackets that match. The sentence must have a gold tree.
-func (s *Sentence) Key(b parseval.Bracket) parseval.Bracket {
+func (s *Parse) Key(b parseval.Bracket) parseval.Bracket {
 	span := trees.Span{Start: s.scoredBefore[b.Start], End: s.scoredBefore[b.End]}
 	return parseval.Bracket{Label: s.params.Canonical(b.Label), Span: span}
 }
 
 // HasRare reports whether a span holds a word that was rare in training.
-func (s *Sentence) HasRare(span trees.Span) bool {
+func (s *Parse) HasRare(span trees.Span) bool {
 	return span.End < len(s.rareBefore) && s.rareBefore[span.End] > s.rareBefore[span.Start]
 }
 
 // Standing says whether the parse is better or worse than the other, or the same.
 // It is empty if there is no other.
-func (s *Sentence) Standing() string {
+func (s *Parse) Standing() string {
 	switch {
 	case s.Other == nil || s.Gold == nil:
 		return ""

@@ -11,22 +11,22 @@ import (
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-var readingsPane = Pane{
-	Name: pane.ReadingsPane, Title: "Linearizations",
-	content: shows[pane.Readings]{draw: Canvas.readings, picks: readingsPicks, height: readingsHeight},
+var linearizationsPane = Pane{
+	Name: pane.LinearizationsPane, Title: "Linearizations",
+	content: shows[pane.Linearizations]{draw: Canvas.linearizations, picks: linearizationsPicks, height: linearizationsHeight},
 	hints:   fixedHints(pickKey),
 }
 
-func readingsHeight(readings pane.Readings) int {
-	if readings.Whole {
+func linearizationsHeight(shown pane.Linearizations) int {
+	if shown.Whole {
 		return 0
 	}
-	return len(readings.Readings) + 3
+	return len(shown.Linearizations) + 3
 }
 
-// readingsPicks explains each network's last token, or at the start the one that it expects.
-func readingsPicks(readings pane.Readings, _ pane.Status) (picks []string) {
-	for _, r := range readings.Readings {
+// linearizationsPicks explains each network's last token, or at the start the one that it expects.
+func linearizationsPicks(shown pane.Linearizations, _ pane.Status) (picks []string) {
+	for _, r := range shown.Linearizations {
 		meaning := r.Name + " is " + gloss.Part(r.Name) + "."
 		switch last := len(r.Tokens) - 1; {
 		case last >= 0 && r.Tokens[last].Token == "":
@@ -45,21 +45,21 @@ func explainToken(e pane.Emission) string {
 	return fmt.Sprintf("%.0f%% to %s: %s.", 100*math.Exp(e.LogProb), e.Token, gloss.Token(e.Token))
 }
 
-func (c Canvas) readings(readings pane.Readings) Drawing {
-	if readings.Whole {
-		return c.rerankerReadings(readings)
+func (c Canvas) linearizations(shown pane.Linearizations) Drawing {
+	if shown.Whole {
+		return c.reranker(shown)
 	}
-	d := Drawing{Title: readings.Heading, Aside: "the networks' log-probabilities"}
-	if len(readings.Readings) == 0 {
-		d.Lines = text.Wrap(text.Dim, cmp.Or(readings.Absent, "This parser uses no network."), c.Width)
+	d := Drawing{Title: shown.Heading, Aside: "the networks' log-probabilities"}
+	if len(shown.Linearizations) == 0 {
+		d.Lines = text.Wrap(text.Dim, cmp.Or(shown.Absent, "This parser uses no network."), c.Width)
 		return d
 	}
 	if c.Whole {
-		lines := c.readingsInFull(readings)
+		lines := c.linearizationsInFull(shown)
 		return c.Scrolled(d, lines, len(lines))
 	}
 	var names [][]text.Line
-	for i, r := range readings.Readings {
+	for i, r := range shown.Linearizations {
 		name, lambda := text.Of(text.Strong, r.Name), text.Format(text.Dim, "λ %.3g", r.Lambda)
 		if i+1 == c.Pick {
 			name = text.Of(text.Lit, "‹"+r.Name+"›")
@@ -67,16 +67,16 @@ func (c Canvas) readings(readings pane.Readings) Drawing {
 		names = append(names, []text.Line{name, lambda, text.Of(text.Dim, "sum"), score(text.Strong, r.Sum)})
 	}
 	needed := 0 // for each network's best guess to be whole
-	for _, r := range readings.Readings {
+	for _, r := range shown.Linearizations {
 		needed = max(needed, likeliestNext(r.Next[:min(len(r.Next), 1)], c.Width).Width())
 	}
 	for i, lead := range text.Table([]text.Column{{}, {}, {}, {Right: true}}, names, 26)[1:] {
-		r, room := readings.Readings[i], c.Width-lead.Width()-3
+		r, room := shown.Linearizations[i], c.Width-lead.Width()-3
 		nextWidth := min(max(room*2/5, needed), room*2/3)
 		next, left := likeliestNext(r.Next, nextWidth), room-nextWidth
 		d.Lines = append(d.Lines, text.Concat(lead, text.Space(2), lastTokens(r.Tokens, left-1).Fit(left+1), next))
 	}
-	strip := c.wordStrip(readings, readings.Readings[0])
+	strip := c.wordStrip(shown, shown.Linearizations[0])
 	if len(d.Lines)+len(strip) <= c.Height {
 		d.Lines = append(d.Lines, strip...)
 	} else if len(strip) > 0 {
@@ -145,14 +145,14 @@ func likeliestNext(next []pane.Emission, width int) text.Line {
 
 // wordStrip shows what a network reads: where its pointers stand, or a bar for each
 // word. A second line, for those who have room, gives the bars' values.
-func (c Canvas) wordStrip(readings pane.Readings, r pane.Reading) []text.Line {
+func (c Canvas) wordStrip(shown pane.Linearizations, r pane.Linearization) []text.Line {
 	if r.HeatName == "" && len(r.Pointers) == 0 {
 		return nil
 	}
 	var words, values text.Line
 	centre, hottest := 0, max(largest(r.Heat, math.Abs), 1e-9)
-	for i := range len(readings.Words) + 1 {
-		if i == readings.Next {
+	for i := range len(shown.Words) + 1 {
+		if i == shown.Next {
 			centre = words.Width()
 		}
 		for slot, name := range []string{"s1", "s0", "q0"} {
@@ -160,10 +160,10 @@ func (c Canvas) wordStrip(readings pane.Readings, r pane.Reading) []text.Line {
 				words = text.Concat(words, text.Of(text.Accent, name+"▸"))
 			}
 		}
-		if i == len(readings.Words) {
+		if i == len(shown.Words) {
 			break
 		}
-		word, value := text.Of(text.Plain, readings.Words[i].Word), text.Line(nil)
+		word, value := text.Of(text.Plain, shown.Words[i].Word), text.Line(nil)
 		if i < len(r.Heat) {
 			word = text.Concat(text.Of(text.Gold, heatBar(math.Abs(r.Heat[i])/hottest)), word)
 			value = text.Format(text.Dim, "%.1f", r.Heat[i])
@@ -187,7 +187,7 @@ func (c Canvas) wordStrip(readings pane.Readings, r pane.Reading) []text.Line {
 }
 
 // timesLambda follows a network's sum with what that adds to the score.
-func timesLambda(r pane.Reading) text.Line {
+func timesLambda(r pane.Linearization) text.Line {
 	return text.Concat(text.Format(text.Dim, " × λ %.3g = ", r.Lambda), score(text.Strong, r.Sum*r.Lambda))
 }
 
@@ -197,15 +197,15 @@ func heatBar(share float64) string {
 	return string(bars[int(min(share, 1)*float64(len(bars)-1))])
 }
 
-// readingsInFull has a row for each step, and then each network's next tokens and what it reads.
-func (c Canvas) readingsInFull(readings pane.Readings) []text.Line {
+// linearizationsInFull has a row for each step, and then each network's next tokens and what it reads.
+func (c Canvas) linearizationsInFull(shown pane.Linearizations) []text.Line {
 	columns := []text.Column{{Title: "step", Right: true}}
-	rows := make([][]text.Line, len(readings.Readings[0].Tokens))
+	rows := make([][]text.Line, len(shown.Linearizations[0].Tokens))
 	for step := range rows {
 		rows[step] = []text.Line{text.Format(text.Dim, "%d", step+1)}
 	}
 	var after []text.Line
-	for _, r := range readings.Readings {
+	for _, r := range shown.Linearizations {
 		columns = append(
 			columns,
 			text.Column{Title: r.Name, Least: 8},
@@ -218,7 +218,7 @@ func (c Canvas) readingsInFull(readings pane.Readings) []text.Line {
 			token := text.Of(text.Plain, cmp.Or(e.Token, "■"))
 			rows[step] = append(rows[step], token, logProb(e.LogProb), plainScore(sum))
 		}
-		for i, one := range append([]pane.Reading{r}, r.Members...) {
+		for i, one := range append([]pane.Linearization{r}, r.Members...) {
 			lead := text.Concat(
 				text.Format(text.Strong, "%-3s ", one.Name),
 				text.Of(text.Dim, "sum "),
@@ -231,9 +231,99 @@ func (c Canvas) readingsInFull(readings pane.Readings) []text.Line {
 		}
 		indented := c
 		indented.Width -= 4
-		for _, line := range indented.wordStrip(readings, r) {
+		for _, line := range indented.wordStrip(shown, r) {
 			after = append(after, text.Concat(text.Space(4), line))
 		}
 	}
 	return slices.Concat(text.Table(columns, rows, c.Width), []text.Line{nil}, after)
+}
+
+var rerankerPane = Pane{
+	Name: pane.RerankerPane, Title: "Reranker",
+	content: shows[pane.Linearizations]{
+		draw: Canvas.linearizations,
+		explain: func(pane.Linearizations, pane.Status) string {
+			return "A row is one token of the parse, and shows the words that were read for it."
+		},
+	},
+}
+
+// reranker has a row for each token of a whole parse, and a column for each word.
+func (c Canvas) reranker(shown pane.Linearizations) Drawing {
+	var lines []text.Line
+	for _, r := range shown.Linearizations {
+		rows := make([][]text.Line, len(r.Tokens))
+		for i, e := range r.Tokens {
+			rows[i] = []text.Line{text.Of(text.Plain, e.Token), logProb(e.LogProb), focusOfToken(shown, e)}
+		}
+		columns := []text.Column{
+			{Title: "token", Least: 8}, {Title: "log P", Right: true}, {Title: "reads most", Least: 8},
+		}
+		table := text.Table(columns, rows, min(c.Width, 40))
+		left := 2 + slices.MaxFunc(table, func(a, b text.Line) int { return a.Width() - b.Width() }).Width()
+		for i, heat := range attentionMap(shown, r.Tokens, c.Width-left) {
+			table[i] = text.Concat(table[i].Fit(left), heat)
+		}
+		sum := text.Concat(text.Of(text.Strong, r.Name), text.Of(text.Dim, "  sum "), plainScore(r.Sum), timesLambda(r))
+		lines = slices.Concat(lines, []text.Line{sum}, table, []text.Line{nil})
+	}
+	pinned := 0
+	if len(shown.Linearizations) == 1 && c.Height > 4 {
+		pinned = 2 // the sum, and the words that head the columns
+	}
+	c.Height -= pinned
+	d := c.Scrolled(Drawing{Title: shown.Heading}, lines[pinned:len(lines)-1], 0)
+	d.Lines = slices.Concat(lines[:pinned], d.Lines)
+	return d
+}
+
+// focusOfToken names the word that has most of a token's attention, or else the front of its queue.
+func focusOfToken(shown pane.Linearizations, e pane.Emission) text.Line {
+	if len(e.Heat) > 0 {
+		most := slices.Max(e.Heat)
+		return text.Concat(
+			text.Format(text.Dim, "%3.0f%% ", 100*most),
+			text.Of(text.Plain, shown.Words[slices.Index(e.Heat, most)].Word),
+		)
+	}
+	if next := e.Pointers[len(e.Pointers)-1]; next >= 0 && next < len(shown.Words) {
+		return text.Concat(text.Of(text.Accent, "q0▸"), text.Of(text.Plain, shown.Words[next].Word))
+	}
+	return nil
+}
+
+// attentionMap returns the words, and under them a row of bars for each token.
+// Where words outnumber the cells, neighbours share one.
+func attentionMap(shown pane.Linearizations, tokens []pane.Emission, width int) []text.Line {
+	words := len(shown.Words)
+	if len(tokens[0].Heat) == 0 || width < 8 {
+		return nil
+	}
+	columns, cell := min(words, width), min(max(width/words, 1), 9)
+	lines := []text.Line{nil}
+	for i, word := range shown.Words {
+		if cell > 2 {
+			lines[0] = text.Concat(lines[0], text.Of(text.Dim, word.Word).Cut(0, cell-1).Fit(cell))
+		} else if i == 0 {
+			lines[0] = text.Of(text.Dim, "word 0")
+		} else if gap := i*columns/words*cell - lines[0].Width(); i%10 == 0 && gap > 0 {
+			lines[0] = text.Concat(lines[0], text.Space(gap), text.Format(text.Dim, "%d", i)).Cut(0, width)
+		}
+	}
+	for _, e := range tokens {
+		shares := make([]float64, columns)
+		for word, share := range e.Heat {
+			shares[word*columns/words] += share
+		}
+		var line text.Line
+		for _, share := range shares {
+			bar := text.Of(text.Dim, "∙")
+			if share >= 0.05 {
+				bar = text.Repeat(text.Gold, heatBar(share), max(cell-1, 1))
+			}
+			line = text.Concat(line, bar.Fit(cell))
+		}
+		lines = append(lines, line)
+	}
+	return lines
 }

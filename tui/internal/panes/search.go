@@ -1,6 +1,7 @@
 package panes
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,18 +12,18 @@ import (
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-var latticePane = Pane{
-	Name: pane.LatticePane, Title: "Search",
-	content: shows[pane.Lattice]{draw: Canvas.lattice, explain: explainCell},
+var searchPane = Pane{
+	Name: pane.SearchPane, Title: "Search",
+	content: shows[pane.Search]{draw: Canvas.search, explain: explainCell},
 	selects: true,
 	opens:   true,
 	hints:   fixedHints(keys.Enter.As("open in Step"), keys.Down.As("rank")),
 }
 
-func (c Canvas) lattice(l pane.Lattice) Drawing {
+func (c Canvas) search(l pane.Search) Drawing {
 	story := storyOf(l)
 	below := []text.Line{
-		text.Spread(latticeDetail(l), initials(l), c.Width),
+		text.Spread(cursorDetail(l), initials(l), c.Width),
 		text.Concat(text.Of(text.Dim, "stack"), stackInBrief(c.withOpenMarked(l.Stack), c.status.Tokens, c.Width-len("stack"))),
 	}
 	const heightForStory = 12
@@ -31,7 +32,7 @@ func (c Canvas) lattice(l pane.Lattice) Drawing {
 	}
 	height := max(c.Height-len(below)-1, 1)
 
-	p := searchPicture{Lattice: l, room: c.labelRoom(l), spots: map[[2]int]spot{}}
+	p := searchPicture{Search: l, room: c.labelRoom(l), spots: map[[2]int]spot{}}
 	p.rounds = roundsToDraw(l, story, c.Width, p.room+aroundLabel)
 	widest := len(slices.MaxFunc(l.Columns, func(a, b []pane.Cell) int { return len(a) - len(b) }))
 	start, ranks, top, bottom := fitRanks(l, story, p.rounds, min(widest, height), height)
@@ -61,7 +62,7 @@ func (c Canvas) lattice(l pane.Lattice) Drawing {
 }
 
 // stackInSpareRoom draws the cursor's trees in the lines that a narrow beam leaves, if they are enough.
-func (c Canvas) stackInSpareRoom(l pane.Lattice, spare int) []text.Line {
+func (c Canvas) stackInSpareRoom(l pane.Search, spare int) []text.Line {
 	const least = 10
 	if spare < least || len(l.Stack) == 0 {
 		return nil
@@ -71,7 +72,7 @@ func (c Canvas) stackInSpareRoom(l pane.Lattice, spare int) []text.Line {
 }
 
 // labelRoom returns the cells for each label: as many as show every round, but enough for a rank and an initial.
-func (c Canvas) labelRoom(l pane.Lattice) int {
+func (c Canvas) labelRoom(l pane.Search) int {
 	const forRank, widthForLabels = 3, 140
 	least, longest := forRank+1, 0
 	if c.Width >= widthForLabels {
@@ -86,7 +87,7 @@ func (c Canvas) labelRoom(l pane.Lattice) int {
 }
 
 // fitRanks lays out as many of the best ranks as fit in a height.
-func fitRanks(l pane.Lattice, story goldStory, rounds []int, most, height int) (start *twig, ranks, top, bottom int) {
+func fitRanks(l pane.Search, story goldStory, rounds []int, most, height int) (start *twig, ranks, top, bottom int) {
 	for ranks = most; ; ranks-- {
 		start = growTwigs(l, story, rounds, ranks)
 		if top, bottom = layOut(start, len(rounds)); bottom-top < height || ranks <= 1 {
@@ -96,7 +97,7 @@ func fitRanks(l pane.Lattice, story goldStory, rounds []int, most, height int) (
 }
 
 // told says where gold leaves the winner, and what becomes of it.
-func (s goldStory) told(l pane.Lattice) string {
+func (s goldStory) told(l pane.Search) string {
 	column := l.Columns[s.parts]
 	story := fmt.Sprintf("At %s %d", l.Unit, s.parts)
 	if at := slices.IndexFunc(column, isWinning); at >= 0 {
@@ -132,8 +133,8 @@ func abbreviated(actions []string, room int) string {
 	return letters[:min(len(letters), room)]
 }
 
-// initials says what the lattice's letters stand for.
-func initials(l pane.Lattice) text.Line {
+// initials says what the search's letters stand for.
+func initials(l pane.Search) text.Line {
 	var kinds []string
 	for _, column := range l.Columns {
 		for _, cell := range column {
@@ -151,7 +152,7 @@ func initials(l pane.Lattice) text.Line {
 	return line
 }
 
-func explainCell(l pane.Lattice, _ pane.Status) string {
+func explainCell(l pane.Search, _ pane.Status) string {
 	if l.Rank == 0 || l.Round == 0 {
 		return ""
 	}
@@ -163,7 +164,7 @@ func explainCell(l pane.Lattice, _ pane.Status) string {
 	return fmt.Sprintf(meaning, cell.From, l.Unit, twoDecimals(cell.Score), fmt.Sprintf("%.2f behind the best", l.Behind))
 }
 
-func latticeDetail(l pane.Lattice) text.Line {
+func cursorDetail(l pane.Search) text.Line {
 	where := text.Of(text.Bad, "off the beam")
 	if l.Rank > 0 {
 		cell := l.Columns[l.Round][l.Rank-1]
@@ -194,4 +195,83 @@ func stackInBrief(stack []*pane.Node, tokens []trees.Token, width int) text.Line
 		items = text.Concat(items, text.Of(text.Dim, " ["), inside, text.Of(text.Dim, "]"))
 	}
 	return items.Around(unbounded, width)
+}
+
+// foldWidth is the cells that a folded stretch takes, however long it is.
+const foldWidth = 2
+
+func isGold(c pane.Cell) bool    { return c.Gold }
+func isWinning(c pane.Cell) bool { return c.Winning }
+
+// A goldStory has the rounds at which gold leaves the winner's path, and at which the beam cuts it. 0 is never.
+type goldStory struct{ parts, cut int }
+
+func storyOf(l pane.Search) (story goldStory) {
+	if !slices.ContainsFunc(l.Columns[0], isGold) {
+		return story
+	}
+	for round, column := range l.Columns {
+		at := slices.IndexFunc(column, isGold)
+		if story.parts == 0 && (at < 0 || !column[at].Winning) {
+			story.parts = round
+		}
+		if at < 0 {
+			story.cut = round
+			break
+		}
+	}
+	return story
+}
+
+// roundsToDraw returns, in order, those that matter most and fit in a width. They are the cursor's,
+// those at which gold parts and is cut, the ends, the cursor's neighbours, and those at which the
+// winner or gold changes rank. Any room that is left goes to the quiet rounds nearest the cursor.
+func roundsToDraw(l pane.Search, story goldStory, width, columnWidth int) []int {
+	// Neighbours come in blocks, so that the picture holds still for a few steps at a time.
+	const block = 4
+	first, last := l.Round/block*block, len(l.Columns)-1
+	nearest := make([]int, last+1)
+	for round := range nearest {
+		nearest[round] = round
+	}
+	distance := func(round int) int { return max(first-round, round-(first+block-1), 0) }
+	slices.SortStableFunc(nearest, func(a, b int) int { return cmp.Compare(distance(a), distance(b)) })
+
+	wanted := []int{0, l.Round, story.parts, story.parts - 1, story.cut, last}
+	wanted = append(wanted, nearest[:min(block+1, len(nearest))]...)
+	for _, round := range nearest {
+		if round > 0 && changesRank(l.Columns[round-1], l.Columns[round]) {
+			wanted = append(wanted, round)
+		}
+	}
+	var drawn []int
+	for i, round := range append(wanted, nearest...) {
+		at, found := slices.BinarySearch(drawn, round)
+		if found || round < 0 {
+			continue
+		}
+		if more := slices.Insert(slices.Clone(drawn), at, round); i < 2 || widthOf(more, columnWidth) <= width {
+			drawn = more
+		}
+	}
+	return drawn
+}
+
+func changesRank(before, after []pane.Cell) bool {
+	return slices.IndexFunc(before, isWinning) != slices.IndexFunc(after, isWinning) ||
+		slices.IndexFunc(before, isGold) != slices.IndexFunc(after, isGold)
+}
+
+func widthOf(rounds []int, columnWidth int) int {
+	width := len(rounds) * columnWidth
+	for column := range rounds {
+		if foldsBefore(rounds, column) {
+			width += foldWidth
+		}
+	}
+	return width
+}
+
+func foldsBefore(rounds []int, column int) bool {
+	return column > 0 && rounds[column] > rounds[column-1]+1
 }

@@ -9,8 +9,8 @@ import (
 )
 
 // randomSearch has a winner, and a gold path that goes its own way until the beam has no child of it.
-func randomSearch(random *rand.Rand) pane.Lattice {
-	l := pane.Lattice{Unit: "step", Columns: [][]pane.Cell{{{Gold: true}}}, Rank: 1}
+func randomSearch(random *rand.Rand) pane.Search {
+	l := pane.Search{Unit: "step", Columns: [][]pane.Cell{{{Gold: true}}}, Rank: 1}
 	for round := range 1 + random.IntN(60) {
 		before, column := l.Columns[round], make([]pane.Cell, 1+random.IntN(8))
 		for i := range column {
@@ -34,7 +34,7 @@ func TestEveryLineOfTheSearchLeadsToItsParent(t *testing.T) {
 	for range 300 {
 		l := randomSearch(random)
 		story := storyOf(l)
-		p := searchPicture{Lattice: l, room: 4, spots: map[[2]int]spot{}}
+		p := searchPicture{Search: l, room: 4, spots: map[[2]int]spot{}}
 		p.rounds = roundsToDraw(l, story, 76, p.room+aroundLabel)
 		for _, needed := range []int{0, l.Round, story.parts, story.cut, len(l.Columns) - 1} {
 			if !slices.Contains(p.rounds, needed) || widthOf(p.rounds, p.room+aroundLabel) > 76 {
