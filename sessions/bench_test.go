@@ -3,13 +3,8 @@ package sessions
 import (
 	"testing"
 
-	"github.com/beamscope/beamscope/internal/plumbing/testkit/corpora"
 	"github.com/beamscope/beamscope/parsing/english"
-	"github.com/beamscope/beamscope/sessions/internal/reasons"
-	"github.com/beamscope/beamscope/sessions/internal/training"
-	"github.com/beamscope/beamscope/sessions/pane"
-	"github.com/beamscope/beamscope/trees"
-	"github.com/beamscope/beamscope/trees/parseval"
+	"github.com/beamscope/beamscope/sessions/why"
 )
 
 func startLong(b *testing.B) user {
@@ -18,38 +13,37 @@ func startLong(b *testing.B) user {
 	return u
 }
 
-func askLong(b *testing.B, u user) pane.Why {
-	question := must(u.Question(parseval.Bracket{Label: "NP", Span: trees.Span{Start: 14, End: 22}}, true))
-	return must(u.Why(b.Context(), question))
+// longMistake returns a parse of 30 words in which a PP is attached otherwise than in gold. No what-if mends that.
+func longMistake(b *testing.B) user {
+	const clause = "(S (NP (DT the) (JJ old) (NN man)) (VP (VBD gave) (NP (NP (DT a) (NN ferret)) (PP (TO to) (NP (DT the) (NN zookeeper))))))"
+	u := start(b, Config{Model: must(english.Model())})
+	u.do("input (S %[1]s (CC and) %[1]s (CC and) %[1]s (. .))", clause)
+	return u
 }
 
-// BenchmarkWhy times a question on 30 words up to its verdict, before any reason is tested.
+// BenchmarkReadingsAndCounts times all that a file of parses gets, with the model's own counts.
+func BenchmarkReadingsAndCounts(b *testing.B) {
+	u := longMistake(b)
+	c := must(u.diagnosis.Case(b.Context()))
+	c.Parser = nil
+	for b.Loop() {
+		inquiries := must(c.Ask(b.Context(), must(why.Compare(c.Parse, c.Gold, c.Style)), why.Gold, 1))
+		must(0, inquiries[0].Finish(b.Context(), why.Depth{}, nil))
+	}
+}
+
+// BenchmarkWhy times a question on 30 words up to its verdict, and then to each further depth.
 func BenchmarkWhy(b *testing.B) {
-	u := startLong(b)
-	for b.Loop() {
-		askLong(b, u)
-	}
-}
-
-// BenchmarkInfluence times the hiding of each of 30 words and their tags.
-func BenchmarkInfluence(b *testing.B) {
-	u := startLong(b)
-	split := askLong(b, u).RepairSplit
-	for b.Loop() {
-		must(reasons.Influence(b.Context(), u.Decoding, split.WinnerActions, split.RepairActions, split.Next))
-	}
-}
-
-// BenchmarkPrecedents times a search of MASC's training states, once they are indexed.
-func BenchmarkPrecedents(b *testing.B) {
-	u := startLong(b)
-	why, data := askLong(b, u), training.New([]string{corpora.Path(b, "treebanks/masc/train")}, trees.ReadOptions{})
-	search := func() {
-		must(data.Precedents(b.Context(), u.Decoding, "bo2", why.RepairSplit.WinnerActions[:why.RepairStep], func(pane.Progress) {}))
-	}
-	search()
-	for b.Loop() {
-		search()
+	u := longMistake(b)
+	for name, depth := range map[string]*why.Depth{"verdict": nil, "what-ifs": {AllReasons: true}, "everything": &why.Everything} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				c := must(u.diagnosis.Subject.Case(b.Context())) // which has tried no what-if yet
+				if inquiries := must(c.Ask(b.Context(), u.Scored.Compared, why.Gold, 1)); depth != nil {
+					must(0, inquiries[0].Finish(b.Context(), *depth, nil))
+				}
+			}
+		})
 	}
 }
 

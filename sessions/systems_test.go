@@ -6,6 +6,7 @@ import (
 
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -31,14 +32,14 @@ func TestEverythingWorksOnTheInOrderAndTopDownParsers(t *testing.T) {
 		}
 		equal(t, "a breakpoint", u.do("delete all; goto 0; break action shift; continue").Status.Action, "shift")
 
-		why := u.why("wrong; why")
-		checkSums(t, why)
-		equal(t, "influence on every word", len(why.Influence), len(u.Tokens))
+		answer := u.why("wrong; why")
+		checkSums(t, answer.Answer)
+		equal(t, "influence on every word", len(answer.Influence), len(u.Tokens))
 		verb, had := "require", u.Scored.Tree
-		if why.Kind == why.Extra {
+		if answer.Kind == why.Extra {
 			verb = "forbid"
 		}
-		u.do("%s %s %d %d", verb, why.Label, why.Start, why.End)
+		u.do("%s %s %d %d", verb, answer.Label, answer.Start, answer.End)
 		equal(t, "the what-if changes the tree", u.Scored.Tree.String() != had.String(), true)
 
 		folder := t.TempDir()

@@ -19,26 +19,26 @@ import (
 
 func TestModelError(t *testing.T) {
 	u := start(t, weighted(t, 16, testmodel.Misled))
-	why := u.do("why NP 0 1").Content.(pane.Why)
-	equal(t, "kind", why.Kind, why.Missing)
-	equal(t, "verdict", why.Verdict, pane.Model)
-	equal(t, "margin", why.Margin, 2)
-	equal(t, "step", why.Step, 2)
-	equal(t, "actions", []string{why.Decisive.Winner, why.Decisive.Rival}, []string{"shift", "unary-NP"})
-	equal(t, "rival", why.Rival, testmodel.Gold)
-	equal(t, "mends", why.Mends, []why.Error{why.Error})
-	has(t, fmt.Sprint(why.Details), "the repair makes “John” an NP (unary-NP); shift leads by 3.0")
+	answer := u.do("why NP 0 1").Content.(pane.Why)
+	equal(t, "kind", answer.Kind, why.Missing)
+	equal(t, "verdict", answer.Verdict, why.ModelError)
+	equal(t, "margin", answer.Margin, 2)
+	equal(t, "step", answer.Step, 2)
+	equal(t, "actions", []string{answer.Decisive.Winner, answer.Decisive.Rival}, []string{"shift", "unary-NP"})
+	equal(t, "rival", answer.Rival, testmodel.Gold)
+	equal(t, "mends", answer.Mends, []why.Error{answer.Error})
+	has(t, fmt.Sprint(answer.Details), "gold makes “John” an NP (unary-NP); shift leads by 3.0")
 	equal(t, "Enter goes to", u.do("open why").Status.Step, 1)
 }
 
 func TestSearchError(t *testing.T) {
 	u := start(t, weighted(t, 1, testmodel.Hasty))
-	why := u.do("why NP 2 4").Content.(pane.Why)
-	equal(t, "verdict", why.Verdict, pane.Search)
-	equal(t, "margin", why.Margin, -0.5)
-	equal(t, "lost", *why.Lost, pane.Lost{Step: 5, Rank: 2, Width: new(2)})
-	equal(t, "reason", why.Reason, pane.SearchReason)
-	has(t, why.Explanation, "Try :beam 2, which mends it")
+	answer := u.do("why NP 2 4").Content.(pane.Why)
+	equal(t, "verdict", answer.Verdict, why.SearchError)
+	equal(t, "margin", answer.Margin, -0.5)
+	equal(t, "lost", *answer.Lost, why.Lost{Step: 5, Rank: 2, Width: new(2)})
+	equal(t, "reason", answer.Reason, "search")
+	has(t, answer.Explanation, "Try :beam 2, which mends it")
 	has(t, u.do("beam 2").Message, "F1 100.0")
 	// Each what-if reports against the screen before it.
 	has(t, u.do("beam 1").Message, "was 100.0")
@@ -50,7 +50,7 @@ func TestUnreachable(t *testing.T) {
 	for tree, cause := range map[string]string{"(ADJP (NNP John))": "no label ADJP", "(NP (NP (NNP John)))": "unary actions"} {
 		u.do("input %s", strings.Replace(testmodel.Gold, "(NP (NNP John))", tree, 1))
 		answer := u.do("why not %s 0 1", strings.Fields(tree[1:])[0]).Content.(pane.Why)
-		equal(t, "verdict", answer.Verdict, pane.Unreachable)
+		equal(t, "verdict", answer.Verdict, why.Unreachable)
 		has(t, answer.Explanation, cause)
 		u.fails("follow rival", "no rival")
 		u.fails("follow gold", "gold has no derivation")
@@ -59,11 +59,12 @@ func TestUnreachable(t *testing.T) {
 
 func TestTheWinnerIdlesBesideALongerRival(t *testing.T) {
 	u := start(t, weighted(t, 16, testmodel.Misled, testmodel.Weight{Template: "s0.cat", Value: "S", Action: "idle", Weight: 0.25}))
-	why := u.do("why NP 0 1").Content.(pane.Why)
-	equal(t, "margin", why.Margin, 2.25)
-	equal(t, "the last step", why.Steps[len(why.Steps)-1].Winner, "idle")
-	checkSums(t, why)
-	has(t, u.do("select steps %d; open steps", len(why.Steps)).Message, "idles through step 11")
+	answer := u.do("why NP 0 1").Content.(pane.Why)
+	equal(t, "margin", answer.Margin, 2.25)
+	steps := answer.RepairSplit.Steps
+	equal(t, "the last step", steps[len(steps)-1].Winner, "idle")
+	checkSums(t, answer.Answer)
+	has(t, u.do("select steps %d; open steps", len(steps)).Message, "idles through step 11")
 }
 
 func TestWhyWithNoGold(t *testing.T) {
@@ -72,7 +73,7 @@ func TestWhyWithNoGold(t *testing.T) {
 	has(t, u.do("why").Message, "The least sure bracket. This model's confidences are uncalibrated.")
 	u.fails("why NP 3 9", "not a span")
 	u.fails("why NP 4 5", "all punctuation")
-	u.fails("why 0 2", "name a label")
+	equal(t, "a span with no label", u.why("why 0 2").Kind, why.Absent)
 	equal(t, "kind", u.do("why 2 4").Content.(pane.Why).Kind, why.Present)
 	equal(t, "kind", u.do("why not vp 0 2").Content.(pane.Why).Kind, why.Absent)
 	has(t, u.do("why not NP 2 4").Content.(pane.Why).Explanation, "no further copy")
@@ -81,66 +82,71 @@ func TestWhyWithNoGold(t *testing.T) {
 func TestNextErrorPassesTwoCopiesOfABracket(t *testing.T) {
 	u := start(t, weighted(t, 16, testmodel.Misled))
 	u.do("input %s", strings.Replace(testmodel.Gold, "(NNP John)", "(NP (NNP John))", 1))
-	equal(t, "numbers", []int{u.do("why").Content.(pane.Why).Number, u.do("why +1").Content.(pane.Why).Number}, []int{1, 2})
+	u.do("why; why +1")
+	equal(t, "the selected error", u.trees.Selected.Error, 1)
 }
 
 func TestRivalsMeetTheirConstraintsAndSharesSumToTheMargin(t *testing.T) {
 	for _, system := range systems {
 		config, contests := trained(system), 0
-		check := func(why pane.Why) error {
-			if why.Contest == nil {
+		check := func(answer why.Answer) error {
+			if answer.Contest == nil {
 				return nil
 			}
 			contests++
-			checkSums(t, why)
-			if why.RepairMargin != nil && why.Margin > *why.RepairMargin {
-				t.Errorf("%+v: the rival trails by %v, and the repair by only %v", why.Error, why.Margin, *why.RepairMargin)
+			checkSums(t, answer)
+			if answer.RepairMargin != nil && answer.Margin > *answer.RepairMargin {
+				t.Errorf("%+v: the rival trails by %v, and the repair by only %v", answer.Error, answer.Margin, *answer.RepairMargin)
 			}
-			gold, winner := config.Sentences[why.Sentence-1].Gold, must(trees.Parse(why.Winner))
-			target := must(decoding.Input{Model: config.Model, Gold: gold}.Target(why.Bracket))
-			if more := target.Copies(why.RivalTree) - target.Copies(winner); more == 0 || more > 0 != (why.Kind == why.Missing) {
-				t.Errorf("%+v: the rival has %+d copies", why.Error, more)
+			gold, winner, rival := config.Sentences[answer.Sentence-1].Gold, must(trees.Parse(answer.Winner)), must(trees.Parse(answer.Rival))
+			target := must(decoding.Input{Model: config.Model, Gold: gold}.Target(answer.Bracket))
+			if more := target.Copies(rival) - target.Copies(winner); more == 0 || more > 0 != (answer.Kind == why.Missing) {
+				t.Errorf("%+v: the rival has %+d copies", answer.Error, more)
 			}
-			equal(t, "a search error has a negative margin", why.Verdict == pane.Search, why.Margin < 0)
-			equal(t, "there is a second opinion", why.SecondOpinion != nil, system == parsing.ShiftReduce)
-			if why.SecondOpinion != nil {
-				near(t, "the second opinion", *why.SecondOpinion, must(config.Model.LogProb(winner))-must(config.Model.LogProb(why.RivalTree)))
+			equal(t, "a search error has a negative margin", answer.Verdict == why.SearchError, answer.Margin < 0)
+			equal(t, "there is a second opinion", answer.SecondOpinion != nil, system == parsing.ShiftReduce)
+			if answer.SecondOpinion != nil {
+				near(t, "the second opinion", *answer.SecondOpinion, must(config.Model.LogProb(winner))-must(config.Model.LogProb(rival)))
 			}
 			return nil
 		}
-		must(Audit(t.Context(), config, false, check))
+		must(Survey(t.Context(), config, why.Depth{Split: true}, check))
 		equal(t, "some errors have rivals", contests > 0, true)
 	}
 }
 
-func checkSums(t *testing.T, why pane.Why) {
+func checkSums(t *testing.T, answer why.Answer) {
 	t.Helper()
+	if answer.RepairMargin == nil {
+		return
+	}
+	split, margin := answer.RepairSplit, *answer.RepairMargin
 	shares, steps := map[string]float64{}, 0.0
-	for _, step := range why.Steps {
+	for _, step := range split.Steps {
 		steps += step.Delta
 	}
-	for _, f := range why.Features {
+	for _, f := range split.Features {
 		shares["perceptron"] += f.Delta
 	}
-	for _, token := range why.Tokens {
+	for _, token := range split.Tokens {
 		shares[token.Scorer] += token.Delta
 	}
-	near(t, "scorers", sum(slices.Collect(maps.Values(why.Scorers))), why.Margin)
-	near(t, "steps", steps, why.Margin)
+	near(t, "scorers", sum(slices.Collect(maps.Values(split.Scorers))), margin)
+	near(t, "steps", steps, margin)
 	const unlisted = 0.005 // what is left of a network's tokens is not listed if it would show as 0.00
-	if total := sum(slices.Collect(maps.Values(shares))); math.Abs(total-why.Margin) > unlisted*float64(len(why.Parts)) {
-		t.Errorf("features and tokens sum to %v, and the margin is %v", total, why.Margin)
+	if total := sum(slices.Collect(maps.Values(shares))); math.Abs(total-margin) > unlisted*float64(len(split.Parts)) {
+		t.Errorf("features and tokens sum to %v, and the margin is %v", total, margin)
 	}
 	for name, share := range shares {
-		if name != "ssn" && math.Abs(share-why.Scorers[name]) > unlisted+1e-3 {
-			t.Errorf("%s's rows sum to %v, and its share is %v", name, share, why.Scorers[name])
+		if name != "ssn" && math.Abs(share-split.Scorers[name]) > unlisted+1e-3 {
+			t.Errorf("%s's rows sum to %v, and its share is %v", name, share, split.Scorers[name])
 		}
 	}
 }
 
 func TestGoldTagsNameTheTagToMend(t *testing.T) {
 	u := start(t, weighted(t, 16))
-	equal(t, "tags", *u.do("retag John NN; why NP 0 1").Content.(pane.Why).Tags, pane.Tags{Wrong: 1, Mend: true, Word: new(0), Tag: "NNP"})
+	equal(t, "tags", *u.do("retag John NN; why NP 0 1").Content.(pane.Why).Tags, why.Tags{Wrong: 1, Mend: true, Word: new(0), Tag: "NNP"})
 }
 
 func TestEvidenceAgreesWithADirectCount(t *testing.T) {

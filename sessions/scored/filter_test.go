@@ -7,6 +7,7 @@ import (
 
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
+	"github.com/beamscope/beamscope/trees/readings"
 )
 
 // attached is a parse that hangs a PP too low and gets one label wrong.
@@ -18,7 +19,7 @@ func attached(t *testing.T) *Parse {
 	if err := cmp.Or(goldErr, testErr, paramsErr); err != nil {
 		t.Fatal(err)
 	}
-	s, err := New(test, gold, params, func(word string) bool { return word == "spoons" })
+	s, err := New(test, gold, readings.Style{Params: params}, func(word string) bool { return word == "spoons" })
 	if err != nil {
 		t.Fatal(err)
 	}
