@@ -38,7 +38,7 @@ func TestSnapshots(t *testing.T) {
 			d.await(func() bool {
 				why, asked := d.board.screen.Panes[pane.WhyPane].(pane.Why)
 				list, listed := d.board.screen.Panes[pane.SentencesPane].(pane.Sentences)
-				return d.board.screen.Status.Progress.Task == "" && (!asked || why.Tags != nil) && (!listed || list.Sentences[len(list.Sentences)-1].Parsed)
+				return d.board.screen.Status.Progress.Task == "" && (!asked || why.Done) && (!listed || list.Sentences[len(list.Sentences)-1].Parsed)
 			})
 			var screens string
 			for _, size := range [][2]int{{80, 24}, {120, 36}, {50, 14}} {
