@@ -153,7 +153,7 @@ func (c *Case) withoutReadings(question Error, cause error) Inquiry {
 		text += "This parser cannot be asked for another tree. To compare one, type it in brackets after :input."
 	} else {
 		answer.Verdict = search.verdictWithoutRival()
-		text += fmt.Sprintf("There is no other reading to compare: %v.", cause)
+		text += fmt.Sprintf("There is no other reading to compare: %s.", obstacle(cause))
 	}
 	return Inquiry{Case: c, answers: []Answer{answer}, account: Account{Statement: text, Pieces: question.Span}}
 }

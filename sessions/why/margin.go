@@ -70,6 +70,11 @@ func (s *Search) verdictWithoutRival() Verdict {
 	return choose(s.Stepper.Profile().Constrained, Unreachable, Unknown)
 }
 
+// obstacle says why a search found no derivation.
+func obstacle(err error) string {
+	return strings.TrimPrefix(err.Error(), contract.ErrNoDerivation.Error()+": ")
+}
+
 func (s *Search) bestWithin(ctx context.Context, limit contract.Limit) (*trees.Tree, error) {
 	rivals, err := s.Constrainer.Rivals(ctx, []contract.Limit{limit})
 	if err != nil {
@@ -159,6 +164,7 @@ func (ms *matches) score(ctx context.Context, some []*match) error {
 type weighing struct {
 	*Search
 	limits []contract.Limit // by bracket
+	rivals []contract.Rival // by bracket
 	repair *match           // nil if the parser cannot build it
 	known  []*match
 }
@@ -190,8 +196,8 @@ func (c *Case) weigh(ctx context.Context, inquiries []Inquiry) error {
 	}
 	for i := range inquiries {
 		in, n := &inquiries[i], len(inquiries[i].answers)
-		w := &weighing{Search: ms.Search, limits: limits[:n]}
-		for _, rival := range rivals[:n] {
+		w := &weighing{Search: ms.Search, limits: limits[:n], rivals: rivals[:n]}
+		for _, rival := range w.rivals {
 			if rival.Err == nil {
 				w.known = append(w.known, ms.enter(rival.Actions))
 			}
@@ -238,10 +244,14 @@ func (in *Inquiry) judge() error {
 		in.account.RepairMargin, in.account.RepairStep = &m.margin, step
 		in.account.Repair, in.account.RepairTree = m.tree.String(), m.tree
 	}
+	told := false
 	for i, limit := range w.limits {
 		answer, rival := &in.answers[i], w.best(limit.MetBy)
 		if rival == nil {
-			answer.Verdict = w.verdictWithoutRival()
+			if answer.Verdict = w.verdictWithoutRival(); answer.Verdict == Unreachable && w.rivals[i].Err != nil && !told {
+				in.account.Statement += fmt.Sprintf(" The parser cannot build that: %s.", obstacle(w.rivals[i].Err))
+				told = true
+			}
 			continue
 		}
 		if err := in.describe(rival); err != nil {
