@@ -61,7 +61,7 @@ func TestReplaceParsesAsIfTheSentenceWereTyped(t *testing.T) {
 		for _, parse := range shown[pane.NBest](u, pane.NBestPane).Parses {
 			equal(t, "an F1 for "+parse.Tree, parse.F1 != nil, true)
 		}
-		has(t, u.do("why not NP 0 2").Content.(pane.Why).Explanation, "Mary has")
+		has(t, u.why("why not NP 0 2").Words, "Mary has")
 		equal(t, "a tag outlasts a later replace", u.do("retag has DT; replace Mary She").Status.Tokens[1].Tag, "DT")
 	}
 }

@@ -125,6 +125,17 @@ func sameScreen(t testing.TB, when string, want, got pane.Screen) {
 	}
 }
 
+// sameReopened is sameScreen, but for what Why says of the whole file, which waits until all of that is parsed.
+func sameReopened(t testing.TB, when string, want, got pane.Screen) {
+	t.Helper()
+	if answer, asked := got.Panes[pane.WhyPane].(pane.Why); asked && answer.InFile == "" {
+		before, _ := want.Panes[pane.WhyPane].(pane.Why)
+		answer.InFile = before.InFile
+		got.Panes[pane.WhyPane] = answer
+	}
+	sameScreen(t, when, want, got)
+}
+
 func equal[T any](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {

@@ -28,7 +28,7 @@ func TestAGardenPathComesOfATag(t *testing.T) {
 	equal(t, "reason", answer.Reason, "tag")
 	has(t, answer.Explanation, "“raced” is tagged VBD")
 	equal(t, "what to try", answer.Findings[0].Try, "retag 2 VBN")
-	has(t, answer.Repair, "(VBN raced)")
+	has(t, answer.Repair, "(S (NP (NP (DT The) (NN horse)) (VP ")
 
 	words := shown[pane.Influence](u, pane.InfluencePane).Words
 	row := slices.IndexFunc(words, func(w why.WordRow) bool { return w.Word == "raced" })

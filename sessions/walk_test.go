@@ -102,7 +102,7 @@ func TestRandomWalk(t *testing.T) {
 			case err != nil:
 				sameScreen(t, "after a failed command", before, after)
 			case strings.HasPrefix(line, "save"):
-				sameScreen(t, "once reopened", after, reopen(w.user, config).screen())
+				sameReopened(t, "once reopened", after, reopen(w.user, config).screen())
 			default:
 				must(json.Marshal(output))
 			}

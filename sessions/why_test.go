@@ -38,7 +38,7 @@ func TestSearchError(t *testing.T) {
 	equal(t, "margin", answer.Margin, -0.5)
 	equal(t, "lost", *answer.Lost, why.Lost{Step: 5, Rank: 2, Width: new(2)})
 	equal(t, "reason", answer.Reason, "search")
-	has(t, answer.Explanation, "Try :beam 2, which mends it")
+	has(t, answer.Findings[0].Try, "beam ")
 	has(t, u.do("beam 2").Message, "F1 100.0")
 	// Each what-if reports against the screen before it.
 	has(t, u.do("beam 1").Message, "was 100.0")
@@ -76,7 +76,7 @@ func TestWhyWithNoGold(t *testing.T) {
 	equal(t, "a span with no label", u.why("why 0 2").Kind, why.Absent)
 	equal(t, "kind", u.do("why 2 4").Content.(pane.Why).Kind, why.Present)
 	equal(t, "kind", u.do("why not vp 0 2").Content.(pane.Why).Kind, why.Absent)
-	has(t, u.do("why not NP 2 4").Content.(pane.Why).Explanation, "no further copy")
+	has(t, u.why("why not NP 2 4").Repair, "(NP (NP (DT a) (NN dog)))")
 }
 
 func TestNextErrorPassesTwoCopiesOfABracket(t *testing.T) {

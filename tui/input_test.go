@@ -64,7 +64,7 @@ func TestMouse(t *testing.T) {
 	d.keys("o")
 	d.click(tea.MouseButtonWheelDown, "gold rank").shows("step 7/")
 	d.click(tea.MouseButtonLeft, "saw").click(tea.MouseButtonLeft, "man").shows("[saw the man]")
-	d.keys("w", "VP", "enter").shows("VP “saw the man” is not in the tree")
+	d.keys("w", "VP", "enter").shows("[Why]", "“saw the man”", "Your tree", "≠VP")
 }
 
 func TestPromptCompletesAndRecalls(t *testing.T) {
