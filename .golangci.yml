@@ -5,7 +5,7 @@ linters:
   settings:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
-    # Imports run one way: cmd → tui → sessions → parsing → neural, trees.
+    # Imports run one way: cmd → tui → internal/tools → sessions → parsing → neural, trees → internal/plumbing.
     depguard:
       rules:
         trees:
@@ -28,6 +28,25 @@ linters:
             - pkg: github.com/beamscope/beamscope/sessions
             - pkg: github.com/beamscope/beamscope/tui
             - pkg: github.com/charmbracelet
+        below-the-tools:
+          files: ["**/sessions/**", "**/parsing/**", "**/neural/**", "**/trees/**"]
+          deny:
+            - pkg: github.com/beamscope/beamscope/internal/tools
+        why-has-no-panes:
+          files: ["**/sessions/why/**"]
+          deny:
+            - pkg: github.com/beamscope/beamscope/sessions/pane
+            - pkg: github.com/beamscope/beamscope/sessions/internal
+        plumbing:
+          files: ["**/internal/plumbing/**", "!**/internal/plumbing/testkit/**"]
+          list-mode: lax
+          allow: [github.com/beamscope/beamscope/internal/plumbing]
+          deny:
+            - pkg: github.com/beamscope/beamscope
+        testkit-is-for-tests:
+          files: ["$all", "!$test", "!**/internal/plumbing/testkit/**"]
+          deny:
+            - pkg: github.com/beamscope/beamscope/internal/plumbing/testkit
         no-terminal:
           files: ["**/sessions/**", "**/internal/tools/**"]
           deny:

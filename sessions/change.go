@@ -30,7 +30,8 @@ func (s *debugger) whatIf(kind string) handler {
 		if err != nil {
 			return result{}, err
 		}
-		return said("Branch: %s. %s. Press u to undo.", edit, branch.Outcome(s.Decoding, before)), s.enterView(ctx)
+		outcome := said("Branch: %s. %s.", edit, branch.Outcome(s.Decoding, before))
+		return outcome.advising("Press u to undo."), s.enterView(ctx)
 	}
 }
 

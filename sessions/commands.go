@@ -62,7 +62,7 @@ func (s *debugger) table() []group {
 	}
 	return []group{
 		{"Moving", []command{
-			stepping(command{"step", "[N]", "go forward one step, or N", ofPart(s.cursor.Forward), nil}),
+			stepping(command{"step", "[N]", "go forward one step, or N", s.step, nil}),
 			stepping(command{"back", "[N]", "go back one step, or N", ofPart(s.cursor.Back), nil}),
 			stepping(command{"goto", "N|end", "go to a step", ofPart(s.cursor.Jump), first("end")}),
 			stepping(command{"word", "[N|+1|-1]", "go to where N words are read, or to the next or previous shift",

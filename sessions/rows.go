@@ -255,9 +255,10 @@ func (s *debugger) readingRows(c pane.Readings) list {
 			parting := s.cursor.Step() + 1
 			s.cursor.GoToStep(0)
 			if i == 0 {
-				return said("The parser's choice is built from here. Press → to step, or space to play."), nil
+				return said("The parser's choice is built from here.").advising("Press → to step, or space to play."), nil
 			}
-			return said("Reading %d parts from the parser's choice at step %d. Press → to step.", i+1, parting), nil
+			outcome := said("Reading %d parts from the parser's choice at step %d.", i+1, parting)
+			return outcome.advising("Press → to step."), nil
 		},
 	}
 }

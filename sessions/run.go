@@ -15,12 +15,21 @@ import (
 // A result is what a command has to say besides the status.
 type result struct {
 	message string
+	advice  string
 	content pane.Content
 	quit    bool
 }
 
 func said(format string, values ...any) result {
 	return result{message: fmt.Sprintf(format, values...)}
+}
+
+// advising adds the keys to press next, if there is a message for them to follow.
+func (r result) advising(advice string) result {
+	if r.message != "" {
+		r.advice = advice
+	}
+	return r
 }
 
 // told makes a result of what a part has to tell the user.
@@ -94,7 +103,9 @@ func (s *Session) Run(ctx context.Context, line string) (pane.Output, error) {
 	}
 	s.settle()
 	typed := strings.TrimSpace(name + " " + string(args))
-	return pane.Output{Command: typed, Message: r.message, Content: r.content, Status: s.now.status(), Quit: r.quit}, nil
+	return pane.Output{
+		Command: typed, Message: r.message, Advice: r.advice, Content: r.content, Status: s.now.status(), Quit: r.quit,
+	}, nil
 }
 
 // RunScripted is [Session.Run] as a script has it, even in an interactive

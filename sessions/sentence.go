@@ -95,7 +95,8 @@ func (s *debugger) nextWrong(ctx context.Context, _ arguments.Text) (result, err
 		s.view = pane.TreesView
 	}
 	count := prose.Count(len(wrong), "wrong bracket")
-	outcome := said("Sentence %d has %s, in %s. Press w to see why.", index+1, count, prose.Count(wrong[len(wrong)-1].Mistake, "mistake"))
+	mistakes := prose.Count(wrong[len(wrong)-1].Mistake, "mistake")
+	outcome := said("Sentence %d has %s, in %s.", index+1, count, mistakes).advising("Press w to see why.")
 	if s.original != nil {
 		outcome = said("The parser gets this sentence wrong. You are on a branch of it, which `undo` takes back.")
 	}
@@ -121,7 +122,8 @@ func (s *debugger) addSentences(ctx context.Context, args arguments.Text) (resul
 		return result{}, err
 	}
 	if len(added) > 1 {
-		return said("That is %s, and this is the first. Press . for the next.", prose.Count(len(added), "sentence")), nil
+		outcome := said("That is %s, and this is the first.", prose.Count(len(added), "sentence"))
+		return outcome.advising("Press . for the next."), nil
 	}
 	return result{}, nil
 }

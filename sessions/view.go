@@ -177,6 +177,11 @@ func (s *debugger) closeTop(context.Context, arguments.Text) (result, error) {
 	return result{}, nil
 }
 
+func (s *debugger) step(_ context.Context, args arguments.Text) (result, error) {
+	atEnd, err := told(s.cursor.Forward(args))
+	return atEnd.advising("Press v for other views, or . for the next sentence."), err
+}
+
 func (s *debugger) follow(ctx context.Context, args arguments.Text) (_ result, err error) {
 	var path *decoding.Path
 	switch name := string(args); name {
@@ -197,13 +202,18 @@ func (s *debugger) addBreakpoint(_ context.Context, args arguments.Text) (result
 	if args == "" {
 		return s.inOverlay(pane.BreakpointsPane), nil
 	}
-	return told(s.breakpoints.Add(s.Decoding, args))
+	added, err := told(s.breakpoints.Add(s.Decoding, args))
+	return added.advising("Press c to continue to it, or C to go back to it."), err
 }
 
 // runTo makes the command that steps until a breakpoint stops it.
 func (s *debugger) runTo(direction int) handler {
 	return func(ctx context.Context, _ arguments.Text) (result, error) {
-		return told(s.breakpoints.Run(ctx, &s.cursor, direction))
+		stopped, err := told(s.breakpoints.Run(ctx, &s.cursor, direction))
+		if len(s.breakpoints) == 0 {
+			stopped.advice = "Press b to set one."
+		}
+		return stopped, err
 	}
 }
 

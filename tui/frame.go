@@ -91,7 +91,7 @@ func (m *model) lessonFrame() teaching.Frame {
 	case m.command.isOpen():
 		f.Caption = m.statusLines(b.width - 4)
 	case m.status.message != "":
-		f.Caption = text.Wrap(style, withoutKeys(words), b.width-4) // its advice would lead away from the page
+		f.Caption = text.Wrap(style, words, b.width-4)
 	case words == "":
 		f.Caption = b.captionInLesson(b.width - 4)
 	default:

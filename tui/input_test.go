@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -44,14 +45,15 @@ func TestAClickOnAnUnfinishedWhatIfAsksForTheRest(t *testing.T) {
 	}
 }
 
-func TestAScriptLosesAdviceOnKeysAndNoWords(t *testing.T) {
-	for message, want := range map[string]string{
-		"It is built. Press → to step.":    "It is built.",
-		"Row 3: The Associated Press said": "Row 3: The Associated Press said",
-	} {
-		if got := withoutKeys(message); got != want {
-			t.Errorf("%q becomes %q", message, got)
-		}
+func TestOnlyTheTerminalAdvisesOnKeys(t *testing.T) {
+	d := drive(t, exactModel, 80, 24).command("break gold").says("Breakpoint 1: gold. Press c to continue")
+	output, err := d.worker.Session().Run(t.Context(), "break best")
+	var printed strings.Builder
+	if err := errors.Join(err, Printer{Out: &printed}.Print(output)); err != nil {
+		t.Fatal(err)
+	}
+	if want := "> break best\nBreakpoint 2: best.\n"; printed.String() != want {
+		t.Errorf("a script prints %q, and not %q", printed.String(), want)
 	}
 }
 

@@ -176,6 +176,8 @@ func (m *model) onFinished(result worker.Finished) tea.Cmd {
 		m.status.fail(result.Err)
 	case result.Output.Quit:
 		return m.quit()
+	case result.Output.Advice != "" && !m.board.teaching(): // it would lead away from a lesson's page
+		m.status.say(result.Output.Message + " " + result.Output.Advice)
 	case result.Output.Command != "":
 		m.status.say(result.Output.Message)
 	}

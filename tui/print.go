@@ -3,7 +3,6 @@ package tui
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/jsonline"
@@ -43,7 +42,7 @@ func (p Printer) Print(output pane.Output) error {
 	case output.Content != nil:
 		lines = append(lines, p.printed(output.Content, status)...)
 	case output.Message != "":
-		lines = append(lines, text.Of(text.Plain, withoutKeys(output.Message)))
+		lines = append(lines, text.Of(text.Plain, output.Message))
 	case !output.Quit:
 		score := fmt.Sprintf(", score %.2f", status.Score)
 		if status.TreesOnly {
@@ -57,12 +56,6 @@ func (p Printer) Print(output pane.Output) error {
 	_, err := fmt.Fprintln(p.Out, text.NewPainter(nil, p.ASCII).Paint(lines...))
 	return err
 }
-
-// keyAdvice is a message's last sentence, if it tells the user to press a key. "Press" may also be a sentence's word.
-var keyAdvice = regexp.MustCompile(`([.?!]) Press \S .*`)
-
-// withoutKeys cuts advice about keys, which a script does not have.
-func withoutKeys(message string) string { return keyAdvice.ReplaceAllString(message, "$1") }
 
 func (p Printer) printed(content pane.Content, status pane.Status) []text.Line {
 	canvas := panes.Printed(printedWidth, status)
@@ -87,7 +80,7 @@ func (p Printer) printJSON(output pane.Output) error {
 	head, err := jsonline.Marshal(struct {
 		Command string `json:"command,omitempty"`
 		Message string `json:"message,omitempty"`
-	}{output.Command, withoutKeys(output.Message)})
+	}{output.Command, output.Message})
 	if err != nil {
 		return err
 	}

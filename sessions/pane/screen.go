@@ -116,6 +116,7 @@ type Progress struct {
 type Output struct {
 	Command string
 	Message string
+	Advice  string  // the keys to press next, which only a terminal has
 	Content Content // nil if the Status is all
 	Status  Status
 	Quit    bool

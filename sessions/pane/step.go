@@ -221,12 +221,12 @@ func QueueOf(state contract.State, tokens []trees.Token) Queue {
 	return queue
 }
 
-// DoubtfulUnder is the confidence under which a bracket is marked as doubtful.
-const DoubtfulUnder = 0.7
+// doubtfulUnder is the confidence under which a bracket is marked as doubtful.
+const doubtfulUnder = 0.7
 
 // Doubtful reports whether a node is a bracket that may well be wrong, and has no mark to say more.
 func (n *Node) Doubtful() bool {
-	return n.Mark == "" && n.Confidence != nil && *n.Confidence < DoubtfulUnder
+	return n.Mark == "" && n.Confidence != nil && *n.Confidence < doubtfulUnder
 }
 
 // Percent words a confidence. It never rounds one to certainty.

@@ -30,7 +30,7 @@ func (l *List) Add(d *decoding.Decoding, text arguments.Text) (string, error) {
 		return "", err
 	}
 	*l = append(slices.Clone(*l), string(text))
-	return fmt.Sprintf("Breakpoint %d: %s. Press c to continue to it, or C to go back to it.", len(*l), text), nil
+	return fmt.Sprintf("Breakpoint %d: %s.", len(*l), text), nil
 }
 
 // Delete deletes the breakpoint with a number, or all.
@@ -67,7 +67,7 @@ func (l List) Run(ctx context.Context, at *cursor.Cursor, direction int) (string
 		}
 	}
 	if len(l) == 0 {
-		return "There are no breakpoints to stop at. Press b to set one.", ctx.Err()
+		return "There are no breakpoints to stop at.", ctx.Err()
 	}
 	return "No breakpoint was met on the way." + passedOver, ctx.Err()
 }

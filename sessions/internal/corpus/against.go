@@ -101,7 +101,7 @@ func (l Loader) loadModel(path string) (Source, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return FromParser(parser, contract.Settings{}), nil
+	return fromParser(parser, contract.Settings{}), nil
 }
 
 // FitOptions returns options without the scorers, and then the parser, that a model lacks.
@@ -135,7 +135,7 @@ func (l Loader) loadTrees(path string) (Comparison, error) {
 	if _, file, err = file.Align(l.Params, own, l.Read.SkipBad, func(note string) { l.Warn("%s: %s", textfile.Name(path), note) }); err != nil {
 		return Comparison{}, fmt.Errorf("%s: %w", textfile.Name(path), err)
 	}
-	c := Comparison{source: FromTrees(file.Firsts())}
+	c := Comparison{source: fromTrees(file.Firsts())}
 	if file.Ranked {
 		c.lists = file.Lists
 	}

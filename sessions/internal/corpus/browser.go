@@ -55,7 +55,7 @@ func NewBrowser(where string, data *training.Data, task *background.Task) (Brows
 func (b *Browser) Reset(model *parsing.Model, parser *parsing.Parser, threads int, sentences sentence.List) {
 	b.Trial = nil
 	b.corpus = &Corpus{
-		Model: model, Parser: parser, Source: FromParser(parser, contract.Settings{}), Threads: threads, Training: b.training,
+		Model: model, Parser: parser, Source: fromParser(parser, contract.Settings{}), Threads: threads, Training: b.training,
 	}
 	b.Sync(sentences)
 }
@@ -108,13 +108,13 @@ func (b *Browser) comparison() Comparison {
 	if b.Trial == nil {
 		return b.Against
 	}
-	return Comparison{Name: "the branch", source: FromParser(b.corpus.Parser, b.Trial.Settings()), only: b.Trial.Only}
+	return Comparison{Name: "the branch", source: fromParser(b.corpus.Parser, b.Trial.Settings()), only: b.Trial.Only}
 }
 
 // Fill parses what is left to parse, and then diagnoses errors if the view asks about verdicts.
 func (b *Browser) Fill(ctx context.Context) error {
 	c, other, filter := b.corpus, b.comparison(), b.filter
-	verdicts := NeedsVerdicts(b.Selected.Summary) || b.listFilter().Scope() == scored.OfDiagnosis
+	verdicts := needsVerdicts(b.Selected.Summary) || b.listFilter().Scope() == scored.OfDiagnosis
 	summary, listed := b.Selected.Summary, b.listFilter()
 	depth := why.Depth{Influence: summary == "influence" || listed.Uses("influence"), Split: summary == "blame" || listed.Uses("blame")}
 	return b.task.Start(ctx, func(ctx context.Context, report func(pane.Progress)) error {
@@ -233,7 +233,7 @@ func (b *Browser) Apply(args arguments.Text, branch contract.Settings) error {
 		b.Selected.Summary, b.Selected.Row = "against", ""
 	}
 	b.task.Stop()
-	b.corpus, b.Trial = b.corpus.WithoutOthers(), trial
+	b.corpus, b.Trial = b.corpus.withoutOthers(), trial
 	return nil
 }
 

@@ -23,8 +23,8 @@ import (
 // A Source gives the tree of the sentence with an index.
 type Source func(ctx context.Context, index int, sentence input.Sentence) (*trees.Tree, error)
 
-// FromParser returns the Source that parses. A sentence that gets no parse has an empty tree.
-func FromParser(parser *parsing.Parser, settings contract.Settings) Source {
+// fromParser returns the Source that parses. A sentence that gets no parse has an empty tree.
+func fromParser(parser *parsing.Parser, settings contract.Settings) Source {
 	return func(ctx context.Context, _ int, sentence input.Sentence) (*trees.Tree, error) {
 		tokens, err := parser.TagSentence(ctx, sentence)
 		if err != nil {
@@ -38,8 +38,8 @@ func FromParser(parser *parsing.Parser, settings contract.Settings) Source {
 	}
 }
 
-// FromTrees returns the Source that reads another parser's output. It has nothing for later sentences.
-func FromTrees(bank []*trees.Tree) Source {
+// fromTrees returns the Source that reads another parser's output. It has nothing for later sentences.
+func fromTrees(bank []*trees.Tree) Source {
 	return func(_ context.Context, index int, _ input.Sentence) (*trees.Tree, error) {
 		if index >= len(bank) {
 			return nil, nil
@@ -87,8 +87,8 @@ func (c *Corpus) Results() ([]input.Sentence, []*scored.Parse) {
 	return c.sentences, slices.Clone(c.results)
 }
 
-// WithoutOthers returns the corpus without the second parse of any sentence.
-func (c *Corpus) WithoutOthers() *Corpus {
+// withoutOthers returns the corpus without the second parse of any sentence.
+func (c *Corpus) withoutOthers() *Corpus {
 	next := c.With(c.sentences)
 	for i, result := range next.results {
 		if result != nil && result.Other != nil {

@@ -73,8 +73,8 @@ func Summaries() []string {
 	return names
 }
 
-// NeedsVerdicts reports whether a summary is empty until errors are diagnosed.
-func NeedsVerdicts(name string) bool {
+// needsVerdicts reports whether a summary is empty until errors are diagnosed.
+func needsVerdicts(name string) bool {
 	return slices.Contains([]string{"verdicts", "blame", "reasons", "influence"}, name)
 }
 
@@ -147,7 +147,7 @@ func byError(field string, nameOf func(scored.Error) string) func(*selection, *p
 		ours, total := s.countErrors(s.filter.Errors, nameOf)
 		var theirs map[string]count
 		into.Columns = []string{field, "brackets", "%", "mistakes"}
-		if s.other != nil && !NeedsVerdicts(into.Name) {
+		if s.other != nil && !needsVerdicts(into.Name) {
 			theirs, _ = s.other.countErrors(s.filter.Errors, nameOf)
 			into.Columns[3] = "other"
 		}

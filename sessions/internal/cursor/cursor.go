@@ -203,7 +203,7 @@ func (c *Cursor) Candidates() (moves []contract.Move, selected int) {
 
 // Forward is the command step. Like the other commands here, it returns what there is to tell the user.
 func (c *Cursor) Forward(args arguments.Text) (string, error) {
-	return c.stepBy(1, args, "This is the last step. Press v for other views, or . for the next sentence.")
+	return c.stepBy(1, args, "This is the last step.")
 }
 
 // Back is the command back.

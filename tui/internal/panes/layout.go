@@ -19,8 +19,8 @@ const (
 	RoomyHeight = 32
 )
 
-// LargeWidth is the width from which three tables fit side by side.
-const LargeWidth = 170
+// largeWidth is the width from which three tables fit side by side.
+const largeWidth = 170
 
 // A sentence's length in words decides whether its trees or the tables get the room.
 const shortSentence, longSentence = 12, 20

@@ -170,8 +170,8 @@ func (p Pane) Open(screen pane.Screen) Request {
 	return Request{Zoom: true}
 }
 
-// Focusable returns those of some panes that take the focus.
-func Focusable(names []pane.Name) []pane.Name {
+// focusable returns those of some panes that take the focus.
+func focusable(names []pane.Name) []pane.Name {
 	return slices.DeleteFunc(slices.Clone(names), func(name pane.Name) bool { return Named(name).passive })
 }
 

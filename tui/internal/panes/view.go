@@ -61,7 +61,7 @@ func (v View) FocusOrder() []pane.Name {
 	if v.only != nil {
 		return v.only
 	}
-	rest := slices.DeleteFunc(Focusable(pane.Panes[v.Name]), func(name pane.Name) bool {
+	rest := slices.DeleteFunc(focusable(pane.Panes[v.Name]), func(name pane.Name) bool {
 		return slices.Contains(v.first, name) || slices.Contains(v.last, name)
 	})
 	return slices.Concat(v.first, rest, v.last)

@@ -91,9 +91,9 @@ func arrangeStep(s State, room Room) []Band {
 		queue, actions = min(width/6, 24), min(width/2, 76)
 	}
 	switch {
-	case width >= LargeWidth && room.Closed && words >= longSentence:
+	case width >= largeWidth && room.Closed && words >= longSentence:
 		return arrangeLongStep(room, queue, networks)
-	case width >= LargeWidth:
+	case width >= largeWidth:
 		beam = width * 11 / 20 // enough for each hypothesis's stack
 		top = min(top, max(s.Status.Beam, 16)+1+room.borders())
 	case width >= RoomyWidth && words <= shortSentence:
