@@ -27,6 +27,7 @@ var treesView = View{
 		runs(rerankerKey, "show reranker"),
 		runs(againstKey, "show against"),
 		{noteKey, editNote},
+		asks(meantKey, Request{Prompt: `why "`}),
 	}},
 	hints: treesHints,
 }
