@@ -47,6 +47,9 @@ func (s *debugger) decodeAgain(ctx context.Context, index int, changed *sentence
 
 func (s *debugger) undo(ctx context.Context, _ arguments.Text) (result, error) {
 	current := s.sentence()
+	if before := current.Uncorrected(); before != nil {
+		return said("Undid the last correction of gold."), s.changeGold(ctx, s.index, before)
+	}
 	rest, undone, ok := current.Edits.Undo(s.system())
 	switch {
 	case !ok && current.Adopted():

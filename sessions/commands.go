@@ -121,9 +121,16 @@ func (s *debugger) table() []group {
 			stepping(command{"beam", "N", "decode again with this width", s.whatIf("beam"), nil}),
 			stepping(command{"lambda", "SCORER X", "decode again with this λ", s.whatIf("lambda"), here.scorer}),
 			stepping(command{"mute", "SCORER|TEMPLATE", "decode again without it", s.whatIf("mute"), here.scorerOrTemplate}),
-			{"undo", "", "take back the last of these", s.undo, nil},
+			{"undo", "", "take back the last of these, or the last correction", s.undo, nil},
 			stepping(command{"apply", "corpus|none", "try the branch's beam, λs and mutes on the listed sentences",
 				s.changeCorpus(pane.SummaryPane, applyBranch), first("corpus", "none")}),
+		}},
+		{"Fixing", []command{
+			{"shrink", "", "make the sentence as short as it can be with the selected mistake, as a branch", s.shrink, nil},
+			{"edit", "EDIT", "correct gold: " + editUsage + ", which adopts the other reading",
+				s.editGold, first("add", "remove", "label", "tag", "take")},
+			{"write", "", "put the corrections into the files that the trees came from", s.writeGold, nil},
+			{"pin", "FILE", "add the selected mistake to a file of cases, for `beamscope test`", s.pin, nil},
 		}},
 		{"Corpus", []command{
 			{"filter", "[TERMS]", "keep the brackets that meet terms such as label=NP len>=10",

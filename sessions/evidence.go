@@ -30,7 +30,8 @@ func (s *debugger) showEvidence(ctx context.Context, args arguments.Text) (resul
 // openTraining opens a sentence of the training data, counted from 1. It returns how to go back.
 func (s *debugger) openTraining(ctx context.Context, number int) (back string, err error) {
 	back = fmt.Sprintf("`sentence %d` goes back.", s.index+1)
-	index, next := s.sentences.PlaceFor(number, s.training.Tree(number))
+	index, next := s.sentences.PlaceFor(number, s.training.Sentence(number))
+	s.files.AddSources(next)
 	if err := s.decode(ctx, index, next, s.parser); err != nil {
 		return "", err
 	}

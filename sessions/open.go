@@ -77,5 +77,6 @@ func Open(ctx context.Context, path string, config Config, redecode bool) (*Sess
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	s.files = opened
+	s.files.Sources = file.Sources
 	return newSession(s), nil
 }

@@ -56,6 +56,7 @@ func (s *debugger) snapshot() saved.Session {
 		Why:         saved.StoreWhy(&s.diagnosis),
 		Corpus:      saved.StoreCorpus(&s.corpus),
 		Breakpoints: s.breakpoints,
+		Sources:     s.files.Sources,
 		Sentences:   saved.StoreSentences(s.sentences),
 	}
 	if e := s.evidence; s.overlay == pane.EvidencePane && e.Template != "" {

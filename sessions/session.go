@@ -26,6 +26,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/training"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/cases"
 )
 
 // A Config says what a session debugs, and with what.
@@ -38,6 +39,7 @@ type Config struct {
 	Load func(name string) (*parsing.Model, error)
 
 	Sentences []input.Sentence // the bundled examples, if there are none
+	Cases     []cases.Case     // if there are any, the sentences are those that the parser fails
 	Sentence  int              // to open, from 1; if 0, a treebank opens in the Corpus view
 	Where     string           // the Corpus view's first filter
 	Against   string           // a second model, or a file of another parser's trees
@@ -123,6 +125,14 @@ func New(ctx context.Context, config Config) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	if config.Cases != nil {
+		if s.sentences, err = config.failing(ctx, s.parser); err != nil {
+			return nil, err
+		}
+		s.view = pane.WhyView
+		s.resetCorpus()
+	}
+	s.files.AddSources(s.sentences...)
 	if err := cmp.Or(s.corpus.CheckFilter(ctx), s.loadAgainst(config.Against)); err != nil {
 		return nil, err
 	}

@@ -64,6 +64,9 @@ func (s *debugger) pairOnScreen() diagnosis.Pair {
 func (s *debugger) askMistake(ctx context.Context, args arguments.Text) (result, error) {
 	pair, current := s.pairOnScreen(), 1
 	if pair == diagnosis.ParseAndGold && s.Gold == nil && (args == "" || args.IsRelative()) {
+		if question, fails := s.brokenRule(); fails {
+			return s.showWhy(ctx, question)
+		}
 		return s.askLeastSure(ctx, args)
 	}
 	if asked, _ := s.diagnosis.Asked(); s.diagnosis.Answer() != nil && asked.Pair == pair && pair != diagnosis.ParseAndGold {
@@ -115,6 +118,20 @@ func (s *debugger) compare(ctx context.Context, pair diagnosis.Pair) (c *why.Cas
 	return c, compared, why.Yours, err
 }
 
+// brokenRule returns the question for a sentence that is a failing case.
+func (s *debugger) brokenRule() (diagnosis.Question, bool) {
+	rule := s.sentence().Broken
+	if rule == nil || s.Gold != nil {
+		return diagnosis.Question{}, false
+	}
+	bracket := rule.Bracket
+	if rule.Forbids {
+		bracket.Label = cmp.Or(bracket.Label, s.LabelOver(bracket.Span))
+	}
+	question, err := s.Question(bracket, !rule.Forbids && s.original == nil)
+	return diagnosis.Question{Error: question, Unwanted: true}, err == nil && question.Wanted() != rule.Forbids
+}
+
 // askLeastSure stands in for the errors where there is no gold tree to have any.
 func (s *debugger) askLeastSure(ctx context.Context, args arguments.Text) (result, error) {
 	question, message, err := s.trees.LeastSure(ctx, args, s.diagnosis.Answer())
@@ -142,7 +159,7 @@ func (s *debugger) showWhy(ctx context.Context, question diagnosis.Question) (re
 func (s *debugger) ask(ctx context.Context, question diagnosis.Question) error {
 	s.forgetQuestion()
 	if kind := question.Error.Kind; kind == why.Absent || kind == why.Present {
-		return s.diagnosis.AskAbout(ctx, question.Error)
+		return s.diagnosis.AskAbout(ctx, question)
 	}
 	c, compared, whose, err := s.compare(ctx, question.Pair)
 	if err != nil {
@@ -175,7 +192,9 @@ func (s *debugger) prepareWhy(ctx context.Context) error {
 			question = &compared.Brackets[0]
 		}
 	}
-	if question == nil {
+	if broken, fails := s.brokenRule(); fails && question == nil {
+		return s.ask(ctx, broken)
+	} else if question == nil {
 		return ctx.Err()
 	}
 	return s.ask(ctx, diagnosis.Question{Error: *question, Pair: pair})

@@ -40,7 +40,8 @@ func newDebug() *cobra.Command {
 		Use:   "debug [SENTENCE | FILE]",
 		Short: "Step through a parse, and find out why it is wrong",
 		Long: `Debug opens the debugger on a sentence, a text file, a treebank, whose trees
-are the gold, or a saved session. With none, it opens the bundled examples.
+are the gold, a saved session, or the failing cases of a file for test. With
+none, it opens the bundled examples.
 
 With -e or --script it needs no terminal: it runs the commands of the debugger's
 : prompt, and writes what each shows. The command help lists them.`,
@@ -162,6 +163,13 @@ func (c *debugCommand) open(ctx context.Context, args []string, redecode bool, w
 	options := c.read.inputOptions()
 	options.Format, options.Tokenizer, options.UPOS = c.input, config.Model.Tokenizer(), config.Model.ReadsUPOS()
 	var err error
+	if c.input == input.Auto {
+		if config.Cases, err = casesIn(args[0]); err != nil {
+			return nil, err
+		} else if config.Cases != nil {
+			return sessions.New(ctx, config)
+		}
+	}
 	if namesFile(args[0]) {
 		config.Sentences, err = interruptible(ctx, func() ([]input.Sentence, error) { return readSentences(args[0], options, config.Model, warn) })
 	} else if config.Sentences, err = input.FromText(args[0], options); err == nil && len(config.Sentences) == 0 {

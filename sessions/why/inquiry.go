@@ -10,6 +10,7 @@ import (
 
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/cases"
 	"github.com/beamscope/beamscope/trees/parseval"
 	"github.com/beamscope/beamscope/trees/readings"
 )
@@ -84,8 +85,8 @@ func (c *Case) open(compared Comparison, whose string, number int) Inquiry {
 }
 
 // AskAbout opens an inquiry into a bracket that is not known to be wrong. It compares the parse with the best
-// tree that does otherwise. A bracket that is absent may have no label. That tree is then the user's pick.
-func (c *Case) AskAbout(ctx context.Context, question Error) (Inquiry, error) {
+// tree that does otherwise, which gets a reason only if it is the user's pick. A bracket that is absent may have no label.
+func (c *Case) AskAbout(ctx context.Context, question Error, picked bool) (Inquiry, error) {
 	limit, err := c.limit(question)
 	if err != nil {
 		return Inquiry{}, err
@@ -104,8 +105,8 @@ func (c *Case) AskAbout(ctx context.Context, question Error) (Inquiry, error) {
 		return c.withoutReadings(question, errors.New("the best tree that does otherwise differs only in punctuation")), err
 	}
 	found := compared.Brackets[at]
-	in := c.open(compared, choose(question.Wanted(), Yours, RunnerUp), found.Mistake)
-	if question.Wanted() {
+	in := c.open(compared, choose(picked, Yours, RunnerUp), found.Mistake)
+	if picked {
 		question.Label, question.Mistake = found.Label, found.Mistake
 	} else {
 		in.account.Brackets, in.account.Mistakes = nil, 0
@@ -160,6 +161,31 @@ func (c *Case) withoutReadings(question Error, cause error) Inquiry {
 
 // Mistake returns the two readings. It is zero if there is no other.
 func (in Inquiry) Mistake() readings.Mistake { return in.mistake }
+
+// Rules returns what a test must check to see that the mistake is gone.
+func (in Inquiry) Rules() (rules []cases.Rule) {
+	tokens, params := in.compared.Other.Tokens(), in.Style.Params
+	core := func(b parseval.Bracket) parseval.Bracket {
+		return parseval.Bracket{Label: b.Label, Span: params.Core(b.Span, tokens)}
+	}
+	var named []parseval.Bracket
+	for _, b := range slices.Concat(in.mistake.Missing, in.mistake.Extra) {
+		named = append(named, core(b))
+	}
+	in.compared.Other.Walk(func(node *trees.Tree) {
+		if b := core(parseval.Bracket{Label: node.Label, Span: node.Span}); !node.IsLeaf() && slices.Contains(named, b) {
+			rules = append(rules, cases.Rule{Bracket: b})
+		}
+	})
+	slices.Reverse(rules) // so that of two over the same words the lower is written inside
+	for _, b := range named[len(in.mistake.Missing):] {
+		// One that crosses a wanted bracket is ruled out already.
+		if !slices.ContainsFunc(rules, func(rule cases.Rule) bool { return rule.Crosses(b.Span) }) {
+			rules = append(rules, cases.Rule{Bracket: b, Forbids: true})
+		}
+	}
+	return rules
+}
 
 // Answers returns what is known so far of each bracket.
 func (in Inquiry) Answers() []Answer {

@@ -71,7 +71,7 @@ func (c Comparison) BracketsOf(mistake int) []Error {
 func (c Comparison) Unshared(other Comparison, params parseval.Params) (unshared []Error) {
 	tokens := c.Other.Tokens()
 	key := func(b Error) Error {
-		return Error{Kind: b.Kind, Bracket: parseval.Bracket{Label: params.Canonical(b.Label), Span: Core(b.Span, tokens, params)}}
+		return Error{Kind: b.Kind, Bracket: parseval.Bracket{Label: params.Canonical(b.Label), Span: params.Core(b.Span, tokens)}}
 	}
 	theirs := map[Error]int{}
 	for _, b := range other.Brackets {
@@ -83,18 +83,6 @@ func (c Comparison) Unshared(other Comparison, params parseval.Params) (unshared
 		}
 	}
 	return unshared
-}
-
-// Core returns a span without the punctuation at its edges, which scoring ignores.
-func Core(span trees.Span, tokens []trees.Token, params parseval.Params) trees.Span {
-	span.End = min(span.End, len(tokens))
-	for span.Start < span.End && params.Deletes(tokens[span.Start].Tag) {
-		span.Start++
-	}
-	for span.Start < span.End && params.Deletes(tokens[span.End-1].Tag) {
-		span.End--
-	}
-	return span
 }
 
 func choose[T any](condition bool, yes, no T) T {

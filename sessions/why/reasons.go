@@ -41,7 +41,7 @@ var reasons = []reason{
 	},
 	{
 		name: "divided", title: "the treebank is divided", count: (*Inquiry).divided,
-		advice: "The counts cannot settle it, so the words must. :replace one to see if the parser heeds it.",
+		advice: "Only the words can settle it. :replace one, to see if the parser heeds it.",
 	},
 	{
 		name: "slip", title: "a slip", count: (*Inquiry).slip,

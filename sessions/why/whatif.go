@@ -14,9 +14,9 @@ import (
 
 // An Edit is one change to what a parser is given. Its String is the command that makes it.
 type Edit struct {
-	Kind string // "retag", "replace" or "beam"
+	Kind string // "retag", "replace", "beam" or "shrink"
 	At   int    // a word's position, or the beam's width
-	Name string // a tag or a word
+	Name string // a tag, a word, or the tree of a shorter sentence
 }
 
 func (e Edit) String() string {

@@ -220,3 +220,15 @@ func (n nesting) crosses(span trees.Span) bool {
 	around := func(gap int) trees.Span { return n[min(gap, len(n)-1)] }
 	return span.Crosses(around(span.Start)) || span.Crosses(around(span.End))
 }
+
+// Core returns a span without the punctuation at its edges, which scoring ignores.
+func (p Params) Core(span trees.Span, tokens []trees.Token) trees.Span {
+	span.End = min(span.End, len(tokens))
+	for span.Start < span.End && p.Deletes(tokens[span.Start].Tag) {
+		span.Start++
+	}
+	for span.Start < span.End && p.Deletes(tokens[span.End-1].Tag) {
+		span.End--
+	}
+	return span
+}

@@ -190,6 +190,23 @@ func (m Mistake) Repair() *trees.Tree {
 	})
 }
 
+// Adoption is Repair with gold's tags for the words that are pieces, since those belong to its reading.
+func (m Mistake) Adoption() *trees.Tree {
+	tokens := slices.Clone(m.parse.tokens)
+	for _, piece := range m.gold.pieces() {
+		if piece.isWord() {
+			tokens[piece.Start].Tag = piece.label
+		}
+	}
+	return m.Repair().WithTokens(tokens)
+}
+
+// Concession is the reverse of Adoption: it returns gold with the parse's reading.
+func (m Mistake) Concession() *trees.Tree {
+	m.parse, m.gold = m.gold, m.parse
+	return m.Adoption()
+}
+
 // MendedIn reports whether another parse of as many words has gold's reading. A third reading is no mending.
 func (m Mistake) MendedIn(parse *trees.Tree) bool {
 	if parse.Len() != len(m.gold.tokens) {

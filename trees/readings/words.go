@@ -142,12 +142,12 @@ func (c Choice) Question() Question {
 	return q
 }
 
-// Name puts a choice from Recurring in a few words: a PP after an NP: with the verb or the noun.
+// Name puts a choice from Recurring in a few words: PP after an NP: verb or noun.
 func (c Choice) Name() string {
 	if a, is := c.parse.shape.(attachment); is {
 		beside := choose(a.between == a.inner, "a longer "+a.inner, prose.Article(cmp.Or(a.between, a.inner)))
-		hosts := choose(a.outer == a.inner, "outer or inner "+a.outer, hostName(a.outer)+" or the "+hostName(a.inner))
-		return fmt.Sprintf("%s %s %s: with the %s", a.label, choose(a.hosts == left, "after", "before"), beside, hosts)
+		hosts := choose(a.outer == a.inner, "outer or inner "+a.outer, hostName(a.outer)+" or "+hostName(a.inner))
+		return fmt.Sprintf("%s %s %s: %s", a.label, choose(a.hosts == left, "after", "before"), beside, hosts)
 	}
 	first, second := c.parse.shape.(grouping), c.gold.shape.(grouping)
 	place := map[[2]bool]string{{true, true}: "as all of ", {true, false}: "opening ", {false, true}: "ending ", {}: "inside "}

@@ -114,10 +114,9 @@ func Dotted(text string) string {
 
 // Bracket reads LABEL START END. With no label, it takes that of the parse or of gold over the span.
 func (t Text) Bracket(d *decoding.Decoding) (parseval.Bracket, error) {
-	b, isBracket := t.bracket(d)
-	if !isBracket {
-		return b, errors.New("give a bracket as LABEL START END, such as NP 2 7; " +
-			"words count from 0, and the end is left out")
+	b, err := t.AnyBracket(d)
+	if err != nil {
+		return b, err
 	}
 	if _, err := d.Target(b); err != nil {
 		return b, err
@@ -125,6 +124,15 @@ func (t Text) Bracket(d *decoding.Decoding) (parseval.Bracket, error) {
 	if b.Label == "" {
 		quoted := trees.Quote(d.Tokens, b.Span, 5)
 		return b, fmt.Errorf("no phrase covers just %s; name a label, as in NP %d %d", quoted, b.Start, b.End)
+	}
+	return b, nil
+}
+
+// AnyBracket is Bracket for one that scoring may ignore.
+func (t Text) AnyBracket(d *decoding.Decoding) (parseval.Bracket, error) {
+	b, ok := t.bracket(d)
+	if !ok {
+		return b, errors.New("give a bracket as LABEL START END, such as NP 2 7; words count from 0, and the end is left out")
 	}
 	return b, nil
 }

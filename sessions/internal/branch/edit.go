@@ -22,7 +22,7 @@ type Edit struct {
 	Actions []string          `json:"actions,omitempty"` // up to the one forced or banned
 	Bracket *parseval.Bracket `json:"bracket,omitempty"`
 	Word    int               `json:"word,omitempty"`
-	Name    string            `json:"name,omitempty"` // a tag, a word, a scorer or a template
+	Name    string            `json:"name,omitempty"` // a tag, a word, a scorer, a template or a shrunk tree
 	Value   float64           `json:"value,omitempty"`
 }
 
@@ -34,6 +34,8 @@ func (e Edit) String() string {
 		return fmt.Sprintf("%s %s %d %d", e.Kind, e.Bracket.Label, e.Bracket.Start, e.Bracket.End)
 	case e.Kind == "retag" || e.Kind == "replace":
 		return fmt.Sprintf("%s %d %s", e.Kind, e.Word, e.Name)
+	case e.Kind == "shrink":
+		return e.Kind
 	case e.Kind == "beam":
 		return fmt.Sprintf("beam %g", e.Value)
 	case e.Kind == "lambda":
@@ -103,6 +105,18 @@ func (edits Edits) Apply(ctx context.Context, in decoding.Input, sentence input.
 				gold[e.Word].Word = e.Name
 				in.Gold = in.Gold.WithTokens(gold)
 			}
+		case e.Kind == "shrink":
+			var err error
+			if in.Gold, err = trees.Parse(e.Name); err != nil {
+				return in, err
+			}
+			// What was said of a position or an action does not hold of other words.
+			sentence, settings.Forced, settings.Banned, settings.Limits = input.Sentence{Tokens: in.Gold.Tokens(), Gold: in.Gold}, nil, nil, nil
+			clear(retagged)
+			if in.Tokens, err = in.Parser.TagSentence(ctx, sentence); err != nil {
+				return in, err
+			}
+			in.Tokens = slices.Clone(in.Tokens)
 		case e.Kind == "beam" && e.Value >= 1 && e.Value <= math.MaxInt32:
 			settings.Beam = int(e.Value)
 		case e.Kind == "lambda" && math.Abs(e.Value) <= largestLambda:

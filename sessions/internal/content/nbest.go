@@ -132,7 +132,7 @@ func (t *Trees) Against() pane.Content {
 
 // OtherParse returns the other parser's selected parse, or nil.
 func (t *Trees) OtherParse() *scored.Parse {
-	if len(t.other.Parses) == 0 {
+	if len(t.other.Parses) == 0 || len(t.other.Parses[0].Tokens) != len(t.decoding.Tokens) {
 		return nil
 	}
 	return t.other.Parses[t.otherRow()]

@@ -105,13 +105,13 @@ type reference struct {
 func (t *Trees) references() []reference {
 	var all []reference
 	d := t.decoding
-	if t.original != nil {
+	if t.original != nil && len(t.original.Tokens) == len(d.Tokens) {
 		all = append(all, reference{"original", "Original", t.original.Scored.Tree, t.original.Winner})
 	}
 	if d.Gold != nil {
 		all = append(all, reference{"gold", "Gold", d.Gold, d.GoldPath})
 	}
-	if len(t.other.Parses) > 0 {
+	if len(t.other.Parses) > 0 && len(t.other.Parses[0].Tokens) == len(d.Tokens) {
 		title := t.other.Name
 		if t.other.isList() {
 			title += fmt.Sprintf(", parse %d of %d", t.otherRow()+1, len(t.other.Parses))

@@ -90,12 +90,14 @@ func (s *selection) chancesAmong(choice readings.Choice) (count int) {
 	return count
 }
 
-// recurringChoices lists the costliest choices, each with the chances that there were to get it wrong.
+// recurringChoices lists the costliest choices, those that do recur first, each with the chances that there were to get it wrong.
 func recurringChoices(s *selection, into *pane.Summary) {
 	const mostRows = 40
 	into.Columns, into.Note = []string{"choice", "wrong", "chances", "brackets"}, s.hotSpots()
 	all := s.recurrences()
-	names := slices.SortedFunc(maps.Keys(all), func(a, b string) int { return cmp.Or(all[b].brackets-all[a].brackets, cmp.Compare(a, b)) })
+	names := slices.SortedFunc(maps.Keys(all), func(a, b string) int {
+		return cmp.Or(min(all[b].mistakes, 2)-min(all[a].mistakes, 2), all[b].brackets-all[a].brackets, cmp.Compare(a, b))
+	})
 	s.corpus.mutex.Lock()
 	counts := s.corpus.counts
 	s.corpus.mutex.Unlock()
@@ -164,7 +166,7 @@ func (b *Browser) rightCases(name string, filter scored.Filter) (rows []pane.Sen
 
 // hotSpots names the labels and marks whose sentences hold far more than their share of the wrong brackets.
 func (s *selection) hotSpots() string {
-	const most, fewestSentences, leastExcess, leastRatio = 3, 10, 0.03, 1.5
+	const most, fewestSentences, leastExcess, leastRatio = 3, 10, 0.02, 1.3
 	type share struct{ sentences, gold, wrong float64 }
 	add := func(to *share, result *scored.Parse) {
 		c := result.Comparison

@@ -186,7 +186,7 @@ func (in Input) Target(b parseval.Bracket) (contract.Target, error) {
 		return contract.Target{}, fmt.Errorf("%d %d is not a span of this sentence: words count from 0, the end is left out, and all %s are 0 %d",
 			b.Start, b.End, prose.Count(len(tokens), "word"), len(tokens))
 	}
-	target := contract.Target{Labels: []string{b.Label}, Core: why.Core(b.Span, tokens, params)}
+	target := contract.Target{Labels: []string{b.Label}, Core: params.Core(b.Span, tokens)}
 	switch {
 	case target.Core.Len() == 0:
 		return target, errors.New("that span is all punctuation, which scoring ignores; take in a word")
@@ -232,7 +232,7 @@ func (d *Decoding) Question(b parseval.Bracket, absent bool) (why.Error, error) 
 
 // LabelOver returns the label of the largest phrase of the parse, or else of gold, over just these words, or "".
 func (d *Decoding) LabelOver(span trees.Span) (label string) {
-	core := func(span trees.Span) trees.Span { return why.Core(span, d.Scored.Tokens, d.Model.Params()) }
+	core := func(span trees.Span) trees.Span { return d.Model.Params().Core(span, d.Scored.Tokens) }
 	for _, tree := range []*trees.Tree{d.Scored.Tree, cmp.Or(d.Gold, d.Scored.Tree)} {
 		tree.Walk(func(node *trees.Tree) {
 			if label == "" && span.Start >= 0 && core(node.Span) == core(span) && !node.IsLeaf() && node.Label != trees.Top {

@@ -30,6 +30,8 @@ type Diagnosis struct {
 type Question struct {
 	Error why.Error `json:"question"`
 	Pair  Pair      `json:"pair,omitempty"`
+	// Unwanted says that the user does not just wonder at a bracket of the parse, but wants it gone.
+	Unwanted bool `json:"unwanted,omitempty"`
 }
 
 // A Pair names two trees.
@@ -92,16 +94,16 @@ func (g *Diagnosis) Ask(ctx context.Context, question Question, c *why.Case, com
 }
 
 // AskAbout answers a question about a bracket that is not known to be wrong.
-func (g *Diagnosis) AskAbout(ctx context.Context, question why.Error) error {
+func (g *Diagnosis) AskAbout(ctx context.Context, question Question) error {
 	c, err := g.Case(ctx)
 	if err != nil {
 		return err
 	}
-	inquiry, err := c.AskAbout(ctx, question)
+	inquiry, err := c.AskAbout(ctx, question.Error, question.Error.Wanted() || question.Unwanted)
 	if err != nil {
 		return err
 	}
-	return g.start(ctx, Question{Error: question}, inquiry)
+	return g.start(ctx, question, inquiry)
 }
 
 func (g *Diagnosis) start(ctx context.Context, question Question, inquiry why.Inquiry) error {

@@ -23,6 +23,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/cases"
 )
 
 // Version is the version of the session files that this program writes.
@@ -61,6 +62,7 @@ type Session struct {
 	Evidence  *Evidence              `json:"evidence,omitempty"`
 
 	Breakpoints []string   `json:"breakpoints,omitempty"`
+	Sources     []Source   `json:"sources,omitempty"`
 	Sentences   []Sentence `json:"sentences"`
 }
 
@@ -107,6 +109,7 @@ type Sentence struct {
 	Notes        []sentence.Note `json:"notes,omitempty"`
 	Typed        bool            `json:"typed,omitempty"`
 	FromTraining bool            `json:"visiting,omitempty"`
+	Broken       *cases.Rule     `json:"broken,omitempty"`
 }
 
 // Is reports whether a file looks like a saved session, whole or not.
@@ -162,7 +165,10 @@ func (s Session) From(folder string) Session {
 // paths returns the fields that name files. A built-in model's name is the same in any folder.
 func (s *Session) paths() []*string {
 	models := slices.DeleteFunc([]*string{&s.ModelPath, &s.Against}, func(name *string) bool { return *name == parsing.LargeName })
-	s.Train = slices.Clone(s.Train)
+	s.Train, s.Sources = slices.Clone(s.Train), slices.Clone(s.Sources)
+	for i := range s.Sources {
+		models = append(models, &s.Sources[i].Path)
+	}
 	for i := range s.Train {
 		models = append(models, &s.Train[i])
 	}

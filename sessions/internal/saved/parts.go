@@ -21,7 +21,7 @@ func StoreSentences(list sentence.List) []Sentence {
 	for _, s := range list {
 		one := Sentence{
 			Tokens: s.Given.Tokens, Format: s.Given.Format, File: s.File, Line: s.Line, Title: s.Title, About: s.About,
-			Edits: s.Edits, Notes: s.Notes, Typed: s.Typed, FromTraining: s.FromTraining,
+			Edits: s.Edits, Notes: s.Notes, Typed: s.Typed, FromTraining: s.FromTraining, Broken: s.Broken,
 		}
 		if s.Given.Gold != nil {
 			one.Tokens, one.Gold = nil, s.Given.Gold.String()
@@ -51,7 +51,7 @@ func RestoreSentences(stored []Sentence) (sentence.List, error) {
 		}
 		list[i] = &sentence.Sentence{
 			Sentence: current, Given: given, Title: s.Title, About: s.About,
-			Edits: s.Edits, Notes: s.Notes, Typed: s.Typed, FromTraining: s.FromTraining,
+			Edits: s.Edits, Notes: s.Notes, Typed: s.Typed, FromTraining: s.FromTraining, Broken: s.Broken,
 		}
 	}
 	return list, nil

@@ -16,6 +16,7 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 	"github.com/beamscope/beamscope/sessions/export"
+	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -27,7 +28,57 @@ type Files struct {
 	Session string // where the session was saved, or opened from
 	Unsaved bool   // notes or gold trees have changed since
 
+	// Sources are the files that its gold trees came from.
+	Sources []Source
+
 	own []ownFile
+}
+
+// A Source is a file of gold trees, as it was when they were read.
+type Source struct {
+	Name   string `json:"name"` // as its sentences have it
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
+}
+
+// AddSources notes how the files of some sentences are now, unless that is known.
+func (f *Files) AddSources(sentences ...*sentence.Sentence) {
+	for _, s := range sentences {
+		if s.Gold != nil && f.source(s.File) < 0 && HasContent(s.File) {
+			f.Sources = append(slices.Clip(f.Sources), Source{s.File, s.File, fmt.Sprintf("%x", wholefile.StampOf(s.File))})
+		}
+	}
+}
+
+func (f *Files) source(name string) int {
+	return slices.IndexFunc(f.Sources, func(s Source) bool { return s.Name == name })
+}
+
+// Source returns the bytes of a file of gold trees, unless it has changed since they were read.
+func (f *Files) Source(name string) ([]byte, error) {
+	at := f.source(name)
+	if at < 0 {
+		return nil, fmt.Errorf("%s is not a file that can be corrected", name)
+	}
+	data, err := os.ReadFile(f.Sources[at].Path)
+	if err == nil && fmt.Sprintf("%x", wholefile.StampFor(data)) != f.Sources[at].SHA256 {
+		err = fmt.Errorf("%s has changed since it was read", name)
+	}
+	return data, err
+}
+
+// ReplaceSource writes a corrected file in the place of one that Source has returned.
+func (f *Files) ReplaceSource(name string, data []byte) error {
+	old, err := f.Source(name)
+	if err != nil {
+		return err
+	}
+	f.Sources = slices.Clone(f.Sources)
+	source := &f.Sources[f.source(name)]
+	if err = (wholefile.Target{Path: source.Path, Own: wholefile.StampFor(old)}).Write(data); err == nil {
+		source.SHA256 = fmt.Sprintf("%x", wholefile.StampFor(data))
+	}
+	return err
 }
 
 // An ownFile is a file as this session opened or wrote it.

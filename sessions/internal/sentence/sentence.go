@@ -13,6 +13,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/branch"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/cases"
 )
 
 // A Sentence is an input, and what the user has added to it. Once in a List it is never changed, only replaced.
@@ -22,8 +23,17 @@ type Sentence struct {
 	Title, About string
 	Edits        branch.Edits
 	Notes        []Note
-	FromTraining bool // it was opened from the training data, and is no part of the corpus
-	Typed        bool // it was added in the session
+	FromTraining bool        // it was opened from the training data, and is no part of the corpus
+	Typed        bool        // it was added in the session
+	Broken       *cases.Rule // the first that the parser breaks, if it is a case
+
+	corrections []correction
+}
+
+// A correction is what the sentence was before an edit of its gold tree, and how many what-ifs it had.
+type correction struct {
+	before input.Sentence
+	edits  int
 }
 
 // A Note is the user's remark on one step of one parser.
@@ -47,8 +57,27 @@ func (s *Sentence) Adopted() bool { return s.Gold != s.Given.Gold }
 // WithInput returns the sentence with other tags and another gold tree.
 func (s *Sentence) WithInput(in input.Sentence) *Sentence {
 	changed := *s
-	changed.Sentence = in
+	changed.Sentence, changed.corrections = in, nil
+	changed.File, changed.Line = s.File, s.Line
 	return &changed
+}
+
+// Corrected returns the sentence with an edited gold tree.
+func (s *Sentence) Corrected(gold *trees.Tree) *Sentence {
+	changed := s.WithInput(FromTree(gold))
+	changed.corrections = append(slices.Clip(s.corrections), correction{s.Sentence, len(s.Edits)})
+	return changed
+}
+
+// Uncorrected returns the sentence as it was before its last correction, or nil if there is none, or a what-if came after it.
+func (s *Sentence) Uncorrected() *Sentence {
+	last := len(s.corrections) - 1
+	if last < 0 || s.corrections[last].edits < len(s.Edits) {
+		return nil
+	}
+	changed := s.WithInput(s.corrections[last].before)
+	changed.corrections = s.corrections[:last]
+	return changed
 }
 
 // WithEdits returns the sentence with other branches.
@@ -157,15 +186,32 @@ func (l List) With(index int, s *Sentence) List {
 
 // PlaceFor returns the sentence for the training tree with a number, and its index.
 // That is one past the last, unless the tree has been opened before.
-func (l List) PlaceFor(number int, gold *trees.Tree) (int, *Sentence) {
+func (l List) PlaceFor(number int, in input.Sentence) (int, *Sentence) {
 	for i, s := range l {
-		if s.FromTraining && s.Gold.String() == gold.String() {
+		if s.FromTraining && s.File == in.File && s.Line == in.Line && trees.Text(s.Tokens) == trees.Text(in.Tokens) {
 			return i, s
 		}
 	}
-	s := New(FromTree(gold))
+	s := New(in)
 	s.Title, s.FromTraining = fmt.Sprintf("Training sentence %d", number), true
 	return len(l), s
+}
+
+// Written returns the list once the corrections of a file's trees are in that file.
+func (l List) Written(file string) List {
+	l = slices.Clone(l)
+	for i, s := range l {
+		if s.File == file && s.Adopted() && s.Given.Gold != nil {
+			l[i] = new(*s)
+			l[i].Given = s.Sentence
+		}
+	}
+	return l
+}
+
+// HasUsersWork reports whether there is any note or gold tree that is in no treebank.
+func (l List) HasUsersWork() bool {
+	return len(l.UserTrees()) > 0 || slices.ContainsFunc(l, func(s *Sentence) bool { return len(s.Notes) > 0 })
 }
 
 // HasGold reports whether any sentence has a gold tree.

@@ -41,8 +41,8 @@ func New(paths []string, options trees.ReadOptions) *Data {
 // Given reports whether there is any training data.
 func (t *Data) Given() bool { return len(t.paths) > 0 }
 
-// Tree returns the gold tree of a sentence that some evidence has named, counted from 1.
-func (t *Data) Tree(number int) *trees.Tree { return t.sentences[number-1].Gold }
+// Sentence returns one that some evidence has named, counted from 1.
+func (t *Data) Sentence(number int) input.Sentence { return t.sentences[number-1] }
 
 // Read reads the treebank, unless that is done already.
 func (t *Data) Read(ctx context.Context) error {

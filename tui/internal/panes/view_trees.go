@@ -19,7 +19,7 @@ var treesView = View{
 	plain:   &plainTrees,
 	focus:   treesFocus,
 	arrange: arrangeTrees,
-	keys: keyGroup{"In Trees", []Key{
+	keys: keyGroup{"In Trees", append([]Key{
 		runs(otherSentenceKey, "sentence +1"),
 		runs(keys.Left, "sentence -1"),
 		runs(besideKey, "beside"),
@@ -28,7 +28,7 @@ var treesView = View{
 		runs(againstKey, "show against"),
 		{noteKey, editNote},
 		asks(meantKey, Request{Prompt: `why "`}),
-	}},
+	}, fixKeys...)},
 	hints: treesHints,
 }
 
@@ -54,7 +54,7 @@ func treesHints(s State) []keys.Binding {
 	errors, _ := s.Panes[pane.ErrorsPane].(pane.Errors)
 	steps := !s.Status.TreesOnly
 	return slices.Concat(undoHints(s), paneHints(s), []keys.Binding{
-		againstKey.If(errors.MendedAt != nil), keys.Why.If(s.Status.F1 == nil && steps), meantKey.If(s.Status.F1 == nil && steps), meantKey.If(s.Status.F1 == nil && steps),
+		againstKey.If(errors.MendedAt != nil), keys.Why.If(s.Status.F1 == nil && steps), meantKey.If(s.Status.F1 == nil && steps),
 		otherSentenceKey, keys.NextPane, binarizedKey.If(steps), besideKey,
 		rerankerKey.If(s.Focus != pane.NBestPane && reranked(s.Screen)),
 		keys.NextView, parserHint(s), keys.SelectWords, noteKey.If(!steps),

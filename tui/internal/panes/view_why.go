@@ -18,7 +18,7 @@ var whyView = View{
 	Name: pane.WhyView, Title: "Why",
 	arrange: arrangeWhy,
 	second:  insidePanes,
-	keys: keyGroup{"In Why", []Key{
+	keys: keyGroup{"In Why", append([]Key{
 		runs(otherMistakeKey, "mistake +1"),
 		runs(keys.Left, "mistake -1"),
 		{tryKey, tryIt},
@@ -27,7 +27,7 @@ var whyView = View{
 		asks(meantKey, Request{Prompt: `why "`}),
 		{takeOtherKey, takeOther},
 		runs(keys.New("I"), "influence"),
-	}},
+	}, fixKeys...)},
 	hints: whyHints,
 }
 
@@ -42,6 +42,37 @@ var (
 	meantKey        = keys.New(`"`).WithHelp(`"`, "ask why some words are not a phrase").WithHint(`"`, "why these words")
 	takeOtherKey    = keys.New("f").WithHelp("f", "make the parser do otherwise with this bracket, as a branch")
 )
+
+// fixKeys lead on from a mistake, in Why and in Trees.
+var fixKeys = []Key{
+	runs(shrinkKey, "shrink"),
+	asks(pinKey, Request{Prompt: "pin "}),
+	runs(keys.New("A").WithHelp("A", "correct gold: accept the other reading of this mistake"), "edit take"),
+	{keys.New("+").WithHelp("+ - =", "correct gold: add, remove or relabel a bracket"), editPrompt("add", why.Extra)},
+	{keys.New("-"), editPrompt("remove", why.Missing)},
+	{keys.New("="), editPrompt("label", why.Missing)},
+	asks(keys.New("T").WithHelp("T", "correct gold: change a tag"), Request{Prompt: "edit tag "}),
+	runs(keys.New("W").WithHelp("W", "write the corrections into their files"), "write"),
+}
+
+var (
+	shrinkKey = keys.New("m").WithHelp("m", "make the sentence small, with the same mistake").WithHint("m", "shrink")
+	pinKey    = keys.New("K").WithHelp("K", "keep this mistake as a test").WithHint("K", "pin")
+)
+
+// editPrompt starts an edit for the user to finish, with the selected bracket if that is of the right kind.
+func editPrompt(verb string, kind why.Kind) func(State) Request {
+	return func(s State) Request {
+		selected := answerOn(s).Error
+		if list, ok := s.Panes[pane.ErrorsPane].(pane.Errors); ok {
+			selected = list.Errors[list.Selected]
+		}
+		if selected.Kind != kind {
+			return Request{Prompt: "edit " + verb + " "}
+		}
+		return Request{Prompt: fmt.Sprintf("edit %s %s %d %d ", verb, selected.Label, selected.Start, selected.End)}
+	}
+}
 
 func answerOn(s State) pane.Why {
 	answer, _ := s.Panes[pane.WhyPane].(pane.Why)
@@ -83,6 +114,7 @@ func whyHints(s State) []keys.Binding {
 		[]keys.Binding{tryKey.If(answer.Trial != nil), otherMistakeKey.If(answer.Mistakes > 1), meantKey.If(picking)},
 		[]keys.Binding{precedentsKey.If(answer.Readings != nil), insideKey.If(stepped)},
 		undoHints(s),
+		[]keys.Binding{shrinkKey.If(answer.Reason != ""), pinKey.If(answer.Reason != "")},
 		[]keys.Binding{keys.Enter.As("the step").If(stepped && s.Focus == pane.WhyPane)},
 		[]keys.Binding{keys.NextView, parserHint(s), keys.SelectWords},
 	)

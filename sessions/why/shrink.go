@@ -1,0 +1,208 @@
+package why
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/parseval"
+)
+
+// This file makes a sentence small. It cuts gold's tree, whose leaves keep their first positions until it is parsed.
+
+// Shrink removes optional phrases, or keeps only one clause, for as long as the mistake stays.
+// It returns the edit that does so, and the mistake's first bracket after it. ok is false if nothing can go.
+func (in Inquiry) Shrink(ctx context.Context) (edit Edit, first parseval.Bracket, ok bool, err error) {
+	tree, failed := in.compared.Other, map[string]bool{}
+	for smaller := true; smaller; {
+		smaller = false
+		for _, c := range in.cuts(tree) {
+			if failed[c.name] {
+				continue
+			}
+			tried, bracket, stays, err := in.staysIn(ctx, c.result)
+			if err != nil {
+				return Edit{}, first, false, err
+			}
+			if failed[c.name] = true; stays {
+				tree, edit, first, ok, smaller = c.result, tried, bracket, true, true
+				break
+			}
+		}
+	}
+	return edit, first, ok, nil
+}
+
+// staysIn parses the words of a cut tree, and looks for a mistake of the same brackets.
+func (in Inquiry) staysIn(ctx context.Context, cut *trees.Tree) (edit Edit, first parseval.Bracket, stays bool, err error) {
+	var kept []int
+	cut.Walk(func(node *trees.Tree) {
+		if node.IsLeaf() {
+			kept = append(kept, node.Start)
+		}
+	})
+	tokens, edit := cut.Tokens(), Edit{Kind: "shrink", Name: cut.String()}
+	// keys returns some brackets as scoring sees them, with their gaps moved.
+	keys := func(brackets []parseval.Bracket, move func(gap int) int) (keys []string) {
+		for _, b := range brackets {
+			core := in.Style.Params.Core(trees.Span{Start: move(b.Start), End: move(b.End)}, tokens)
+			keys = append(keys, choose(core.Len() == 0, "", fmt.Sprint(in.Style.Params.Canonical(b.Label), core)))
+		}
+		return slices.Sorted(slices.Values(keys))
+	}
+	moved := func(gap int) int {
+		at, _ := slices.BinarySearch(kept, gap)
+		return at
+	}
+	extra, missing := keys(in.mistake.Extra, moved), keys(in.mistake.Missing, moved)
+	gold, err := trees.Parse(edit.Name)
+	if err != nil || slices.Contains(extra, "") || slices.Contains(missing, "") {
+		return edit, first, false, nil
+	}
+	parse, err := in.again(ctx, edit)
+	if parse == nil {
+		return edit, first, false, err
+	}
+	compared, err := in.Style.Params.Compare(gold, parse)
+	same := func(gap int) int { return gap }
+	for _, m := range in.Style.Mistakes(parse, gold, compared) {
+		if slices.Equal(keys(m.Extra, same), extra) && slices.Equal(keys(m.Missing, same), missing) {
+			return edit, slices.Concat(m.Extra, m.Missing)[0], true, err
+		}
+	}
+	return edit, first, false, err
+}
+
+// A cut is a smaller tree. Its name is the same whatever else has been cut.
+type cut struct {
+	name   string
+	result *trees.Tree
+	words  int
+}
+
+// cuts returns each way to make a tree smaller by one step, those that take most first.
+func (in Inquiry) cuts(tree *trees.Tree) (all []cut) {
+	add := func(kind string, node, result *trees.Tree) {
+		all = append(all, cut{fmt.Sprint(kind, node.Label, node.Span), result, len(result.Tokens())})
+	}
+	tree.Walk(func(phrase *trees.Tree) {
+		if phrase.IsLeaf() {
+			return
+		}
+		head, _ := in.Style.Heads.Head(phrase)
+		if phrase != tree && phrase != tree.Children[0] && phrase.Contains(in.mistake.Span) && isClause(phrase, head) {
+			add("only", phrase, in.alone(tree, phrase))
+		}
+		for _, run := range in.optional(phrase, head) {
+			if first := phrase.Children[run.Start]; !first.Contains(in.mistake.Span) {
+				add("without", first, replaced(tree, phrase, in.without(phrase, run)))
+			}
+		}
+	})
+	slices.SortStableFunc(all, func(a, b cut) int { return a.words - b.words })
+	return all
+}
+
+func isAny(node *trees.Tree, labels string) bool {
+	return slices.Contains(strings.Fields(labels), node.Label)
+}
+
+// The labels that decide what is optional: those of the Penn Treebank and its kin, and then the German ones.
+const (
+	clauses      = "S SQ SINV SBARQ"
+	subjects     = "NP S SBAR UCP WHNP PPER NN NE PN CNP"
+	conjunctions = "CC CONJP KON"
+	asides       = "PRN INTJ EDITED REF LST CIT UH"
+	adjuncts     = "PP ADVP SBAR S RB AVP ADV"
+	nounPhrases  = "NP NML NX WHNP"
+	ofNouns      = adjuncts + " ADJP VP RRC UCP NML NP QP JJ JJR JJS NN NNS NNP NNPS VBG VBN AP ADJA"
+)
+
+func isClause(phrase *trees.Tree, head int) bool {
+	return isAny(phrase, clauses) && slices.ContainsFunc(phrase.Children[:head], func(c *trees.Tree) bool { return isAny(c, subjects) })
+}
+
+// optional returns the runs of a phrase's children that it can do without. It keeps heads and complements.
+func (in Inquiry) optional(phrase *trees.Tree, head int) (runs []trees.Span) {
+	children := phrase.Children
+	if last := len(children) - 1; slices.ContainsFunc(children[1:], func(c *trees.Tree) bool { return isAny(c, conjunctions) }) {
+		for last > 0 && in.isPunctuation(children[last]) {
+			last--
+		}
+		and := slices.IndexFunc(children[1:], func(c *trees.Tree) bool { return isAny(c, conjunctions) }) + 1
+		if and < last && !children[last].IsLeaf() { // either side may go, and the conjunction with it
+			return []trees.Span{{Start: 0, End: and + 1}, {Start: and, End: last + 1}}
+		}
+		return nil
+	}
+	needed := -1 // the subject, or else the first complement
+	if isAny(phrase, clauses) {
+		for i, child := range children[:head] {
+			needed = choose(isAny(child, subjects) && (needed < 0 || child.Label == "NP" || children[needed].Label != "NP"), i, needed)
+		}
+	} else if !isAny(phrase, nounPhrases+" ADJP ADVP") {
+		needed = head + 1 + slices.IndexFunc(children[head+1:], func(c *trees.Tree) bool { return !in.isPunctuation(c) && !isAny(c, asides+" ADVP RB PRT") })
+	}
+	for i, child := range children {
+		hyphenated := slices.ContainsFunc(children[max(i-1, 0):min(i+2, len(children))], func(c *trees.Tree) bool { return c.Label == "HYPH" })
+		tokens := child.Tokens()
+		modifies := isAny(child, asides) || isAny(child, choose(isAny(phrase, nounPhrases), ofNouns, adjuncts)) ||
+			isAny(phrase, clauses) && i < needed
+		if modifies && i != head && i != needed && !hyphenated && tokens[len(tokens)-1].Tag != "POS" && !in.isPunctuation(child) {
+			runs = append(runs, trees.Span{Start: i, End: i + 1})
+		}
+	}
+	return runs
+}
+
+func (in Inquiry) isPunctuation(node *trees.Tree) bool {
+	return node.IsLeaf() && (in.Style.Params.Deletes(node.Label) || isAny(node, `" -LRB- -RRB-`))
+}
+
+// without returns a phrase without a run of its children, and without the marks that set those off.
+func (in Inquiry) without(phrase *trees.Tree, run trees.Span) *trees.Tree {
+	children := phrase.Children
+	if run.Start > 0 && run.End < len(children) && isAny(children[run.Start-1], "-LRB- `` \"") && isAny(children[run.End], `-RRB- '' "`) {
+		run.Start, run.End = run.Start-1, run.End+1
+	}
+	if run.Start > 0 && isAny(children[run.Start-1], ", : $,") {
+		run.Start--
+	}
+	if run.End < len(children) && isAny(children[run.End], ", : $,") {
+		run.End++
+	}
+	rest := slices.Delete(slices.Clone(children), run.Start, run.End)
+	if only := slices.DeleteFunc(slices.Clone(rest), in.isPunctuation); len(only) == 1 && only[0].Label == phrase.Label && !only[0].IsLeaf() {
+		at := slices.Index(rest, only[0]) // it had only been added to
+		rest = slices.Replace(rest, at, at+1, only[0].Children...)
+	}
+	return &trees.Tree{Label: phrase.Label, Children: rest, Span: phrase.Span}
+}
+
+// alone returns a tree of just one of its clauses, with the mark that ends the sentence.
+func (in Inquiry) alone(tree, clause *trees.Tree) *trees.Tree {
+	made, last := *clause, tree
+	for !last.IsLeaf() {
+		last = last.Children[len(last.Children)-1]
+	}
+	if isAny(last, ". $.") && !clause.Contains(last.Span) {
+		made.Children = append(slices.Clip(made.Children), last)
+	}
+	return &trees.Tree{Label: tree.Label, Children: []*trees.Tree{&made}, Span: tree.Span}
+}
+
+// replaced returns a tree with another node in the place of one.
+func replaced(tree, old, with *trees.Tree) *trees.Tree {
+	if tree == old || tree.IsLeaf() {
+		return cmp.Or(choose(tree == old, with, nil), tree)
+	}
+	made := *tree
+	made.Children = make([]*trees.Tree, len(tree.Children))
+	for i, child := range tree.Children {
+		made.Children[i] = replaced(child, old, with)
+	}
+	return &made
+}
