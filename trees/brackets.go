@@ -10,21 +10,19 @@ import (
 
 // A bracketSource reads trees in brackets, in any of their dialects.
 type bracketSource struct {
+	*Reader
 	scanner scanner
 	pending line // balanced trees that are not yet built
 	remark  line // that follows the last of them
-	exact   bool // a tree under TOP is one that was cleaned and written
 	psd     psdFile
-	counts  *tally
 }
 
-func newBracketSource(lines *lineReader, exact bool, counts *tally) *bracketSource {
-	name := strings.TrimSuffix(strings.ToLower(lines.name), ".gz")
+func newBracketSource(r *Reader) *bracketSource {
+	name := strings.TrimSuffix(strings.ToLower(r.lines.name), ".gz")
 	return &bracketSource{
-		scanner: scanner{lines: lines, counts: counts},
-		psd:     psdFile{found: strings.HasSuffix(name, ".psd"), counts: counts},
-		exact:   exact,
-		counts:  counts,
+		Reader:  r,
+		scanner: scanner{lines: &r.lines, counts: r.counts},
+		psd:     psdFile{found: strings.HasSuffix(name, ".psd"), counts: r.counts},
 	}
 }
 
@@ -60,7 +58,7 @@ func (s *bracketSource) nextAsWritten() (entry, error) {
 }
 
 func (s *bracketSource) build(symbols, remark line) entry {
-	b := builder{symbols: withoutNodeScores(withoutNodeNumbers(symbols, s.counts), s.counts), counts: s.counts}
+	b := builder{symbols: withoutNodeScores(withoutNodeNumbers(symbols, s.counts), s.counts), counts: s.counts, brackets: s.options.Brackets}
 	tree := b.node()
 	// A tree under TOP may be one that was cleaned already, and must read back the same.
 	underTop, wrapped := tree.Label == Top, tree.Label == ""
@@ -133,9 +131,10 @@ func treeSize(symbols []symbol) int {
 // A builder makes the tree that balanced symbols spell, not yet cleaned. A word
 // that stands beside brackets becomes a leaf with no tag.
 type builder struct {
-	symbols []symbol
-	places  map[*Tree]position // of such words, and of empty brackets
-	counts  *tally
+	symbols  []symbol
+	places   map[*Tree]position // of such words, and of empty brackets
+	brackets func(node *Tree, at Extent)
+	counts   *tally
 }
 
 func (b *builder) take() symbol {
@@ -170,7 +169,9 @@ func (b *builder) node() *Tree {
 			node.Children = append(node.Children, b.doubt(&Tree{Word: words}, at))
 		}
 	}
-	b.take()
+	if end := b.take(); b.brackets != nil {
+		b.brackets(node, Extent{open.line, open.column, end.line, end.column})
+	}
 	if !node.IsLeaf() && len(node.Children) == 0 && !isWrapper(node.Label) {
 		b.doubt(node, open.position)
 	}

@@ -27,16 +27,22 @@ type ReadOptions struct {
 	Flatten func(cause error)
 	// Locate, if not nil, is told where each tree starts, just before the tree is delivered.
 	Locate func(file string, line int)
+	// Brackets, if not nil, is told where each node of a tree in brackets opens and closes, children first.
+	// The node is not yet cleaned, and may be dropped.
+	Brackets func(node *Tree, at Extent)
 	// Content, if not nil, gives the bytes of the file at the path, which a caller has opened or read already.
 	Content io.Reader
 }
+
+// An Extent is where a bracket opens and closes. Lines and columns count from 1, and columns count characters.
+type Extent struct{ Line, Column, EndLine, EndColumn int }
 
 // A Reader reads cleaned trees from text, one at a time. The text may be in any
 // format but TIGER-XML, which Stream reads.
 type Reader struct {
 	lines   lineReader
 	options ReadOptions
-	exact   bool // see bracketSource
+	exact   bool // a tree under TOP is one that was cleaned and written
 	counts  *tally
 	source  source // nil until the format is known
 }
@@ -101,10 +107,10 @@ func (r *Reader) chooseSource() (source, error) {
 		case treeformat.IsColumns(start):
 			return &columnSource{lines: &r.lines, counts: r.counts}, nil
 		case strings.HasPrefix(start, "(") && !scanLine(start, 0).isText() || treeformat.Is(start) || line.cut:
-			return newBracketSource(&r.lines, r.exact, r.counts), nil
+			return newBracketSource(r), nil
 		}
 	}
-	return newBracketSource(&r.lines, r.exact, r.counts), nil
+	return newBracketSource(r), nil
 }
 
 // Notes returns a line for each kind of thing skipped or changed so far.
@@ -171,8 +177,7 @@ func Parse(text string) (*Tree, error) {
 	return tree, nil
 }
 
-// A position is a place in a file. Both numbers count from 1, and columns
-// count characters.
+// A position is a place in a file. Both numbers count from 1, and columns count characters.
 type position struct{ line, column int }
 
 // A fault is a mistake in one tree, after which reading can go on.

@@ -183,10 +183,10 @@ func TestProseIsInDoubtOnlyWithTheMarksOfSomethingElse(t *testing.T) {
 }
 
 func TestAnEndlessSentenceIsCutToItsStartAndItsLastWord(t *testing.T) {
-	text := strings.Repeat("oak ", mostChunks+5) + "elm.\nStop.\n"
+	text := strings.Repeat("oak ", limit.Words+5) + "elm.\nStop.\n"
 	for _, format := range []Format{Text, Tokens} {
 		got, err := FromText(text, Options{Format: format, CutLarge: true})
-		if err != nil || len(got) != 2 || !strings.Contains(fmt.Sprint(got[0].Cut), "lost 6 more") || got[1].Cut != nil || len(got[0].Tokens) != mostChunks || got[0].Tokens[mostChunks-1].Word != "elm." {
+		if err != nil || len(got) != 2 || !strings.Contains(fmt.Sprint(got[0].Cut), "lost 6 more") || got[1].Cut != nil || len(got[0].Tokens) != limit.Words || got[0].Tokens[limit.Words-1].Word != "elm." {
 			t.Errorf("%s: %d sentences, %v", format, len(got), err)
 		}
 	}

@@ -5,6 +5,7 @@ package textfile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -68,21 +69,27 @@ func OpenBytes(path string) (io.ReadCloser, error) {
 	return readCloser{unzipped, file}, nil
 }
 
+// Encoding returns the encoding with a name. For UTF-8, or no name, that leaves
+// bytes as they are, since UTF-8's own decoder would replace bad ones in silence.
+func Encoding(name string) (encoding.Encoding, error) {
+	named, err := htmlindex.Get(strings.Replace(strings.ToLower(cmp.Or(name, "utf-8")), "latin-", "latin", 1)) // as Python spells it
+	if err != nil {
+		return nil, fmt.Errorf("unknown --encoding %q; use a name such as utf-8, latin1, windows-1252 or utf-16le", name)
+	} else if named == unicode.UTF8 {
+		return encoding.Nop, nil
+	}
+	return named, nil
+}
+
 // Decode returns r as clean text. A byte order mark decides the encoding; with
 // none, it is the named one, and UTF-8 if the name is empty.
 func Decode(r io.Reader, name string) (io.Reader, error) {
-	decoder := transform.Transformer(transform.Nop)
-	if name != "" {
-		named, err := htmlindex.Get(strings.Replace(strings.ToLower(name), "latin-", "latin", 1)) // as Python spells it
-		if err != nil {
-			return nil, fmt.Errorf("unknown --encoding %q; use a name such as utf-8, latin1, windows-1252 or utf-16le", name)
-		}
-		if named != unicode.UTF8 { // its decoder would replace bad bytes in silence
-			decoder = named.NewDecoder()
-		}
+	named, err := Encoding(name)
+	if err != nil {
+		return nil, err
 	}
 	// The validator comes last so that the text stops exactly at a bad byte.
-	chain := transform.Chain(unicode.BOMOverride(decoder), &lineEnds{}, composer{}, encoding.UTF8Validator)
+	chain := transform.Chain(unicode.BOMOverride(named.NewDecoder()), &lineEnds{}, composer{}, encoding.UTF8Validator)
 	return &explainer{Reader: transform.NewReader(r, chain)}, nil
 }
 
