@@ -62,8 +62,8 @@ func (s *debugger) shrink(ctx context.Context, _ arguments.Text) (result, error)
 	if s.view == pane.CorpusView {
 		s.view = pane.WhyView
 	}
-	return said("Branch: %d words in the place of %d, with the same mistake: %s Press u to undo.",
-		len(s.Tokens), before, strings.TrimRight(trees.Text(s.Tokens), " .")+"."), s.enterView(ctx)
+	return said("Branch: %d words in the place of %d, with the same mistake: “%s”. Press u to undo.",
+		len(s.Tokens), before, trees.Text(s.Tokens)), s.enterView(ctx)
 }
 
 const editUsage = "add|remove LABEL START END, label LABEL START END NEW, tag WORD TAG or take"
