@@ -44,7 +44,7 @@ type Source struct {
 // AddSources notes how the files of some sentences are now, unless that is known.
 func (f *Files) AddSources(sentences ...*sentence.Sentence) {
 	for _, s := range sentences {
-		if s.Gold != nil && f.source(s.File) < 0 && HasContent(s.File) {
+		if s.Gold != nil && f.source(s.File) < 0 && textfile.HasContent(s.File) {
 			f.Sources = append(slices.Clip(f.Sources), Source{s.File, s.File, fmt.Sprintf("%x", wholefile.StampOf(s.File))})
 		}
 	}
