@@ -67,8 +67,16 @@ func (m *Model) Program() *external.Program {
 // ReadsUPOS reports whether the model's parsers take their tags from the UPOS column of CoNLL-U, for input.Options.
 func (m *Model) ReadsUPOS() bool { return m.Program() != nil && m.Program().Description().UPOS }
 
-func (o *outside) hash() string {
-	sum := sha256.Sum256([]byte(o.Description().Hash + o.base.Hash()))
+// KnownAs reports whether a hash that was stored is this model's.
+func (m *Model) KnownAs(hash string) bool {
+	o, isProgram := m.provider.(*outside)
+	return hash == m.Hash() || isProgram && hash == o.withBase(o.Description().FormerHash)
+}
+
+func (o *outside) hash() string { return o.withBase(o.Description().Hash) }
+
+func (o *outside) withBase(hash string) string {
+	sum := sha256.Sum256([]byte(hash + o.base.Hash()))
 	return hex.EncodeToString(sum[:])
 }
 

@@ -49,7 +49,7 @@ func Open(ctx context.Context, path string, config Config, redecode bool) (*Sess
 		return nil, fmt.Errorf("%s needs an outside program (%s), which a session never starts; give%s",
 			path, prose.Visible(file.Program), programFlags(file))
 	}
-	sameModel := file.ModelHash == config.Model.Hash()
+	sameModel := config.Model.KnownAs(file.ModelHash)
 	isBuiltIn := file.ModelPath == parsing.LargeName && config.Load != nil
 	if !sameModel && !redecode && !hasProgram && config.ModelPath == "" && (isBuiltIn || textfile.HasContent(file.ModelPath)) {
 		model, err := config.load(file.ModelPath)

@@ -133,17 +133,10 @@ func ScoresByDerivation(ctx context.Context, s Stepper, parses []Parse) (_ []flo
 
 // Networked is a Stepper whose networks can be looked into.
 type Networked interface {
-	Networks() []Network
-	// MaskedTotals is Totals from just the networks that can hide a word. The mask may be nil.
+	// Maskers returns those of Profile.Parts that have a say, and can hide a word.
+	Maskers() []string
+	// MaskedTotals is Totals from just the Maskers. The mask may be nil.
 	MaskedTotals(ctx context.Context, mask *Mask, derivations [][]string) ([]float64, error)
-	// Vectors returns one network's vector for the state before each action.
-	Vectors(ctx context.Context, network string, actions []string) ([][]float32, error)
-}
-
-// A Network is one of Profile.Parts, and what can be asked of it.
-type Network struct {
-	Name          string
-	Masks, Embeds bool
 }
 
 // A Mask hides one token's word, or else its tag, from a network.

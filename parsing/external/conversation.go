@@ -21,7 +21,6 @@ type conversation struct {
 	lastNumber int
 	forget     []int // to go with the next request
 	widest     int   // of the beams so far
-	vectorSize int
 }
 
 // greet learns what the program is, and tells it what each place in a row stands for.
@@ -121,24 +120,6 @@ func (c *conversation) hold(s *state) (number int) {
 	c.lastNumber++
 	c.held, c.numbers[s] = append(c.held, s), c.lastNumber
 	return c.lastNumber
-}
-
-func (c *conversation) vector(s *state) ([]float32, error) {
-	c.release(1)
-	if err := c.send([]*state{s}); err != nil {
-		return nil, err
-	}
-	a, err := c.ask(request{Kind: "vector", State: c.numbers[s]})
-	switch {
-	case err != nil:
-		return nil, err
-	case len(a.Vector) == 0:
-		return nil, errors.New("sent an empty vector")
-	case c.vectorSize != 0 && len(a.Vector) != c.vectorSize:
-		return nil, fmt.Errorf("sent a vector of %d numbers after one of %d", len(a.Vector), c.vectorSize)
-	}
-	c.vectorSize = len(a.Vector)
-	return a.Vector, nil
 }
 
 func (c *conversation) tag(words []string) ([]string, error) {

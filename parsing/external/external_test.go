@@ -194,16 +194,14 @@ func TestABarredActionIsNeitherTakenNorOffered(t *testing.T) {
 func TestAScorerHasJustTheDeclaredAbilities(t *testing.T) {
 	for _, abilities := range []string{"", "hide", "vector", "hide,vector,telepathy"} {
 		scorer := parserOf(start(t, "-abilities", abilities), 1).Scorers[0].Model.NewScorer()
-		_, hides := scorer.(beam.Masker)
-		_, embeds := scorer.(beam.Embedder)
-		if hides != strings.Contains(abilities, "hide") || embeds != strings.Contains(abilities, "vector") {
-			t.Errorf("with %q it hides: %v, and embeds: %v", abilities, hides, embeds)
+		if _, hides := scorer.(beam.Masker); hides != strings.Contains(abilities, "hide") {
+			t.Errorf("with %q it hides: %v", abilities, hides)
 		}
 	}
 }
 
-func TestHiddenWordsVectorsAndTagsComeFromTheProgram(t *testing.T) {
-	program := start(t, "-abilities", "hide,vector,tag")
+func TestHiddenWordsAndTagsComeFromTheProgram(t *testing.T) {
+	program := start(t, "-abilities", "hide,tag")
 	networks := decoderOf(parserOf(program, 1), owls[:2]).(contract.Networked)
 	for mask, words := range map[*contract.Mask][]string{
 		nil: {"owls", "hunt"}, {Position: 1}: {"owls", "hidden word"}, {Tag: true}: {"hidden tag", "hunt"},
@@ -213,9 +211,16 @@ func TestHiddenWordsVectorsAndTagsComeFromTheProgram(t *testing.T) {
 			t.Errorf("with the mask %v the score is %v, and not %v", mask, got, want)
 		}
 	}
-	vectors := must(networks.Vectors(t.Context(), "score", []string{"shift", "project-NP"}))
 	tags := must(program.Tag(t.Context(), []string{"owls", "hunt"}))
-	if diff := cmp.Diff([][]float32{{1, 0}, {1, 1}}, vectors) + cmp.Diff([]string{"OWN", "OWN"}, tags); diff != "" {
+	if diff := cmp.Diff([]string{"OWN", "OWN"}, tags); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAProgramIsStillKnownOnceItDropsTheAbilityVector(t *testing.T) {
+	for stored, now := range map[string]string{"tag,vector,hide": "tag,hide", "vector,hide": "hide", "vector": ""} {
+		if start(t, "-abilities", stored).Description().Hash != start(t, "-abilities", now).Description().FormerHash {
+			t.Errorf("a session that was saved with %q does not know %q", stored, now)
+		}
 	}
 }

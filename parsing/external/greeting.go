@@ -41,9 +41,8 @@ type greeting struct {
 
 // The abilities that a program may declare.
 const (
-	canTag   = "tag"
-	canEmbed = "vector"
-	canHide  = "hide"
+	canTag  = "tag"
+	canHide = "hide"
 )
 
 const (
@@ -67,15 +66,15 @@ type Description struct {
 	Tagger      bool
 	CommonWords []string // nil if it does not say
 	Batch       int      // the most sentences that it takes at once
-	// Hash is the SHA-256 of all that it said. Only if it is Versioned does that change with its weights.
-	Hash      string
-	Versioned bool
+	// Hash is the SHA-256 of all that it said. A stored session may have FormerHash, which is
+	// that with the ability "vector" as well, in the place where the Python package listed it.
+	Hash, FormerHash string
 
 	// The rest is for a program that scores actions.
-	system        transition.System
-	parts         []string
-	embeds, hides bool
-	columns       []transition.Action // that a row scores: every action but idle
+	system  transition.System
+	parts   []string
+	hides   bool
+	columns []transition.Action // that a row scores: every action but idle
 }
 
 // describe checks the answer to hello. Its errors follow the program's name.
@@ -87,7 +86,7 @@ func describe(a answer) (*Description, error) {
 	d := &Description{
 		Name: fmt.Sprintf("%.40s", prose.Visible(g.Name)), System: g.System, Batch: 1,
 		Tags: a.Tags, UPOS: g.TagColumn == "upos", Tagger: slices.Contains(g.Abilities, canTag),
-		CommonWords: g.Words, Versioned: g.Version != "",
+		CommonWords: g.Words,
 	}
 	if labels := g.phraseLabels(); len(labels) > 0 {
 		d.Labels = append([]string{trees.Top}, labels...)
@@ -107,10 +106,16 @@ func describe(a answer) (*Description, error) {
 	if !d.UPOS {
 		a.TagColumn = "" // to name the default changes nothing
 	}
-	said, err := json.Marshal(a)
+	d.Hash = a.hash()
+	a.Abilities = slices.Insert(slices.Clone(a.Abilities), slices.Index(a.Abilities, canTag)+1, "vector")
+	d.FormerHash = a.hash()
+	return d, nil
+}
+
+func (a answer) hash() string {
+	said, _ := json.Marshal(a) // it has just been decoded
 	sum := sha256.Sum256(said)
-	d.Hash = hex.EncodeToString(sum[:])
-	return d, err
+	return hex.EncodeToString(sum[:])
 }
 
 func (d *Description) describeScorer(g greeting) (err error) {
@@ -120,7 +125,7 @@ func (d *Description) describeScorer(g greeting) (err error) {
 	if d.parts = g.Parts; len(d.parts) == 0 {
 		d.parts = []string{"score"}
 	}
-	d.embeds, d.hides = slices.Contains(g.Abilities, canEmbed), slices.Contains(g.Abilities, canHide)
+	d.hides = slices.Contains(g.Abilities, canHide)
 	for action := range transition.Action(len(d.system.Actions().Names())) {
 		if action != transition.Idle {
 			d.columns = append(d.columns, action)
@@ -222,6 +227,5 @@ func (d *Description) sameShape(other *Description) bool {
 	}
 	was, now := d.system.Actions(), other.system.Actions()
 	return slices.Equal(was.Names(), now.Names()) && was.MaxUnaries == now.MaxUnaries && was.MaxOpen == now.MaxOpen &&
-		d.Heads.String() == other.Heads.String() && slices.Equal(d.parts, other.parts) &&
-		d.embeds == other.embeds && d.hides == other.hides
+		d.Heads.String() == other.Heads.String() && slices.Equal(d.parts, other.parts) && d.hides == other.hides
 }

@@ -22,7 +22,7 @@ type request struct {
 
 	Protocol int         `json:"protocol,omitempty"` // hello
 	Actions  []string    `json:"actions,omitempty"`  // actions
-	State    int         `json:"state,omitempty"`    // sentence and vector
+	State    int         `json:"state,omitempty"`    // sentence
 	Words    []string    `json:"words,omitempty"`    // sentence and tag
 	Tags     []string    `json:"tags,omitempty"`     // sentence
 	Hide     *hidden     `json:"hide,omitempty"`     // sentence
@@ -64,10 +64,10 @@ type answer struct {
 	Echo string `json:"request"` // which no true answer has
 
 	greeting
-	Scores [][][]score `json:"scores"` // by state, part and action
-	Tags   []string    `json:"tags"`   // of a sentence or, in a greeting, all that it knows
-	Vector []float32   `json:"vector"`
-	Trees  []string    `json:"trees,omitempty"` // by sentence; null reads as empty
+	Scores [][][]score     `json:"scores"`          // by state, part and action
+	Tags   []string        `json:"tags"`            // of a sentence or, in a greeting, all that it knows
+	Unused json.RawMessage `json:"vector"`          // it is part of what a saved session holds the hash of
+	Trees  []string        `json:"trees,omitempty"` // by sentence; null reads as empty
 }
 
 // A score is a number or, for an action that the program bars, null.

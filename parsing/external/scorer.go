@@ -22,23 +22,8 @@ func (p part) System() transition.System { return p.description.system }
 // NewScorer returns a scorer with just the abilities that the program has declared.
 func (p part) NewScorer() beam.Scorer {
 	s := &scorer{part: p}
-	switch hides, embeds := p.description.hides, p.description.embeds; {
-	case hides && embeds:
-		return struct {
-			*scorer
-			masker
-			embedder
-		}{s, masker{s}, embedder{s}}
-	case hides:
-		return struct {
-			*scorer
-			masker
-		}{s, masker{s}}
-	case embeds:
-		return struct {
-			*scorer
-			embedder
-		}{s, embedder{s}}
+	if p.description.hides {
+		return masker{s}
 	}
 	return s
 }
@@ -109,34 +94,14 @@ func (s *scorer) Bars(rank int, action transition.Action) bool {
 	return slices.ContainsFunc(*s.beam[rank].rows.Load(), func(row []score) bool { return row[column].barred() })
 }
 
-// A masker is the ability of a program that declares hide.
-type masker struct{ of *scorer }
+// A masker is the scorer of a program that declares hide.
+type masker struct{ *scorer }
 
 func (m masker) BeginMasked(_ context.Context, tokens []trees.Token, mask contract.Mask) error {
 	hide := &hidden{Position: mask.Position, What: "word"}
 	if mask.Tag {
 		hide.What = "tag"
 	}
-	m.of.begin(tokens, hide)
+	m.begin(tokens, hide)
 	return nil
-}
-
-// An embedder is the ability of a program that declares vector.
-type embedder struct{ of *scorer }
-
-// Vector returns nil for a finished item.
-func (e embedder) Vector(ctx context.Context, rank int) ([]float32, error) {
-	state := e.of.beam[rank]
-	if state == nil {
-		return nil, nil
-	}
-	var vector []float32
-	err := e.of.program.converse(ctx, func(c *conversation) (err error) {
-		vector, err = c.vector(state)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return vector, nil
 }

@@ -160,7 +160,7 @@ func (c *Case) Influence(ctx context.Context, ours, theirs []string, around int)
 	rows, err := c.wordRows(ctx)
 	influence := Influence{Tokens: tokens, Words: rows}
 	networked, has := c.Parser.Search.Stepper.(contract.Networked)
-	if err != nil || !has || !slices.ContainsFunc(networked.Networks(), func(n contract.Network) bool { return n.Masks }) {
+	if err != nil || !has || len(networked.Maskers()) == 0 {
 		influence.Note = "This parser has no network that can hide a word, so influence cannot be measured."
 		return influence, err
 	}

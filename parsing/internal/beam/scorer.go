@@ -49,12 +49,6 @@ type Masker interface {
 	BeginMasked(ctx context.Context, tokens []trees.Token, mask contract.Mask) error
 }
 
-// An Embedder is a scorer that sums up a state in a vector, so that like states lie close together.
-type Embedder interface {
-	// Vector returns that of beam[rank] of the last call to Score. The caller may keep it.
-	Vector(ctx context.Context, rank int) ([]float32, error)
-}
-
 // A Barrer is a scorer with rules of its own, on top of the system's. It may leave a state no way on.
 type Barrer interface {
 	// Bars reports whether it rules out an action from beam[rank] of the last call to Score.

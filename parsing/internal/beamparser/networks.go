@@ -16,13 +16,7 @@ func (d *decoder) Totals(ctx context.Context, derivations [][]string) ([]float64
 }
 
 func (d *decoder) MaskedTotals(ctx context.Context, mask *contract.Mask, derivations [][]string) ([]float64, error) {
-	var names []string
-	for _, network := range d.Networks() {
-		if network.Masks {
-			names = append(names, network.Name)
-		}
-	}
-	return d.totals(ctx, d.parser.only(names...), mask, derivations)
+	return d.totals(ctx, d.parser.only(d.Maskers()...), mask, derivations)
 }
 
 func (d *decoder) totals(ctx context.Context, p *Parser, mask *contract.Mask, derivations [][]string) ([]float64, error) {
@@ -42,43 +36,15 @@ func (d *decoder) totals(ctx context.Context, p *Parser, mask *contract.Mask, de
 	})
 }
 
-func (d *decoder) Vectors(ctx context.Context, network string, names []string) ([][]float32, error) {
-	_, actions, err := d.followAll([][]string{names})
-	if err != nil {
-		return nil, err
-	}
-	p := d.parser.only(network)
-	search := p.borrow()
-	defer p.searches.Put(search)
-	if err := search.Start(ctx, d.Tokens); err != nil {
-		return nil, err
-	}
-	var vectors [][]float32
-	err = search.Follow(ctx, actions, func(_ int, item *beam.Item) error {
-		if len(vectors) == len(names) {
-			return nil
-		}
-		vector, err := search.Scorers[0].Scorer.(beam.Embedder).Vector(ctx, item.Rank)
-		vectors = append(vectors, vector)
-		return err
-	})
-	return vectors, err
-}
-
-// Networks lists the scorers that have a say, and can hide a word or give a state's vector.
-func (d *decoder) Networks() []contract.Network {
+func (d *decoder) Maskers() (names []string) {
 	search := d.parser.borrow()
 	defer d.parser.searches.Put(search)
-	var networks []contract.Network
 	for _, scorer := range search.Scorers {
-		network := contract.Network{Name: scorer.Name}
-		_, network.Masks = scorer.Scorer.(beam.Masker)
-		_, network.Embeds = scorer.Scorer.(beam.Embedder)
-		if scorer.Lambda != 0 && (network.Masks || network.Embeds) {
-			networks = append(networks, network)
+		if _, masks := scorer.Scorer.(beam.Masker); masks && scorer.Lambda != 0 {
+			names = append(names, scorer.Name)
 		}
 	}
-	return networks
+	return names
 }
 
 // weightsPerNat is about the λ that tuning gives a network beside a perceptron, and so the rate between their scores.

@@ -159,11 +159,6 @@ func (s *Scorer) BeginMasked(ctx context.Context, words []trees.Token, mask cont
 	return s.begin(ctx, words, mask)
 }
 
-// Vector implements beam.Embedder, with the hidden state of the first member's decoder.
-func (s *Scorer) Vector(_ context.Context, rank int) ([]float32, error) {
-	return slices.Clone(s.now[rank].outputs[0].hidden), nil
-}
-
 // likeliestShown is the number of next tokens in a Linearization.
 const likeliestShown = 5
 

@@ -57,7 +57,6 @@ type answer struct {
 	Abilities   []string       `json:"abilities,omitempty"`
 	Scores      [][][]*float32 `json:"scores,omitempty"`
 	Tags        []string       `json:"tags,omitempty"`
-	Vector      []float32      `json:"vector,omitempty"`
 	Trees       []string       `json:"trees,omitempty"`
 	Batch       int            `json:"batch,omitempty"`
 	TagColumn   string         `json:"tag_column,omitempty"`
@@ -163,8 +162,6 @@ func (s *scorer) answer(r request) answer {
 		}
 	case "tag":
 		a.Tags = slices.Repeat([]string{"OWN"}, len(r.Words))
-	case "vector":
-		a.Vector = []float32{1, float32(len(s.state(r.State).history))}
 	}
 	return a
 }

@@ -11,7 +11,7 @@ from beamscope.scorer import Hidden, Scorer, Scores, State
 PROTOCOL = 1
 
 # Each ability, and the method that a scorer defines to have it.
-ABILITIES = {"tag": "tag", "vector": "vector", "hide": "start_hidden"}
+ABILITIES = {"tag": "tag", "hide": "start_hidden"}
 
 
 class Successor(TypedDict):
@@ -108,8 +108,6 @@ class Server(Generic[State]):
                 return {"scores": self.keep_and_score([s["state"] for s in new], states)}
             case "tag":
                 return {"tags": list(self.scorer.tag(request["words"]))}
-            case "vector":
-                return {"vector": list(self.scorer.vector(self.states[request["state"]]))}
             case unknown:
                 raise ValueError(f"beamscope sent the request {unknown!r}, which this package does not know")
 

@@ -1,7 +1,7 @@
 """The class that a user fills in."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 State = TypeVar("State")
@@ -74,10 +74,6 @@ class Scorer(ABC, Generic[State]):
 
     def tag(self, words: Sequence[str]) -> Sequence[str]:
         """Return a tag for each word. Define it to use your own tagger."""
-        raise NotImplementedError
-
-    def vector(self, state: State) -> Iterable[float]:
-        """Return a vector that is close for like states. Define it to see precedents."""
         raise NotImplementedError
 
     def start_hidden(self, words: Sequence[str], tags: Sequence[str], hidden: Hidden) -> State:

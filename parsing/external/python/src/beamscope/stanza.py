@@ -12,7 +12,7 @@ import logging
 import math
 import pickle
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -109,13 +109,6 @@ class StanzaScorer(Scorer[State]):
         best = legal[-1][0]
         log_total = math.log(sum(math.exp(logit - best) for logit, _ in legal))
         return {name: logit - best - log_total for logit, name in legal}
-
-    def vector(self, state: State) -> Iterable[float]:
-        """Return what the model's last layer reads."""
-        read: list[torch.Tensor] = []
-        with self.model.output_layers[-1].register_forward_pre_hook(lambda _, inputs: read.append(inputs[0])):
-            self.model([state])
-        return [round(number, 4) for number in read[0][0].tolist()]
 
 
 def can_step(model: LSTMModel | Ensemble) -> bool:
