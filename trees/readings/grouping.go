@@ -200,10 +200,11 @@ func (g grouping) pattern(within context) string {
 		}
 		return " " + relation + " " + pattern.Quote(wanted.label)
 	}
-	text := write(g.parts[0]) + " > " + related(pattern.Quote(g.parent), headedBy(within[parentWord])) +
+	notHead := choose(within[parentWord] == nil, "", " !># __") // the parent's word is a fact only if it is outside the grouping
+	text := write(g.parts[0]) + notHead + " > " + related(pattern.Quote(g.parent), headedBy(within[parentWord])) +
 		sister("$-", g.first, within[leftLabel])
 	for _, p := range g.parts[1:] {
-		text += " $+ (" + write(p)
+		text += " $+ (" + write(p) + notHead
 	}
 	return text + sister("$+", g.last, within[rightLabel]) + strings.Repeat(")", len(g.parts)-1)
 }
