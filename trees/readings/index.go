@@ -11,8 +11,7 @@ import (
 // An Index has a treebank's trees, and so gives exact counts, and the cases themselves. It is safe for many goroutines.
 type Index struct {
 	anchors map[anchor][]located
-	counted sync.Map // the values of all the cases of a shape, by its key
-
+	counted sync.Map // the values of all the cases of a shape, by its pattern
 }
 
 type located struct {
@@ -71,11 +70,12 @@ func (x *Index) each(s shape, found func(located, context)) {
 }
 
 func (x *Index) count(s shape, within values) Count {
-	cases, known := x.counted.Load(s.key())
+	name := s.pattern(context{}) // two shapes may have one hash
+	cases, known := x.counted.Load(name)
 	if !known {
 		var all []values
 		x.each(s, func(_ located, c context) { all = append(all, c.values()) })
-		cases, _ = x.counted.LoadOrStore(s.key(), all)
+		cases, _ = x.counted.LoadOrStore(name, all)
 	}
 	count := 0
 	for _, v := range cases.([]values) {
