@@ -31,6 +31,13 @@ import (
 
 // selectedMistake returns the mistake that Why is on or, if it is on none, the selected one.
 func (s *debugger) selectedMistake(ctx context.Context) (why.Inquiry, error) {
+	if selected := s.trees.SelectedError(); selected != nil && s.diagnosis.Answer() == nil && s.pairOnScreen() == diagnosis.ParseAndGold {
+		c, err := s.diagnosis.Case(ctx)
+		if err != nil {
+			return why.Inquiry{}, err
+		}
+		return c.Open(s.Scored.Compared, why.Gold, selected.Mistake), nil // its reason would take long, and is not needed
+	}
 	if err := s.prepareWhy(ctx); err != nil {
 		return why.Inquiry{}, err
 	}
@@ -62,8 +69,8 @@ func (s *debugger) shrink(ctx context.Context, _ arguments.Text) (result, error)
 	if s.view == pane.CorpusView {
 		s.view = pane.WhyView
 	}
-	return said("Branch: %d words in the place of %d, with the same mistake: “%s”. Press u to undo.",
-		len(s.Tokens), before, trees.Text(s.Tokens)), s.enterView(ctx)
+	return said("Branch: %d words in the place of %d, with the same mistake: “%s”.",
+		len(s.Tokens), before, trees.Text(s.Tokens)).advising("Press u to undo."), s.enterView(ctx)
 }
 
 const editUsage = "add|remove LABEL START END, label LABEL START END NEW, tag WORD TAG or take"
@@ -93,7 +100,7 @@ func (s *debugger) editGold(ctx context.Context, args arguments.Text) (result, e
 	if current.File != "" && current.Given.Gold != nil {
 		next = "`write` puts it into " + current.File + "."
 	}
-	return said("Gold is corrected, and F1 is %.1f. %s Press u to undo.", *s.Scored.F1(), next), nil
+	return said("Gold is corrected, and F1 is %.1f. %s", *s.Scored.F1(), next).advising("Press u to undo."), nil
 }
 
 func (s *debugger) edited(ctx context.Context, gold *trees.Tree, args arguments.Text) (*trees.Tree, error) {
@@ -104,7 +111,7 @@ func (s *debugger) edited(ctx context.Context, gold *trees.Tree, args arguments.
 		inquiry, err := s.selectedMistake(ctx)
 		if err != nil {
 			return nil, err
-		} else if s.diagnosis.Answer().Other == why.Gold {
+		} else if inquiry.Answers()[0].Other == why.Gold {
 			return inquiry.Mistake().Concession(), nil
 		}
 		return inquiry.Mistake().Adoption(), nil
@@ -197,7 +204,7 @@ func (s *debugger) pin(ctx context.Context, args arguments.Text) (result, error)
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
-	if text += "# " + s.diagnosis.Answer().Statement + "\n" + line + "\n"; strings.Contains(string(data), "\r\n") {
+	if text += "# " + inquiry.Answers()[0].Statement + "\n" + line + "\n"; strings.Contains(string(data), "\r\n") {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
 	err = wholefile.Target{Path: path, Own: wholefile.StampFor(data)}.Write([]byte(text))

@@ -58,6 +58,7 @@ func (in *Inquiry) count() {
 	in.counted.tally, in.counted.enough = count(in.mistake, in.Counts)
 	in.rest(in.counted.tally)
 	a := &in.account
+	a.Crux = in.counted.At()
 	parse, _, gold := in.counted.Readings()
 	a.Statement = fmt.Sprintf("%s %s. %s %s.", Capital(a.Parser), parse, Capital(a.Other), gold)
 	if a.Counts = in.withoutCounts(); in.counted.enough {
@@ -107,7 +108,7 @@ func (in *Inquiry) tell(t tally) string {
 	if t.TagsDiffer() {
 		text += " Each is counted with its own tags."
 	}
-	if !t.Whole() && in.account.Other != RunnerUp {
+	if t.Brackets < in.mistake.Cost() && in.account.Other != RunnerUp {
 		text += fmt.Sprintf(" That choice is behind %d of the %d brackets, and the rest is not explained.", t.Brackets, in.mistake.Cost())
 	}
 	return text
@@ -122,7 +123,7 @@ func (in *Inquiry) sameWords() (string, tally) {
 	if t.Parse.Least < fewest || leastShare*t.Parse.Least < t.Cases() {
 		return "", t
 	}
-	lead := choose(t.Gold.Least < fewest, "The parser follows the treebank on these very words: ", "Training has these very words both ways: ")
+	lead := choose(t.Gold.Least < fewest || outnumbers(t.Parse, t.Gold), "The parser follows the treebank on these very words: ", "Training has these very words both ways: ")
 	return lead + in.tell(t) + in.Training.chiefFile(t.Choice), t
 }
 

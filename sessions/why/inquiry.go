@@ -65,12 +65,13 @@ type Inquiry struct {
 func (c *Case) Ask(ctx context.Context, compared Comparison, whose string, mistakes ...int) ([]Inquiry, error) {
 	inquiries := make([]Inquiry, len(mistakes))
 	for i, number := range mistakes {
-		inquiries[i] = c.open(compared, whose, number)
+		inquiries[i] = c.Open(compared, whose, number)
 	}
 	return inquiries, c.weigh(ctx, inquiries)
 }
 
-func (c *Case) open(compared Comparison, whose string, number int) Inquiry {
+// Open is Ask for one mistake, with no margins.
+func (c *Case) Open(compared Comparison, whose string, number int) Inquiry {
 	m := compared.Mistakes[number-1]
 	repair := m.Repair()
 	in := Inquiry{Case: c, compared: compared, mistake: m, account: Account{
@@ -105,7 +106,7 @@ func (c *Case) AskAbout(ctx context.Context, question Error, picked bool) (Inqui
 		return c.withoutReadings(question, errors.New("the best tree that does otherwise differs only in punctuation")), err
 	}
 	found := compared.Brackets[at]
-	in := c.open(compared, choose(picked, Yours, RunnerUp), found.Mistake)
+	in := c.Open(compared, choose(picked, Yours, RunnerUp), found.Mistake)
 	if picked {
 		question.Label, question.Mistake = found.Label, found.Mistake
 	} else {

@@ -14,6 +14,7 @@ type Choice struct {
 	// Brackets is how many of its mistake's wrong brackets it accounts for.
 	Brackets int
 
+	ofOneWord bool
 	sameWords   bool
 	mistake     Mistake
 	parse, gold way
@@ -108,7 +109,9 @@ func (m Mistake) roles() (choices []Choice) {
 			}
 		}
 		if ours.height <= 1 && ours.Len() == 1 && ours.parent.label != inGold[i].parent.label {
-			choices = append(choices, m.choice(wayOf([]*node{ours}, noNode), wayOf(inGold[i:i+1], noNode), min(led, m.Cost()-1)))
+			c := m.choice(wayOf([]*node{ours}, noNode), wayOf(inGold[i:i+1], noNode), min(led, max(1, m.Cost()-1)))
+			c.ofOneWord = true
+			choices = append(choices, c)
 		}
 	}
 	return choices
@@ -120,8 +123,11 @@ func (c Choice) IsAttachment() bool {
 	return is
 }
 
-// Whole reports whether a choice accounts for all of its mistake.
-func (c Choice) Whole() bool { return c.Brackets == c.mistake.Cost() }
+// At returns the position of the word at which the choice is made.
+func (c Choice) At() int { return c.gold.node.Start }
+
+// Whole reports whether a choice has all of its mistake in it.
+func (c Choice) Whole() bool { return c.Brackets == c.mistake.Cost() && !c.ofOneWord }
 
 // TagsDiffer reports whether the two shapes have other tags over the same word.
 func (c Choice) TagsDiffer() bool {

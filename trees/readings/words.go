@@ -215,7 +215,9 @@ func (g grouping) notation(within context) string {
 }
 
 func headed(label string, n *node) string {
-	if n.isWord() {
+	if n.isWord() && n.word == label {
+		return "“" + label + "”"
+	} else if n.isWord() {
 		return n.word + "/" + label
 	}
 	return label + "(" + n.word + ")"

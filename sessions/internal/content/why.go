@@ -86,14 +86,16 @@ func picture(answer *why.Answer, whose, whole string, tree *trees.Tree, own []pa
 	if answer.Other != why.Gold {
 		mark = pane.Differs
 	}
-	own = slices.Clone(own)
+	own, before := slices.Clone(own), 0 // leaves, each of which is a row if the tree lies on its side
 	var draw func(*trees.Tree) *pane.Node
 	draw = func(t *trees.Tree) *pane.Node {
 		n := &pane.Node{Label: t.Label, Span: t.Span}
 		if at := slices.Index(own, parseval.Bracket{Label: t.Label, Span: t.Span}); at >= 0 && t != tree && !t.IsLeaf() {
 			n.Mark, own = mark, slices.Delete(own, at, at+1)
 		}
-		n.Word = t.Word
+		if n.Word = t.Word; t.IsLeaf() && t.End <= answer.Crux {
+			before++
+		}
 		for _, child := range t.Children {
 			n.Children = append(n.Children, draw(child))
 		}
@@ -103,7 +105,7 @@ func picture(answer *why.Answer, whose, whole string, tree *trees.Tree, own []pa
 	if root.Label == trees.Top && len(root.Children) == 1 {
 		root = root.Children[0]
 	}
-	return pane.Tree{Title: why.Capital(whose), Brackets: whole, Root: root, Pieces: true}
+	return pane.Tree{Title: why.Capital(whose), Brackets: whole, Root: root, Pieces: true, Focus: trees.Span{Start: before, End: before + 1}}
 }
 
 // Inside returns what goes on inside the parser, in a few lines.
