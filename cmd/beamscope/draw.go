@@ -234,6 +234,11 @@ func (c *drawCommand) treesOf(cmd *cobra.Command, source string, sentences []inp
 	if err != nil {
 		return gold, err
 	}
+	for _, i := range c.chosen(len(sentences)) { // each step shows the stack, so a table grows with the square of the words
+		if words, most := len(sentences[i].Tokens), parser.Options().MaxWords; words > most {
+			return gold, fmt.Errorf("sentence %d has %s, and the limit is %s; --max-words raises it", first+i, prose.Count(words, "word"), prose.Number(most))
+		}
+	}
 	if c.actions.HasArcs() && sentences[0].Format == input.CoNLLU {
 		gold.Arcs, err = arcsOf(sentences, textfile.Name(source), c.read.skipBad, newProgress(cmd).warn)
 		return gold, err

@@ -160,7 +160,7 @@ var labelSuffix = regexp.MustCompile(`^[^\s()]*`)
 // label returns where an old node's bare label is in the text, and the function tags and indices that follow it.
 func (c *corrector) label(node *trees.Tree) (start, size int, suffix string) {
 	rest := strings.TrimLeft(c.text[c.at(edge{node, false})+1:], " \t\r\n")
-	for _, spelling := range []string{trees.Escape(node.Label), node.Label} {
+	for _, spelling := range []string{trees.Escape(node.Label), node.Label, "CODE"} { // cleaning retags (CODE -LRB-)
 		if after, ok := strings.CutPrefix(rest, spelling); ok {
 			return len(c.text) - len(rest), len(spelling), labelSuffix.FindString(after)
 		}

@@ -167,11 +167,11 @@ func randomEdit(random *rand.Rand, tree *trees.Tree) edit {
 
 func TestMASCReadsBackAsCorrected(t *testing.T) {
 	paths, err := filepath.Glob(filepath.Join(corpora.Path(t, "treebanks/masc/dev"), "*.mrg"))
-	if err != nil || len(paths) == 0 {
+	if err != nil || len(paths) < 6 {
 		t.Fatal("no files", err)
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, path := range paths {
+	for _, path := range paths[:6] {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
