@@ -38,7 +38,8 @@ var (
 )
 
 func settingOf(before, after string) setting {
-	before = before[len(itemMark.FindString(before)):]
+	const near = 300 // bytes
+	before, after = before[max(len(before)-near, len(itemMark.FindString(before))):], after[:min(len(after), near)]
 	switch titled := title.MatchString(wordless.ReplaceAllString(before, "")); {
 	case titled && wordless.ReplaceAllString(after, "") == "":
 		return alone
@@ -75,9 +76,12 @@ func (l line) endsInProse() bool {
 		(len(rest) > 1 && !rest[1].isBracket() || rest[0].attached && !strings.ContainsFunc(rest[0].text, unicode.IsLetter))
 }
 
+// spaced returns l's text with plain spaces for the no-break ones that copying from a web page leaves.
+func (l textLine) spaced() string { return strings.ReplaceAll(l.text, noBreakSpace, " ") }
+
 // embedded returns the trees that begin on a line, in round brackets whatever their own notation.
 func (s *scanner) embedded(from textLine) (found []passage, err error) {
-	text, at, lead := from.text, from.start(), ""
+	text, at, lead := from.spaced(), from.start(), ""
 	for {
 		start, notation := treeformat.Opening(text)
 		if start < 0 || notation == treeformat.Round && len(found) == 0 && strayLabel.MatchString(text[:start]) {
@@ -119,7 +123,7 @@ func (s *scanner) embeddedTree(c *cursor, setting setting) (line, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		text := next.text
+		text := next.spaced()
 		if quoted := strings.TrimLeft(text, " "); strings.HasPrefix(quoted, ">") {
 			text = strings.TrimLeft(quoted, ">")
 		}
@@ -127,7 +131,7 @@ func (s *scanner) embeddedTree(c *cursor, setting setting) (line, error) {
 			continue
 		}
 		later := cursor{text: text, position: next.start(), lex: c.lex, depth: c.depth, enclosed: c.enclosed}
-		later.column += len(next.text) - len(text)
+		later.column += utf8.RuneCountInString(next.text) - utf8.RuneCountInString(text)
 		longer := later.scan(symbols, true)
 		added := longer[len(symbols):]
 		// A line in the margin that opens as this tree did, or as a sentence does, begins another.

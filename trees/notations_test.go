@@ -26,7 +26,7 @@ func TestEveryNotationIsReadAndRecognised(t *testing.T) {
 			"> (S (NP (NNS Owls))\n>    (VP (VBP hoot)))", "| 1 | Owls hoot | " + owls + " |", "```" + owls + "```", "<tree>" + owls + "</tree>",
 		},
 		bareOwls: {
-			"(S (NP Owls) (VP hoot))", "(TOP (S (NP-SBJ Owls) (VP hoot)))", "[ S [ NP Owls ] [ VP hoot ] ]", "[[Owls]NP [hoot]VP]S", "[_S [_NP Owls] [_VP hoot]]",
+			"(S (NP Owls) (VP hoot))", "(TOP (S (NP-SBJ Owls) (VP hoot)))", "[S\u00a0[NP\u00a0Owls]\u00a0[VP\u00a0hoot]]", "[ S [ NP Owls ] [ VP hoot ] ]", "[[Owls]NP [hoot]VP]S", "[_S [_NP Owls] [_VP hoot]]",
 			`\Tree [ [ Owls ].NP [ hoot ].VP ].S`, "[S [NP [Owls]] [C] [VP [hoot]]]", "Tree('S', [Tree('NP', ['Owls']), Tree('VP', ['hoot'])])",
 		},
 		roof: {

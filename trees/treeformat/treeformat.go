@@ -17,7 +17,7 @@ const Readable = "brackets, discbracket, TIGER-XML, NEGRA export or CoNLL-2012"
 const (
 	// In these, a label has no lower-case letters, but for SPMRL's ##features##.
 	label   = `[^\s()\p{Ll}]+(?:##\S*##)?`
-	gap     = `[\s\x{A0}]*`
+	gap     = `\s*`
 	anyLeaf = `\([^\s()]+\s+[^\s()]+` + gap + `\)` + gap
 	opening = `(?:\(` + gap + `[^\s()]*` + gap + `)+`
 
@@ -73,6 +73,7 @@ func lazily(pattern string) func() *regexp.Regexp {
 
 // Is reports whether the start of a file is plainly that of a treebank, even one that cannot be read.
 func Is(start string) bool {
+	start = strings.ReplaceAll(start, "\u00a0", " ")
 	return textfile.StartsAsXML([]byte(start)) || IsExport(start) || IsColumns(start) || Refusal(start) != nil ||
 		strings.ContainsAny(start, "([/") && (brackets().MatchString(start) || lonePhrase.MatchString(start) || printout.MatchString(start))
 }
