@@ -235,7 +235,7 @@ func (c *drawCommand) treesOf(cmd *cobra.Command, source string, sentences []inp
 		return gold, err
 	}
 	for _, i := range c.chosen(len(sentences)) { // each step shows the stack, so a table grows with the square of the words
-		if words, most := len(sentences[i].Tokens), parser.Options().MaxWords; words > most {
+		if words, most := len(sentences[i].Tokens), parser.Options().MaxWords; words > most && (sentences[i].Gold != nil || sentences[i].Links != nil) {
 			return gold, fmt.Errorf("sentence %d has %s, and the limit is %s; --max-words raises it", first+i, prose.Count(words, "word"), prose.Number(most))
 		}
 	}
