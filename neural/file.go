@@ -153,6 +153,9 @@ func (t *Trainer) fingerprint() string {
 	if !a.fitsConfig() || t.training.Withhold != nil || t.training.Pace != 0 {
 		fmt.Fprintln(hash, a.Heads, a.Tags, a.Encoder.Letters, a.Encoder.Vectors, t.training.Withhold, t.training.Pace)
 	}
+	if t.training.Rate != 0 || t.training.Dealt {
+		fmt.Fprintln(hash, t.training.Rate, t.training.Dealt)
+	}
 	var buffer []byte
 	put := func(ids ...int32) {
 		for _, id := range ids {

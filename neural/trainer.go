@@ -42,6 +42,11 @@ type Training struct {
 	Withhold []float32
 	// Pace multiplies Adam's learning rate, up to its usual limit. 0 means 1.
 	Pace float64
+	// Rate, unless it is 0, is the peak learning rate for a network that is trained already.
+	// The optimizer is then Adam, whichever it had.
+	Rate float64
+	// Dealt gives each pass only its own share of the examples, in turn. Epochs must divide their number.
+	Dealt bool
 }
 
 // Trainer fits a [Network] to examples, one pass at a time. Between calls to
@@ -49,7 +54,7 @@ type Training struct {
 type Trainer struct {
 	network   *Network
 	examples  []JointExample
-	tokens    int // in all the examples, for all the heads
+	tokens    int // in an average pass, for all the heads
 	training  Training
 	optimizer *optimize.Optimizer
 	workers   []*worker
@@ -72,6 +77,10 @@ func NewTrainer(m *Seq2Seq, examples []Example, training Training) *Trainer {
 // The loss is the sum of the heads' losses.
 func NewJointTrainer(n *Network, examples []JointExample, training Training) *Trainer {
 	t := &Trainer{network: n, examples: examples, training: training}
+	if t.training.Dealt && (t.training.Epochs <= 0 || len(examples)%t.training.Epochs != 0) {
+		t.err = fmt.Errorf("%d examples cannot be dealt to %d passes", len(examples), t.training.Epochs)
+		return t
+	}
 	if t.training.Epochs <= 0 {
 		t.training.Epochs = min(max(defaultEpochs, divideUp(leastUpdates, max(t.batches(), 1))), mostEpochs)
 	}
@@ -89,7 +98,10 @@ func NewJointTrainer(n *Network, examples []JointExample, training Training) *Tr
 		t.err = errors.New("there are no tokens to train on")
 		return t
 	}
-	if n.architecture.Optimizer == Adadelta {
+	if training.Dealt {
+		t.tokens = divideUp(t.tokens, t.Epochs())
+	}
+	if n.architecture.Optimizer == Adadelta && training.Rate == 0 {
 		t.optimizer = optimize.NewAdadelta(n.layers.Params, 0.95, 1e-6)
 	} else {
 		t.optimizer = optimize.NewAdam(n.layers.Params, 0.9, 0.98, t.rate)
@@ -109,14 +121,23 @@ func (t *Trainer) Epochs() int { return t.training.Epochs }
 func (t *Trainer) Done() int { return t.done }
 
 // batches is the number of updates in a pass.
-func (t *Trainer) batches() int { return divideUp(len(t.examples), batchSize) }
+func (t *Trainer) batches() int { return divideUp(len(t.share(0)), batchSize) }
+
+// share returns the examples of a pass.
+func (t *Trainer) share(pass int) []JointExample {
+	if !t.training.Dealt {
+		return t.examples
+	}
+	size := len(t.examples) / t.Epochs()
+	return t.examples[pass*size:][:size]
+}
 
 // rate is Adam's learning rate for one update.
 func (t *Trainer) rate(update int) float64 {
 	total := float64(t.Epochs() * t.batches())
 	rising := float64(update+1) / min(warmUpdates, total/10)
 	falling := 1.5 * (1 - float64(update)/total)
-	return peakRate(total, cmp.Or(t.training.Pace, 1)) * min(rising, 1, falling)
+	return cmp.Or(t.training.Rate, peakRate(total, cmp.Or(t.training.Pace, 1))) * min(rising, 1, falling)
 }
 
 // peakRate is the highest learning rate in a run of so many updates. At 0.003 a
@@ -162,7 +183,7 @@ func (t *Trainer) Epoch(ctx context.Context, progress func(examplesDone int)) (m
 // plan deals the examples into this pass's batches, each of like lengths.
 func (t *Trainer) plan() [][]JointExample {
 	rng := rand.New(rand.NewPCG(t.training.Seed, ^uint64(t.done)))
-	examples := slices.Clone(t.examples)
+	examples := slices.Clone(t.share(t.done))
 	shuffle(rng, examples)
 	slices.SortStableFunc(examples, func(a, b JointExample) int { return cmp.Compare(len(a.Words), len(b.Words)) })
 	batches := slices.Collect(slices.Chunk(examples, batchSize))

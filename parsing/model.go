@@ -154,8 +154,14 @@ func (m *Model) KnowsTag(tag string) bool {
 	return slices.Contains(m.file.Tags, tag) || tag != "" && m.anyTag
 }
 
-// LargeName is the name of the built-in model that needs a pretrained encoder. It stands wherever a model's path can.
-const LargeName = "english-large"
+// The names of the built-in models, which stand wherever a model's path can.
+const (
+	BundledName = "english"
+	LargeName   = "english-large" // it needs a pretrained encoder
+)
+
+// IsBuiltIn reports whether a name is that of a built-in model.
+func IsBuiltIn(name string) bool { return name == BundledName || name == LargeName }
 
 // Style says how the model's treebank is read: which words are punctuation, and which child is a head.
 func (m *Model) Style() readings.Style {
@@ -167,7 +173,11 @@ func (m *Model) Counts() (readings.Counts, error) {
 	if m.file.Counts == nil {
 		return nil, nil
 	}
-	return m.file.Counts()
+	table, err := m.file.Counts()
+	if err != nil {
+		return nil, err
+	}
+	return table, nil
 }
 
 // Lexicon returns what the model knows of words and their tags.

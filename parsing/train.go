@@ -22,6 +22,12 @@ type Training struct {
 	Scorers []string
 	From    *Model // keep its tagger, and the scorers that are not named
 
+	// Continue goes on from the weights of From's tagger and scorers, or of those in Scorers. It keeps From's
+	// settings, λs and calibrations, and so needs no Dev.
+	Continue bool
+	Replay   *trees.Treebank // old trees to mix in, so that it forgets less
+	FromName string          // for the model's Info
+
 	Tags      Tags
 	Heads     string  // english, german, left, right or a file
 	Templates string  // default, zpar or a file
@@ -80,6 +86,7 @@ func (t Training) Check() error {
 func (t Training) config() (training.Config, error) {
 	c := training.Config{
 		Train: t.Train, Dev: t.Dev, Scorers: t.Scorers, Tags: string(t.Tags), Heads: t.Heads, Templates: t.Templates, Params: t.Params,
+		Continue: t.Continue, Replay: t.Replay, FromName: t.FromName,
 		Context: t.Context, Preset: t.Preset, Update: t.Update, Prune: t.Prune, WordsOnly: t.WordsOnly,
 		SharedEncoder: t.SharedEncoder, Pretrained: t.Pretrained, Layers: t.Layers, SSNThreshold: t.SSNThreshold, SSNSequential: t.SSNSequential,
 		Epochs: t.Epochs, Beam: t.Beam, Threads: t.Threads, TuneSample: t.TuneSample, Seed: t.Seed,
@@ -101,6 +108,9 @@ func Train(ctx context.Context, t Training) (*Model, error) {
 	config, err := t.config()
 	if err != nil {
 		return nil, err
+	}
+	if t.Continue {
+		return modelOf(training.Continue(ctx, config))
 	}
 	file, dev, err := training.Run(ctx, config)
 	model, err := modelOf(file, err)

@@ -50,7 +50,7 @@ func Open(ctx context.Context, path string, config Config, redecode bool) (*Sess
 			path, prose.Visible(file.Program), programFlags(file))
 	}
 	sameModel := config.Model.KnownAs(file.ModelHash)
-	isBuiltIn := file.ModelPath == parsing.LargeName && config.Load != nil
+	isBuiltIn := parsing.IsBuiltIn(file.ModelPath) && config.Load != nil
 	if !sameModel && !redecode && !hasProgram && config.ModelPath == "" && (isBuiltIn || textfile.HasContent(file.ModelPath)) {
 		model, err := config.load(file.ModelPath)
 		if err != nil && isBuiltIn {

@@ -35,7 +35,7 @@ type Config struct {
 	ModelPath string // empty for the bundled model
 	Options   parsing.Options
 	// Load reads the other models that a session names: Against, and a saved
-	// session's own. A name is a path, or english-large. If nil, it is parsing.Load.
+	// session's own. A name is a path, or a built-in model's. If nil, it is parsing.Load.
 	Load func(name string) (*parsing.Model, error)
 
 	Sentences []input.Sentence // the bundled examples, if there are none

@@ -11,7 +11,7 @@ import (
 
 // decodeFlags are the flags of every command that runs a parser.
 type decodeFlags struct {
-	model    string // a path, english-large, or empty for the bundled model
+	model    string // a path, a built-in model's name, or empty for the bundled model
 	chosen   parsing.Options
 	open     func(name string) (*parsing.Model, error) // gives a model that is ready to parse
 	external externalFlags                             // only some commands register these

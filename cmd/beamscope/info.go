@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -38,7 +39,7 @@ edit and give to train.`,
 	cmd.Flags().BoolVar(&c.json, "json", false, "write one JSON object")
 	cmd.Flags().BoolVar(&c.templates, "templates", false, "print the perceptron's feature templates")
 	cmd.Flags().BoolVar(&c.heads, "heads", false, "print the head rules")
-	cmd.Flags().StringVar(&c.save, "save", "", "write the model to a `FILE`: the way to get the bundled one for --from or --against")
+	cmd.Flags().StringVar(&c.save, "save", "", "write the model to a `FILE`")
 	return cmd
 }
 
@@ -108,16 +109,16 @@ func describeModel(model *parsing.Model) string {
 	}
 	text.WriteString("\nF1 on dev\n")
 	for _, tuning := range info.Tunings {
-		row(fmt.Sprintf("%.2f", tuning.DevF1), weightedSum(tuning)+onOtherDev(tuning.Dev))
+		row(fmt.Sprintf("%.2f", tuning.DevF1), weightedSum(tuning)+measuredOn(tuning.Dev, tuning.Inherited))
 	}
 	for _, reranking := range info.Rerankings {
-		row(fmt.Sprintf("%.2f", reranking.DevF1), rerankedSum(info, reranking)+onOtherDev(reranking.Dev))
+		row(fmt.Sprintf("%.2f", reranking.DevF1), rerankedSum(info, reranking)+measuredOn(reranking.Dev, reranking.Inherited))
 	}
 	if len(info.Calibrations) > 0 {
 		text.WriteString("\nConfidence on dev: AUROC and calibration error\n")
 	}
 	for _, c := range info.Calibrations {
-		row(fmt.Sprintf("%.3f %.3f", c.AUROC, c.Error), c.String())
+		row(fmt.Sprintf("%.3f %.3f", c.AUROC, c.Error), c.String()+measuredOn(nil, c.Inherited))
 	}
 	runs := trainings(info)
 	if len(runs) == 1 {
@@ -134,15 +135,30 @@ func describeModel(model *parsing.Model) string {
 	row("labels", strings.Join(info.Labels, " "))
 	row("unaries", fmt.Sprintf("at most %d in a row", info.MaxUnaries))
 	row("command", info.Command)
-	for _, earlier := range runs[1:] {
-		text.WriteString("\nEarlier training of " + prose.List(earlier.parts) + "\n")
-		for _, data := range earlier.origin.Data {
+	var describeParent func(*manifest.Parent)
+	describeOrigin := func(origin manifest.Origin) {
+		for _, data := range origin.Data {
 			row(data.Role, describeData(data))
 		}
-		row("credit", earlier.origin.Credit)
-		row("tags", earlier.origin.Tags)
-		row("head rules", earlier.origin.Heads)
-		row("command", earlier.origin.Command)
+		row("credit", origin.Credit)
+		row("tags", origin.Tags)
+		row("head rules", origin.Heads)
+		row("command", origin.Command)
+		describeParent(origin.From)
+	}
+	describeParent = func(parent *manifest.Parent) {
+		if parent == nil {
+			return
+		}
+		fmt.Fprintf(&text, "\nThat went on from %s, SHA-256 %.12s\n", cmp.Or(parent.Name, "a model"), parent.SHA256)
+		for _, origin := range parent.Trainings {
+			describeOrigin(origin)
+		}
+	}
+	describeParent(info.From)
+	for _, earlier := range runs[1:] {
+		text.WriteString("\nEarlier training of " + prose.List(earlier.parts) + "\n")
+		describeOrigin(*earlier.origin)
 	}
 	text.WriteString("\nFile\n")
 	row("format", fmt.Sprint(info.Format))
@@ -192,8 +208,11 @@ func describeData(data manifest.Data) string {
 	return fmt.Sprintf("%s, %s, SHA-256 %.12s", prose.Count(data.Trees, "tree"), prose.Count(data.Words, "word"), data.SHA256)
 }
 
-// onOtherDev names the trees that an F1 was measured on, unless they are the model's own dev set.
-func onOtherDev(dev *manifest.Data) string {
+// measuredOn says what a figure was measured on, unless that is the model as it is and its own dev set.
+func measuredOn(dev *manifest.Data, inherited bool) string {
+	if inherited {
+		return " (before training went on)"
+	}
 	if dev == nil {
 		return ""
 	}

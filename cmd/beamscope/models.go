@@ -10,13 +10,13 @@ import (
 	"github.com/beamscope/beamscope/parsing/english/large"
 )
 
-const modelUsage = "the model's `FILE`, or english-large (default: the bundled English model)"
+const modelUsage = "the model's `FILE`, or english or english-large (default english)"
 
 // loadModel reads a built-in model by its name, which is empty for the default, or else the model at a path.
 // It downloads nothing.
 func loadModel(name string) (*parsing.Model, error) {
 	switch name {
-	case "":
+	case "", parsing.BundledName:
 		return english.Model()
 	case parsing.LargeName:
 		return large.Model()

@@ -18,11 +18,11 @@ import (
 )
 
 type trainCommand struct {
-	training        parsing.Training
-	read            readFlags
-	train, dev      []string
-	out, from       string
-	keepCheckpoints bool
+	training           parsing.Training
+	read               readFlags
+	train, dev, replay []string
+	out, from          string
+	keepCheckpoints    bool
 }
 
 func newTrain() *cobra.Command {
@@ -38,12 +38,16 @@ With --shared-encoder the RNNs and the tagger are heads of one encoder, and
 train faster. --pretrained feeds that encoder from a frozen transformer.
 
 ` + scorerTable() + `
+With --continue, training goes on from the weights of the model in --from, and
+ends by saying what that mended and what it broke.
+
 After each pass a checkpoint goes in the folder MODEL.checkpoint, so an
 interrupted run loses at most one pass: the same command goes on from there.`,
 		Example: `  beamscope train --train train.mrg --dev dev.mrg --out my.model
   beamscope train --train train.mrg --dev dev.mrg --pretrained FacebookAI/roberta-base --out best.model
   beamscope train --train tiger.xml --params spmrl --scorers perceptron,ssn --out german.model
-  beamscope train --train train.mrg --dev dev.mrg --from my.model --scorers perceptron --templates mine.txt --out new.model`,
+  beamscope train --train train.mrg --dev dev.mrg --from my.model --scorers perceptron --templates mine.txt --out new.model
+  beamscope train --from english --continue --train fixes.mrg --dev dev.mrg --out fixed.model`,
 		Args: arguments(0, 0),
 		RunE: c.run,
 	}
@@ -53,7 +57,9 @@ interrupted run loses at most one pass: the same command goes on from there.`,
 	flags.StringVar(&c.out, "out", "", "the `MODEL` file to write")
 	usual := scorerNames(func(s parsing.Scorer) bool { return s.Default })
 	scorersFlag(cmd, &t.Scorers, "the `LIST` of scorers to train (default "+strings.Join(usual, ",")+")")
-	flags.StringVar(&c.from, "from", "", "keep this `MODEL`'s tagger, and the scorers that are not named")
+	flags.StringVar(&c.from, "from", "", "keep this `MODEL`'s tagger, and the scorers that are not named; it may be english or english-large")
+	flags.BoolVar(&t.Continue, "continue", false, "go on from the weights of --from, and keep its settings and λs")
+	flags.StringArrayVar(&c.replay, "replay", nil, "with --continue, mix in a `TREEBANK` that the model has learnt from; may be repeated")
 	flags.BoolVar(&t.SharedEncoder, "shared-encoder", false, "train the RNNs and a tagger as heads of one encoder")
 	flags.StringVar(&t.Pretrained, "pretrained", "", "feed a shared encoder from a frozen BERT, RoBERTa or XLM-R: its Hugging Face `NAME`, or a folder")
 	flags.IntSliceVar(&t.Layers, "layers", nil, "the `LIST` of the pretrained encoder's layers to read (default: 4,8 of 12)")
@@ -74,6 +80,12 @@ interrupted run loses at most one pass: the same command goes on from there.`,
 func (c *trainCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := require(cmd, "train", "out"); err != nil {
 		return err
+	}
+	if c.training.Continue && c.from == "" {
+		return usagef("--continue needs --from MODEL; the bundled one is english")
+	}
+	if !c.training.Continue && c.replay != nil {
+		return usagef("--replay needs --continue; to train anew on two treebanks, give --train twice")
 	}
 	if err := c.training.Check(); err != nil {
 		return usageError{err}
@@ -100,10 +112,24 @@ func (c *trainCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	progress.println("saved " + c.out)
-	if c.keepCheckpoints {
-		return nil
+	if !c.keepCheckpoints {
+		err = own.remove(progress.warn)
 	}
-	return own.remove(progress.warn)
+	if t.Continue {
+		err = errors.Join(err, c.report(cmd, progress, model))
+	}
+	return err
+}
+
+// report says what the new model gets right that the old one did not, and the reverse.
+func (c *trainCommand) report(cmd *cobra.Command, progress *progress, model *parsing.Model) error {
+	ctx, t := cmd.Context(), c.training
+	r := trainReport{cmd.OutOrStdout(), progress, t.From, model, parsing.Options{Threads: t.Threads}}
+	err := r.onTraining(ctx, t.Train.Trees)
+	if err == nil && t.Dev != nil {
+		err = r.onDev(ctx, t.Dev.Trees)
+	}
+	return err
 }
 
 // open checks that the results can be written, and reads what they are made from.
@@ -119,9 +145,14 @@ func (c *trainCommand) open(cmd *cobra.Command, warn func(string)) (err error) {
 		if t.From, err = loadModel(c.from); err != nil {
 			return err
 		}
+		t.FromName = c.from
 	}
 	banks, err := c.read.apart(cmd.Context(), warn, c.train, c.dev, nil)
-	t.Train, t.Dev = banks.train, banks.dev
+	if t.Train, t.Dev = banks.train, banks.dev; err != nil || c.replay == nil {
+		return err
+	}
+	banks, err = c.read.apart(cmd.Context(), warn, c.replay, c.dev, nil)
+	t.Replay = banks.train
 	return err
 }
 
@@ -168,6 +199,9 @@ func (c *checkpoints) owns(file string) bool {
 
 // remove removes the checkpoints, and their folder unless it holds anything else.
 func (c *checkpoints) remove(warn func(string)) error {
+	if len(c.names) == 0 {
+		return nil
+	}
 	files, err := os.ReadDir(c.folder)
 	others := 0
 	for _, file := range files {

@@ -50,11 +50,36 @@ func NewTrainer(c Config, seed uint64) (*Trainer, error) {
 	if err := c.check(); err != nil {
 		return nil, err
 	}
-	t := &Trainer{weights: declare(c)}
-	t.weights.Params.Randomize(rand.New(rand.NewPCG(seed, 0)))
-	t.gradient, t.optimizer = param.NewGradient(t.weights.Params), t.newOptimizer()
-	t.weights.pack()
-	return t, nil
+	w := declare(c)
+	w.Params.Randomize(rand.New(rand.NewPCG(seed, 0)))
+	return trainerOf(w), nil
+}
+
+// Sources gives, for each id of a network, the id of an older one whose weights it starts with.
+type Sources struct{ Symbols, Labels, Tags, Words []int }
+
+// Continue starts from the network's weights. The Config may differ from its own only in having more ids.
+func (n *Network) Continue(c Config, s Sources) (*Trainer, error) {
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	w := declare(c)
+	rows := map[*param.Param][]int{w.symbols: s.Symbols, w.words: s.Words}
+	rows[w.predicted] = s.Words // it may be the same table
+	cols := map[*param.Param][]int{
+		w.labels.Weights: s.Labels, w.labels.Bias: s.Labels, w.tags.Weights: s.Tags, w.tags.Bias: s.Tags, w.predictedBias: s.Words,
+	}
+	for i, p := range w.Params {
+		p.Inherit(n.weights.Params[i], rows[p], cols[p])
+	}
+	return trainerOf(w), nil
+}
+
+func trainerOf(w *weights) *Trainer {
+	t := &Trainer{weights: w, gradient: param.NewGradient(w.Params)}
+	t.optimizer = t.newOptimizer()
+	w.pack()
+	return t
 }
 
 func (t *Trainer) newOptimizer() *optimize.Optimizer {

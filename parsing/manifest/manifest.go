@@ -24,6 +24,8 @@ type Info struct {
 	Tunings    []Tuning    `json:"tunings"`
 	Rerankings []Reranking `json:"rerankings,omitempty"`
 
+	From *Parent `json:"from,omitempty"` // nil unless the last training went on from a model's weights
+
 	Calibrations []Calibration `json:"calibrations,omitempty"`
 	// SameAs is the SHA-256 of another file that parses just as this one does, if it is a copy with something added.
 	SameAs string `json:"same_as,omitempty"`
@@ -31,7 +33,7 @@ type Info struct {
 
 // Data describes a treebank that a model learned from.
 type Data struct {
-	Role   string   `json:"role"` // train or dev
+	Role   string   `json:"role"` // train, dev or replay
 	Trees  int      `json:"trees"`
 	Words  int      `json:"words"`
 	SHA256 string   `json:"sha256"`             // of the cleaned trees, a line each
@@ -50,28 +52,38 @@ type Component struct {
 
 // A Tuning holds the λs of one set of scorers, and its F1 on dev.
 type Tuning struct {
-	Scorers []string           `json:"scorers"`
-	Lambdas map[string]float64 `json:"lambdas,omitempty"`
-	DevF1   float64            `json:"dev_f1"`
-	Dev     *Data              `json:"dev,omitempty"` // nil if it is the one in Info.Data
+	Scorers   []string           `json:"scorers"`
+	Lambdas   map[string]float64 `json:"lambdas,omitempty"`
+	DevF1     float64            `json:"dev_f1"`
+	Dev       *Data              `json:"dev,omitempty"`       // nil if it is the one in Info.Data
+	Inherited bool               `json:"inherited,omitempty"` // from before training went on, and its figures with it
 }
 
 // A Reranking holds a reranker's λ for the parses of one set of scorers, and its F1 on dev.
 type Reranking struct {
-	Scorers  []string `json:"scorers"`
-	Reranker string   `json:"reranker"`
-	Lambda   float64  `json:"lambda"`
-	DevF1    float64  `json:"dev_f1"`
-	Dev      *Data    `json:"dev,omitempty"` // nil if it is the one in Info.Data
+	Scorers   []string `json:"scorers"`
+	Reranker  string   `json:"reranker"`
+	Lambda    float64  `json:"lambda"`
+	DevF1     float64  `json:"dev_f1"`
+	Dev       *Data    `json:"dev,omitempty"`       // nil if it is the one in Info.Data
+	Inherited bool     `json:"inherited,omitempty"` // from before training went on, and its figures with it
 }
 
 // An Origin describes the training that made a component.
 type Origin struct {
-	Command string `json:"command,omitempty"`
-	Credit  string `json:"credit,omitempty"`
-	Data    []Data `json:"data"`
-	Tags    string `json:"tags"`
-	Heads   string `json:"heads"`
+	Command string  `json:"command,omitempty"`
+	Credit  string  `json:"credit,omitempty"`
+	Data    []Data  `json:"data"`
+	Tags    string  `json:"tags"`
+	Heads   string  `json:"heads"`
+	From    *Parent `json:"from,omitempty"`
+}
+
+// A Parent is a model whose weights a training went on from.
+type Parent struct {
+	Name      string   `json:"name,omitempty"`
+	SHA256    string   `json:"sha256"`
+	Trainings []Origin `json:"trainings"` // that made its components
 }
 
 // A Calibration turns the evidence on a bracket into its confidence, for the parses of one parser.
@@ -81,9 +93,10 @@ type Calibration struct {
 	Reranker string             `json:"reranker,omitempty"`
 	Weights  map[string]float64 `json:"weights"`
 	// These say how well it fits the brackets that it was fitted on.
-	Brackets int     `json:"brackets"`
-	AUROC    float64 `json:"auroc"`
-	Error    float64 `json:"calibration_error"` // over ten bins
+	Brackets  int     `json:"brackets"`
+	AUROC     float64 `json:"auroc"`
+	Error     float64 `json:"calibration_error"`   // over ten bins
+	Inherited bool    `json:"inherited,omitempty"` // from before training went on, and its figures with it
 }
 
 // String names the parser that it is for.

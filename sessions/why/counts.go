@@ -176,6 +176,9 @@ func (in *Inquiry) unexplained() (string, tally) {
 
 // often writes a count. One that was pruned is never "never".
 func often(count readings.Count) string {
+	if count.Pruned() && count.Least > 0 {
+		return fmt.Sprintf("%d to %d times", count.Least, count.Most)
+	}
 	if count.Pruned() {
 		return fmt.Sprintf("under %d times", count.Most+1)
 	}

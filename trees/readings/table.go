@@ -17,6 +17,7 @@ type Table struct {
 type entry struct {
 	key   hash
 	count uint32
+	slack uint32 // the most cases that were pruned before the others were added
 }
 
 const (
@@ -32,6 +33,49 @@ func (h hash) short() hash { return h.with(0) >> (64 - keyBits) }
 // Table counts every shape in every context, and prunes the rarest counts until the rest fit.
 func (x *Index) Table() *Table {
 	t := &Table{floor: lowestFloor}
+	x.eachCount(&t.floor, func(e entry) {
+		t.entries = append(t.entries, e)
+		t.prune(mostEntries)
+	})
+	t.sort()
+	return t
+}
+
+// Plus returns the table with the counts of more trees added. A count that it had pruned becomes a range.
+func (t *Table) Plus(x *Index) *Table {
+	const mostAdded = mostEntries / 4
+	sum, added := &Table{entries: slices.Clone(t.entries)}, &Table{floor: 1}
+	// The counts that t has must stay exact, so none is too small to be seen.
+	x.eachCount(new(1), func(e entry) {
+		if at, found := t.find(e.key); found {
+			sum.entries[at].count += e.count
+		} else if int(e.count) >= added.floor {
+			added.entries = append(added.entries, entry{e.key, e.count, uint32(t.floor - 1)})
+			added.prune(mostAdded)
+		}
+	})
+	sum.floor, sum.entries = t.floor+added.floor-1, append(sum.entries, added.entries...)
+	sum.sort()
+	return sum
+}
+
+// prune raises the floor until the entries fit. It ends as the lowest at which all do, in whatever order they come.
+func (t *Table) prune(most int) {
+	for ; len(t.entries) > most; t.floor++ {
+		t.entries = slices.DeleteFunc(t.entries, func(e entry) bool { return int(e.count) <= t.floor })
+	}
+}
+
+func (t *Table) sort() {
+	slices.SortFunc(t.entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(b.count, a.count)) })
+}
+
+func (t *Table) find(key hash) (at int, found bool) {
+	return slices.BinarySearchFunc(t.entries, key, func(e entry, key hash) int { return cmp.Compare(e.key, key) })
+}
+
+// eachCount visits each count that reaches a floor, which may rise meanwhile.
+func (x *Index) eachCount(floor *int, visit func(entry)) {
 	for _, anchors := range x.anchors {
 		cases := map[hash][]values{}
 		add := func(key hash, c context) { cases[key] = append(cases[key], c.values()) }
@@ -44,23 +88,17 @@ func (x *Index) Table() *Table {
 			}
 		}
 		for key, some := range cases {
-			t.add(key, some, 0)
-		}
-		// The floor ends as the lowest at which all fits, in whatever order the anchors come.
-		for ; len(t.entries) > mostEntries; t.floor++ {
-			t.entries = slices.DeleteFunc(t.entries, func(e entry) bool { return int(e.count) <= t.floor })
+			countGroups(key, some, 0, floor, visit)
 		}
 	}
-	slices.SortFunc(t.entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(b.count, a.count)) })
-	return t
 }
 
-// add enters some cases, and each group of them that agrees in more facts, from one on.
-func (t *Table) add(key hash, cases []values, from int) {
-	if len(cases) < t.floor {
+// countGroups visits the count of some cases, and of each group of them that agrees in more facts, from one on.
+func countGroups(key hash, cases []values, from int, floor *int, visit func(entry)) {
+	if len(cases) < *floor {
 		return
 	}
-	t.entries = append(t.entries, entry{key.short(), uint32(len(cases))})
+	visit(entry{key: key.short(), count: uint32(len(cases))})
 	for fact := from; fact < facts; fact++ {
 		slices.SortFunc(cases, func(a, b values) int { return cmp.Compare(a[fact], b[fact]) })
 		for rest := cases; len(rest) > 0; {
@@ -69,7 +107,7 @@ func (t *Table) add(key hash, cases []values, from int) {
 				alike++
 			}
 			if value != 0 {
-				t.add(key.withFact(fact, value), rest[:alike], fact+1)
+				countGroups(key.withFact(fact, value), rest[:alike], fact+1, floor, visit)
 			}
 			rest = rest[alike:]
 		}
@@ -86,18 +124,20 @@ func (t *Table) count(s shape, within values) Count {
 			key = key.withFact(fact, value)
 		}
 	}
-	at, found := slices.BinarySearchFunc(t.entries, key.short(), func(e entry, key hash) int { return cmp.Compare(e.key, key) })
+	at, found := t.find(key.short())
 	if !found {
 		return Count{0, t.floor - 1}
 	}
-	return Count{int(t.entries[at].count), int(t.entries[at].count)}
+	e := t.entries[at]
+	return Count{int(e.count), int(e.count) + int(e.slack)}
 }
 
-// Bytes returns the table as a file: varints for the floor, and then for each entry's step from the last key, and its count.
+// Bytes returns the table as a file: varints for the floor, and then for each entry's step from the last key, and
+// its count with its slack in the upper half.
 func (t *Table) Bytes() []byte {
 	data, last := binary.AppendUvarint(nil, uint64(t.floor)), hash(0)
 	for _, e := range t.entries {
-		data = binary.AppendUvarint(binary.AppendUvarint(data, uint64(e.key-last)), uint64(e.count))
+		data = binary.AppendUvarint(binary.AppendUvarint(data, uint64(e.key-last)), uint64(e.slack)<<32|uint64(e.count))
 		last = e.key
 	}
 	return data
@@ -114,7 +154,8 @@ func ReadTable(data []byte) (*Table, error) {
 	t := &Table{floor: int(uint32(next())), entries: make([]entry, 0, len(data)/4)}
 	for key := hash(0); len(data) > 0 && !damaged; {
 		key += hash(next())
-		t.entries = append(t.entries, entry{key, uint32(next())})
+		count := next()
+		t.entries = append(t.entries, entry{key, uint32(count), uint32(count >> 32)})
 	}
 	if damaged || t.floor < lowestFloor {
 		return nil, errors.New("the counts of readings are damaged")

@@ -30,6 +30,7 @@ type Optimizer struct {
 	updates       int
 	rowUpdates    [][]int // how many updates each row of each sparse table has had
 	position      map[*param.Param]int
+	before        []float32 // the added weights, during an update
 }
 
 func newOptimizer(params param.Set, r rule) *Optimizer {
@@ -49,18 +50,33 @@ func newOptimizer(params param.Set, r rule) *Optimizer {
 // Updates is the number of updates so far.
 func (o *Optimizer) Updates() int { return o.updates }
 
+// haste is how many times further than the others a weight moves that was added to a trained
+// network. It has all to learn, at a rate that is set low to spare the rest.
+const haste = 30
+
 // Update makes one update with the gradient times gain.
 func (o *Optimizer) Update(g *param.Gradient, gain float32) {
+	o.before = o.before[:0]
 	for i, p := range o.params {
 		for _, row := range g.Touched(p) {
 			o.CatchUp(p, row)
 			o.rowUpdates[i][row]++
+		}
+		for _, at := range p.Added {
+			o.before = append(o.before, p.Data[at])
 		}
 	}
 	g.Spans(func(i, start int, grad []float32) {
 		end := start + len(grad)
 		o.rule.apply(o.params[i].Data[start:end], grad, o.first[i].Data[start:end], o.second[i].Data[start:end], gain, o.updates)
 	})
+	before := o.before
+	for _, p := range o.params {
+		for i, at := range p.Added {
+			p.Data[at] = before[i] + haste*(p.Data[at]-before[i])
+		}
+		before = before[len(p.Added):]
+	}
 	o.updates++
 }
 

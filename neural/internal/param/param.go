@@ -18,8 +18,40 @@ type Param struct {
 	Name string
 	// Sparse marks a table of which a batch reads only a few rows.
 	Sparse bool
-	index  int
-	init   Init
+	// Added lists the places in Data that Inherit gave to something new.
+	Added []int
+	index int
+	init  Init
+}
+
+// Inherit allocates p, and copies each of its rows and columns from the one of old that is listed for it.
+// Nil lists old's own. If several copy the same, all but the first are new.
+func (p *Param) Inherit(old *Param, rows, cols []int) {
+	rows, newRows := repeats(rows, old.Rows)
+	cols, newCols := repeats(cols, old.Cols)
+	p.Data = make([]float32, 0, p.Rows*p.Cols)
+	for i, row := range rows {
+		for j, col := range cols {
+			if newRows[i] || newCols[j] {
+				p.Added = append(p.Added, len(p.Data))
+			}
+			p.Data = append(p.Data, old.Data[row*old.Stride+col])
+		}
+	}
+}
+
+// repeats marks the items of a list of numbers under size that came before. If it is nil, it lists them all.
+func repeats(list []int, size int) (_ []int, repeated []bool) {
+	if list == nil {
+		for i := range size {
+			list = append(list, i)
+		}
+	}
+	seen := make([]bool, size)
+	for _, item := range list {
+		repeated, seen[item] = append(repeated, seen[item]), true
+	}
+	return list, repeated
 }
 
 // Init draws one initial weight.

@@ -37,6 +37,11 @@ func spellings(token trees.Token) [attributeLabel]string {
 // LearnLexicon numbers what the sentences hold. Words seen once stay unknown,
 // so that the perceptron learns what to do with unknown words.
 func LearnLexicon(sentences [][]trees.Token) Lexicon {
+	return Lexicon{vocab.Of(), vocab.Of(), vocab.Of(), vocab.Of()}.With(sentences)
+}
+
+// With returns the lexicon, followed by what is new in more sentences.
+func (l Lexicon) With(sentences [][]trees.Token) Lexicon {
 	counts := [attributeLabel]vocab.Counts{{}, {}, {}, {}}
 	for _, tokens := range sentences {
 		for _, token := range tokens {
@@ -46,7 +51,7 @@ func LearnLexicon(sentences [][]trees.Token) Lexicon {
 		}
 	}
 	const words, suffixes = 1<<16 - 2, 1<<12 - 2 // so that two or three fit in a key
-	return Lexicon{counts[0].Vocabulary(2, words), counts[1].Vocabulary(1, 0), counts[2].Vocabulary(3, suffixes), counts[3].Vocabulary(1, 0)}
+	return Lexicon{l[0].With(counts[0], 2, words), l[1].With(counts[1], 1, 0), l[2].With(counts[2], 3, suffixes), l[3].With(counts[3], 1, 0)}
 }
 
 var (

@@ -121,6 +121,28 @@ func (s *Set) Value(key Key) string {
 	return strings.Join(values, "·")
 }
 
+// KeysFrom returns what turns a key of old into the key of s for the same feature.
+// The two must have the same templates, and the words and labels of s must begin with those of old.
+func (s *Set) KeysFrom(old *Set) func(Key) Key {
+	was, is := make([]int, len(attributeNames)), make([]int, len(attributeNames))
+	for a := range attribute(len(attributeNames)) {
+		was[a], is[a] = old.width(a), s.width(a)
+	}
+	oldLabels, labels := old.labelCount(), s.labelCount()
+	return func(key Key) Key {
+		repacked, shift := key>>valueBits<<valueBits, 0
+		for _, a := range s.Templates[key.Template()].atoms {
+			value := uint64(key) & (1<<was[a.attribute] - 1)
+			if a.attribute == attributeCategory && value >= oldLabels { // a tag
+				value += labels - oldLabels
+			}
+			repacked |= Key(value) << shift
+			key, shift = key>>was[a.attribute], shift+is[a.attribute]
+		}
+		return repacked
+	}
+}
+
 // Index returns the index of the template with a name, or -1.
 func (s *Set) Index(name string) int {
 	name = separator.ReplaceAllString(name, "·")

@@ -117,7 +117,11 @@ func learnGrammar(treebank []*trees.Tree) *grammar {
 	// A chain's tail is at least as frequent as the chain, so it is there too.
 	slices.SortStableFunc(chains, func(a, b []string) int { return len(a) - len(b) })
 
-	g := newGrammar(chains, 1)
+	return newGrammar(chains, 1).allowing(treebank)
+}
+
+// allowing raises g's limit on projections to what some trees need, and returns g.
+func (g *grammar) allowing(treebank []*trees.Tree) *grammar {
 	for _, tree := range treebank {
 		run := 0
 		for _, d := range g.derive(tree) {

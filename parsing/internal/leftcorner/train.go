@@ -44,6 +44,7 @@ type Trainer struct {
 	train, dev []sample
 	network    *ssn.Trainer
 	progress   schedule
+	dealt      bool // each pass takes only its own share of train
 	midPass    bool // a pass was cancelled, and left the weights half updated
 }
 
@@ -128,18 +129,21 @@ func (t *Trainer) Epoch(ctx context.Context, progress func(sentencesDone int)) (
 		return 0, fmt.Errorf("all %d passes are done", t.Epochs())
 	}
 	random := rand.New(rand.NewPCG(t.options.Seed, uint64(t.Done())+1))
-	done := 0
-	for indices := range slices.Chunk(random.Perm(len(t.train)), t.recipe.batch) {
+	done, train := 0, t.train
+	if size := len(train) / t.Epochs(); t.dealt {
+		train = train[t.Done()*size:][:size]
+	}
+	for indices := range slices.Chunk(random.Perm(len(train)), t.recipe.batch) {
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
 		batch := make([]ssn.Example, len(indices))
 		for i, index := range indices {
-			sentence := hideTags(t.train[index].sentence, random)
-			batch[i] = t.example(t.train[index].decisions, sentence, hideWords(sentence, t.recipe.wordDropout, random))
+			sentence := hideTags(train[index].sentence, random)
+			batch[i] = t.example(train[index].decisions, sentence, hideWords(sentence, t.recipe.wordDropout, random))
 		}
 		done += len(batch)
-		share := (float64(t.Done()) + (float64(done)-float64(len(batch))/2)/float64(len(t.train))) / float64(t.Epochs())
+		share := (float64(t.Done()) + (float64(done)-float64(len(batch))/2)/float64(len(train))) / float64(t.Epochs())
 		t.midPass = true
 		t.network.Update(batch, t.recipe.pace(share, t.progress))
 		if progress != nil {

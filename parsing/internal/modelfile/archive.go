@@ -28,6 +28,8 @@ const (
 	WeightsEntry   = "perceptron/weights.bin"
 	SSNEntry       = "ssn/network.safetensors"
 
+	AmendmentsEntry = "tagger/amendments.json" // only in a model whose training went on
+
 	EncoderEntry             = "encoder/network.safetensors" // with the weights of all its heads
 	EncoderVocabulariesEntry = "encoder/vocabularies.json"
 )
@@ -67,6 +69,10 @@ func openArchive(data []byte) (archive, error) {
 		return archive{}, errors.New("not a beamscope model; `beamscope train` makes one")
 	}
 	return archive{reader, uint64(len(data))}, nil
+}
+
+func (a archive) has(name string) bool {
+	return slices.ContainsFunc(a.File, func(f *zip.File) bool { return f.Name == name })
 }
 
 // read returns an entry, once its size and its checksum have been checked.
@@ -139,6 +145,27 @@ func Assemble(info manifest.Info, fresh Entries, base *File) (*File, error) {
 		f.Frozen().Inherit(base.Frozen())
 	}
 	return f, err
+}
+
+// Revised returns the file with another manifest, and with some entries added or replaced. The rest of their components stay.
+func (f *File) Revised(info manifest.Info, entries Entries) (*File, error) {
+	touched := map[string]bool{}
+	for name := range entries {
+		touched[componentOf(name)] = true
+	}
+	for _, kept := range f.archive.File {
+		if touched[componentOf(kept.Name)] && entries[kept.Name] == nil {
+			var err error
+			if entries[kept.Name], err = f.archive.read(kept.Name); err != nil {
+				return nil, err
+			}
+		}
+	}
+	revised, err := Assemble(info, entries, f)
+	if err == nil && f.Frozen() != nil {
+		revised.Frozen().Inherit(f.Frozen())
+	}
+	return revised, err
 }
 
 func pack(info manifest.Info, fresh Entries, base *File) ([]byte, error) {

@@ -54,6 +54,12 @@ func (f *File) Frozen() *rnn.Frozen {
 	return f.shared.frozen
 }
 
+// Shared returns the shared encoder of a model that has one. Opening the file has read it.
+func (f *File) Shared() *rnn.Shared {
+	shared, _ := f.shared.read()
+	return shared
+}
+
 // readHead reads a scorer that is a head of the shared encoder.
 func (f *File) readHead(component manifest.Component, l rnn.Linearization) (beam.Model, error) {
 	if f.shared == nil {
@@ -98,7 +104,7 @@ func ReportDownload(progress func(Progress)) func(pretrained.Download) {
 
 // Tag returns a tag for each word, from the tagger head if the model has one.
 func (f *File) Tag(ctx context.Context, words []string) ([]string, error) {
-	if f.shared == nil {
+	if f.shared == nil && len(f.Amendments) == 0 {
 		return f.Tagger.Tag(words), nil
 	}
 	doubts, err := f.Doubts(ctx, words)
@@ -107,6 +113,12 @@ func (f *File) Tag(ctx context.Context, words []string) ([]string, error) {
 
 // Doubts returns the two best tags for each word, from the same tagger as Tag.
 func (f *File) Doubts(ctx context.Context, words []string) ([]contract.TagDoubt, error) {
+	drafts, err := f.Drafts(ctx, words)
+	return f.Amendments.Amend(words, drafts), err
+}
+
+// Drafts is Doubts without the Amendments.
+func (f *File) Drafts(ctx context.Context, words []string) ([]contract.TagDoubt, error) {
 	if f.shared == nil {
 		return f.Tagger.Doubts(words), nil
 	}

@@ -3,7 +3,6 @@
 package modelfile
 
 import (
-	"archive/zip"
 	"bytes"
 	"cmp"
 	"crypto/sha256"
@@ -41,10 +40,12 @@ type File struct {
 	Brackets  tokenizer.Brackets
 	Tagger    *tagger.Tagger
 	Tags      []string // that the tagger knows
+	// Amendments overrule the tagger. They are nil unless training went on.
+	Amendments tagger.Amendments
 	// SSN reads the left-corner parser's network, once.
 	SSN func() (*leftcorner.Model, error)
 	// Counts reads the counts of readings, once. It is nil if the file has none.
-	Counts func() (readings.Counts, error)
+	Counts func() (*readings.Table, error)
 
 	data    []byte
 	archive archive
@@ -100,8 +101,8 @@ func open(prefix string, data []byte) (f *File, err error) {
 	if f.Info, err = decodeEntry(f.archive, manifestEntry, fromJSON[manifest.Info]); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(f.archive.File, func(entry *zip.File) bool { return entry.Name == CountsEntry }) {
-		f.Counts = sync.OnceValues(func() (readings.Counts, error) { return decodeEntry(f.archive, CountsEntry, readings.ReadTable) })
+	if f.archive.has(CountsEntry) {
+		f.Counts = sync.OnceValues(func() (*readings.Table, error) { return decodeEntry(f.archive, CountsEntry, readings.ReadTable) })
 	}
 	f.shared = newSharedEncoder(f.archive, f.Info)
 	if err := f.readSystem(); err != nil {
@@ -159,7 +160,7 @@ func (f *File) readComponents(prefix string) error {
 
 // readConventions reads the tagger, and what the model keeps of its treebank's habits.
 func (f *File) readConventions() error {
-	var errs [4]error
+	var errs [5]error
 	f.Tagger, errs[0] = decodeEntry(f.archive, TaggerEntry, tagger.Read)
 	f.Params, errs[1] = decodeEntry(f.archive, ParamsEntry, func(text []byte) (parseval.Params, error) {
 		return parseval.ParseParams(string(text), ParamsEntry)
@@ -168,6 +169,9 @@ func (f *File) readConventions() error {
 	common, errs[2] = decodeEntry(f.archive, CommonEntry, fromJSON[vocab.Vocabulary])
 	f.Common = &common
 	f.Tokenizer, errs[3] = decodeEntry(f.archive, TokenizerEntry, fromJSON[tokenizer.Conventions])
+	if f.archive.has(AmendmentsEntry) {
+		f.Amendments, errs[4] = decodeEntry(f.archive, AmendmentsEntry, fromJSON[tagger.Amendments])
+	}
 	return cmp.Or(errs[:]...)
 }
 

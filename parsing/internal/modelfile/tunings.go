@@ -162,8 +162,9 @@ func without[T any](list []T, stale func(T) bool) []T {
 
 // The roles of Data.
 const (
-	TrainRole = "train"
-	DevRole   = "dev"
+	TrainRole  = "train"
+	DevRole    = "dev"
+	ReplayRole = "replay"
 )
 
 // OtherDev returns dev, or nil if that is the model's own dev set.

@@ -40,6 +40,7 @@ type Trainer struct {
 	Training
 	examples []Example
 	current  *Model // the weights that change, not their average
+	start    *Model // what those are added to; nil unless training goes on from a model
 	learner  learner
 	workers  []*worker
 }
@@ -122,7 +123,11 @@ func (t *Trainer) apply(u update) {
 
 // Averaged returns the model so far, less the weights smaller than floor.
 func (t *Trainer) Averaged(floor float64) *Model {
-	return &Model{Set: t.current.Set, system: t.current.system, weights: t.learner.averaged(floor)}
+	weights := t.learner.averaged(floor)
+	if t.start != nil {
+		weights = t.start.weights.plus(weights)
+	}
+	return &Model{Set: t.current.Set, system: t.current.system, weights: weights}
 }
 
 // A worker decodes examples and works out their updates.

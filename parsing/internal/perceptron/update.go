@@ -104,7 +104,7 @@ func (w *worker) score(state *transition.State, action transition.Action) (sum f
 	w.keys = w.scorer.extractor.Append(w.keys[:0], state)
 	w.current.weights.expect(w.keys)
 	for _, key := range w.keys {
-		sum += float64(w.current.weights.weight(key, action))
+		sum += float64(w.current.weights.weight(key, action) + w.startWeight(key, action))
 	}
 	return sum
 }

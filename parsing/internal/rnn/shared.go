@@ -46,6 +46,9 @@ func NewShared(v SharedVocabularies, network *neural.Network, frozen *Frozen) (*
 	return &Shared{vocabularies: v, network: network, frozen: frozen}, nil
 }
 
+// Network returns the encoder with all its heads.
+func (s *Shared) Network() *neural.Network { return s.network }
+
 // Head returns the model of one of the network's heads, counted from 0.
 func (s *Shared) Head(index int, l Linearization, tokens *vocab.Vocabulary) (*Model, error) {
 	heads := s.network.Heads()
@@ -187,9 +190,17 @@ func widen(a *neural.Architecture) {
 // Training returns the settings that suit the corpus. The caller adds the passes, the seed and the threads.
 func (c *JointCorpus) Training() neural.Training {
 	if c.Examples[0].Vectors != nil {
-		// The tagger head will have no tags to read, so it must learn that way too.
-		return neural.Training{Forget: c.Forget, Withhold: []float32{tagInput: 0.5}}
+		return neural.Training{Forget: c.Forget, Withhold: withholding(true)}
 	}
 	// With all still to learn, one encoder for several heads needs larger steps.
-	return neural.Training{Forget: c.Forget, Withhold: []float32{tagInput: 0.1}, Pace: 2.5}
+	return neural.Training{Forget: c.Forget, Withhold: withholding(false), Pace: 2.5}
+}
+
+// withholding says how often training hides the tags. Over a pretrained
+// encoder the tagger head will have none to read, so it must learn that way too.
+func withholding(pretrained bool) []float32 {
+	if pretrained {
+		return []float32{tagInput: 0.5}
+	}
+	return []float32{tagInput: 0.1}
 }

@@ -59,11 +59,16 @@ func numberWords(sequences []Sequence, maxWords int) (v Vocabularies, forget []f
 	}
 	v.Words, v.Tags = words.Vocabulary(2, maxWords), tags.Vocabulary(1, 0)
 	v.Suffixes, v.Shapes = suffixes.Vocabulary(2, 0), shapes.Vocabulary(1, 0)
-	forget = make([]float32, v.Words.Size())
+	return v, forgetting(v.Words, func(word string) int { return words[word] })
+}
+
+// forgetting returns a Corpus's Forget, which is higher for rarer words.
+func forgetting(words *vocab.Vocabulary, uses func(word string) int) []float32 {
+	forget := make([]float32, words.Size())
 	for id := 1; id < len(forget); id++ {
-		forget[id] = 0.8 / (0.8 + float32(words[v.Words.Name(int32(id))]))
+		forget[id] = 0.8 / (0.8 + float32(uses(words.Name(int32(id)))))
 	}
-	return v, forget
+	return forget
 }
 
 // numberTokens gives the rarest tokens one output, which so learns how likely an unseen token is.

@@ -67,7 +67,7 @@ func (p pass) sweep(s sentence, choose func(position int) int) {
 }
 
 // Tags returns every tag seen in training, sorted.
-func (t *Tagger) Tags() []string { return slices.Clone(t.tags) }
+func (t *Tagger) Tags() []string { return slices.Sorted(slices.Values(t.tags)) }
 
 // Tag returns a tag for each word of a sentence.
 func (t *Tagger) Tag(words []string) []string {

@@ -73,14 +73,21 @@ func tagSet(sentences [][]trees.Token) ([]string, map[string]int, error) {
 	if len(ids) == 0 {
 		return nil, nil, errors.New("cannot train a tagger on no words")
 	}
-	if len(ids) > maxTags {
-		return nil, nil, fmt.Errorf("cannot train a tagger on %d different tags; the limit is %d", len(ids), maxTags)
+	if err := checkTagCount(len(ids)); err != nil {
+		return nil, nil, err
 	}
 	tags := slices.Sorted(maps.Keys(ids))
 	for id, name := range tags {
 		ids[name] = id
 	}
 	return tags, ids, nil
+}
+
+func checkTagCount(tags int) error {
+	if tags > maxTags {
+		return fmt.Errorf("cannot train a tagger on %d different tags; the limit is %d", tags, maxTags)
+	}
+	return nil
 }
 
 // examples describes each stretch of the data by a lexicon made from the rest.

@@ -22,6 +22,9 @@ type Config struct {
 	Train, Dev *trees.Treebank
 	Scorers    []string
 	From       *modelfile.File
+	FromName   string
+	Continue   bool
+	Replay     *trees.Treebank
 
 	Tags, Heads, Templates, Params, Context, Preset, Update, Pretrained string
 	WordsOnly, SharedEncoder, SSNSequential                             bool
@@ -55,6 +58,9 @@ type request struct {
 
 // Settle checks t, and fills in the defaults that need no data.
 func (t *Config) Settle() (err error) {
+	if err := t.checkSequel(); err != nil {
+		return err
+	}
 	if t.From != nil {
 		t.Tags = cmp.Or(t.Tags, t.From.Info.Tags)
 	}

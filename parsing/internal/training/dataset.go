@@ -118,26 +118,32 @@ func (r *run) split() error {
 	if len(r.train) == 0 || len(r.dev) == 0 {
 		return errors.New("training needs at least one tree to learn from and one for dev")
 	}
-	if seen := countSeen(r.dev, r.train); seen > 0 {
-		note(fmt.Sprintf("training has %s of the %s too, which flatters the scores on dev", prose.Number(seen), prose.Count(len(r.dev), "dev sentence")))
-	}
+	r.noteSeen()
 	r.data = []manifest.Data{modelfile.Describe(modelfile.TrainRole, r.train, r.Train.Notes), modelfile.Describe(modelfile.DevRole, r.dev, devNotes)}
 	return nil
 }
 
-// countSeen returns how many of dev's sentences are in train, word for word.
-func countSeen(dev, train []*trees.Tree) (count int) {
-	text := func(tree *trees.Tree) string { return strings.Join(trees.Words(tree.Tokens()), " ") }
-	seen := map[string]bool{}
-	for _, tree := range train {
-		seen[text(tree)] = true
-	}
-	for _, tree := range dev {
-		if seen[text(tree)] {
+// noteSeen says how many of dev's sentences are in train, word for word.
+func (r *run) noteSeen() {
+	seen, count := sentencesOf(r.train), 0
+	for _, tree := range r.dev {
+		if seen[sentenceOf(tree)] {
 			count++
 		}
 	}
-	return count
+	if count > 0 {
+		r.note("data", fmt.Sprintf("training has %s of the %s too, which flatters the scores on dev", prose.Number(count), prose.Count(len(r.dev), "dev sentence")))
+	}
+}
+
+func sentenceOf(tree *trees.Tree) string { return strings.Join(trees.Words(tree.Tokens()), " ") }
+
+func sentencesOf(bank []*trees.Tree) map[string]bool {
+	sentences := map[string]bool{}
+	for _, tree := range bank {
+		sentences[sentenceOf(tree)] = true
+	}
+	return sentences
 }
 
 func (r *run) chooseParams() (err error) {

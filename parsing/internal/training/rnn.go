@@ -54,7 +54,7 @@ func (r *run) rnnJobs(request request, l rnn.Linearization, derivations []deriva
 		corpus.KeepOnlyWords()
 	}
 	vocabularies := corpus.Vocabularies
-	words, tokens := vocabularies.Words.Size(), vocabularies.Tokens.Size()
+	tokens := vocabularies.Tokens.Size()
 	config := neural.Recipe(r.contextOf(l), vocabularies.Inputs(), tokens)
 	if r.Preset == presetPaper {
 		config = neural.Paper(vocabularies.Inputs(), tokens)
@@ -63,12 +63,7 @@ func (r *run) rnnJobs(request request, l rnn.Linearization, derivations []deriva
 	if err := modelfile.PutJSON(made, modelfile.VocabulariesEntry(request.name), vocabularies); err != nil {
 		return nil, err
 	}
-	summary := fmt.Sprintf("GRU with %s context, %s, %s", config.Context, prose.Count(words, "word"), prose.Count(tokens, "token"))
-	summary += r.openLimit(l)
-	if r.WordsOnly {
-		summary += ", reading words only"
-	}
-	r.deliver(made, []manifest.Component{{Name: request.name, Members: request.members, Summary: summary}})
+	r.deliver(made, []manifest.Component{{Name: request.name, Members: request.members, Summary: r.rnnSummary(config.Context, vocabularies, l)}})
 	jobs := make([]job, request.members)
 	for member := range jobs {
 		jobs[member] = job{cost: 2 + tokens/300, train: func(ctx context.Context, threads int) error {
@@ -76,6 +71,22 @@ func (r *run) rnnJobs(request request, l rnn.Linearization, derivations []deriva
 		}}
 	}
 	return jobs, nil
+}
+
+func (r *run) rnnSummary(context neural.Context, v rnn.Vocabularies, l rnn.Linearization) string {
+	summary := fmt.Sprintf("GRU with %s context, %s, %s", context, prose.Count(v.Words.Size(), "word"), prose.Count(v.Tokens.Size(), "token"))
+	if summary += r.openLimit(l); v.Tags.Size() == 1 {
+		summary += ", reading words only"
+	}
+	return summary
+}
+
+// memberTask names the training of one member of an ensemble, counted from 0.
+func memberTask(name string, member int) string {
+	if member == 0 {
+		return name
+	}
+	return fmt.Sprintf("%s#%d", name, member+1)
 }
 
 // openLimit is the end of the summary of an RNN whose system limits its open phrases. Shift-reduce does not.
@@ -113,10 +124,7 @@ func (r *run) maxWords() int {
 }
 
 func (r *run) trainRNN(ctx context.Context, name string, member int, config neural.Config, corpus *rnn.Corpus, threads int) error {
-	task := name
-	if member > 0 {
-		task = fmt.Sprintf("%s#%d", name, member+1)
-	}
+	task := memberTask(name, member)
 	seed := r.seedFor(task)
 	network, err := neural.NewSeq2Seq(config, seed)
 	if err != nil {

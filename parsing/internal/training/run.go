@@ -25,6 +25,8 @@ type run struct {
 	dataset
 	sharedRun
 	checkpoints checkpoint.Store
+	passSize    int  // in trees, if a pass does not take all of them
+	brief       bool // the passes are too short to note each one
 
 	mutex      sync.Mutex // guards Progress, Checkpointed and the results
 	entries    modelfile.Entries
@@ -161,7 +163,7 @@ func (r *run) passes(ctx context.Context, task, recipe, figureName string, l lea
 	case file.HasOthers():
 		r.note(task, "no checkpoint fits this data and these settings, so it starts at pass 1")
 	}
-	for sentences := len(r.train); l.Done() < l.Epochs(); {
+	for sentences := cmp.Or(r.passSize, len(r.train)); l.Done() < l.Epochs(); {
 		before := l.Done() * sentences
 		figure, err := l.Epoch(ctx, func(done int) {
 			r.report(modelfile.Progress{Task: task, Done: before + done, Total: l.Epochs() * sentences})
@@ -172,7 +174,13 @@ func (r *run) passes(ctx context.Context, task, recipe, figureName string, l lea
 		if err := file.Save(l); err != nil {
 			return err
 		}
-		r.note(task, fmt.Sprintf("pass %d of %d, %s %.4g", l.Done(), l.Epochs(), figureName, figure))
+		note := fmt.Sprintf("pass %d of %d", l.Done(), l.Epochs())
+		if figureName != "" {
+			note += fmt.Sprintf(", %s %.4g", figureName, figure)
+		}
+		if !r.brief || l.Done() == l.Epochs() {
+			r.note(task, note)
+		}
 	}
 	return nil
 }
@@ -192,7 +200,7 @@ func (r *run) once(task string, work func() ([]byte, error)) ([]byte, error) {
 
 // origin describes the model's last training, which made the components that have no Origin of their own.
 func origin(i manifest.Info) *manifest.Origin {
-	return &manifest.Origin{Command: i.Command, Credit: i.Credit, Data: i.Data, Tags: i.Tags, Heads: i.Heads}
+	return &manifest.Origin{Command: i.Command, Credit: i.Credit, Data: i.Data, Tags: i.Tags, Heads: i.Heads, From: i.From}
 }
 
 // withOrigins returns i with nothing left to its last training, so that its parts can go in a later model.

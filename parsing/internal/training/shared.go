@@ -14,6 +14,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/modelfile"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
 	"github.com/beamscope/beamscope/parsing/internal/tagger"
+	"github.com/beamscope/beamscope/parsing/internal/vocab"
 	"github.com/beamscope/beamscope/parsing/manifest"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -76,9 +77,7 @@ func (r *run) trainShared(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	v, e := corpus.Vocabularies, architecture.Encoder
-	r.encoder = &manifest.Encoder{Pretrained: r.pretrained, Summary: fmt.Sprintf("%d GRU layers of %d each way, %s, %s",
-		e.Layers, e.Width, prose.Count(v.Words.Size(), "word"), prose.Count(v.Letters.Size(), "letter"))}
+	r.encoder = &manifest.Encoder{Pretrained: r.pretrained, Summary: encoderSummary(architecture.Encoder, corpus.Vocabularies)}
 	r.deliver(made, append(components, tagger))
 	return nil
 }
@@ -95,10 +94,17 @@ func (r *run) addHeads(corpus *rnn.JointCorpus, made modelfile.Entries) ([]manif
 		if err := modelfile.PutJSON(made, modelfile.TokensEntry(h.name), tokens); err != nil {
 			return nil, err
 		}
-		summary := fmt.Sprintf("head with %s context, %s", context, prose.Count(tokens.Size(), "token")) + r.openLimit(h.linearization)
-		components = append(components, manifest.Component{Name: h.name, Head: i + 1, Summary: summary})
+		components = append(components, manifest.Component{Name: h.name, Head: i + 1, Summary: r.headSummary(context, tokens, h.linearization)})
 	}
 	return components, nil
+}
+
+func encoderSummary(e neural.EncoderConfig, v rnn.SharedVocabularies) string {
+	return fmt.Sprintf("%d GRU layers of %d each way, %s, %s", e.Layers, e.Width, prose.Count(v.Words.Size(), "word"), prose.Count(v.Letters.Size(), "letter"))
+}
+
+func (r *run) headSummary(context neural.Context, tokens *vocab.Vocabulary, l rnn.Linearization) string {
+	return fmt.Sprintf("head with %s context, %s", context, prose.Count(tokens.Size(), "token")) + r.openLimit(l)
 }
 
 // describeTaggerHead tries the tagger head on dev.

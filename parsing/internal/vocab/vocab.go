@@ -37,6 +37,15 @@ func (c Counts) Vocabulary(atLeast, atMost int) *Vocabulary {
 	return Of(names...)
 }
 
+// With returns v, followed by the new strings that c has at least atLeast times, up to atMost in all if that is not 0.
+func (v *Vocabulary) With(c Counts, atLeast, atMost int) *Vocabulary {
+	added := slices.DeleteFunc(c.Vocabulary(atLeast, 0).names, func(name string) bool { return v.ID(name) != Unknown })
+	if atMost > 0 {
+		added = added[:min(len(added), max(0, atMost-len(v.names)))]
+	}
+	return Of(append(append([]string{}, v.names...), added...)...) // never nil, which would be stored as no vocabulary
+}
+
 // Of numbers names in the order given.
 func Of(names ...string) *Vocabulary {
 	v := &Vocabulary{names: names, ids: make(map[string]int32, len(names))}

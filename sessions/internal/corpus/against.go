@@ -78,9 +78,9 @@ type Loader struct {
 	Warn      func(format string, values ...any)
 }
 
-// Load reads a model, which is a zip file or english-large, or else another parser's trees for the same sentences.
+// Load reads a model, which is a zip file or a built-in one, or else another parser's trees for the same sentences.
 func (l Loader) Load(path string) (c Comparison, err error) {
-	if path == parsing.LargeName || textfile.IsZip(path) {
+	if parsing.IsBuiltIn(path) || textfile.IsZip(path) {
 		c.source, err = l.loadModel(path)
 	} else {
 		c, err = l.loadTrees(path)

@@ -116,6 +116,9 @@ func recurringChoices(s *selection, into *pane.Summary) {
 }
 
 func brief(count readings.Count) string {
+	if count.Pruned() && count.Least > 0 {
+		return fmt.Sprintf("%d to %d", count.Least, count.Most)
+	}
 	if count.Pruned() {
 		return fmt.Sprintf("under %d", count.Most+1)
 	}

@@ -164,7 +164,7 @@ func (s Session) From(folder string) Session {
 
 // paths returns the fields that name files. A built-in model's name is the same in any folder.
 func (s *Session) paths() []*string {
-	models := slices.DeleteFunc([]*string{&s.ModelPath, &s.Against}, func(name *string) bool { return *name == parsing.LargeName })
+	models := slices.DeleteFunc([]*string{&s.ModelPath, &s.Against}, func(name *string) bool { return parsing.IsBuiltIn(*name) })
 	s.Train, s.Sources = slices.Clone(s.Train), slices.Clone(s.Sources)
 	for i := range s.Sources {
 		models = append(models, &s.Sources[i].Path)
