@@ -15,13 +15,15 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/trees/cases"
 )
 
 type trainCommand struct {
 	training           parsing.Training
 	read               readFlags
 	train, dev, replay []string
-	out, from          string
+	cases              []cases.Case
+	out, from, test    string
 	keepCheckpoints    bool
 }
 
@@ -53,13 +55,14 @@ interrupted run loses at most one pass: the same command goes on from there.`,
 	}
 	flags, t := cmd.Flags(), &c.training
 	flags.StringArrayVar(&c.train, "train", nil, "a `TREEBANK` to learn from; may be repeated")
-	flags.StringArrayVar(&c.dev, "dev", nil, "a `TREEBANK` to choose passes and λs by (default: every tenth training tree)")
+	flags.StringArrayVar(&c.dev, "dev", nil, "a `TREEBANK` to choose passes and λs by (default: every tenth training tree), or with --continue to report on")
 	flags.StringVar(&c.out, "out", "", "the `MODEL` file to write")
 	usual := scorerNames(func(s parsing.Scorer) bool { return s.Default })
 	scorersFlag(cmd, &t.Scorers, "the `LIST` of scorers to train (default "+strings.Join(usual, ",")+")")
 	flags.StringVar(&c.from, "from", "", "keep this `MODEL`'s tagger, and the scorers that are not named; it may be english or english-large")
 	flags.BoolVar(&t.Continue, "continue", false, "go on from the weights of --from, and keep its settings and λs")
 	flags.StringArrayVar(&c.replay, "replay", nil, "with --continue, mix in a `TREEBANK` that the model has learnt from; may be repeated")
+	flags.StringVar(&c.test, "test", "", "with --continue, say which cases in a `FILE` it mended or broke")
 	flags.BoolVar(&t.SharedEncoder, "shared-encoder", false, "train the RNNs and a tagger as heads of one encoder")
 	flags.StringVar(&t.Pretrained, "pretrained", "", "feed a shared encoder from a frozen BERT, RoBERTa or XLM-R: its Hugging Face `NAME`, or a folder")
 	flags.IntSliceVar(&t.Layers, "layers", nil, "the `LIST` of the pretrained encoder's layers to read (default: 4,8 of 12)")
@@ -86,6 +89,9 @@ func (c *trainCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	if !c.training.Continue && c.replay != nil {
 		return usagef("--replay needs --continue; to train anew on two treebanks, give --train twice")
+	}
+	if !c.training.Continue && c.test != "" {
+		return usagef("--test needs --continue; to check a new model, run beamscope test")
 	}
 	if err := c.training.Check(); err != nil {
 		return usageError{err}
@@ -129,6 +135,9 @@ func (c *trainCommand) report(cmd *cobra.Command, progress *progress, model *par
 	if err == nil && t.Dev != nil {
 		err = r.onDev(ctx, t.Dev.Trees)
 	}
+	if err == nil && c.cases != nil {
+		err = r.onCases(ctx, c.cases)
+	}
 	return err
 }
 
@@ -140,6 +149,11 @@ func (c *trainCommand) open(cmd *cobra.Command, warn func(string)) (err error) {
 	}
 	if info, err := os.Stat(t.Checkpoints); err == nil && !info.IsDir() {
 		return fmt.Errorf("%s: this file is where the checkpoints' folder must go; move it, or choose another --out", t.Checkpoints)
+	}
+	if c.test != "" {
+		if c.cases, err = cases.Read(c.test); err != nil {
+			return err
+		}
 	}
 	if c.from != "" {
 		if t.From, err = loadModel(c.from); err != nil {

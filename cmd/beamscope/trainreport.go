@@ -11,6 +11,7 @@ import (
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/cases"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
 
@@ -131,9 +132,39 @@ func (r trainReport) onDev(ctx context.Context, bank []*trees.Tree) error {
 	return writeText(r.out, text+listed("mended", mended)+listed("broken", broken))
 }
 
+// onCases names the cases that only one model passes, and those that both fail.
+func (r trainReport) onCases(ctx context.Context, all []cases.Case) error {
+	sentences := make([]input.Sentence, len(all))
+	for i, c := range all {
+		sentences[i] = input.Sentence{Tokens: c.Tokens, Gold: c.Gold}
+	}
+	parses, err := r.parse(ctx, "cases", sentences)
+	if err != nil {
+		return err
+	}
+	var mended, broken, failing []string
+	for i, c := range all {
+		passed, failures := len(c.Check(parses[0][i], r.before.Params())) == 0, c.Check(parses[1][i], r.after.Params())
+		switch line := fmt.Sprintf("line %d: ", c.Line); {
+		case len(failures) > 0 && passed:
+			broken = append(broken, line+failures[0])
+		case len(failures) > 0:
+			failing = append(failing, line+failures[0])
+		case !passed:
+			mended = append(mended, line+quoteWords(c.Tokens))
+		}
+	}
+	text := fmt.Sprintf("Cases: %d of %d pass, from %d.\n", len(all)-len(broken)-len(failing), len(all), len(all)-len(mended)-len(failing))
+	return writeText(r.out, text+listed("mended", mended)+listed("broken", broken)+listed("failing", failing))
+}
+
 func quoteTree(index int, tree *trees.Tree) string {
+	return fmt.Sprintf("sentence %d: %s", index+1, quoteWords(tree.Tokens()))
+}
+
+func quoteWords(tokens []trees.Token) string {
 	const mostWords = 10
-	return fmt.Sprintf("sentence %d: %s", index+1, trees.Quote(tree.Tokens(), tree.Span, mostWords))
+	return trees.Quote(tokens, trees.Span{End: len(tokens)}, mostWords)
 }
 
 // listed returns a line for each of the first few items.
