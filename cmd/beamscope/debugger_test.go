@@ -24,7 +24,7 @@ func TestDebuggerTranscripts(t *testing.T) {
 				testmodel.Write(filepath.Join(env.WorkDir, "hasty.model"), testmodel.Hasty),
 			)
 		},
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "append": appendLine},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "append": appendLine, "expand": expand},
 		UpdateScripts:       *update,
 		RequireExplicitExec: true,
 	})
