@@ -73,7 +73,7 @@ type Account struct {
 	Other      string      `json:"-"` // whose the other reading is: Gold, Yours or RunnerUp
 	Mistakes   int         `json:"-"` // in the sentence
 	Pieces     trees.Span  `json:"-"` // the words that the readings are of
-	Crux int `json:"-"` // the word at which the choice is made
+	Crux       int         `json:"-"` // the word at which the choice is made
 	RepairTree *trees.Tree `json:"-"`
 	Statement  string      `json:"-"` // what the two readings are
 	Counts     string      `json:"-"` // what training says of them, unless a finding does

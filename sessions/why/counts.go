@@ -139,11 +139,17 @@ func (in *Inquiry) unusual() (string, tally) {
 			break
 		}
 	}
-	// A rule adds nothing to an attachment, nor where the whole reading is known to be common.
-	t, found := in.mistake.RarestRules(in.Counts)
-	common := in.counted.enough && in.counted.Whole() && (in.counted.IsAttachment() || !outnumbers(in.counted.Parse, in.counted.Gold))
-	if !found || common || t.Gold == readings.Unknown || t.Gold.Least > lackingRule || t.Parse.Least <= t.Gold.Most {
-		return "", t
+	lacking := func(t tally, found bool) bool {
+		return found && t.Gold != readings.Unknown && t.Gold.Least <= lackingRule
+	}
+	t, found := in.mistake.RarestRules(in.Counts, 1)
+	if !lacking(t, found) {
+		// Many longer rules are rare. One tells only beside commoner ones, and where the whole reading may be rare too.
+		t, found = in.mistake.RarestRules(in.Counts, 3)
+		common := in.counted.enough && in.counted.Whole() && (in.counted.IsAttachment() || !outnumbers(in.counted.Parse, in.counted.Gold))
+		if !lacking(t, found) || common || t.Parse.Least <= t.Gold.Most {
+			return "", t
+		}
 	}
 	return fmt.Sprintf("%s reading needs a rule that training all but lacks: it has %s %s.%s", other, t.GoldRule(), often(t.Gold), meaning), t
 }

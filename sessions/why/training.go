@@ -45,25 +45,42 @@ func (t *Training) Uses(word string) int { return t.uses[strings.ToLower(word)] 
 func (t *Training) Common(tag string) []string { return t.common[tag] }
 
 // precedents returns a few sentences with each reading: those with the same words, and then the most alike.
+// For a tangle it adds one for each of the first few words that the readings put in different phrases.
 func (t *Training) precedents(m readings.Mistake, choice readings.Choice) (all []Precedent) {
-	const ofEach, wordsAround = 5, 4
+	const ofEach, ofWords, wordsAround = 5, 4, 4
 	sameAsParse, sameAsGold := t.index.Cases(m.SameWords(t.index).Choice)
 	asParse, asGold := t.index.Cases(choice)
-	for side, cases := range [][]readings.Case{append(sameAsParse, asParse...), append(sameAsGold, asGold...)} {
-		var shown []int
-		for _, c := range cases {
-			if len(shown) == ofEach || slices.Contains(shown, c.Tree) {
-				continue
+	sides := [2][]readings.Case{distinct(append(sameAsParse, asParse...), ofEach), distinct(append(sameAsGold, asGold...), ofEach)}
+	if !choice.Whole() || !choice.IsAttachment() && m.Cost() > 2 {
+		roles := m.Roles()
+		for _, role := range roles[:min(ofWords, len(roles))] {
+			asParse, asGold = t.index.Cases(role)
+			for side, cases := range [][]readings.Case{asParse, asGold} {
+				sides[side] = append(sides[side], cases[:min(1, len(cases))]...)
 			}
+		}
+	}
+	for side, cases := range sides {
+		for _, c := range distinct(cases, len(cases)) {
 			s := t.sentences[c.Tree]
 			around := trees.Span{Start: max(c.Start-wordsAround, 0), End: min(c.End+wordsAround, len(s.Tokens))}
-			shown, all = append(shown, c.Tree), append(all, Precedent{
+			all = append(all, Precedent{
 				Reading: choose(side == 0, "parser", "gold"), Sentence: c.Tree + 1, File: s.File, Line: s.Line, Span: c.Span,
 				Text: trees.Excerpt(s.Tokens, around, 4*wordsAround), Tokens: s.Tokens,
 			})
 		}
 	}
 	return all
+}
+
+// distinct returns the first case of each tree, up to some number.
+func distinct(cases []readings.Case, most int) (first []readings.Case) {
+	for _, c := range cases {
+		if len(first) < most && !slices.ContainsFunc(first, func(earlier readings.Case) bool { return earlier.Tree == c.Tree }) {
+			first = append(first, c)
+		}
+	}
+	return first
 }
 
 // chiefFile says so if most cases of the parse's reading are in one of several files. One document's convention is a common cause.

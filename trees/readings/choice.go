@@ -14,7 +14,7 @@ type Choice struct {
 	// Brackets is how many of its mistake's wrong brackets it accounts for.
 	Brackets int
 
-	ofOneWord bool
+	ofOneWord   bool
 	sameWords   bool
 	mistake     Mistake
 	parse, gold way
@@ -115,6 +115,15 @@ func (m Mistake) roles() (choices []Choice) {
 		}
 	}
 	return choices
+}
+
+// Roles returns a choice for each word that the readings put in different phrases, with just that word for its context.
+func (m Mistake) Roles() []Choice {
+	roles := m.roles()
+	for i, c := range roles {
+		roles[i] = c.within(context{firstWord: c.gold.node}, nil).Choice
+	}
+	return roles
 }
 
 // IsAttachment reports whether the choice is of the phrase that something joins.
@@ -222,19 +231,20 @@ func (m Mistake) SameWords(index *Index) Tally {
 	return c.within(context{}, index)
 }
 
-// RarestRules returns the rarest of the rules that each reading needs. A rule is a phrase and its children, or
-// two adjacent ones if it has over three. One that is commoner with the other reading's tags is left out.
-func (m Mistake) RarestRules(counts Counts) (Tally, bool) {
-	parse, parseCount := m.parse.rarestRule(counts, m.parse.tokens)
-	gold, goldCount := m.gold.rarestRule(counts, m.parse.tokens)
-	return Tally{m.choice(parse, gold, m.Cost()), parseCount, goldCount}, parse.node != nil && gold.node != nil
+// RarestRules returns the rarest of the rules that each reading needs, unless that is the same one. A rule is a
+// phrase and its children or, if it has more than the longest, fewer adjacent ones than that, and at least one.
+// A rule that is commoner with the parse's tags is left out, since then only a tag is rare.
+func (m Mistake) RarestRules(counts Counts, longest int) (Tally, bool) {
+	parse, parseCount := m.parse.rarestRule(counts, longest, m.parse.tokens)
+	gold, goldCount := m.gold.rarestRule(counts, longest, m.parse.tokens)
+	return Tally{m.choice(parse, gold, m.Cost()), parseCount, goldCount}, parse.node != nil && gold.node != nil && parse.key() != gold.key()
 }
 
-func (r reading) rarestRule(counts Counts, otherTags []trees.Token) (rarest way, least Count) {
+func (r reading) rarestRule(counts Counts, longest int, otherTags []trees.Token) (rarest way, least Count) {
 	for _, phrase := range append(r.phrases(), r.parent()) {
 		length := len(phrase.children)
-		if length > 3 {
-			length = 2
+		if length > longest {
+			length = max(longest-1, 1)
 		}
 		for start := 0; start+length <= len(phrase.children); start++ {
 			children := phrase.children[start : start+length]

@@ -63,7 +63,7 @@ func talliesOf(m Mistake, counts Counts) (tallies []Tally) {
 	for _, c := range append(m.Choices(), m.Whole()) {
 		tallies = append(tallies, inEveryContext(c, counts)...)
 	}
-	if rules, found := m.RarestRules(counts); found {
+	if rules, found := m.RarestRules(counts, 3); found {
 		tallies = append(tallies, rules)
 	}
 	if index, exact := counts.(*Index); exact {
