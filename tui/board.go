@@ -242,19 +242,19 @@ func (b *board) startFrame() { clear(b.places) }
 
 // drawView draws the view's panes in a height, from a row of the screen.
 func (b *board) drawView(top, height int) []text.Line {
-	room := panes.Room{Width: b.width, Height: height, Closed: b.height >= panes.RoomyHeight}
+	room := panes.Room{Width: b.width, Height: height}
 	bands := panes.Alone(b.focus(), room)
 	if !b.single() {
 		bands = b.view().Arrange(b.state(), room)
 	}
 	var lines []text.Line
 	for i, band := range bands {
-		lines = append(lines, b.drawBand(band, top+len(lines), room.Closed || i == len(bands)-1)...)
+		lines = append(lines, b.drawBand(band, top+len(lines), i < len(bands)-1)...)
 	}
 	return lines
 }
 
-// drawPage draws the panes of a lesson's page, which adds one bottom border for them all.
+// drawPage draws the panes of a lesson's page, which has no room for blank lines between them.
 func (b *board) drawPage(bands []panes.Band, top int) []text.Line {
 	var lines []text.Line
 	for _, band := range bands {
@@ -264,13 +264,13 @@ func (b *board) drawPage(bands []panes.Band, top int) []text.Line {
 }
 
 // drawBand draws a row of panes, and notes where each is.
-func (b *board) drawBand(band panes.Band, top int, closed bool) []text.Line {
+func (b *board) drawBand(band panes.Band, top int, spaced bool) []text.Line {
 	s := b.state()
 	boxes := make([]panes.Box, len(band.Slots))
 	canvases := make([]panes.Canvas, len(band.Slots))
 	for i, slot := range band.Slots {
 		focused := slot.Name == s.Focus
-		boxes[i] = panes.Box{Width: slot.Width, Height: band.Height, Inset: b.inset(), Closed: closed, Style: text.Dim}
+		boxes[i] = panes.Box{Width: slot.Width, Height: band.Height, Spaced: spaced, Style: text.Dim}
 		if focused && !b.teaching() {
 			boxes[i].Style = text.Accent
 		}
@@ -296,14 +296,6 @@ func (b *board) drawBand(band panes.Band, top int, closed bool) []text.Line {
 		}
 	}
 	return rows
-}
-
-// inset returns the cells between a pane's edge and its content.
-func (b *board) inset() int {
-	if b.view().Crowded && b.width < panes.RoomyWidth && !b.single() && !b.teaching() {
-		return 1
-	}
-	return 2
 }
 
 // title returns a pane's number and name. The focused one's number is in brackets, for terminals with no colour.
@@ -332,5 +324,5 @@ func (b *board) title(d panes.Drawing, slot panes.Slot, focused bool) text.Line 
 	for part := range strings.SplitSeq(d.Aside, " · ") {
 		facts = append(facts, text.Of(text.Dim, part).Dropped(1+len(part)))
 	}
-	return text.Concat(text.Dotted(facts, slot.Width-4-others.Width()), others)
+	return text.Concat(text.Dotted(facts, slot.Width-3-others.Width()), others)
 }

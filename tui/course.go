@@ -32,7 +32,7 @@ type Exercise = teaching.Exercise
 
 // Learn lists a course and plays what the student picks, until they quit. It begins with first, unless that is nil.
 func Learn(ctx context.Context, course Course, first *lessons.Lesson, options Options) error {
-	options.Lessons = nil
+	options.Lessons, options.Welcome = nil, false
 	list := teaching.NewList(course.Lessons, course.Exercises, course.Progress, terminalPainter(options))
 	if first != nil {
 		list.Choose(first)

@@ -25,6 +25,8 @@ func (m *model) View() string {
 	case !m.worker.Ready():
 		name := []text.Line{text.Of(text.Strong, "beamscope"), nil}
 		m.frame = text.Indent(append(name, m.statusLines(width-2)...)...)
+	case m.welcome != nil:
+		m.frame = m.welcomeLines()
 	case m.board.teaching():
 		m.frame = m.lesson.Draw(m.lessonFrame())
 	default:
@@ -61,6 +63,9 @@ func (m *model) debuggerLines() []text.Line {
 	if b.screen.Status.TreesOnly && b.screen.View == pane.TreesView && !b.covered() {
 		const leftOut = "Steps, scores and other readings are left out: this parser gives only trees."
 		timeline = text.Indent(text.Of(text.Dim, leftOut).Clip(width))
+	}
+	if b.height >= panes.RoomyHeight || plain && b.view().Steps && b.height >= panes.FullHeight {
+		top, timeline = append(top, nil), slices.Insert(timeline, 0, nil)
 	}
 	kept := b.statusHeight()
 	body := slices.Concat(b.drawView(len(top), b.height-len(top)-len(timeline)-kept-1), timeline)

@@ -57,6 +57,9 @@ func (m *model) onKey(pressed tea.KeyMsg) tea.Cmd {
 		if submitted {
 			m.selection.clear()
 		}
+		if len(commands) > 0 {
+			m.welcome = nil
+		}
 		return m.request(panes.Run(commands...))
 	case keys.Interrupt.Matches(pressed):
 		return m.quit()
@@ -65,6 +68,11 @@ func (m *model) onKey(pressed tea.KeyMsg) tea.Cmd {
 			return m.openPrompt(labelPrompt(verb, m.selection.span()), "")
 		}
 		return nil
+	}
+	if m.welcome != nil {
+		if cmd, answered := m.welcomeKey(pressed); answered {
+			return cmd
+		}
 	}
 	if cmd, answered := m.lessonKey(pressed); answered {
 		return cmd
@@ -136,8 +144,9 @@ func (m *model) openPrompt(kind promptKind, start string) tea.Cmd {
 
 // Clicks that the terminal answers itself start with one of these. Any other is commands.
 const (
-	wordClick  = "#word "
-	focusClick = "#focus "
+	wordClick   = "#word "
+	focusClick  = "#focus "
+	choiceClick = "#choice "
 )
 
 func (m *model) onMouse(event tea.MouseMsg) tea.Cmd {
@@ -146,6 +155,13 @@ func (m *model) onMouse(event tea.MouseMsg) tea.Cmd {
 		return nil
 	}
 	click := m.frame[event.Y].ClickAt(event.X)
+	if m.welcome != nil {
+		at, err := strconv.Atoi(strings.TrimPrefix(click, choiceClick))
+		if err != nil || event.Button != tea.MouseButtonLeft || event.Action != tea.MouseActionPress {
+			return nil
+		}
+		return m.choose(at)
+	}
 	if position, ok := strings.CutPrefix(click, wordClick); ok && event.Button == tea.MouseButtonLeft {
 		word, err := strconv.Atoi(position)
 		if err == nil && word < len(m.board.screen.Status.Tokens) {

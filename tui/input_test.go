@@ -60,9 +60,9 @@ func TestOnlyTheTerminalAdvisesOnKeys(t *testing.T) {
 func TestMouse(t *testing.T) {
 	d := drive(t, exactModel, 120, 36).command("sentence 8; step 6")
 	d.click(tea.MouseButtonLeft, "Trees").shows("[Trees]")
-	d.click(tea.MouseButtonLeft, "Step").click(tea.MouseButtonLeft, "Next action").shows("[3] Next action", "Join “saw” and “the man” into part of a verb phrase")
+	d.click(tea.MouseButtonLeft, "Step").click(tea.MouseButtonLeft, "Next action").shows("[4] Next action", "Join “saw” and “the man” into part of a verb phrase")
 	d.click(tea.MouseButtonWheelUp, "Next action").shows("Make “the man” a particle phrase")
-	d.click(tea.MouseButtonLeft, "unary-NP").shows("[2] Beam", "made “man” an NP")
+	d.click(tea.MouseButtonLeft, "unary-NP").shows("[3] Beam", "made “man” an NP")
 	d.keys("o")
 	d.click(tea.MouseButtonWheelDown, "gold rank").shows("step 7/")
 	d.click(tea.MouseButtonLeft, "saw").click(tea.MouseButtonLeft, "man").shows("[saw the man]")

@@ -19,6 +19,8 @@ type globalKey struct {
 	press func(*model) tea.Cmd
 }
 
+var lessonsKey = keys.New("L").WithHelp("L", "go to the lessons, and come back when you quit them")
+
 // globalKeys lists them in the order of the help.
 func globalKeys() []globalKey {
 	numbered := panes.MostNumbered()
@@ -50,7 +52,7 @@ func globalKeys() []globalKey {
 		{keys.Command, prompts(commandPrompt, "")},
 		{keys.New("S").WithHelp("S", "save the session"), prompts(commandPrompt, "save ")},
 		{keys.New("M").WithHelp("M", "turn the mouse off or on, so that text can be copied"), toggleMouse},
-		{keys.New("L").WithHelp("L", "go to the lessons, and come back when you quit them"), openLessons},
+		{lessonsKey, openLessons},
 		{keys.Help, changes((*board).toggleHelp)},
 		{keys.Close, closeOrGoBack},
 		{keys.Quit, closeOrQuit},

@@ -33,6 +33,7 @@ type model struct {
 	selection selection
 	autoplay  autoplay.Timer
 	lesson    *teaching.Lesson // nil outside one
+	welcome   *welcome         // nil unless it is on screen
 	loading   string           // the last line from Options.Loading
 
 	// Input waits here while a job runs, so that each key meets the screen that the last one left.
@@ -160,6 +161,9 @@ func (m *model) onLoaded(err error) tea.Cmd {
 	}
 	snapshot, err := m.worker.Snapshot(m.ctx)
 	m.show(snapshot)
+	if parse, _ := m.worker.Session().Trees(); m.options.Welcome {
+		m.welcome = newWelcome(parse, snapshot.Screen.Status, m.options.Lessons != nil)
+	}
 	if m.options.Notes != nil {
 		m.status.say(strings.Join(m.options.Notes(), "; "))
 	}

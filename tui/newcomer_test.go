@@ -30,6 +30,24 @@ func TestATypedSentenceOpensOnItsReadings(t *testing.T) {
 	d.command("goto 12").says("joined “the man” and “with a telescope” into an NP")
 }
 
+func TestTheOpeningScreenLeadsOnByItsChoicesAndByAnyKey(t *testing.T) {
+	open := func(width, height int) *driver {
+		source := sourceOf(opener(t, english.Model, sessions.Config{TreeFirst: true}))
+		return steer(t, newModel(t.Context(), source, Options{Welcome: true}, nil), width, height).settle()
+	}
+	open(80, 24).shows("John has a dog .", "VBZ", "▸ →   Step through it").keys("right").shows("[Step]", "step 1/")
+	open(80, 24).keys("down", "enter").shows("[Why]", "dumpling")
+	open(80, 24).keys("i", "esc").shows("▸ i   Type").keys("enter", "Owls hunt.", "enter").shows("[Trees]", "Owls")
+	open(80, 24).command("sentence 8").shows("[Step]", "sentence 8/")
+	open(40, 8).click(tea.MouseButtonLeft, "Step through").shows("step 1/")
+}
+
+func TestThePlainLayoutSaysAllOfWhatAnActionDoes(t *testing.T) {
+	d := drive(t, english.Model, 80, 24).keys("P").command("sentence 8; step 6")
+	d.says("join “saw” and “the man” into part of a verb phrase, headed by the left one")
+	d.keys("pgdown", "pgdown").shows("▸")
+}
+
 func TestThePlainLayoutNamesNoScorerOrTemplate(t *testing.T) {
 	jargon := regexp.MustCompile(`\b(bo1|bo2|nb|td|ssn|RNNs?|perc)\b|perceptron|λ|[sq]\d\.\w`)
 	open := opener(t, fullModel, sessions.Config{TreeFirst: true})
@@ -46,14 +64,14 @@ func TestThePlainLayoutNamesNoScorerOrTemplate(t *testing.T) {
 }
 
 func TestEachKindOfRowIsExplained(t *testing.T) {
-	d := drive(t, fullModel, 120, 36).command("sentence 8; step 6").says("Its actions so far add up to")
+	d := drive(t, fullModel, 120, 36).command("sentence 8; step 6").says("Its actions add up to")
 	d.keys("1", "down").says("NP: “the man” is a noun phrase.").shows("‹NP›")
 	d.keys("down").says("DT: “the” is a determiner.")
 	d.click(tea.MouseButtonLeft, "Queue").keys("down").says("IN: “with” is a preposition.")
-	d.keys("3").command("legal shift").keys("3").says("Move “with” onto the stack")
-	d.keys("4").command("find s0.cat·q0.tag = NP")
+	d.keys("4").command("legal shift").keys("4").says("Move “with” onto the stack")
+	d.keys("5").command("find s0.cat·q0.tag = NP")
 	d.says("When the top of the stack is a noun phrase, and the next word is a preposition")
-	d.keys("5", "down").says("to REDUCE-R-NP: join the top two items into a noun phrase, headed by the right one.")
+	d.keys("6", "down").says("to REDUCE-R-NP: join the top two items into a noun phrase, headed by the right one.")
 	d.command("view trees").keys("1", "down", "down").says("NP: “I” is a noun phrase.")
 }
 

@@ -135,7 +135,7 @@ func TestWatchNeverFoldsAwayWhatDiffers(t *testing.T) {
 		send(w, "right")
 		var halves [2]string // of the two pictures, without the titles and the actions
 		for _, line := range strings.Split(w.View(), "\n")[4:] {
-			if strings.HasPrefix(line, "╭") {
+			if strings.HasPrefix(line, " Weights") {
 				break
 			}
 			halves[0], halves[1] = halves[0]+ansi.Cut(line, 0, 40), halves[1]+ansi.Cut(line, 40, 80)

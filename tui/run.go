@@ -24,6 +24,7 @@ import (
 type Options struct {
 	ASCII   bool // for plain fonts, and terminals that draw box lines two cells wide
 	NoMouse bool
+	Welcome bool // open on the first sentence's tree, with a few things to try
 	Plain   bool // start in the plain layout, which names no scorer or feature
 	// Loading, if not nil, brings lines to show while the session opens, such as a download's progress.
 	Loading <-chan string

@@ -24,7 +24,7 @@ func TestSnapshots(t *testing.T) {
 	for name, keys := range map[string][]string{
 		"first":    nil,
 		"step":     {":sentence 8; step 6", "enter"},
-		"features": {":sentence 8; step 6", "enter", "4", "down"},
+		"features": {":sentence 8; step 6", "enter", "5", "down"},
 		"long":     {":sentence 24; step 60", "enter"},
 		"unfolded": {":sentence 24; step 30", "enter", "1", "z"},
 		"search":   {":sentence 8; step 12", "enter", "v"},
@@ -52,7 +52,7 @@ func TestSnapshots(t *testing.T) {
 
 func TestEveryStepPaneIsOnAn80By24Screen(t *testing.T) {
 	d := drive(t, fullModel, 80, 24).command("step 4")
-	d.shows("Stack", "s0", "Queue", "q0", "Beam", "last action", "Next action", "Features", "sum ", "bo1  λ", "bo2  λ", "nb   λ", "gold rank")
+	d.shows("Stack", "s0", "Queue", "q0", "Beam", "last action", "Next action", "Features", "sum ", "bo1  actions", "bo2  children", "nb   phrases", "gold rank")
 	for _, reading := range d.board.screen.Panes[pane.LinearizationsPane].(pane.Linearizations).Linearizations {
 		d.shows(strings.Replace(fmt.Sprintf("%.2f", reading.Sum), "-0.00", "0.00", 1))
 	}
@@ -91,7 +91,7 @@ func TestWordsStayText(t *testing.T) {
 	}
 }
 
-// checkFrame fails if the frame is larger than the screen, or a box's edge is out of line.
+// checkFrame fails if the frame is larger than the screen.
 func checkFrame(t *testing.T, d *driver, after string) {
 	t.Helper()
 	lines := strings.Split(d.View(), "\n")
@@ -99,8 +99,7 @@ func checkFrame(t *testing.T, d *driver, after string) {
 		t.Fatalf("after %s the frame has %d lines on a screen of %d:\n%s", after, len(lines), d.board.height, d.View())
 	}
 	for _, line := range lines {
-		width, boxed := ansi.StringWidth(line), strings.HasPrefix(line, "│") && d.board.width > 10
-		if width > d.board.width || boxed && width != d.board.width {
+		if width := ansi.StringWidth(line); width > d.board.width {
 			t.Fatalf("after %s a line is %d wide on a screen of %d: %q\n%s", after, width, d.board.width, line, d.View())
 		}
 	}

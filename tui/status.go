@@ -145,7 +145,7 @@ func whatHappened(s panes.State, hasLessons bool) string {
 	case !steps:
 		return ""
 	case status.Step == 0 && status.Sentence == 1:
-		return welcome(status, hasLessons)
+		return firstOffers(status, hasLessons)
 	case status.Step == 0:
 		return cmp.Or(status.About, status.Description)
 	}
@@ -159,8 +159,8 @@ func stepTaken(status pane.Status) string {
 	return status.Description
 }
 
-// welcome offers the first things to try.
-func welcome(status pane.Status, hasLessons bool) string {
+// firstOffers names the first things to try.
+func firstOffers(status pane.Status, hasLessons bool) string {
 	offers := []string{"→ to step"}
 	if hasLessons {
 		offers = append(offers, "L for lessons")

@@ -94,6 +94,7 @@ func (c *debugCommand) run(cmd *cobra.Command, args []string) error {
 	defer notes.flush(newProgress(cmd).warn)
 	c.terminal.Lessons = lessonsFrom(cmd, c.terminal)
 	c.config.Interactive, c.config.TreeFirst = true, true
+	c.terminal.Welcome = len(args) == 0 && c.config.Sentence == 0
 	c.terminal.Notes = notes.take
 	c.terminal.Recovered = func(path string) { notes.recovered(path, c.decode) }
 	loading := make(chan string, 1)

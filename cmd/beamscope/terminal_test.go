@@ -159,7 +159,7 @@ func TestDebuggerRestoresTheTerminalOnBadInput(t *testing.T) {
 func TestTheFirstFrameLeadsToTheLessonsAndBack(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	screen := startInTerminal(t)
-	screen.enter("", "L for lessons")
+	screen.enter("", "Take a lesson")
 	screen.enter("l", "step 1/")
 	screen.enter("L", "enter start")
 	screen.enter("\r", "page 1/")

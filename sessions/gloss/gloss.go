@@ -200,7 +200,7 @@ func Token(token string) string {
 var parts = map[string]string{
 	"perceptron": "the features' weights",
 	"bo1":        "the network that reads the actions",
-	"bo2":        "the network that reads the actions with their children",
+	"bo2":        "the network that reads actions and children",
 	"nb":         "the network that reads whole phrases",
 	"td":         "the network that reads the finished tree",
 	"ssn":        "the network that predicts each decision and word",
@@ -212,3 +212,8 @@ var parts = map[string]string{
 
 // Part says where one part of a score comes from.
 func Part(name string) string { return cmp.Or(parts[name], "the scorer "+name) }
+
+var reads = map[string]string{"bo2": "children", "nb": "phrases", "td": "trees", "ssn": "decisions"}
+
+// Reads says in a word what sets a network's tokens apart.
+func Reads(network string) string { return cmp.Or(reads[network], "actions") }

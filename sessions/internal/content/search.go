@@ -29,7 +29,7 @@ func (s Step) Beam() pane.Beam {
 		Kept: len(round.Kept), Pruned: len(round.PrunedScores), Round: roundName(d, s.At.Round()),
 	}
 	if d.Profile.Featured != "" {
-		beam.Rest = "RNNs"
+		beam.Rest = "networks"
 	}
 	for _, h := range listed {
 		beam.Hypotheses = append(beam.Hypotheses, pane.Hypothesis{

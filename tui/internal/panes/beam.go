@@ -28,14 +28,14 @@ func explainHypothesis(beam pane.Beam, _ pane.Status) string {
 	case len(h.Actions) == 0:
 		return "Every derivation starts with a score of 0, and each action adds to it."
 	case len(beam.Hypotheses) == 1:
-		return fmt.Sprintf("Its actions so far add up to %s, and it has no rival yet.", total)
+		return fmt.Sprintf("Its actions add up to %s, and it has no rival yet.", total)
 	case beam.Selected == 0:
 		second := beam.Hypotheses[1]
-		return fmt.Sprintf("Its actions so far add up to %s, which leads the beam by %.2f%s.",
+		return fmt.Sprintf("Its actions add up to %s. It leads by %.2f%s.",
 			total, h.Score-second.Score, chiefPart(beam.Parts, h.Parts, second.Parts))
 	}
 	best := beam.Hypotheses[0]
-	return fmt.Sprintf("Its actions so far add up to %s, which trails the best by %.2f%s.",
+	return fmt.Sprintf("Its actions add up to %s. It trails by %.2f%s.",
 		total, best.Score-h.Score, chiefPart(beam.Parts, best.Parts, h.Parts))
 }
 
@@ -60,10 +60,13 @@ func (c Canvas) beam(beam pane.Beam) Drawing {
 		parts = []string{parts[0], beam.Rest}
 		partsOf = func(h pane.Hypothesis) []float64 { return []float64{h.Parts[0], h.Score - h.Parts[0]} }
 	}
+	if len(beam.Hypotheses[0].Actions) == 0 && c.Height < unbounded {
+		return Drawing{Lines: text.Wrap(text.Dim, "The parser will keep its best few attempts here.", c.Width)}
+	}
 	last := text.Column{Title: "last action", Least: 11, Fills: true}
 	// A round that is not one step takes several actions, which matter more than the parts of a score.
 	if !strings.HasPrefix(beam.Round, "step") {
-		last.Title, last.Least = "last actions", 24
+		last.Title, last.Least = "last actions", min(24, c.Width/2-2)
 	}
 	l := Listing{
 		Columns: slices.Concat(
@@ -138,6 +141,7 @@ var actionsPane = Pane{
 var forceKey = keys.New("f").WithHint("f", "force")
 
 func (c Canvas) actions(actions pane.Actions) Drawing {
+	const widthForParts = 50
 	var d Drawing
 	if len(actions.Candidates) == 0 {
 		d.Lines = text.Wrap(text.Dim, "None: the derivation is complete.", c.Width)
@@ -178,52 +182,50 @@ func (c Canvas) actions(actions pane.Actions) Drawing {
 			[]text.Line{outcome},
 		)
 	}
-	const heightForLegend = 5
-	if c.Height < heightForLegend {
-		return c.listed("", l)
-	}
-	d.Aside, d.Lines = prose.Count(len(actions.Candidates), "legal action"), c.List(l, c.Height-1)
-	return c.withLastLine(d, c.legend(anySilent))
-}
-
-// legend explains the marks of the Step view, as far as there is room.
-func (c Canvas) legend(anySilent bool) text.Line {
-	entries := []text.Fact{{Line: text.Concat(text.Of(text.Accent, "●"), text.Of(text.Dim, " winner"))}}
+	d.Lines = c.List(l, c.Height)
+	marks := "● winner"
 	if c.status.F1 != nil {
-		gold := text.Concat(text.Of(text.Gold, "★"), text.Of(text.Dim, " gold"))
-		entries = slices.Insert(entries, 0, text.Fact{Line: gold})
+		marks = "★ gold · ● winner"
 	}
-	if anySilent {
-		entries = append(entries, text.Fact{Line: text.Of(text.Dim, "■ silent")})
+	if d.Aside = JoinAsides(prose.Count(len(actions.Candidates), "legal action"), marks); anySilent && c.Width >= widthForParts {
+		d.Aside += " · ■ silent"
 	}
-	for entry := range strings.SplitSeq(c.status.Legend, "  ") {
-		entries = append(entries, text.Fact{Line: text.Of(text.Dim, entry)})
-	}
-	const widthForWideGaps = 50
-	return text.Concat(text.Space(1), text.FitFacts(entries, text.Space(1+min(1, c.Width/widthForWideGaps)), c.Width-1))
+	return d
 }
 
-// actionBars draws the legal actions as bars, each with what it would do.
+// actionBars draws the legal actions as bars, each with what it would do, on as many lines as that takes.
 func (c Canvas) actionBars(actions pane.Actions) Drawing {
-	reach := min(max(c.Width/6, 6), 30)
-	l := Listing{
-		Columns: []text.Column{{}, {}, {}, {Least: 20, Fills: true, Drop: 1}},
-		Count:   len(actions.Candidates), Selected: actions.Selected, Untitled: true, Unlit: true,
-		Row: func(i int) []text.Line {
-			candidate := actions.Candidates[i]
-			return []text.Line{
-				pathMarks(candidate.Gold, candidate.Winning),
-				text.Of(text.Strong, candidate.Action),
-				shareBar(candidate.Share, reach),
-				text.Of(text.Plain, candidate.Does),
+	const marks, leastForWords = 5, 24
+	reach, names := min(max(c.Width/8, 6), 20), 0
+	for _, candidate := range actions.Candidates[:min(max(actions.Selected+1, c.Height), len(actions.Candidates))] {
+		names = max(names, len(candidate.Action))
+	}
+	var page []text.Line
+	for i, candidate := range actions.Candidates {
+		marker, click := c.rowMarker(i, actions.Selected)
+		lead := text.Concat(
+			text.Concat(marker, pathMarks(candidate.Gold, candidate.Winning)).Fit(marks),
+			text.Of(text.Strong, candidate.Action).Fit(names+2), shareBar(candidate.Share, reach), text.Space(2),
+		)
+		row := []text.Line{lead}
+		if c.Width-lead.Width() >= leastForWords {
+			row = text.Hanging(lead, text.Of(text.Plain, candidate.Does), c.Width)
+		}
+		if len(page)+len(row) > c.Height {
+			if i > actions.Selected {
+				break
 			}
-		},
+			page = nil
+		}
+		for _, line := range row {
+			page = append(page, line.OnClick(click))
+		}
 	}
 	key := "● the parser's choice"
 	if c.status.F1 != nil {
 		key += "  ★ right"
 	}
-	return Drawing{Aside: JoinAsides("a longer bar is preferred", key), Lines: c.List(l, c.Height)}
+	return Drawing{Aside: JoinAsides("a longer bar is preferred", key), Lines: page}
 }
 
 // shareBar draws a share from 0 to 1 in reach cells.

@@ -11,7 +11,7 @@ import (
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-// A Canvas is the room inside one pane's border.
+// A Canvas is the room under one pane's heading.
 type Canvas struct {
 	Width, Height int
 	Focused       bool
@@ -30,7 +30,7 @@ type Drawing struct {
 	Title  string // if it is not the pane's own
 	Aside  string // more of the title, if there is room
 	Lines  []text.Line
-	Footer text.Line // for the bottom border, if the pane has one
+	Footer text.Line // for the blank line under the pane, if it has one
 	Scroll int       // the canvas's, less what went past either end
 }
 
@@ -83,7 +83,6 @@ type Listing struct {
 	Count, Selected int
 	Row             func(i int) []text.Line
 	Untitled        bool
-	Unlit           bool // the selected row keeps its own colours, as bars must
 }
 
 // page returns the rows in view. It depends on the selection alone, and so not on the way there.
@@ -104,23 +103,26 @@ func (c Canvas) List(l Listing, height int) []text.Line {
 		rows = append(rows, l.Row(i))
 	}
 	lines := text.Table(l.Columns, rows, c.Width-1)
-	for r, line := range lines {
-		marker, click := text.Space(1), fmt.Sprintf("select %s %d", c.name, from+r)
-		if r > 0 && from+r-1 == l.Selected {
-			marker, click = text.Of(text.Accent, "▸"), "open "+string(c.name)
-			if c.Focused && !l.Unlit {
-				line = line.Fit(c.Width - 1).Styled(text.Cursor)
-			}
+	lines[0] = text.Concat(text.Space(1), lines[0])
+	for r, line := range lines[1:] {
+		if from+r == l.Selected && c.Focused {
+			line = line.Fit(c.Width - 1).Styled(text.Cursor)
 		}
-		lines[r] = text.Concat(marker, line)
-		if r > 0 {
-			lines[r] = lines[r].Fit(c.Width).OnClick(click)
-		}
+		marker, click := c.rowMarker(from+r, l.Selected)
+		lines[r+1] = text.Concat(marker, line).Fit(c.Width).OnClick(click)
 	}
 	if l.Untitled {
 		return lines[1:]
 	}
 	return lines
+}
+
+// rowMarker returns the cell that stands before a row, and the command for a click on the row.
+func (c Canvas) rowMarker(row, selected int) (marker text.Line, click string) {
+	if row == selected {
+		return text.Of(text.Accent, "▸"), "open " + string(c.name)
+	}
+	return text.Space(1), fmt.Sprintf("select %s %d", c.name, row+1)
 }
 
 // position says where the selection is in a listing that does not all fit.
@@ -201,8 +203,8 @@ func (c Canvas) partColumns(parts []string) []text.Column {
 	}
 	columns := make([]text.Column, len(parts))
 	for i, name := range parts {
-		if len(name) > 7 && !c.Whole {
-			name = name[:4] + "."
+		if name == "perceptron" && !c.Whole {
+			name = "features" // as the pane that lists its terms is called
 		}
 		columns[i] = text.Column{Title: name, Right: true, Drop: 1}
 	}

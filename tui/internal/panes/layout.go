@@ -13,7 +13,7 @@ const (
 	FullHeight = 24
 )
 
-// The size from which panes have room for bottom borders and more columns.
+// The size from which panes have room for more space and more columns.
 const (
 	RoomyWidth  = 110
 	RoomyHeight = 32
@@ -22,24 +22,16 @@ const (
 // largeWidth is the width from which three tables fit side by side.
 const largeWidth = 170
 
-// A sentence's length in words decides whether its trees or the tables get the room.
-const shortSentence, longSentence = 12, 20
+// longSentence is the length in words from which a sentence's trees get room ahead of the tables.
+const longSentence = 20
 
 // A Room is the part of the terminal that a view's panes share.
-type Room struct {
-	Width, Height int
-	Closed        bool // every band has a bottom border, and not only the last
-}
+type Room struct{ Width, Height int }
 
-// borders returns the lines that the borders take of any band but the last.
-func (r Room) borders() int {
-	if r.Closed {
-		return 2
-	}
-	return 1
-}
+// trim is the lines that a band takes besides its content: a heading, and a blank line unless it is the last.
+const trim = 2
 
-// A Band is a row of panes. Heights and widths take in the borders.
+// A Band is a row of panes. Heights and widths take in the headings and margins.
 type Band struct {
 	Height int
 	Slots  []Slot
@@ -71,36 +63,35 @@ func sharedSlot(names []pane.Name, focus pane.Name, width int) Slot {
 	return Slot{names[at], width, slices.Delete(slices.Clone(names), at, at+1)}
 }
 
-// A Box is a pane's border. Its size takes the border in.
+// A Box is a pane's place on screen. It has no frame, only a heading and margins, which its size takes in.
 type Box struct {
 	Width, Height int
-	Inset         int  // the cells between its edge and its content, the border's included
-	Closed        bool // it has a bottom border
+	Spaced        bool // its last line is blank, or has the drawing's Footer
 	Style         text.Style
 }
+
+// margin is the cells on each side of a pane's content.
+const margin = 2
 
 // Canvas returns the room inside the box.
 func (b Box) Canvas() Canvas {
 	height := b.Height - 1
-	if b.Closed {
+	if b.Spaced {
 		height--
 	}
-	return Canvas{Width: max(b.Width-2*b.Inset, 1), Height: max(height, 1)}
+	return Canvas{Width: max(b.Width-2*margin, 1), Height: max(height, 1)}
 }
 
-// Around returns just the box's height of lines, with a title and a drawing in them.
+// Around returns just the box's height of lines, each of just its width, with a title and a drawing in them.
 func (b Box) Around(title text.Line, d Drawing) []text.Line {
 	inside := b.Canvas()
-	side, margin := text.Of(b.Style, "│"), text.Space(b.Inset-1)
-	if b.Width <= 2*b.Inset { // too narrow for a margin
-		margin, inside.Width = nil, b.Width-2
+	title = text.Concat(text.Space(1), title.Clip(b.Width-2), text.Space(1))
+	lines := []text.Line{text.Concat(title, text.Repeat(b.Style, "─", b.Width-title.Width()-1))}
+	for _, line := range append(text.ToHeight(d.Lines, inside.Height), d.Footer) {
+		lines = append(lines, text.Concat(text.Space(margin), line.Clip(inside.Width)))
 	}
-	lines := []text.Line{text.Border(b.Style, "╭", title, "╮", b.Width)}
-	for _, line := range text.ToHeight(d.Lines, inside.Height) {
-		lines = append(lines, text.Concat(side, margin, line.Fit(inside.Width), margin, side))
-	}
-	if b.Closed {
-		lines = append(lines, text.Border(b.Style, "╰", d.Footer, "╯", b.Width))
+	for i, line := range lines {
+		lines[i] = line.Fit(b.Width)
 	}
 	return text.ToHeight(lines, b.Height)
 }

@@ -58,29 +58,36 @@ func (c Canvas) linearizations(shown pane.Linearizations) Drawing {
 		lines := c.linearizationsInFull(shown)
 		return c.Scrolled(d, lines, len(lines))
 	}
+	const widthForWeights = 100
 	var names [][]text.Line
 	for i, r := range shown.Linearizations {
-		name, lambda := text.Of(text.Strong, r.Name), text.Format(text.Dim, "λ %.3g", r.Lambda)
+		row := []text.Line{text.Of(text.Strong, r.Name), text.Of(text.Dim, gloss.Reads(r.Name)), nil, nil, nil}
 		if i+1 == c.Pick {
-			name = text.Of(text.Lit, "‹"+r.Name+"›")
+			row[0] = text.Of(text.Lit, "‹"+r.Name+"›")
 		}
-		names = append(names, []text.Line{name, lambda, text.Of(text.Dim, "sum"), score(text.Strong, r.Sum)})
+		if len(r.Tokens) > 0 {
+			row[3], row[4] = text.Of(text.Dim, "sum"), score(text.Strong, r.Sum)
+		}
+		if c.Width >= widthForWeights {
+			row[1], row[2] = text.Of(text.Dim, "reads "+gloss.Reads(r.Name)), text.Format(text.Dim, "weight %.3g", r.Lambda)
+		}
+		names = append(names, row)
 	}
 	needed := 0 // for each network's best guess to be whole
 	for _, r := range shown.Linearizations {
 		needed = max(needed, likeliestNext(r.Next[:min(len(r.Next), 1)], c.Width).Width())
 	}
-	for i, lead := range text.Table([]text.Column{{}, {}, {}, {Right: true}}, names, 26)[1:] {
-		r, room := shown.Linearizations[i], c.Width-lead.Width()-3
+	for i, lead := range text.Table([]text.Column{{}, {}, {}, {}, {Right: true}}, names, unbounded)[1:] {
+		r, room := shown.Linearizations[i], c.Width-lead.Width()-2
 		nextWidth := min(max(room*2/5, needed), room*2/3)
 		next, left := likeliestNext(r.Next, nextWidth), room-nextWidth
-		d.Lines = append(d.Lines, text.Concat(lead, text.Space(2), lastTokens(r.Tokens, left-1).Fit(left+1), next))
+		d.Lines = append(d.Lines, text.Concat(lead, text.Space(2), lastTokens(r.Tokens, left-1).Fit(left), next))
 	}
 	strip := c.wordStrip(shown, shown.Linearizations[0])
 	if len(d.Lines)+len(strip) <= c.Height {
 		d.Lines = append(d.Lines, strip...)
-	} else if len(strip) > 0 {
-		d.Footer = strip[0]
+	} else if len(strip) > 0 && len(d.Lines) < c.Height {
+		d.Lines = append(d.Lines, strip[0])
 	}
 	return d
 }
@@ -103,7 +110,7 @@ func logProb(value float64) text.Line {
 // lastTokens returns as many of the last tokens as fit.
 func lastTokens(tokens []pane.Emission, width int) text.Line {
 	if len(tokens) == 0 {
-		return text.Of(text.Dim, "no tokens yet")
+		return text.Of(text.Dim, "nothing read yet")
 	}
 	last := tokens[len(tokens)-1]
 	line := emission(last, text.Fresh)

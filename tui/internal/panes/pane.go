@@ -48,7 +48,7 @@ type shows[T pane.Content] struct {
 	explain func(T, pane.Status) string
 	// picks is for a pane with no selection in the session. It explains each thing that ↑ and ↓ can light instead.
 	picks func(T, pane.Status) []string
-	// height returns the lines that it needs in a lesson, its top border included, or 0 if it can use any number.
+	// height returns the lines that it needs in a lesson, its heading included, or 0 if it can use any number.
 	height func(T) int
 }
 

@@ -86,6 +86,9 @@ func (c Canvas) stack(stack pane.Stack) Drawing {
 		d.Lines = text.Wrap(text.Dim, empty, c.Width)
 		return d
 	}
+	if !c.Plain {
+		d.Aside = strings.ReplaceAll(c.status.Legend, "  ", " · ")
+	}
 	plan := stackPlan{items: stack.Items}
 	if c.Whole {
 		plan.foldings = slices.Repeat([]folding{unfolded}, len(plan.items))
@@ -110,7 +113,7 @@ func (c Canvas) stack(stack pane.Stack) Drawing {
 		}
 		d.Lines = stackLines(figures, picture, c.Width)
 		if hidden := len(stack.Items) - len(plan.items); hidden > 0 {
-			d.Aside = fmt.Sprintf("%d deeper", hidden)
+			d.Aside = fmt.Sprintf("%d deeper", hidden) // which matters more than the legend
 			d.Lines = append(d.Lines, c.deeperItems(stack.Items, len(plan.items), c.Height-len(d.Lines))...)
 		}
 		return d

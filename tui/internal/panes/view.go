@@ -21,10 +21,8 @@ type View struct {
 
 	Steps       bool // it shows one step of a derivation
 	WholeCorpus bool // it is about no one sentence
-	Crowded     bool // its panes give up their margins on a narrow terminal
 
 	first  []pane.Name                 // panes that are numbered ahead of the rest
-	last   []pane.Name                 // and behind them
 	second []pane.Name                 // panes that are on a second page, which Esc leaves
 	focus  func(pane.Screen) pane.Name // where the focus starts, if not on the first pane
 	// arrange shares out the room. A pane that it leaves out covers the view while it has the focus.
@@ -62,9 +60,9 @@ func (v View) FocusOrder() []pane.Name {
 		return v.only
 	}
 	rest := slices.DeleteFunc(focusable(pane.Panes[v.Name]), func(name pane.Name) bool {
-		return slices.Contains(v.first, name) || slices.Contains(v.last, name)
+		return slices.Contains(v.first, name)
 	})
-	return slices.Concat(v.first, rest, v.last)
+	return slices.Concat(v.first, rest)
 }
 
 // MostNumbered returns the highest number that any pane has.
@@ -140,7 +138,10 @@ type plainLayout struct {
 func ViewOn(screen pane.Screen, plain bool) View {
 	v := ViewNamed(screen.View)
 	if p := v.plain; plain && p != nil {
-		v.only, v.focus, v.arrange, v.hints, v.Crowded = p.panes, p.focus, p.arrange, p.hints, false
+		v.only, v.focus, v.arrange, v.hints = p.panes, p.focus, p.arrange, p.hints
+	}
+	if v.Name == pane.TreesView && screen.Status.F1 == nil && !plain && !screen.Status.TreesOnly {
+		v.only = withoutGold
 	}
 	if screen.Status.TreesOnly {
 		v.only = slices.DeleteFunc(slices.Clone(v.FocusOrder()), pane.Name.NeedsSteps)

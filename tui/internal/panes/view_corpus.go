@@ -40,7 +40,7 @@ func arrangeCorpus(s State, room Room) []Band {
 	if summary, ok := s.Panes[pane.SummaryPane].(pane.Summary); ok {
 		rows = max(rows, len(summary.Rows))
 	}
-	top := min(rows+1+room.borders(), room.Height*2/3)
+	top := min(rows+1+trim, room.Height*2/3)
 	return []Band{
 		band(top, slot(pane.SummaryPane, room.Width)),
 		band(room.Height-top, slot(pane.SentencesPane, room.Width)),

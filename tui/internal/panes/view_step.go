@@ -8,8 +8,7 @@ import (
 )
 
 var stepView = View{
-	Name: pane.StepView, Title: "Step", Steps: true, Crowded: true,
-	last:    []pane.Name{pane.QueuePane},
+	Name: pane.StepView, Title: "Step", Steps: true,
 	plain:   &plainStep,
 	focus:   func(pane.Screen) pane.Name { return pane.BeamPane },
 	arrange: arrangeStep,
@@ -78,30 +77,28 @@ func steppingHints(s State, own ...keys.Binding) []keys.Binding {
 	)
 }
 
+// arrangeStep gives the parts of a score their columns only on a wide terminal. Elsewhere a zoom shows them.
 func arrangeStep(s State, room Room) []Band {
+	const tall = 25
 	width, words := room.Width, len(s.Status.Tokens)
-	networks := 4 + room.borders()
-	rest := room.Height - networks
-	top := (rest + 1) / 2
-	if room.Closed {
-		top = rest * 3 / 5
-	}
-	queue, beam, actions := min(width/5, 24), min(width*2/5+6, 72), min(width*11/20+4, 76)
-	if width >= RoomyWidth {
-		queue, actions = min(width/6, 24), min(width/2, 76)
+	queue, beam, actions, networks := 19, 30, 38, 4
+	top := (room.Height - networks + 1) / 2
+	if room.Height >= tall {
+		networks++ // for the words that they read
+		top = (room.Height - networks) * 3 / 5
 	}
 	switch {
-	case width >= largeWidth && room.Closed && words >= longSentence:
-		return arrangeLongStep(room, queue, networks)
+	case width >= largeWidth && room.Height >= tall && words >= longSentence:
+		return arrangeLongStep(room, 24, networks)
 	case width >= largeWidth:
-		beam = width * 11 / 20 // enough for each hypothesis's stack
-		top = min(top, max(s.Status.Beam, 16)+1+room.borders())
-	case width >= RoomyWidth && words <= shortSentence:
-		queue, beam = 18, max(beam, 62) // enough for each part of a score
+		queue, beam, actions = 24, width*11/20, 76 // enough for each hypothesis's stack
+		top = min(top, max(s.Status.Beam, 16)+1+trim)
+	case width >= RoomyWidth:
+		queue, beam, actions = 21, 52, max(width/2, 62)
 	}
 	return []Band{
 		band(top, slot(pane.StackPane, width-queue-beam), slot(pane.QueuePane, queue), slot(pane.BeamPane, beam)),
-		band(rest-top, slot(pane.ActionsPane, actions), slot(pane.FeaturesPane, width-actions)),
+		band(room.Height-networks-top, slot(pane.ActionsPane, actions), slot(pane.FeaturesPane, width-actions)),
 		band(networks, slot(pane.LinearizationsPane, width)),
 	}
 }
@@ -132,7 +129,7 @@ var plainStep = plainLayout{
 }
 
 func arrangePlainStep(_ State, room Room) []Band {
-	queue, actions := min(room.Width*3/8, 46), min(max(room.Height/4, 4), 8)+2
+	queue, actions := min(room.Width*9/20, 46), min(room.Height*2/5, 9)
 	return []Band{
 		band(room.Height-actions, slot(pane.StackPane, room.Width-queue), slot(pane.QueuePane, queue)),
 		band(actions, slot(pane.ActionsPane, room.Width)),

@@ -43,6 +43,9 @@ var (
 			WithHelp("a", "show the other parser's n-best list, from --against")
 )
 
+// withoutGold has the panes in the order in which they stand where there are no errors to list.
+var withoutGold = []pane.Name{pane.TreePane, pane.ReferencePane, pane.ReadingsPane, pane.NBestPane}
+
 func treesFocus(screen pane.Screen) pane.Name {
 	if screen.Status.F1 == nil {
 		return pane.ReadingsPane
@@ -66,10 +69,13 @@ func arrangeTrees(s State, room Room) []Band {
 	const mostRows = 17
 	width, height := room.Width, room.Height
 	readings, _ := s.Panes[pane.ReadingsPane].(pane.Readings)
-	needed := max(2*readings.Depth-1, len(s.Status.Tokens)) + room.borders() // upright, or a word to a row
-	lists := min(max(height-needed, max(height/7, 4)+2), mostRows+2, height/2)
+	needed := max(2*readings.Depth-1, len(s.Status.Tokens)) + trim                             // upright, or a word to a row
+	if s.Status.F1 != nil && len(trees.Text(s.Status.Tokens))+len(s.Status.Tokens) > width/2 { // too wide to be upright
+		needed = len(s.Status.Tokens) + trim
+	}
+	lists := min(max(height-needed, max(height/7, 4)+1), mostRows+1, height/2)
 	if errors, _ := s.Panes[pane.ErrorsPane].(pane.Errors); s.Status.TreesOnly {
-		lists = min(lists, max(len(errors.Errors), 1)+2) // no other list shares the band
+		lists = min(lists, max(len(errors.Errors), 2)+1) // no other list shares the band
 	}
 
 	pictures := halves(pane.TreePane, pane.ReferencePane, width)

@@ -129,17 +129,17 @@ func arrangeWhy(s State, room Room) []Band {
 	}
 	if slices.Contains(insidePanes, s.Focus) {
 		details, _ := s.Panes[pane.InsidePane].(pane.Details)
-		top := min(max(len(detailLines(details, width-4)), 1)+room.borders(), height/2)
+		top := min(max(len(detailLines(details, width-4)), 1)+trim, height/2)
 		return []Band{band(top, slot(pane.InsidePane, width)), band(height-top, sharedSlot(insidePanes[1:], s.Focus, width))}
 	}
-	top, depth := min(len(whyLines(answer, width-4))+room.borders(), height-leastBelow), 0
+	top, depth := min(len(whyLines(answer, width-4))+trim, height-leastBelow), 0
 	for _, name := range []pane.Name{pane.WinnerPane, pane.RepairPane} {
 		if tree, ok := s.Panes[name].(pane.Tree); ok {
 			depth = max(depth, levels(tree.Root))
 		}
 	}
 	bands := []Band{band(top, slot(pane.WhyPane, width)), band(height-top, halves(pane.WinnerPane, pane.RepairPane, width)...)}
-	if left := height - top - 2*depth - 1 - room.borders(); left >= forPrecedents && len(answer.Precedents) > 0 {
+	if left := height - top - 2*depth - 1 - trim; left >= forPrecedents && len(answer.Precedents) > 0 {
 		bands[1].Height -= left
 		bands = append(bands, band(left, slot(pane.PrecedentsPane, width)))
 	}

@@ -16,10 +16,10 @@ type Frame struct {
 	Width, Height int
 	Screen        pane.Screen
 	Sentence      text.Line
-	Caption       []text.Line // for the border under the panes; at least one line
+	Caption       []text.Line // for under the panes; at least one line
 	Message       text.Line   // for a page that has no panes, or nil
 	Footer        text.Line
-	// DrawPanes draws bands with no bottom borders, from a row of the screen.
+	// DrawPanes draws bands with no blank lines, from a row of the screen.
 	DrawPanes func(bands []panes.Band, top int) []text.Line
 }
 
@@ -130,22 +130,19 @@ func (l *Lesson) figure(f Frame, height int) []text.Line {
 	return text.ToHeight(append(sentence, l.update.draw(f.Width, height-1)...), height)
 }
 
-// debuggerFigure returns the sentence, the page's panes over one border, and any timeline.
+// debuggerFigure returns the sentence, the page's panes with their caption, and any timeline.
 func (l *Lesson) debuggerFigure(f Frame, height int) []text.Line {
 	var timeline []text.Line
 	if t, ok := f.Screen.Panes[pane.TimelinePane].(pane.Timeline); ok && l.shows(pane.TimelinePane) {
 		timeline = text.Indent(panes.Timeline(t, f.Width-2))
 	}
 	const top = 2
-	boxes := height - len(timeline) - 2 // less the sentence and the border
+	boxes := height - len(timeline) - 2 // less the sentence and the caption
 	room := panes.Room{Width: f.Width, Height: boxes}
 	lines := text.ToHeight(f.DrawPanes(arrangePage(l.page.Layout, f.Screen, room), top), boxes)
 
-	// The caption ends in the border. A long one covers the lines above that.
-	last := min(len(f.Caption)-1, boxes)
-	lines = append(lines[:boxes-last], text.Indent(text.Indent(f.Caption[:last]...)...)...)
-	border := text.Border(text.Dim, "╰", f.Caption[last], "╯", f.Width)
-	return slices.Concat(text.Indent(f.Sentence), lines, []text.Line{border}, timeline)
+	covered := min(len(f.Caption)-1, boxes) // by a long caption
+	return slices.Concat(text.Indent(f.Sentence), lines[:boxes-covered], text.Indent(f.Caption[:covered+1]...), timeline)
 }
 
 // Print returns the page for a handout, and the answer to its question if it has one.

@@ -96,7 +96,7 @@ func readSoFar(tokens []trees.Token, next, width int) text.Line {
 	return text.Join(text.Space(1), read, rest).Around(read.Width(), width)
 }
 
-// A tile is a pane in a row, which takes no focus. Its width takes in its borders, and is 0 to leave it out.
+// A tile is a pane in a row, which takes no focus. Its width takes in its margins, and is 0 to leave it out.
 type tile struct {
 	width int
 	draw  func(panes.Canvas) panes.Drawing
@@ -107,14 +107,14 @@ func showing(content pane.Content) func(panes.Canvas) panes.Drawing {
 	return func(c panes.Canvas) panes.Drawing { return c.Draw(content) }
 }
 
-// tiled returns just height lines of tiles side by side, with or without their bottom borders.
-func tiled(height int, closed bool, tiles ...tile) []text.Line {
+// tiled returns just height lines of tiles side by side, with or without a blank line under them.
+func tiled(height int, spaced bool, tiles ...tile) []text.Line {
 	rows := make([]text.Line, max(height, 0))
 	for _, t := range tiles {
 		if t.width <= 0 {
 			continue
 		}
-		box := panes.Box{Width: t.width, Height: height, Inset: 2, Closed: closed, Style: text.Dim}
+		box := panes.Box{Width: t.width, Height: height, Spaced: spaced, Style: text.Dim}
 		canvas := box.Canvas()
 		d := t.draw(canvas)
 		title := []text.Fact{{Line: text.Of(text.Strong, d.Title)}}

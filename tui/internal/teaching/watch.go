@@ -218,7 +218,7 @@ func (v *updateView) draw(width, height int) []text.Line {
 			tile{width / 2, prefixDrawing("★ Gold", u.Gold, u.Shared, gold)},
 			tile{width - width/2, prefixDrawing("● Predicted", u.Predicted, u.Shared, predicted)}),
 		tiled(height-1-upper, false, tile{width - side, v.changes}, tile{side, v.sentences}),
-		[]text.Line{text.Border(text.Dim, "╰", goldRanks(u, width-4), "╯", width)})
+		text.Indent(goldRanks(u, width-2)))
 	return lines[:min(len(lines), max(height, 0))]
 }
 

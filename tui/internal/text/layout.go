@@ -29,15 +29,6 @@ func Hanging(lead, line Line, width int) []Line {
 	return lines
 }
 
-// Border returns the top or bottom edge of a box, with a label near its left corner.
-func Border(style Style, left string, label Line, right string, width int) Line {
-	label = label.Clip(width - 4)
-	if label.Width() > 0 {
-		label = Concat(Space(1), label, Space(1))
-	}
-	return Concat(Of(style, left), label, Repeat(style, "─", width-2-label.Width()), Of(style, right))
-}
-
 // A Fact is part of a line that is left out, the highest Drop first, when room is short.
 type Fact struct {
 	Line Line
