@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
+	"github.com/beamscope/beamscope/trees/readings"
 )
 
 // This file makes a sentence small. It cuts gold's tree, whose leaves keep their first positions until it is parsed.
@@ -16,27 +18,30 @@ import (
 // Shrink removes optional phrases, or keeps only one clause, for as long as the mistake stays.
 // It returns the edit that does so, and the mistake's first bracket after it. ok is false if nothing can go.
 func (in Inquiry) Shrink(ctx context.Context) (edit Edit, first parseval.Bracket, ok bool, err error) {
-	tree, failed := in.compared.Other, map[string]bool{}
-	for smaller := true; smaller; {
-		smaller = false
-		for _, c := range in.cuts(tree) {
-			if failed[c.name] {
+	tree := in.compared.Other
+	// A cut that fails may do once others are made, so each round tries them all again.
+	for before := (*trees.Tree)(nil); before != tree; {
+		before = tree
+		tried := map[string]bool{}
+		for cuts := in.cuts(tree); len(cuts) > 0; {
+			c := cuts[0]
+			if cuts = cuts[1:]; tried[c.name] {
 				continue
 			}
-			tried, bracket, stays, err := in.staysIn(ctx, c.result)
+			smaller, bracket, stays, err := in.staysIn(ctx, c.result)
 			if err != nil {
 				return Edit{}, first, false, err
 			}
-			if failed[c.name] = true; stays {
-				tree, edit, first, ok, smaller = c.result, tried, bracket, true, true
-				break
+			if tried[c.name] = true; stays {
+				tree, edit, first, ok, cuts = c.result, smaller, bracket, true, in.cuts(c.result)
 			}
 		}
 	}
 	return edit, first, ok, nil
 }
 
-// staysIn parses the words of a cut tree, and looks for a mistake of the same brackets.
+// staysIn parses the words of a cut tree, and looks for a mistake of the same brackets. It may have
+// lost some of them, with the phrases that are cut, if it is still the same choice.
 func (in Inquiry) staysIn(ctx context.Context, cut *trees.Tree) (edit Edit, first parseval.Bracket, stays bool, err error) {
 	var kept []int
 	cut.Walk(func(node *trees.Tree) {
@@ -49,9 +54,9 @@ func (in Inquiry) staysIn(ctx context.Context, cut *trees.Tree) (edit Edit, firs
 	keys := func(brackets []parseval.Bracket, move func(gap int) int) (keys []string) {
 		for _, b := range brackets {
 			core := in.Style.Params.Core(trees.Span{Start: move(b.Start), End: move(b.End)}, tokens)
-			keys = append(keys, choose(core.Len() == 0, "", fmt.Sprint(in.Style.Params.Canonical(b.Label), core)))
+			keys = append(keys, fmt.Sprint(in.Style.Params.Canonical(b.Label), core))
 		}
-		return slices.Sorted(slices.Values(keys))
+		return keys
 	}
 	moved := func(gap int) int {
 		at, _ := slices.BinarySearch(kept, gap)
@@ -59,8 +64,8 @@ func (in Inquiry) staysIn(ctx context.Context, cut *trees.Tree) (edit Edit, firs
 	}
 	extra, missing := keys(in.mistake.Extra, moved), keys(in.mistake.Missing, moved)
 	gold, err := trees.Parse(edit.Name)
-	if err != nil || slices.Contains(extra, "") || slices.Contains(missing, "") {
-		return edit, first, false, nil
+	if err != nil {
+		return edit, first, false, err
 	}
 	parse, err := in.again(ctx, edit)
 	if parse == nil {
@@ -69,11 +74,20 @@ func (in Inquiry) staysIn(ctx context.Context, cut *trees.Tree) (edit Edit, firs
 	compared, err := in.Style.Params.Compare(gold, parse)
 	same := func(gap int) int { return gap }
 	for _, m := range in.Style.Mistakes(parse, gold, compared) {
-		if slices.Equal(keys(m.Extra, same), extra) && slices.Equal(keys(m.Missing, same), missing) {
+		within := len(lists.Without(keys(m.Extra, same), extra))+len(lists.Without(keys(m.Missing, same), missing)) == 0
+		if within && (m.Cost() == in.mistake.Cost() || choiceOf(m) == choiceOf(in.mistake) && choiceOf(m) != "") {
 			return edit, slices.Concat(m.Extra, m.Missing)[0], true, err
 		}
 	}
 	return edit, first, false, err
+}
+
+// choiceOf names the words that a mistake's chief attachment is of and between, or returns "".
+func choiceOf(m readings.Mistake) string {
+	if choices := m.Choices(); len(choices) > 0 {
+		return choices[0].Hosts()
+	}
+	return ""
 }
 
 // A cut is a smaller tree. Its name is the same whatever else has been cut.
@@ -98,7 +112,7 @@ func (in Inquiry) cuts(tree *trees.Tree) (all []cut) {
 		}
 		for _, run := range in.optional(phrase, head) {
 			if first := phrase.Children[run.Start]; !first.Contains(in.mistake.Span) {
-				add("without", first, replaced(tree, phrase, in.without(phrase, run)))
+				add(fmt.Sprint("without ", run.Len()), first, replaced(tree, phrase, in.without(phrase, run)))
 			}
 		}
 	})
@@ -128,23 +142,20 @@ func isClause(phrase *trees.Tree, head int) bool {
 // optional returns the runs of a phrase's children that it can do without. It keeps heads and complements.
 func (in Inquiry) optional(phrase *trees.Tree, head int) (runs []trees.Span) {
 	children := phrase.Children
-	if last := len(children) - 1; slices.ContainsFunc(children[1:], func(c *trees.Tree) bool { return isAny(c, conjunctions) }) {
-		for last > 0 && in.isPunctuation(children[last]) {
-			last--
-		}
-		and := slices.IndexFunc(children[1:], func(c *trees.Tree) bool { return isAny(c, conjunctions) }) + 1
-		if and < last && !children[last].IsLeaf() { // either side may go, and the conjunction with it
-			return []trees.Span{{Start: 0, End: and + 1}, {Start: and, End: last + 1}}
-		}
-		return nil
+	if and := 1 + slices.IndexFunc(children[1:], func(c *trees.Tree) bool { return isAny(c, conjunctions) }); and > 0 {
+		return in.conjuncts(children, and)
 	}
-	needed := -1 // the subject, or else the first complement
-	if isAny(phrase, clauses) {
+	needed := -1               // the subject, or else the first complement
+	if isAny(phrase, "SINV") { // what comes before its verb is a complement
+		return nil
+	} else if isAny(phrase, clauses) {
 		for i, child := range children[:head] {
 			needed = choose(isAny(child, subjects) && (needed < 0 || child.Label == "NP" || children[needed].Label != "NP"), i, needed)
 		}
 	} else if !isAny(phrase, nounPhrases+" ADJP ADVP") {
-		needed = head + 1 + slices.IndexFunc(children[head+1:], func(c *trees.Tree) bool { return !in.isPunctuation(c) && !isAny(c, asides+" ADVP RB PRT") })
+		needed = head + 1 + slices.IndexFunc(children[head+1:], func(c *trees.Tree) bool {
+			return !in.isPunctuation(c) && !isAny(c, asides+" ADVP RB PRT") && !(c.Label == "PP" && isAny(children[head], "VBN VBG"))
+		})
 	}
 	for i, child := range children {
 		hyphenated := slices.ContainsFunc(children[max(i-1, 0):min(i+2, len(children))], func(c *trees.Tree) bool { return c.Label == "HYPH" })
@@ -152,6 +163,28 @@ func (in Inquiry) optional(phrase *trees.Tree, head int) (runs []trees.Span) {
 		modifies := isAny(child, asides) || isAny(child, choose(isAny(phrase, nounPhrases), ofNouns, adjuncts)) ||
 			isAny(phrase, clauses) && i < needed
 		if modifies && i != head && i != needed && !hyphenated && tokens[len(tokens)-1].Tag != "POS" && !in.isPunctuation(child) {
+			runs = append(runs, trees.Span{Start: i, End: i + 1})
+		}
+	}
+	return runs
+}
+
+// conjuncts is optional for a coordination. The conjunction goes with either side of it, and an earlier conjunct alone.
+func (in Inquiry) conjuncts(children []*trees.Tree, and int) (runs []trees.Span) {
+	last := len(children) - 1
+	for last > and && in.isPunctuation(children[last]) {
+		last--
+	}
+	first := slices.IndexFunc(children[:and], func(c *trees.Tree) bool { return c.Label == children[last].Label })
+	if last == and || first < 0 && children[last].IsLeaf() {
+		return nil
+	}
+	runs = []trees.Span{{Start: and, End: last + 1}}
+	if first >= 0 && !(first > 0 && isAny(children[first-1], conjunctions+" DT") && !children[first].IsLeaf()) {
+		runs = append(runs, trees.Span{Start: first, End: and + 1})
+	}
+	for i, child := range children {
+		if isAny(child, asides) || i < first && isAny(child, adjuncts+" JJ ADJP") || i+2 < and && child.Label == children[last].Label && isAny(children[i+1], ", :") && i == first {
 			runs = append(runs, trees.Span{Start: i, End: i + 1})
 		}
 	}

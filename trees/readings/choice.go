@@ -132,6 +132,14 @@ func (c Choice) IsAttachment() bool {
 	return is
 }
 
+// Hosts names what an attachment is of, and the parse's host and gold's, whatever lies between those. It is "" for a grouping.
+func (c Choice) Hosts() string {
+	if !c.IsAttachment() {
+		return ""
+	}
+	return fmt.Sprintln(c.gold.node.word, c.parse.node.parent.word, c.gold.node.parent.word, c.parse.shape.(attachment).high)
+}
+
 // At returns the position of the word at which the choice is made.
 func (c Choice) At() int { return c.gold.node.Start }
 
