@@ -169,59 +169,43 @@ func (b *Browser) rightCases(name string, filter scored.Filter) (rows []pane.Sen
 
 // hotSpots names the labels and marks whose sentences hold far more than their share of the wrong brackets.
 func (s *selection) hotSpots() string {
-	const most, fewestSentences, leastExcess, leastRatio = 3, 10, 0.02, 1.3
-	type share struct{ sentences, gold, wrong float64 }
-	add := func(to *share, result *scored.Parse) {
-		c := result.Comparison
-		*to = share{to.sentences + 1, to.gold + float64(len(c.Matched)+len(c.Missing)), to.wrong + float64(len(result.Errors))}
-	}
-	var whole, found share
-	marks := make([][]string, len(s.sentences))
-	for i, result := range s.sentences {
-		add(&whole, result)
+	const most, fewestSentences, leastExcess, leastRatio = 3, 10, 0.03, 1.3
+	holding := map[string][]*scored.Parse{}
+	for _, result := range s.sentences {
 		result.Gold.Walk(func(node *trees.Tree) {
-			if (!node.IsLeaf() || !unicode.IsLetter([]rune(node.Label + "x")[0])) && !slices.Contains(marks[i], node.Label) {
-				marks[i] = append(marks[i], node.Label)
+			all, isMark := holding[node.Label], !strings.ContainsFunc(node.Word, unicode.IsLetter) && !strings.ContainsFunc(node.Word, unicode.IsDigit)
+			if isMark && node.Label != "-RRB-" && (all == nil || all[len(all)-1] != result) {
+				holding[node.Label] = append(all, result)
 			}
 		})
 	}
-	var names, patterns []string
-	for len(names) < most {
-		shares := map[string]*share{}
-		for i, result := range s.sentences {
-			for _, mark := range marks[i] {
-				shares[mark] = cmp.Or(shares[mark], &share{})
-				add(shares[mark], result)
-			}
+	count := func(results []*scored.Parse) (gold, wrong float64) {
+		for _, result := range results {
+			gold, wrong = gold+float64(len(result.Comparison.Matched)+len(result.Comparison.Missing)), wrong+float64(len(result.Errors))
 		}
-		best, bestExcess := "", leastExcess
-		for _, mark := range slices.Sorted(maps.Keys(shares)) {
-			wrong, expected := shares[mark].wrong/whole.wrong, shares[mark].gold/whole.gold
-			if shares[mark].sentences >= fewestSentences && wrong >= leastRatio*expected && wrong-expected > bestExcess {
-				best, bestExcess = mark, wrong-expected
-			}
-		}
-		if best == "" {
-			break
-		}
-		for i, result := range s.sentences {
-			if slices.Contains(marks[i], best) {
-				add(&found, result)
-				marks[i] = nil
-			}
-		}
-		name := best
-		if best == "-LRB-" || best == "-RRB-" {
-			name = "parentheses"
-		} else if !unicode.IsLetter([]rune(best)[0]) {
-			name = "the tag " + best
-		}
-		names, patterns = append(names, name), append(patterns, pattern.Quote(best))
+		return gold, wrong
 	}
-	if names == nil {
+	allGold, allWrong := count(s.sentences)
+	excess := map[string]float64{}
+	for label, results := range holding {
+		gold, wrong := count(results)
+		if gold, wrong = gold/allGold, wrong/allWrong; len(results) >= fewestSentences && wrong >= leastRatio*gold && wrong-gold >= leastExcess {
+			excess[label] = wrong - gold
+		}
+	}
+	labels := slices.SortedFunc(maps.Keys(excess), func(a, b string) int { return cmp.Or(cmp.Compare(excess[b], excess[a]), cmp.Compare(a, b)) })
+	if len(labels) == 0 {
 		return ""
 	}
+	var names, patterns []string
+	found := map[*scored.Parse]bool{}
+	for _, label := range labels[:min(most, len(labels))] {
+		names, patterns = append(names, strings.Replace(label, "-LRB-", "parentheses", 1)), append(patterns, pattern.Quote(label))
+		for _, result := range holding[label] {
+			found[result] = true
+		}
+	}
+	gold, wrong := count(slices.Collect(maps.Keys(found)))
 	const text = "Sentences with %s hold %.0f%% of the wrong brackets, and only %.0f%% of gold's. :filter %s"
-	return fmt.Sprintf(text, strings.Join(names, " or "), 100*found.wrong/whole.wrong, 100*found.gold/whole.gold,
-		scored.Term("pattern", strings.Join(patterns, "|")))
+	return fmt.Sprintf(text, strings.Join(names, " or "), 100*wrong/allWrong, 100*gold/allGold, scored.Term("pattern", strings.Join(patterns, "|")))
 }
