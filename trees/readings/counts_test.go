@@ -198,3 +198,36 @@ func TestAStoredTableKeepsItsMeaning(t *testing.T) {
 		}
 	}
 }
+
+func TestATableStaysTrueAsTreesAreAdded(t *testing.T) {
+	g := newGrower(4)
+	bank := g.bank(30)
+	bank = slices.Concat(bank, bank[:15], bank[:10], bank[15:], bank[15:], bank[20:])
+	table := english.Index(bank[:55]).Table().Plus(english.Index(bank[55:60])).Plus(english.Index(bank[60:]))
+	table, whole := must(ReadTable(table.Bytes())), english.Index(bank)
+	all := &Table{floor: 1}
+	whole.eachCount(&all.floor, func(e entry) { all.entries = append(all.entries, e) })
+	all.sort()
+	exact, ranges := 0, 0
+	for i, e := range all.entries {
+		if i > 0 && all.entries[i-1].key == e.key || i+1 < len(all.entries) && all.entries[i+1].key == e.key {
+			continue // two shapes with one hash
+		}
+		at, found := table.find(e.key)
+		got := entry{slack: uint32(table.floor - 1)}
+		if found {
+			got = table.entries[at]
+		}
+		switch {
+		case e.count < got.count || e.count > got.count+got.slack:
+			t.Fatalf("a count of %d is kept as %d, and up to %d more", e.count, got.count, got.slack)
+		case found && got.slack == 0:
+			exact++
+		case found:
+			ranges++
+		}
+	}
+	if exact == 0 || ranges == 0 {
+		t.Errorf("%d counts are exact, and %d are ranges", exact, ranges)
+	}
+}

@@ -42,9 +42,10 @@ func (x *Index) Table() *Table {
 }
 
 // Plus returns the table with the counts of more trees added. A count that it had pruned becomes a range.
+// One that is rare in the new trees too stays out, so the floor rises.
 func (t *Table) Plus(x *Index) *Table {
 	const mostAdded = mostEntries / 4
-	sum, added := &Table{entries: slices.Clone(t.entries)}, &Table{floor: 1}
+	sum, added := &Table{entries: slices.Clone(t.entries)}, &Table{floor: lowestFloor}
 	// The counts that t has must stay exact, so none is too small to be seen.
 	x.eachCount(new(1), func(e entry) {
 		if at, found := t.find(e.key); found {

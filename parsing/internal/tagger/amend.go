@@ -38,15 +38,15 @@ func (t *Tagger) With(sentences [][]trees.Token) (*Tagger, error) {
 }
 
 // Amendments overrule a tagger of any kind where later training found it wrong. They are the weights of
-// a perceptron, by feature and then by tag. With no weights, the tagger's own choice wins.
-type Amendments map[string]map[string]float64
+// a perceptron, by a feature's hash and then by tag, so they hold no text. With no weights, the tagger's own choice wins.
+type Amendments map[uint64]map[string]float64
 
 // The head start of the tagger's own choice over other tags, in the units of the weights.
 const closeLead, clearLead, otherLead = 1, 2, 3
 
 // A clue is a feature of a word that the tagger has drafted a tag for.
 type clue struct {
-	name  string
+	key   uint64
 	words int // that it names: the more, the fewer other sentences it touches
 }
 
@@ -63,7 +63,13 @@ func cluesAt(words []string, drafts []contract.TagDoubt, i int) []clue {
 		}
 		return drafts[i+offset].Best
 	}
-	of := func(words int, values ...string) clue { return clue{strings.Join(values, " "), words} }
+	of := func(words int, values ...string) clue {
+		c := clue{words: words}
+		for _, value := range values {
+			c.key = ((c.key ^ c.key>>32) + uint64(hash(value))) * golden
+		}
+		return c
+	}
 	form, draft := vocab.Form(word(0)), tag(0)
 	return []clue{
 		of(0, "draft", draft, drafts[i].RunnerUp), of(0, "shape", draft, vocab.Shape(word(0))), of(0, "suffix", draft, vocab.Suffix(word(0))),
@@ -85,7 +91,7 @@ func (a Amendments) scores(clues []clue, draft contract.TagDoubt) map[string]flo
 		scores[draft.RunnerUp] = otherLead - clearLead
 	}
 	for _, c := range clues {
-		for tag, weight := range a[c.name] {
+		for tag, weight := range a[c.key] {
 			scores[tag] += weight
 		}
 	}
@@ -127,8 +133,8 @@ type Draft struct {
 func (a Amendments) Learn(ctx context.Context, drafts []Draft, trust float64, seed uint64) (Amendments, error) {
 	const broadPasses, mostPasses, margin = 5, 20, 0.5
 	learnt := Amendments{}
-	for name, weights := range a {
-		learnt[name] = maps.Clone(weights)
+	for key, weights := range a {
+		learnt[key] = maps.Clone(weights)
 	}
 	// Steps are by a clue's number of words. The last passes only see to what is left.
 	steps := map[int]float64{0: trust / 16, 1: (0.25 + trust) / 5, 2: 0.25, 5: 0.25}
@@ -151,7 +157,7 @@ func (a Amendments) Learn(ctx context.Context, drafts []Draft, trust float64, se
 				}
 				wrong = true
 				for _, c := range clues {
-					learnt.move(c.name, gold.Tag, rival, steps[c.words])
+					learnt.move(c.key, gold.Tag, rival, steps[c.words])
 				}
 			}
 		}
@@ -159,7 +165,7 @@ func (a Amendments) Learn(ctx context.Context, drafts []Draft, trust float64, se
 	return learnt, nil
 }
 
-func (a Amendments) move(clue, towards, from string, step float64) {
+func (a Amendments) move(clue uint64, towards, from string, step float64) {
 	if step == 0 {
 		return
 	}
