@@ -45,7 +45,7 @@ func TestInvestigation(t *testing.T) {
 		for line := range strings.Lines(string(block[1])) {
 			if command, ok := strings.CutPrefix(line, "$ "); ok {
 				shell := exec.Command("sh", "-c", command)
-				shell.Dir, shell.Env = dir, append(os.Environ(), "HOME="+dir, "XDG_CACHE_HOME="+dir) // for the index
+				shell.Dir = dir
 				output, err := shell.CombinedOutput()
 				if err != nil {
 					t.Fatalf("%s%v\n%s", line, err, output)

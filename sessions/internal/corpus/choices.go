@@ -93,7 +93,9 @@ func (s *selection) chancesAmong(choice readings.Choice) (count int) {
 // recurringChoices lists the costliest choices, those that do recur first, each with the chances that there were to get it wrong.
 func recurringChoices(s *selection, into *pane.Summary) {
 	const mostRows = 40
-	into.Columns, into.Note = []string{"choice", "wrong", "chances", "brackets"}, s.hotSpots()
+	if into.Columns = []string{"choice", "wrong", "chances", "brackets"}; s.filter.Scope() == scored.OfSentence {
+		into.Note = s.hotSpots()
+	}
 	all := s.recurrences()
 	names := slices.SortedFunc(maps.Keys(all), func(a, b string) int {
 		return cmp.Or(min(all[b].mistakes, 2)-min(all[a].mistakes, 2), all[b].brackets-all[a].brackets, cmp.Compare(a, b))
