@@ -54,10 +54,13 @@ func (c *Corpus) Prepare(ctx context.Context) error {
 	} else if err == nil && c.Foreign == "" {
 		counts, err = c.Model.Counts()
 	}
+	if err != nil {
+		return err
+	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.counts = counts
-	return err
+	return nil
 }
 
 // A recurrence is one choice, and the mistakes in it.
