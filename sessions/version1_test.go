@@ -89,7 +89,7 @@ func FuzzCommands(f *testing.F) {
 		f.Add(script)
 	}
 	f.Fuzz(func(t *testing.T, script string) {
-		if strings.Contains(script, "save") || strings.Contains(script, "export") {
+		if regexp.MustCompile("(?i)save|export|pin").MatchString(script) {
 			t.Skip("these write wherever they are told to")
 		}
 		u := start(t, config)

@@ -34,6 +34,8 @@ func (w walker) command() string {
 	switch {
 	case name == "save":
 		return "save " + filepath.Join(w.folder, w.pick("walk.json", "absent/walk.json"))
+	case name == "pin":
+		return "pin " + filepath.Join(w.folder, "cases.txt")
 	case name == "export":
 		form := w.pick(exportForms()...)
 		return "export " + form + " " + filepath.Join(w.folder, "walk."+form)
