@@ -21,7 +21,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README*, docs, completions]
+    files: [LICENSE, README*, CHANGELOG.md, docs, completions]
 
 checksum:
   name_template: checksums.txt
