@@ -88,7 +88,7 @@ func arrangeTrees(s State, room Room) []Band {
 
 // treeLists leads with the errors, or with the readings where there is no gold tree to have errors against.
 func treeLists(s State, width int) []Slot {
-	const widthForTwo, forNBest, leastForErrors = 150, 68, 54
+	const widthForTwo, forNBest, leastForErrors = 150, 61, 54
 	errors, parses, readings := pane.ErrorsPane, pane.NBestPane, pane.ReadingsPane
 	hasGold := s.Status.F1 != nil
 	switch {
