@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/manifest"
 )
 
 // scorerNames returns the names of the scorers that pass a test.
@@ -45,4 +46,47 @@ func scorersFlag(cmd *cobra.Command, value *[]string, usage string) {
 		return offers, cobra.ShellCompDirectiveNoFileComp
 	}
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("scorers", complete))
+}
+
+func rerankFlag(cmd *cobra.Command, options *parsing.Options, usage string) {
+	var rerankers []parsing.Linearization
+	for _, name := range scorerNames(func(s parsing.Scorer) bool { return s.Reranks }) {
+		rerankers = append(rerankers, parsing.Linearization(name))
+	}
+	choiceFlag(cmd, &options.Rerank, "rerank", usage, rerankers...)
+}
+
+func warnOfUntunedReranker(parser *parsing.Parser, warn func(string)) {
+	if o := parser.Options(); !parser.RerankerTuned() {
+		warn(fmt.Sprintf("the λ for reranking with %s is untuned; `beamscope tune --scorers %s --rerank %[1]s` finds a better one", o.Rerank, strings.Join(o.Scorers, ",")))
+	}
+}
+
+// rerankedSum writes a reranking with its λs: perceptron + 2·bo1, reranked with 0.5·td.
+func rerankedSum(info manifest.Info, reranking manifest.Reranking) string {
+	tuning := manifest.Tuning{Scorers: reranking.Scorers}
+	if at := slices.IndexFunc(info.Tunings, func(t manifest.Tuning) bool { return slices.Equal(t.Scorers, reranking.Scorers) }); at >= 0 {
+		tuning = info.Tunings[at]
+	}
+	return fmt.Sprintf("%s, reranked with %g·%s", weightedSum(tuning), reranking.Lambda, reranking.Reranker)
+}
+
+// warnIfUncalibrated says so if a parser's confidences were not fitted for it, and how to fit them.
+func warnIfUncalibrated(model *parsing.Model, parser *parsing.Parser, warn func(string)) {
+	const rough = "they rank the brackets, but are only rough as chances"
+	o := parser.Options()
+	cure := fmt.Sprintf("`beamscope tune --confidence --scorers %s --beam %d", strings.Join(o.Scorers, ","), o.Beam)
+	if o.Rerank != "" {
+		cure += " --rerank " + string(o.Rerank)
+	}
+	switch borrowed, own := parser.Calibration(); {
+	case own:
+	case model.Program() != nil:
+		warn("the confidences of an outside program are uncalibrated: " + rough)
+	case borrowed.Weights == nil:
+		warn("the confidences are uncalibrated: " + rough + "; " + cure + "` calibrates them")
+	default:
+		warn("the confidences are uncalibrated for this parser, and borrow the calibration of " +
+			borrowed.String() + "; " + cure + "` fits its own")
+	}
 }
