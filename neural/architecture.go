@@ -85,7 +85,10 @@ const (
 )
 
 func (a Architecture) check() error {
-	errs := []error{a.Encoder.check(), checkSize("number of heads", len(a.Heads), maxCount)}
+	errs := []error{a.Encoder.check()}
+	if onlyTags := len(a.Heads) == 0 && a.Tags != 0; !onlyTags {
+		errs = append(errs, checkSize("number of heads", len(a.Heads), maxCount))
+	}
 	for _, head := range a.Heads {
 		errs = append(errs, head.check())
 	}

@@ -149,7 +149,11 @@ func (t *Trainer) state() param.Set {
 func (t *Trainer) fingerprint() string {
 	hash := sha256.New()
 	a := t.network.architecture
-	fmt.Fprintln(hash, a.config(a.Heads[0]), t.training.Epochs, t.training.Seed, t.training.Forget)
+	var first HeadConfig
+	if len(a.Heads) > 0 {
+		first = a.Heads[0]
+	}
+	fmt.Fprintln(hash, a.config(first), t.training.Epochs, t.training.Seed, t.training.Forget)
 	if !a.fitsConfig() || t.training.Withhold != nil || t.training.Pace != 0 {
 		fmt.Fprintln(hash, a.Heads, a.Tags, a.Encoder.Letters, a.Encoder.Vectors, t.training.Withhold, t.training.Pace)
 	}

@@ -6,17 +6,35 @@ import (
 
 // TagLogProbs returns, for each word, the log-probability of each tag. The
 // network must have a tagger head.
-func (e *Encoding) TagLogProbs() [][]float32 {
+func (e *Encoding) TagLogProbs() [][]float32 { return e.tagLogProbs()[0] }
+
+// TagLogProbs is [Encoding.TagLogProbs] for each of some sentences, to the bit. It
+// is faster, since one reading of the weights serves them all.
+func (n *Network) TagLogProbs(sentences []Sentence) [][][]float32 {
+	for _, sentence := range sentences {
+		must(n.architecture.Encoder.checkSentence(sentence))
+	}
+	p := encoderPasses.Get().(*encoderPass)
+	defer encoderPasses.Put(p)
+	logProbs := n.encode(p, sentences).tagLogProbs()
+	p.encoding, p.sentences = Encoding{}, nil
+	return logProbs
+}
+
+func (e *Encoding) tagLogProbs() [][][]float32 {
 	tagger := e.network.tagger
 	if tagger == nil {
 		panic("neural: the network has no tagger head")
 	}
 	scores := kernel.NewMatrix(e.states.Rows, tagger.Weights.Cols)
 	tagger.Set(scores, e.states)
-	logProbs := make([][]float32, e.lengths[0])
-	e.eachWord(func(_, word, row int) {
-		logProbs[word] = scores.Row(row)
-		kernel.LogSoftmax(logProbs[word])
+	logProbs := make([][][]float32, len(e.lengths))
+	for i, length := range e.lengths {
+		logProbs[i] = make([][]float32, length)
+	}
+	e.eachWord(func(i, word, row int) {
+		logProbs[i][word] = scores.Row(row)
+		kernel.LogSoftmax(logProbs[i][word])
 	})
 	return logProbs
 }
@@ -28,7 +46,7 @@ func (e *Encoding) TagLogProbs() [][]float32 {
 // The tags' loss is multiplied by the number of heads, so that they keep their
 // say in the encoder.
 func learnTags(p *workspace, e *Encoding, examples []JointExample, dStates kernel.Matrix) (loss float64) {
-	tagger, weight := e.network.tagger, len(e.network.heads)
+	tagger, weight := e.network.tagger, max(1, len(e.network.heads))
 	p.arena.Reset()
 	scores := tagger.Apply(&p.arena, e.states)
 	dScores := p.arena.Zeros(scores.Rows, scores.Cols) // the marks have no tags

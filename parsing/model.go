@@ -34,6 +34,7 @@ type Model struct {
 	provider provider
 	file     *modelfile.File // it has no bytes and no scorers if the provider is a program
 	anyTag   bool            // a program has left open which tags it knows
+	kept     *keptTags       // nil unless the model came from KeepingTags
 	lexicon  lexicon
 	panel    witnessParsers
 }
@@ -42,16 +43,20 @@ func modelOf(file *modelfile.File, err error) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	return ownModel(file), nil
+}
+
+func ownModel(file *modelfile.File) *Model {
 	m := &Model{file: file}
 	m.provider = ownFile{m}
-	return m, nil
+	return m
 }
 
 // A provider is where a model's parsers and tags come from: its own file, or an outside program.
 type provider interface {
 	systems() []System
 	parser(Options) (*Parser, error)
-	tag(ctx context.Context, words []string) ([]string, error)
+	tag(ctx context.Context, sentences [][]string) ([][]string, error)
 	doubts(ctx context.Context, words []string) ([]contract.TagDoubt, error)
 	uses(word string) int
 	checkTags(tokens []trees.Token) error
@@ -64,8 +69,12 @@ type ownFile struct{ *Model }
 func (m ownFile) systems() []System { return asSystems(m.file.Parsers()) }
 func (m ownFile) hash() string      { return m.file.Hash() }
 
-func (m ownFile) tag(ctx context.Context, words []string) ([]string, error) {
-	return m.file.Tag(ctx, words)
+func (m ownFile) tag(ctx context.Context, sentences [][]string) ([][]string, error) {
+	respelled := make([][]string, len(sentences))
+	for i, words := range sentences {
+		respelled[i] = m.file.Brackets.ToTag(words)
+	}
+	return m.file.TagAll(ctx, respelled)
 }
 
 // checkTags refuses none, since students parse with tags of their own, and Mismatch warns of a treebank's.
@@ -199,7 +208,11 @@ func (l *lexicon) Doubts(ctx context.Context, words []string) ([]contract.TagDou
 }
 
 func (m ownFile) doubts(ctx context.Context, words []string) ([]contract.TagDoubt, error) {
-	return m.file.Doubts(ctx, m.file.Brackets.ToTag(words))
+	doubts, err := m.file.Doubts(ctx, m.file.Brackets.ToTag(words))
+	if err != nil {
+		return nil, err
+	}
+	return doubts[0], nil
 }
 
 func (l *lexicon) Uses(word string) int { return l.model.provider.uses(word) }

@@ -79,19 +79,37 @@ func (p *Parser) tag(ctx context.Context, tokens []trees.Token, fromTreebank boo
 
 // fillTags returns tokens with the tagger's tags, but for their own if they are to keep those.
 func (p *Parser) fillTags(ctx context.Context, tokens []trees.Token, keep bool) ([]trees.Token, error) {
-	if keep && !slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
-		return tokens, nil
-	}
-	tags, err := p.model.provider.tag(ctx, p.model.file.Brackets.ToTag(trees.Words(tokens)))
+	filled, err := p.fillAllTags(ctx, [][]trees.Token{tokens}, keep)
 	if err != nil {
 		return nil, err
 	}
-	for i, token := range tokens {
-		if keep {
-			tags[i] = cmp.Or(token.Tag, tags[i])
+	return filled[0], nil
+}
+
+// fillAllTags is fillTags for several sentences, which the tagger takes at once.
+func (p *Parser) fillAllTags(ctx context.Context, sentences [][]trees.Token, keep bool) ([][]trees.Token, error) {
+	var words [][]string
+	var places []int
+	for i, tokens := range sentences {
+		if !keep || slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
+			words, places = append(words, trees.Words(tokens)), append(places, i)
 		}
 	}
-	return tagger.WithTags(tokens, tags), nil
+	predicted, err := p.model.tag(ctx, words)
+	if err != nil {
+		return nil, err
+	}
+	sentences = slices.Clone(sentences)
+	for n, place := range places {
+		filled := tagger.WithTags(sentences[place], predicted[n])
+		for i, token := range sentences[place] {
+			if keep && token.Tag != "" {
+				filled[i] = token
+			}
+		}
+		sentences[place] = filled
+	}
+	return sentences, nil
 }
 
 // Parse returns the best parse of a sentence, which it tags if need be.
@@ -258,12 +276,4 @@ func (p *Parser) addSurprisal(ctx context.Context, tokens []trees.Token, results
 		results[i].Surprisal, results[i].Unknown = bits, unknown
 	}
 	return err
-}
-
-// WithoutBracketLookup returns the model with "[" looked up as it is written, even if
-// its treebank has only -LSB-. A saved session may have its notes on such parses.
-func (m *Model) WithoutBracketLookup() (*Model, error) {
-	literal := *m.file
-	literal.Brackets = tokenizer.Brackets{}
-	return modelOf(&literal, nil)
 }

@@ -31,10 +31,14 @@ var errHasNoFile = errors.New("a model whose parser is a program cannot be saved
 // It keeps m's tokenizer and scoring parameters, and m's tagger unless the program tags.
 // It has no file, and so cannot be saved, tuned or trained further.
 func (m *Model) WithProgram(program *external.Program) (*Model, error) {
-	d := program.Description()
-	if d == nil {
+	if program.Description() == nil {
 		return nil, errors.New("the program has not started")
 	}
+	return m.withStarted(program), nil
+}
+
+func (m *Model) withStarted(program *external.Program) *Model {
+	d := program.Description()
 	with := &Model{anyTag: len(d.Tags) == 0, file: &modelfile.File{
 		Info: manifest.Info{Tags: string(GoldTags), Labels: d.Labels}, Heads: cmp.Or(d.Heads, m.file.Heads),
 		Params: m.file.Params, Tokenizer: m.file.Tokenizer, Tagger: m.file.Tagger, Tags: m.file.Tags,
@@ -53,7 +57,7 @@ func (m *Model) WithProgram(program *external.Program) (*Model, error) {
 		}
 		with.file.Common = counts.Vocabulary(1, 0)
 	}
-	return with, nil
+	return with
 }
 
 // Program returns the program that is the model's parser, or nil if it has its own.
@@ -67,8 +71,8 @@ func (m *Model) Program() *external.Program {
 // ReadsUPOS reports whether the model's parsers take their tags from the UPOS column of CoNLL-U, for input.Options.
 func (m *Model) ReadsUPOS() bool { return m.Program() != nil && m.Program().Description().UPOS }
 
-// KnownAs reports whether a hash that was stored is this model's.
-func (m *Model) KnownAs(hash string) bool {
+// knownAs reports whether a hash that was stored is this model's.
+func (m *Model) knownAs(hash string) bool {
 	o, isProgram := m.provider.(*outside)
 	return hash == m.Hash() || isProgram && hash == o.withBase(o.Description().FormerHash)
 }
@@ -82,11 +86,15 @@ func (o *outside) withBase(hash string) string {
 
 func (o *outside) systems() []System { return []System{System(o.Description().System)} }
 
-func (o *outside) tag(ctx context.Context, words []string) ([]string, error) {
-	if o.Description().Tagger {
-		return o.Tag(ctx, words)
+func (o *outside) tag(ctx context.Context, sentences [][]string) (tags [][]string, err error) {
+	if !o.Description().Tagger {
+		return o.base.provider.tag(ctx, sentences)
 	}
-	return o.base.provider.tag(ctx, o.base.file.Brackets.ToTag(words))
+	tags = make([][]string, len(sentences))
+	for i := 0; i < len(sentences) && err == nil; i++ {
+		tags[i], err = o.Tag(ctx, sentences[i])
+	}
+	return tags, err
 }
 
 // doubts has none for a program's tagger, which gives no second choice, and shows none of ours beside bare trees.

@@ -140,15 +140,14 @@ func (p *Parser) parseGroup(ctx context.Context, group []input.Sentence, n int) 
 			answers[i].Parsed, answers[i].err = p.parseSentence(ctx, s, n)
 			continue
 		}
-		// All the tagging comes first, so that the tagger's weights and the network's take turns in the cache.
-		tokens, err := p.tag(ctx, p.givenTokens(s), false)
-		if err != nil {
-			return nil, err
-		}
-		batch, places = append(batch, tokens), append(places, i)
+		batch, places = append(batch, p.givenTokens(s)), append(places, i)
 	}
 	if len(batch) == 0 {
 		return answers, nil
+	}
+	batch, err := p.fillAllTags(ctx, batch, true)
+	if err != nil {
+		return nil, err
 	}
 	lookup, known := p.lookup(), make([][]trees.Token, len(batch))
 	for i, tokens := range batch {

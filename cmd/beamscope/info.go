@@ -105,7 +105,10 @@ func describeModel(model *parsing.Model) string {
 		if component.Members > 1 {
 			component.Summary += fmt.Sprintf(", an ensemble of %d", component.Members)
 		}
-		row(component.Name, component.Summary)
+		if row(component.Name, component.Summary); component.Name == "tagger" && info.Corrector != nil {
+			row("corrector", info.Corrector.Summary)
+			row("  credit", info.Corrector.Credit)
+		}
 	}
 	text.WriteString("\nF1 on dev\n")
 	for _, tuning := range info.Tunings {

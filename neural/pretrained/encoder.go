@@ -29,6 +29,9 @@ func (e *Encoder) Layers() []int { return slices.Clone(e.layers) }
 // Width is the size of a word's state in one layer.
 func (e *Encoder) Width() int { return e.network.config.Width }
 
+// Pieces is the number of pieces into which a word is cut. The commonest words have one.
+func (e *Encoder) Pieces(word string) int { return len(e.tokenizer.Cut(word, true)) }
+
 // batchRows is how many pieces go through the network together: enough to pay
 // for fetching the weights from memory, and few enough to stay in the cache.
 const batchRows = 384

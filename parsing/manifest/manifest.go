@@ -19,7 +19,8 @@ type Info struct {
 	Heads      string      `json:"heads"` // the head rules' name
 	Labels     []string    `json:"labels"`
 	MaxUnaries int         `json:"max_unaries"`
-	Encoder    *Encoder    `json:"encoder,omitempty"` // nil if each RNN has its own
+	Encoder    *Encoder    `json:"encoder,omitempty"`   // nil if each RNN has its own
+	Corrector  *Corrector  `json:"corrector,omitempty"` // nil unless a network corrects the tagger
 	Components []Component `json:"components"`
 	Tunings    []Tuning    `json:"tunings"`
 	Rerankings []Reranking `json:"rerankings,omitempty"`
@@ -113,6 +114,14 @@ type Encoder struct {
 	Summary    string      `json:"summary"`
 	Pretrained *Pretrained `json:"pretrained,omitempty"`
 	Origin     *Origin     `json:"origin,omitempty"` // as a Component's
+}
+
+// Corrector describes a network that corrects the tagger's tags, and has learnt from more than the treebank.
+type Corrector struct {
+	Summary string `json:"summary"`
+	Credit  string `json:"credit"`
+	// AddedTo is the hash of the model that differs from this one only in having no corrector, if there is one.
+	AddedTo string `json:"added_to,omitempty"`
 }
 
 // Pretrained names the frozen encoder that feeds a shared one. The model holds none of its weights.

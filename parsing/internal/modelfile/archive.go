@@ -135,7 +135,10 @@ func (e Entries) Put(name string, value io.WriterTo) error {
 // Assemble returns the file made of a manifest, fresh entries, and whatever
 // else base holds outside the components that are fresh. Base may be nil.
 func Assemble(info manifest.Info, fresh Entries, base *File) (*File, error) {
-	info.SameAs = ""
+	if info.SameAs = ""; info.Corrector != nil {
+		changed := *info.Corrector
+		changed.AddedTo, info.Corrector = "", &changed
+	}
 	data, err := pack(info, fresh, base)
 	if err != nil {
 		return nil, err
@@ -175,7 +178,7 @@ func pack(info manifest.Info, fresh Entries, base *File) ([]byte, error) {
 		return nil, err
 	}
 	var file bytes.Buffer
-	writer, replaced := zip.NewWriter(&file), map[string]bool{}
+	writer, replaced := zip.NewWriter(&file), map[string]bool{corrector: info.Corrector == nil}
 	for _, name := range slices.Sorted(maps.Keys(fresh)) {
 		replaced[componentOf(name)] = true
 		header := &zip.FileHeader{Name: name, Method: zip.Deflate}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/beamscope/beamscope/neural"
 	"github.com/beamscope/beamscope/neural/pretrained"
-	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
@@ -100,40 +99,4 @@ func ReportDownload(progress func(Progress)) func(pretrained.Download) {
 		}
 		progress(Progress{Task: d.Name, Done: int(d.Done / kilobyte), Total: int(d.Total / kilobyte)})
 	}
-}
-
-// Tag returns a tag for each word, from the tagger head if the model has one.
-func (f *File) Tag(ctx context.Context, words []string) ([]string, error) {
-	if f.shared == nil && len(f.Amendments) == 0 {
-		return f.Tagger.Tag(words), nil
-	}
-	doubts, err := f.Doubts(ctx, words)
-	return BestTags(doubts), err
-}
-
-// Doubts returns the two best tags for each word, from the same tagger as Tag.
-func (f *File) Doubts(ctx context.Context, words []string) ([]contract.TagDoubt, error) {
-	drafts, err := f.Drafts(ctx, words)
-	return f.Amendments.Amend(words, drafts), err
-}
-
-// Drafts is Doubts without the Amendments.
-func (f *File) Drafts(ctx context.Context, words []string) ([]contract.TagDoubt, error) {
-	if f.shared == nil {
-		return f.Tagger.Doubts(words), nil
-	}
-	shared, err := f.shared.read()
-	if err != nil {
-		return nil, err
-	}
-	return shared.Tag(ctx, words, f.Tagger.Tag)
-}
-
-// BestTags returns the first choice of each doubt.
-func BestTags(doubts []contract.TagDoubt) []string {
-	tags := make([]string, len(doubts))
-	for i, doubt := range doubts {
-		tags[i] = doubt.Best
-	}
-	return tags
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/limit"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/leftcorner"
+	"github.com/beamscope/beamscope/parsing/internal/rnn"
 	"github.com/beamscope/beamscope/parsing/internal/tagger"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
@@ -51,6 +52,8 @@ type File struct {
 	archive archive
 	scorers map[string]lazyScorer
 	shared  *sharedEncoder // nil if each RNN has its own
+
+	corrector func() (*rnn.Corrector, error) // reads it, once; nil if there is none
 }
 
 // Progress reports on long work, as parsing.Progress does.
@@ -103,6 +106,9 @@ func open(prefix string, data []byte) (f *File, err error) {
 	}
 	if f.archive.has(CountsEntry) {
 		f.Counts = sync.OnceValues(func() (*readings.Table, error) { return decodeEntry(f.archive, CountsEntry, readings.ReadTable) })
+	}
+	if f.Info.Corrector != nil {
+		f.corrector = sync.OnceValues(func() (*rnn.Corrector, error) { return readCorrector(f.archive) })
 	}
 	f.shared = newSharedEncoder(f.archive, f.Info)
 	if err := f.readSystem(); err != nil {

@@ -1,6 +1,7 @@
 package modelfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -54,7 +55,12 @@ func (f *File) Has(scorer string) bool { return f.scorers[scorer] != nil }
 type lazyScorer func() (beam.Model, error)
 
 // ReadAll reads every scorer that is still unread, and so finds any damage.
-func (f *File) ReadAll() error { return f.ReadScorers(slices.Collect(maps.Keys(f.scorers))...) }
+func (f *File) ReadAll() (err error) {
+	if f.corrector != nil {
+		_, err = f.corrector()
+	}
+	return cmp.Or(err, f.ReadScorers(slices.Collect(maps.Keys(f.scorers))...))
+}
 
 // ReadScorers reads those of some scorers that the model has, side by side.
 func (f *File) ReadScorers(names ...string) error {

@@ -39,8 +39,13 @@ func (s *Shared) Tag(ctx context.Context, words []string, draft func(words []str
 	if err != nil {
 		return nil, err
 	}
-	tags, doubts := s.vocabularies.Tags, make([]contract.TagDoubt, len(words))
-	for i, logProbs := range encoding.TagLogProbs() {
+	return doubtsOf(encoding.TagLogProbs(), s.vocabularies.Tags), nil
+}
+
+// doubtsOf finds each word's two best tags, and spoils their log-probabilities.
+func doubtsOf(words [][]float32, tags *vocab.Vocabulary) []contract.TagDoubt {
+	doubts := make([]contract.TagDoubt, len(words))
+	for i, logProbs := range words {
 		logProbs[vocab.Unknown] = float32(math.Inf(-1))
 		best, top := takeBest(logProbs)
 		doubts[i].Best = tags.Name(best)
@@ -48,13 +53,17 @@ func (s *Shared) Tag(ctx context.Context, words []string, draft func(words []str
 			doubts[i].RunnerUp, doubts[i].Margin, doubts[i].Close = tags.Name(second), top-next, top-next < closeOdds
 		}
 	}
-	return doubts, nil
+	return doubts
 }
 
 // takeBest returns the likeliest id, and rules it out.
 func takeBest(logProbs []float32) (id int32, logProb float64) {
-	top := slices.Max(logProbs)
-	at := max(0, slices.Index(logProbs, top)) // a damaged network may give NaN, which equals nothing
+	at, top := 0, logProbs[0]
+	for i, x := range logProbs {
+		if x > top {
+			at, top = i, x
+		}
+	}
 	logProbs[at] = float32(math.Inf(-1))
 	return int32(at), float64(top)
 }

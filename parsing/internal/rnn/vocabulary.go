@@ -103,9 +103,11 @@ func (v Vocabularies) Inputs() []neural.Input {
 }
 
 func (v Vocabularies) encode(words []trees.Token) [][]int32 {
-	ids := make([][]int32, len(words))
+	const inputs = 4
+	ids, all := make([][]int32, len(words)), make([]int32, 0, inputs*len(words))
 	for i, word := range words {
-		ids[i] = []int32{v.Words.ID(vocab.Form(word.Word)), v.Tags.ID(word.Tag), v.Suffixes.ID(vocab.Suffix(word.Word)), v.Shapes.ID(vocab.Shape(word.Word))}
+		all = append(all, v.Words.ID(vocab.Form(word.Word)), v.Tags.ID(word.Tag), v.Suffixes.ID(vocab.Suffix(word.Word)), v.Shapes.ID(vocab.Shape(word.Word)))
+		ids[i] = all[inputs*i:][:inputs:inputs]
 	}
 	return ids
 }

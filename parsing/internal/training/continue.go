@@ -317,7 +317,8 @@ func (s *sequel) amendTags(ctx context.Context, file *modelfile.File) error {
 	draft := func(by *modelfile.File, sentence int) error {
 		gold := slices.Clone(s.trainTokens[sentence])
 		words := file.Brackets.ToTag(trees.Words(gold))
-		tags, err := by.Drafts(ctx, words)
+		all, err := by.Drafts(ctx, words)
+		tags := slices.Concat(all...)
 		for i := range tags {
 			// Old trees only hold it back from changing what is right.
 			if gold[i].Word = words[i]; sentence >= s.fresh && gold[i].Tag != tags[i].Best {

@@ -243,6 +243,7 @@ func (r *run) info() manifest.Info {
 	}
 	if r.From != nil {
 		old := withOrigins(r.From.Info)
+		info.Corrector = old.Corrector
 		info.Encoder, info.Credit = old.Encoder, cmp.Or(r.Credit, creditFor(old, modelfile.DataFor(modelfile.TrainRole, r.data)))
 		fresh := func(name string) bool {
 			return slices.ContainsFunc(r.components, func(c manifest.Component) bool { return c.Name == name })
@@ -266,7 +267,8 @@ func (r *run) info() manifest.Info {
 		}
 	}
 	if r.encoder != nil {
-		info.Encoder, info.Tunings, info.Rerankings = r.encoder, nil, nil // they were found with another tagger's tags
+		info.Encoder, info.Corrector = r.encoder, nil
+		info.Tunings, info.Rerankings = nil, nil // they were found with another tagger's tags
 	}
 	slices.SortFunc(info.Components, func(a, b manifest.Component) int { return modelfile.CompareScorers(a.Name, b.Name) })
 	slices.SortFunc(info.Tunings, func(a, b manifest.Tuning) int {

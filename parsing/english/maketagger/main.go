@@ -1,0 +1,148 @@
+// Maketagger gives the bundled model the network that corrects its tagger, and leaves its parsers as they are.
+// docs/internals/tagger.md describes the method and its sources.
+//
+//	go run ./parsing/english/maketagger -train masc/train -dev masc/dev
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"log"
+	"os"
+	"strings"
+
+	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
+	"github.com/beamscope/beamscope/neural/pretrained"
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/english/large"
+	"github.com/beamscope/beamscope/parsing/internal/checkpoint"
+	"github.com/beamscope/beamscope/parsing/internal/modelfile"
+	"github.com/beamscope/beamscope/parsing/internal/rnn"
+	"github.com/beamscope/beamscope/parsing/internal/tagger"
+	"github.com/beamscope/beamscope/trees"
+)
+
+var (
+	modelPath   = flag.String("model", "parsing/english/english.model", "the model's `file`, which is rewritten")
+	trainPath   = flag.String("train", "masc/train", "the `treebank` that the model was trained on")
+	devPath     = flag.String("dev", "masc/dev", "the `treebank` that it was tuned on")
+	wordNetPath = flag.String("wordnet", "/usr/share/wordnet", "the `folder` of WordNet 3.0's database")
+	workPath    = flag.String("work", "tagger.checkpoints", "a `folder` for checkpoints, from which a stopped run resumes")
+)
+
+func main() {
+	flag.Parse()
+	if err := run(context.Background()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context) error {
+	data, err := os.ReadFile(*modelPath)
+	if err != nil {
+		return err
+	}
+	base, err := modelfile.ReadLazily(*modelPath, data)
+	if err != nil {
+		return err
+	}
+	work := checkpoint.Store{Dir: *workPath}
+	s, err := gather(ctx, base.Tagger, work)
+	if err != nil {
+		return err
+	}
+	corrector, err := s.train(ctx, work.File("corrector", ""))
+	if err != nil {
+		return err
+	}
+	file, err := install(ctx, base, corrector, work)
+	if err != nil {
+		return err
+	}
+	return wholefile.Replace(*modelPath, file)
+}
+
+func gather(ctx context.Context, perceptron *tagger.Tagger, work checkpoint.Store) (s sources, err error) {
+	s.perceptron = perceptron
+	bank, err := trees.ReadTreebank(*trainPath, trees.ReadOptions{})
+	if err != nil {
+		return s, err
+	}
+	for _, tree := range bank.Trees {
+		s.treebank = append(s.treebank, tree.Tokens())
+	}
+	if s.wordNet, err = readWordNet(*wordNetPath); err != nil {
+		return s, err
+	}
+	teacher, err := large.Model()
+	if err != nil {
+		return s, err
+	}
+	if s.encoder, err = pretrained.Open(ctx, teacher.Info().Encoder.Pretrained.Source, pretrained.Options{Layers: []int{0}}); err != nil {
+		return s, err
+	}
+	s.examples, err = once(work, "examples", func() ([][]trees.Token, error) { return tagExamples(ctx, teacher, s.wordNet.examples) })
+	if err != nil {
+		return s, err
+	}
+	s.drafts, err = once(work, "drafts", func() ([][]string, error) { return tagger.Jackknife(ctx, s.treebank, folds, seed, 1, nil) })
+	return s, err
+}
+
+// once does some work, unless its checkpoint has the result.
+func once[T any](work checkpoint.Store, task string, do func() (T, error)) (result T, err error) {
+	log.Print(task)
+	data, err := work.File(task, "").Once(func() ([]byte, error) {
+		result, err := do()
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(result)
+	})
+	if err == nil {
+		err = json.Unmarshal(data, &result)
+	}
+	return result, err
+}
+
+// tagExamples gives each example a capital and a full stop, as the teacher is used to, and then the teacher's tags.
+func tagExamples(ctx context.Context, teacher *parsing.Model, examples []string) (tagged [][]trees.Token, _ error) {
+	for _, example := range examples {
+		if !strings.ContainsAny(example[len(example)-1:], ".?!") {
+			example += "."
+		}
+		words := teacher.Tokenizer().Tokenize(capitalized(example))
+		doubts, err := teacher.Lexicon().Doubts(ctx, words)
+		if err != nil {
+			return nil, err
+		}
+		tokens := make([]trees.Token, len(words))
+		for i, doubt := range doubts {
+			tokens[i] = trees.Token{Word: words[i], Tag: doubt.Best}
+		}
+		tagged = append(tagged, tokens)
+	}
+	return tagged, nil
+}
+
+func (s sources) train(ctx context.Context, state checkpoint.File) (*rnn.Corrector, error) {
+	corrector, trainer, err := s.prepare(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := state.Restore(trainer.Restore); err != nil {
+		return nil, err
+	}
+	for trainer.Done() < trainer.Epochs() {
+		loss, err := trainer.Epoch(ctx, nil)
+		if err == nil {
+			err = state.Save(trainer)
+		}
+		if err != nil {
+			return nil, err
+		}
+		log.Printf("pass %d of %d: loss %.3f", trainer.Done(), trainer.Epochs(), loss)
+	}
+	return corrector, nil
+}

@@ -1,0 +1,106 @@
+package rnn
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/beamscope/beamscope/neural"
+	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/parsing/internal/vocab"
+	"github.com/beamscope/beamscope/trees"
+)
+
+// A Corrector is a small network whose only head is a tagger. It reads words with the perceptron's
+// tags, and with their vectors from a dictionary. It is safe for many goroutines.
+type Corrector struct {
+	Vocabularies Vocabularies // Tokens is nil
+	Dictionary   Dictionary
+	Network      *neural.Network
+}
+
+// Check reports parts that do not belong together.
+func (c *Corrector) Check() error {
+	v, a := c.Vocabularies, c.Network.Architecture()
+	if slices.Contains([]*vocab.Vocabulary{v.Words, v.Tags, v.Suffixes, v.Shapes}, nil) {
+		return errors.New("a vocabulary is missing")
+	}
+	if !v.fit(a.Encoder.Inputs) || a.Tags != v.Tags.Size() || a.Tags < 2 {
+		return errors.New("the network does not fit its vocabularies")
+	}
+	return nil
+}
+
+// draftBonus is the lead, in nats, that another tag needs over the perceptron's. It was chosen on MASC's development set.
+const draftBonus = 1
+
+// Correct returns the two best tags for each word of some drafts. A sentence's do not depend on the others.
+func (c *Corrector) Correct(drafts [][]trees.Token) [][]contract.TagDoubt {
+	const batchWords = 400 // enough to pay for reading the weights, and few enough to stay in the cache
+	order := make([]int, len(drafts))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return len(drafts[a]) - len(drafts[b]) })
+	doubts := make([][]contract.TagDoubt, len(drafts))
+	for len(order) > 0 {
+		var batch []neural.Sentence
+		for words := 0; words < batchWords && len(batch) < len(order); {
+			draft := drafts[order[len(batch)]]
+			batch, words = append(batch, c.sentence(draft, c.Network.VectorLength())), words+len(draft)
+		}
+		for i, logProbs := range c.Network.TagLogProbs(batch) {
+			for k, ids := range batch[i].Words {
+				logProbs[k][ids[tagInput]] += draftBonus
+			}
+			doubts[order[i]] = doubtsOf(logProbs, c.Vocabularies.Tags)
+		}
+		order = order[len(batch):]
+	}
+	return doubts
+}
+
+func (c *Corrector) sentence(draft []trees.Token, length int) neural.Sentence {
+	return neural.Sentence{Words: c.Vocabularies.encode(draft), Vectors: c.Dictionary.vectors(trees.Words(draft), length)}
+}
+
+// A Correction is a sentence with the perceptron's tags, and with the right ones.
+type Correction struct{ Draft, Gold []trees.Token }
+
+// NewCorrector returns an untrained corrector, and its trainer. The tags and the commonest words of text get embeddings.
+// The network is as large as the fast mode can afford.
+func NewCorrector(d Dictionary, text [][]trees.Token, corrections []Correction, training neural.Training) (*Corrector, *neural.Trainer, error) {
+	const commonWords = 8000
+	c, length := &Corrector{Dictionary: d}, 0
+	for _, vector := range d {
+		length = max(length, len(vector))
+	}
+	sequences := make([]Sequence, len(text))
+	for i, tokens := range text {
+		sequences[i].Words = tokens
+	}
+	c.Vocabularies, training.Forget = numberWords(sequences, commonWords)
+	examples, sample := make([]neural.JointExample, len(corrections)), make([]neural.Vectors, len(corrections))
+	for i, correction := range corrections {
+		examples[i].Sentence = c.sentence(correction.Draft, length)
+		for _, token := range correction.Gold {
+			examples[i].Tags = append(examples[i].Tags, c.Vocabularies.Tags.ID(token.Tag))
+		}
+		sample[i] = examples[i].Vectors
+	}
+	encoder := neural.EncoderConfig{
+		Inputs: c.Vocabularies.Inputs(), Vectors: neural.VectorsRecipe(sample, length),
+		Width: 64, Layers: 2, InputDropout: 0.18, Dropout: 0.18,
+	}
+	encoder.Vectors.Width = 64
+	for i, width := range []int{24, 16, 16, 8} {
+		encoder.Inputs[i].Width = width
+	}
+	var err error
+	c.Network, err = neural.NewNetwork(neural.Architecture{Encoder: encoder, Tags: c.Vocabularies.Tags.Size(), Optimizer: neural.Adam}, training.Seed)
+	if err != nil {
+		return nil, nil, err
+	}
+	// With no draft for some sentences, it learns to tag, and not just to copy.
+	training.Withhold, training.Pace = []float32{tagInput: 0.4}, 3
+	return c, neural.NewJointTrainer(c.Network, examples, training), nil
+}
