@@ -49,15 +49,19 @@ func Open(ctx context.Context, path string, config Config, redecode bool) (*Sess
 		return nil, fmt.Errorf("%s needs an outside program (%s), which a session never starts; give%s",
 			path, prose.Visible(file.Program), programFlags(file))
 	}
-	sameModel := config.Model.KnownAs(file.ModelHash)
+	var sameModel bool
+	config.Model, sameModel = config.Model.As(file.ModelHash)
 	isBuiltIn := parsing.IsBuiltIn(file.ModelPath) && config.Load != nil
 	if !sameModel && !redecode && !hasProgram && config.ModelPath == "" && (isBuiltIn || textfile.HasContent(file.ModelPath)) {
 		model, err := config.load(file.ModelPath)
 		if err != nil && isBuiltIn {
 			return nil, err // its encoder could not be fetched, and the error says what to do
 		}
-		if err == nil && model.Hash() == file.ModelHash {
-			config.Model, config.ModelPath, sameModel = model, file.ModelPath, true
+		if err == nil {
+			model, sameModel = model.As(file.ModelHash)
+		}
+		if sameModel {
+			config.Model, config.ModelPath = model, file.ModelPath
 		}
 	}
 	if !sameModel && !redecode {
@@ -68,10 +72,9 @@ func Open(ctx context.Context, path string, config Config, redecode bool) (*Sess
 		return nil, fmt.Errorf("%s %w (%s, SHA-256 %.12s)", path, ErrOtherModel, model, file.ModelHash)
 	}
 	if config.literalBrackets = sameModel && !file.BracketLookup && !hasProgram; config.literalBrackets {
-		if config.Model, err = config.Model.WithoutBracketLookup(); err != nil {
-			return nil, err
-		}
+		config.Model = config.Model.WithoutBracketLookup()
 	}
+	config.Model = config.Model.KeepingTags()
 	s, err := restore(ctx, file, config, sameModel)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

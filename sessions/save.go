@@ -57,7 +57,7 @@ func (s *debugger) snapshot() saved.Session {
 		Corpus:      saved.StoreCorpus(&s.corpus),
 		Breakpoints: s.breakpoints,
 		Sources:     s.files.Sources,
-		Sentences:   saved.StoreSentences(s.sentences),
+		Sentences:   saved.StoreSentences(s.sentences, c.Model),
 	}
 	if e := s.evidence; s.overlay == pane.EvidencePane && e.Template != "" {
 		file.Evidence = &saved.Evidence{Template: e.Template, Value: e.Value, Selected: e.Selected}
@@ -105,6 +105,9 @@ func restoreUnopened(ctx context.Context, file saved.Session, config Config) (*d
 	sentences, err := saved.RestoreSentences(file.Sentences)
 	if err != nil {
 		return nil, err
+	}
+	if _, same := config.Model.As(file.ModelHash); same {
+		saved.RestoreTags(file.Sentences, sentences, config.Model)
 	}
 	config.Options = restoreOptions(file.Options, config)
 	config.Where = cmp.Or(config.Where, file.Corpus.Filter)

@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -11,7 +12,9 @@ import (
 
 	"github.com/beamscope/beamscope/internal/plumbing/testkit/testmodel"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/sessions/internal/saved"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // saveAndScreen saves a session, and returns the screen that it should reopen on.
@@ -128,4 +131,33 @@ func TestASavedSessionFindsABuiltInModelByItsName(t *testing.T) {
 	}
 	defer s.Close()
 	sameScreen(t, "reopened", want, userOf(t, s).screen())
+}
+
+func TestASessionOpensWithTheTagsThatItStored(t *testing.T) {
+	config := trained(parsing.ShiftReduce)
+	u := start(t, config)
+	u.do("input John has a dog; replace 3 cat")
+	saveAndScreen(u)
+	file := storedIn(u.files.Session)
+	stored := file.Sentences[file.Sentence-1].Tags
+	equal(t, "the tags of the sentence and its branch", stored, []string{tagsOf(u.original.Tokens), tagsOf(u.Tokens)})
+
+	// This is how another tagger would have left them.
+	stored[0], stored[1] = "NN NN NN NN", "DT NN DT NN"
+	file.Cursor = saved.Cursor{}
+	u.files.Session = writeTemp(t, "other.json", `{"beamscope_session":1,"session":`+string(must(json.Marshal(file)))+`}`)
+	again := reopen(u, config)
+	equal(t, "the tags on opening", []string{tagsOf(again.original.Tokens), tagsOf(again.Tokens)}, stored)
+
+	other := start(t, config)
+	other.do("input John has a dog")
+	equal(t, "another session's tags", tagsOf(other.Tokens), tagsOf(u.original.Tokens))
+}
+
+func tagsOf(tokens []trees.Token) string {
+	var tags []string
+	for _, token := range tokens {
+		tags = append(tags, token.Tag)
+	}
+	return strings.Join(tags, " ")
 }

@@ -121,6 +121,7 @@ type opened struct {
 
 // New opens a session at step 0 of its first sentence.
 func New(ctx context.Context, config Config) (*Session, error) {
+	config.Model = config.Model.KeepingTags()
 	s, err := newDebugger(config, sentence.NewList(config.Sentences))
 	if err != nil {
 		return nil, err

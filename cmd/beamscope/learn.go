@@ -196,6 +196,9 @@ func (c *learnCommand) start(ctx context.Context, lesson *lessons.Lesson) (*less
 	if err != nil {
 		return nil, err
 	}
+	if c.record != nil {
+		model = c.record.ModelFor(lesson, model)
+	}
 	player, err := lessons.Start(ctx, lesson, sessions.Config{Model: model, ModelPath: c.decode.model, Interactive: true})
 	if err == nil && c.record != nil {
 		c.record.Follow(player)

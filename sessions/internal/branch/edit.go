@@ -65,6 +65,19 @@ func (edits Edits) Undo(parser parsing.System) (rest Edits, undone Edit, ok bool
 	return edits, Edit{}, false
 }
 
+// Wordings returns a sentence's words, and then those that each edit that replaces one leaves in its parser's branch.
+func (edits Edits) Wordings(words []string) [][]string {
+	wordings, latest := [][]string{words}, map[parsing.System]int{}
+	for _, e := range edits {
+		if e.Kind == "replace" && e.Word >= 0 && e.Word < len(words) {
+			replaced := slices.Clone(wordings[latest[e.Parser]])
+			replaced[e.Word], latest[e.Parser] = e.Name, len(wordings)
+			wordings = append(wordings, replaced)
+		}
+	}
+	return wordings
+}
+
 // largestLambda keeps scores within what a float32 holds.
 const largestLambda = 1e6
 

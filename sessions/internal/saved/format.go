@@ -110,6 +110,8 @@ type Sentence struct {
 	Typed        bool            `json:"typed,omitempty"`
 	FromTraining bool            `json:"visiting,omitempty"`
 	Broken       *cases.Rule     `json:"broken,omitempty"`
+	// Tags has the tagger's, with spaces between, for each of Edits.Wordings. They are empty for one that was never tagged.
+	Tags []string `json:"tags,omitempty"`
 }
 
 // Is reports whether a file looks like a saved session, whole or not.

@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/corpus"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
@@ -15,8 +17,8 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
-// StoreSentences returns sentences as they are stored.
-func StoreSentences(list sentence.List) []Sentence {
+// StoreSentences returns sentences as they are stored, with the tags that a model has kept for them.
+func StoreSentences(list sentence.List, model *parsing.Model) []Sentence {
 	var stored []Sentence
 	for _, s := range list {
 		one := Sentence{
@@ -28,6 +30,12 @@ func StoreSentences(list sentence.List) []Sentence {
 		}
 		if s.Adopted() {
 			one.Adopted = s.Gold.String()
+		}
+		for _, words := range s.Edits.Wordings(trees.Words(s.Tokens)) {
+			one.Tags = append(one.Tags, strings.Join(model.KeptTags(words), " "))
+		}
+		if strings.Join(one.Tags, "") == "" {
+			one.Tags = nil
 		}
 		stored = append(stored, one)
 	}
@@ -55,6 +63,16 @@ func RestoreSentences(stored []Sentence) (sentence.List, error) {
 		}
 	}
 	return list, nil
+}
+
+// RestoreTags has a model keep the stored tags of a list, which is from RestoreSentences.
+func RestoreTags(stored []Sentence, list sentence.List, model *parsing.Model) {
+	for i, s := range list {
+		wordings := s.Edits.Wordings(trees.Words(s.Tokens))
+		for n, tags := range stored[i].Tags[:min(len(wordings), len(stored[i].Tags))] {
+			model.KeepTags(wordings[n], strings.Fields(tags))
+		}
+	}
 }
 
 // withGold returns the sentence of a bracketed tree or, if that is empty, the one given.

@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/internal/tools/teach/homework"
+	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions"
 )
 
@@ -29,6 +31,8 @@ type work struct {
 	Title   string  `json:"title"`
 	Text    string  `json:"text"`
 	Answers []Entry `json:"answers"`
+	// ModelHash is set if the lesson was begun with another model than the record was.
+	ModelHash string `json:"model_sha256,omitempty"`
 }
 
 // fingerprint tells lessons apart, and versions of one.
@@ -36,6 +40,19 @@ func fingerprint(text string) string { return homework.Fingerprint(strings.TrimS
 
 func (c content) indexOf(lesson *Lesson) int {
 	return slices.IndexFunc(c.Lessons, func(w work) bool { return fingerprint(w.Text) == fingerprint(lesson.File) })
+}
+
+// modelHash returns the hash of the model that a lesson was played with: this very text, or else the latest with its title.
+func (c content) modelHash(lesson *Lesson) string {
+	if at := c.indexOf(lesson); at >= 0 {
+		return cmp.Or(c.Lessons[at].ModelHash, c.ModelHash)
+	}
+	for _, w := range slices.Backward(c.Lessons) {
+		if w.Title == lesson.Title {
+			return cmp.Or(w.ModelHash, c.ModelHash)
+		}
+	}
+	return ""
 }
 
 // answers returns a record's tries at a lesson's questions. A teacher may mend a lesson after handing it out,
@@ -156,16 +173,27 @@ func OpenRecord(path, name string) (*Record, error) {
 	return &Record{file}, file.Save()
 }
 
+// ModelFor returns the model to play a lesson with. A lesson that has been begun goes on with the tagger that it had.
+func (r *Record) ModelFor(lesson *Lesson, model *parsing.Model) *parsing.Model {
+	if r.Content.indexOf(lesson) >= 0 {
+		model, _ = model.As(r.Content.modelHash(lesson))
+	}
+	return model
+}
+
 // Follow gives a player the answers that the record has for its lesson, and saves each new one.
 // It comes before any page is opened.
 func (r *Record) Follow(p *Player) {
 	c := &r.Content
+	hash := p.session.Model().Hash()
+	c.ModelHash = cmp.Or(c.ModelHash, hash)
 	at := c.indexOf(p.lesson)
 	if at < 0 {
-		at, c.Lessons = len(c.Lessons), append(c.Lessons, work{p.lesson.Title, p.lesson.File, []Entry{}})
-	}
-	if c.ModelHash == "" {
-		c.ModelHash = p.session.Model().Hash()
+		begun := work{Title: p.lesson.Title, Text: p.lesson.File, Answers: []Entry{}}
+		if hash != c.ModelHash {
+			begun.ModelHash = hash
+		}
+		at, c.Lessons = len(c.Lessons), append(c.Lessons, begun)
 	}
 	p.log = c.answers(p.lesson)
 	p.keep = func(log []Entry) error {
@@ -199,7 +227,13 @@ type Grader struct {
 	Assignment []*Lesson
 	Warn       func(string)
 
-	players map[*Lesson]*Player // each with every page prepared
+	players map[playing]*Player // each with every page prepared
+}
+
+// A playing is a lesson, and the hash of the model that it is played with.
+type playing struct {
+	lesson *Lesson
+	model  string
 }
 
 // Columns implements homework.Grader.
@@ -214,11 +248,15 @@ func (g *Grader) Grade(ctx context.Context, path string) (grades []homework.Grad
 		return nil, err
 	}
 	record := file.Content
-	if record.ModelHash != "" && record.ModelHash != g.Config.Model.Hash() {
-		g.Warn(path + ": it was made with another --model, whose answers may differ")
-	}
+	warned := false
 	for _, lesson := range g.Assignment {
-		player, err := g.player(ctx, lesson)
+		hash := record.modelHash(lesson)
+		model, found := g.Config.Model.As(hash)
+		if hash != "" && !found && !warned {
+			g.Warn(path + ": it was made with another --model, whose answers may differ")
+			warned = true
+		}
+		player, err := g.player(ctx, lesson, model)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
@@ -262,11 +300,13 @@ func (p *Player) firstTries(ctx context.Context, log []Entry) (tries []homework.
 }
 
 // player plays a lesson to its end, once for all the records.
-func (g *Grader) player(ctx context.Context, lesson *Lesson) (*Player, error) {
-	if player, ok := g.players[lesson]; ok {
+func (g *Grader) player(ctx context.Context, lesson *Lesson, model *parsing.Model) (*Player, error) {
+	key, config := playing{lesson, model.Hash()}, g.Config
+	config.Model = model
+	if player, ok := g.players[key]; ok {
 		return player, nil
 	}
-	player, err := Start(ctx, lesson, g.Config)
+	player, err := Start(ctx, lesson, config)
 	if err != nil {
 		return nil, err
 	}
@@ -280,8 +320,8 @@ func (g *Grader) player(ctx context.Context, lesson *Lesson) (*Player, error) {
 		}
 	}
 	if g.players == nil {
-		g.players = map[*Lesson]*Player{}
+		g.players = map[playing]*Player{}
 	}
-	g.players[lesson] = player
+	g.players[key] = player
 	return player, nil
 }

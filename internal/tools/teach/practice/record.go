@@ -137,7 +137,7 @@ func (c *Course) replay(record content) error {
 	c.config.HideGold = c.config.HideGold || record.HideGold
 	for _, work := range record.Attempts {
 		if err := c.redo(work); err != nil {
-			if record.ModelHash != c.config.Model.Hash() && work.Notation.dependsOnModel() {
+			if _, same := c.config.Model.As(record.ModelHash); !same && work.Notation.dependsOnModel() {
 				err = fmt.Errorf("%w; the record was made with another --model", err)
 			}
 			return fmt.Errorf("sentence %d: %w", work.Sentence, err)
@@ -218,7 +218,7 @@ func (g *Grader) Grade(_ context.Context, path string) (grades []homework.Grade,
 		return nil, err
 	}
 	record := done.config.Record.Content
-	if record.ModelHash != g.Assignment.Model.Hash() && slices.ContainsFunc(done.worked(), Notation.dependsOnModel) {
+	if _, same := g.Assignment.Model.As(record.ModelHash); !same && slices.ContainsFunc(done.worked(), Notation.dependsOnModel) {
 		g.Warn(path + ": it was made with another --model, whose actions may differ")
 	}
 	c, err := g.asAssigned(done)
