@@ -55,7 +55,7 @@ func chiefPart(names []string, ahead, behind []float64) string {
 
 func (c Canvas) beam(beam pane.Beam) Drawing {
 	parts, partsOf := beam.Parts, func(h pane.Hypothesis) []float64 { return h.Parts }
-	const widthForAllParts, widthForActions = 58, 30
+	const widthForAllParts = 58
 	if beam.Rest != "" && len(parts) > 2 && c.Width < widthForAllParts {
 		parts = []string{parts[0], beam.Rest}
 		partsOf = func(h pane.Hypothesis) []float64 { return []float64{h.Parts[0], h.Score - h.Parts[0]} }
@@ -84,9 +84,6 @@ func (c Canvas) beam(beam pane.Beam) Drawing {
 	l.Row = func(i int) []text.Line {
 		h := beam.Hypotheses[i]
 		action := text.Of(text.Plain, cmp.Or(strings.Join(h.Actions, " "), "(start)"))
-		if len(h.Actions) > 1 && c.Width < widthForActions { // clipped, they would all read the same
-			action = text.Of(text.Plain, abbreviated(h.Actions, c.Width/2))
-		}
 		if h.Cut {
 			action = text.Concat(text.Of(text.Bad, "cut "), action.Styled(text.Dim))
 		}
