@@ -35,7 +35,7 @@ func (a attachment) sieve() sieve {
 }
 
 func (a attachment) key() hash {
-	h := idOf(a.label).withIf(a.high, isHigh).withIf(a.hosts == left, hostsLeft)
+	h := startingWith(idOf(a.label)).with(nothing).withIf(a.high, isHigh).withIf(a.hosts == left, hostsLeft)
 	return h.with(idOf(a.outer)).with(idOf(a.between)).with(idOf(a.inner))
 }
 

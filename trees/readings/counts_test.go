@@ -149,6 +149,31 @@ func TestACountNarrowsWhileEnoughCasesRemain(t *testing.T) {
 	}
 }
 
+func TestATableHasTheExactCountOrOneThatIsTrulyUnderItsFloor(t *testing.T) {
+	g := newGrower(4)
+	bank := g.bank(400)
+	index := english.Index(bank)
+	table := must(ReadTable(index.Table().Bytes()))
+	exact, pruned := 0, 0
+	for _, m := range g.mistakes(bank) {
+		for _, tally := range talliesOf(m, table) {
+			for w, got := range map[*way]Count{&tally.parse: tally.Parse, &tally.gold: tally.Gold} {
+				switch want := index.count(w.shape, w.context.values()); {
+				case got == want && want.Least >= lowestFloor:
+					exact++
+				case got == Count{0, lowestFloor - 1} && want.Least < lowestFloor:
+					pruned++
+				case got != Unknown || tally.fitsTable():
+					t.Fatalf("%s: the table has %v, and the index %v", w.pattern(), got, want)
+				}
+			}
+		}
+	}
+	if exact < 500 || pruned < 500 {
+		t.Errorf("only %d exact counts and %d pruned ones were tried", exact, pruned)
+	}
+}
+
 func tableOf(copies int, text string, more ...*trees.Tree) []byte {
 	return english.Index(append(slices.Repeat([]*trees.Tree{tree(text)}, copies), more...)).Table().Bytes()
 }

@@ -87,7 +87,7 @@ func (g grouping) sieve() (s sieve) {
 }
 
 func (g grouping) key() hash {
-	return hashParts(idOf(g.parent), g.parts).withIf(g.first, isFirst).withIf(g.last, isLast)
+	return hashParts(startingWith(idOf(g.parent)), g.parts).withIf(g.first, isFirst).withIf(g.last, isLast)
 }
 
 func hashParts(h hash, parts []part) hash {
@@ -164,7 +164,7 @@ func groupingsAt(first *node, found func(hash, context)) {
 			grow(next, h, firstPiece, pieces+1, phrases)
 		}
 	}
-	grow(first, first.parent.labelID, nil, 0, 0)
+	grow(first, startingWith(first.parent.labelID), nil, 0, 0)
 }
 
 // pattern writes, for NNP NNP as an NML that starts an NP: NML <... {NNP; NNP} >, NP $+ __

@@ -95,6 +95,9 @@ func idOf(text string) id {
 	return id(sum.Sum64())
 }
 
+// startingWith begins a hash. An id alone would not do, since it could trade places with the next part, or cancel it.
+func startingWith(part id) hash { return hash(0).with(part) }
+
 func (h hash) with(part id) hash {
 	h = (h ^ part) * 0x9e3779b97f4a7c15
 	return h ^ h>>29
