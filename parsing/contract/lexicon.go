@@ -51,7 +51,7 @@ func CommonWords(uses map[trees.Token]int) map[string][]string {
 	words := map[string][]string{}
 	commonestFirst := func(a, b trees.Token) int { return cmp.Or(uses[b]-uses[a], cmp.Compare(a.Word, b.Word)) }
 	usable := slices.DeleteFunc(slices.Collect(maps.Keys(uses)), func(t trees.Token) bool {
-		all, isPlain := ofWord[strings.ToLower(t.Word)], strings.IndexFunc(t.Word, isMark) < 0
+		all, isPlain := ofWord[strings.ToLower(t.Word)], strings.IndexFunc(t.Word, isMark) < 0 && !isShouted(t.Word)
 		return uses[t] < common || 3*uses[t] < 2*all || all > max(total/functionShare, 100) || openShare*onceByTag[t.Tag] < once || !isPlain
 	})
 	for _, token := range slices.SortedFunc(slices.Values(usable), commonestFirst) {
@@ -63,3 +63,5 @@ func CommonWords(uses map[trees.Token]int) map[string][]string {
 }
 
 func isMark(r rune) bool { return unicode.IsPunct(r) || unicode.IsSpace(r) || unicode.IsSymbol(r) }
+
+func isShouted(word string) bool { return word == strings.ToUpper(word) && word != strings.ToLower(word) }

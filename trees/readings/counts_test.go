@@ -234,10 +234,7 @@ func TestATableStaysTrueAsTreesAreAdded(t *testing.T) {
 	whole.eachCount(&all.floor, func(e entry) { all.entries = append(all.entries, e) })
 	all.sort()
 	exact, ranges := 0, 0
-	for i, e := range all.entries {
-		if i > 0 && all.entries[i-1].key == e.key || i+1 < len(all.entries) && all.entries[i+1].key == e.key {
-			continue // two shapes with one hash
-		}
+	for _, e := range all.entries {
 		at, found := table.find(e.key)
 		got := entry{slack: uint32(table.floor - 1)}
 		if found {

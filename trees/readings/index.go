@@ -70,7 +70,7 @@ func (x *Index) each(s shape, found func(located, context)) {
 }
 
 func (x *Index) count(s shape, within values) Count {
-	name := s.pattern(context{}) // two shapes may have one hash
+	name := s.pattern(context{}) // a hash could stand for another shape too
 	cases, known := x.counted.Load(name)
 	if !known {
 		var all []values

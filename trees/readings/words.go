@@ -62,7 +62,7 @@ func (r reading) describe(words string) string {
 		return fmt.Sprintf("makes %s only %s", words, prose.Article(r.nodes[0].label))
 	}
 	if len(r.phrases()) == 0 {
-		return fmt.Sprintf("leaves %s %s in the %s", words, choose(len(r.nodes) == 1, "bare", "flat"), r.parent().label)
+		return fmt.Sprintf("leaves %s %s in the %s", words, choose(len(r.nodes) == 1, "bare", "flat"), strings.Replace(r.parent().label, trees.Top, "sentence", 1))
 	}
 	const longest = 60
 	text := r.bracketed(r.nodes, 1)
