@@ -68,7 +68,7 @@ func TestAnswersFollowTheirQuestionsIntoAMendedLesson(t *testing.T) {
 		count = "## Count\n? How many?\n= 5\n  So.\n@hint Count.\n"
 		first = "## First\n? Which is first?\n- has\n  No.\n+ John\n  So.\n"
 	)
-	old := work{"Quiz", title + count + "@gone\n" + first, []Entry{{Page: 1, Answer: "5"}, {Page: 2, Answer: "2"}}}
+	old := work{Title: "Quiz", Text: title + count + "@gone\n" + first, Answers: []Entry{{Page: 1, Answer: "5"}, {Page: 2, Answer: "2"}}}
 	for text, want := range map[string]string{
 		title + "## New\nProse.\n" + count + first:                                       "2:5 3:2",
 		title + first + strings.Replace(count, "Count", "Other", 1):                      "2:5 1:2",
@@ -81,7 +81,7 @@ func TestAnswersFollowTheirQuestionsIntoAMendedLesson(t *testing.T) {
 		// Merely to open the mended lesson adds it to a record.
 		lesson := must(Read("mended", text))
 		var got []string
-		for _, entry := range (content{Lessons: []work{old, {lesson.Title, text, nil}}}).answers(lesson) {
+		for _, entry := range (content{Lessons: []work{old, {Title: lesson.Title, Text: text}}}).answers(lesson) {
 			got = append(got, fmt.Sprint(entry.Page, ":", entry.Answer))
 		}
 		if strings.Join(got, " ") != want {
