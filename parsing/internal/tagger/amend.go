@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -37,6 +36,20 @@ func (t *Tagger) With(sentences [][]trees.Token) (*Tagger, error) {
 	return grown, nil
 }
 
+// Continue returns the tagger after more training of its weights, on sentences that its lexicon has.
+// It leaves out any with a tag that it does not know.
+func (t *Tagger) Continue(ctx context.Context, sentences [][]trees.Token, seed uint64) (*Tagger, error) {
+	ids := map[string]int{}
+	for id, name := range t.tags {
+		ids[name] = id
+	}
+	sentences = slices.DeleteFunc(slices.Clone(sentences), func(tokens []trees.Token) bool {
+		return slices.ContainsFunc(tokens, func(token trees.Token) bool { return !slices.Contains(t.tags, token.Tag) })
+	})
+	weights, err := fit(ctx, t.examples(sentences, ids), table{t.weights.bits, slices.Clone(t.weights.values)}, precision, seed)
+	return &Tagger{t.tags, t.lexicon, weights}, err
+}
+
 // Amendments overrule a tagger of any kind where later training found it wrong. They are the weights of
 // a perceptron, by a feature's hash and then by tag, so they hold no text. With no weights, the tagger's own choice wins.
 type Amendments map[uint64]map[string]float64
@@ -46,10 +59,11 @@ const closeLead, clearLead, otherLead = 1, 2, 3
 
 // A clue is a feature of a word that the tagger has drafted a tag for.
 type clue struct {
-	key   uint64
-	words int // that it names: the more, the fewer other sentences it touches
+	key  uint64
+	step float64 // of its weights; the fewer other sentences it touches, the larger
 }
 
+// cluesAt returns a word's clues. The last is as good as the sentence's own.
 func cluesAt(words []string, drafts []contract.TagDoubt, i int) []clue {
 	word := func(offset int) string {
 		if at := i + offset; at >= 0 && at < len(words) {
@@ -63,21 +77,19 @@ func cluesAt(words []string, drafts []contract.TagDoubt, i int) []clue {
 		}
 		return drafts[i+offset].Best
 	}
-	of := func(words int, values ...string) clue {
-		c := clue{words: words}
+	of := func(step float64, values ...string) clue {
+		c := clue{step: step}
 		for _, value := range values {
 			c.key = ((c.key ^ c.key>>32) + uint64(hash(value))) * golden
 		}
 		return c
 	}
-	form, draft := vocab.Form(word(0)), tag(0)
+	const broad, narrow = 1.0 / 16, 1.0 / 4
+	form := vocab.Form(word(0))
 	return []clue{
-		of(0, "draft", draft, drafts[i].RunnerUp), of(0, "shape", draft, vocab.Shape(word(0))), of(0, "suffix", draft, vocab.Suffix(word(0))),
-		of(0, "after", draft, tag(-1)), of(0, "before", draft, tag(1)),
-		of(0, "previous", draft, vocab.Form(word(-1))), of(0, "next", draft, vocab.Form(word(1))),
-		of(1, "word", draft, form), of(1, "word-after", form, tag(-1)), of(1, "word-before", form, tag(1)),
-		of(2, "pair-left", word(-1), word(0)), of(2, "pair-right", word(0), word(1)),
-		of(5, "window", word(-2), word(-1), word(0), word(1), word(2)),
+		of(broad, "word", form, tag(0)), of(broad, "after", form, tag(-1)), of(broad, "before", form, tag(1)),
+		of(narrow, "left", word(-1), word(0)), of(narrow, "right", word(0), word(1)),
+		of(narrow, "window", word(-2), word(-1), word(0), word(1), word(2)),
 	}
 }
 
@@ -129,49 +141,46 @@ type Draft struct {
 }
 
 // Learn returns the amendments after more training, which ends when every draft is tagged rightly, or cannot be.
-// Trust, from 0 to 1, is how far the drafts stand for other text: with little, it changes few tags but their own.
-func (a Amendments) Learn(ctx context.Context, drafts []Draft, trust float64, seed uint64) (Amendments, error) {
-	const broadPasses, mostPasses, margin = 5, 20, 0.5
+// Every clue names a word, so few other tags change.
+func (a Amendments) Learn(ctx context.Context, drafts []Draft) (Amendments, error) {
+	const fullPasses, mostPasses = 5, 30
 	learnt := Amendments{}
 	for key, weights := range a {
 		learnt[key] = maps.Clone(weights)
 	}
-	// Steps are by a clue's number of words. The last passes only see to what is left.
-	steps := map[int]float64{0: trust / 16, 1: (0.25 + trust) / 5, 2: 0.25, 5: 0.25}
-	random := rand.New(rand.NewPCG(seed, 0))
-	for pass, wrong := 0, true; pass < mostPasses && wrong; pass++ {
-		if wrong = false; pass == broadPasses {
-			steps = map[int]float64{5: 1}
-		}
-		for _, n := range random.Perm(len(drafts)) {
+	for pass, wrong := 0, 1; pass < mostPasses && wrong > 0; pass++ {
+		wrong = 0
+		for _, d := range drafts {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			d, words := drafts[n], trees.Words(drafts[n].Gold)
-			for i, gold := range d.Gold {
-				clues := cluesAt(words, d.Tags, i)
-				scores := learnt.scores(clues, d.Tags[i])
-				rival := bestBut(scores, gold.Tag)
-				if gold.Tag == "" || rival == "" || scores[gold.Tag] >= scores[rival]+margin {
-					continue
-				}
-				wrong = true
-				for _, c := range clues {
-					learnt.move(c.key, gold.Tag, rival, steps[c.words])
-				}
-			}
+			wrong += learnt.learn(d, pass >= fullPasses)
 		}
 	}
 	return learnt, nil
 }
 
-func (a Amendments) move(clue uint64, towards, from string, step float64) {
-	if step == 0 {
-		return
+// learn makes an update for each word whose right tag does not clearly win, and counts them.
+func (a Amendments) learn(d Draft, onlyLastClue bool) (wrong int) {
+	const margin = 0.5
+	words := trees.Words(d.Gold)
+	for i, gold := range d.Gold {
+		clues := cluesAt(words, d.Tags, i)
+		scores := a.scores(clues, d.Tags[i])
+		rival := bestBut(scores, gold.Tag)
+		if gold.Tag == "" || rival == "" || scores[gold.Tag] >= scores[rival]+margin {
+			continue
+		}
+		if wrong++; onlyLastClue {
+			clues = clues[len(clues)-1:]
+		}
+		for _, c := range clues {
+			if a[c.key] == nil {
+				a[c.key] = map[string]float64{}
+			}
+			a[c.key][gold.Tag] += c.step
+			a[c.key][rival] -= c.step
+		}
 	}
-	if a[clue] == nil {
-		a[clue] = map[string]float64{}
-	}
-	a[clue][towards] += step
-	a[clue][from] -= step
+	return wrong
 }

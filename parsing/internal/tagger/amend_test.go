@@ -19,7 +19,7 @@ func TestAmendmentsMendASentenceAndLeaveTheRest(t *testing.T) {
 	if grown.Uses("hoc") != 1 || old.Uses("hoc") != 0 || !slices.IsSorted(grown.Tags()) || !slices.Contains(grown.Tags(), "NEW") {
 		t.Errorf("hoc has %d uses, and had %d; the tags are %v", grown.Uses("hoc"), old.Uses("hoc"), grown.Tags())
 	}
-	amendments, err := Amendments(nil).Learn(t.Context(), []Draft{{gold, grown.Doubts(words)}}, 0.01, 1)
+	amendments, err := Amendments(nil).Learn(t.Context(), []Draft{{gold, grown.Doubts(words)}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,5 +33,26 @@ func TestAmendmentsMendASentenceAndLeaveTheRest(t *testing.T) {
 		if drafts := grown.Doubts(others); others[1] != words[1] && !slices.Equal(amendments.Amend(others, drafts), drafts) {
 			t.Errorf("the tags of %v changed", others)
 		}
+	}
+}
+
+func TestGoingOnLearnsANewConventionAndKeepsTheRest(t *testing.T) {
+	old, corpus := train(t, toyCorpus()), toyCorpus()
+	before := stored(t, old)
+	for _, text := range []string{"ad/FW hoc/FW", "an/XX ad/AD", "ad/FW hoc/FW", "an/XX ad/AD"} {
+		corpus = append(slices.Repeat([][]trees.Token{tagged(text)}, 10), corpus...)
+	}
+	grown, err := old.With(corpus[:40])
+	if err == nil {
+		grown, err = grown.Continue(t.Context(), corpus[:40], 1)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if fresh, rest := accuracy(grown, corpus[:40]), accuracy(grown, corpus[40:]); fresh != accuracy(old, corpus[40:]) || rest != fresh {
+		t.Errorf("it gets %v of the new tags right, and %v of the old", fresh, rest)
+	}
+	if !slices.Equal(stored(t, old), before) {
+		t.Error("the old tagger changed")
 	}
 }

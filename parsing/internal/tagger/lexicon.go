@@ -144,7 +144,7 @@ func addUses(entries map[string]entry, word string, uses []tagCount, sign int) {
 	for _, use := range uses {
 		counts = addCount(counts, use.tag, sign*use.count)
 	}
-	counts = slices.DeleteFunc(counts, func(c tagCount) bool { return c.count == 0 })
+	counts = slices.DeleteFunc(counts, func(c tagCount) bool { return c.count <= 0 })
 	if len(counts) == 0 {
 		delete(entries, word)
 		return

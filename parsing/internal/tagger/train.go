@@ -44,20 +44,36 @@ func Train(ctx context.Context, sentences [][]trees.Token, seed uint64) (*Tagger
 		return nil, err
 	}
 	t := &Tagger{tags: tags, lexicon: newLexicon(tally(sentences, tagIDs), len(tags))}
-	examples := t.examples(sentences, tagIDs)
+	const slotsPerWord = 8
+	words := 0
+	for _, sentence := range sentences {
+		words += len(sentence)
+	}
+	empty := newTable(max(minBits, min(bits.Len(uint(words*slotsPerWord)), maxBits)), len(tags))
+	if t.weights, err = fit(ctx, t.examples(sentences, tagIDs), empty, 1, seed); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// fit trains weights in place, and returns their average. They start as multiples of 1/step of an update.
+func fit(ctx context.Context, examples []example, weights table, step int16, seed uint64) (table, error) {
+	longest := 0
+	for _, e := range examples {
+		longest = max(longest, len(e.gold))
+	}
 	random := rand.New(rand.NewPCG(seed, 0))
-	l := newLearner(examples, len(tags), random)
+	l := &learner{weights: weights, step: step, lag: make([]float32, len(weights.values)), random: random, words: make([]evidence, longest)}
 	for range epochs {
 		random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
 		for _, e := range examples {
 			if err := ctx.Err(); err != nil {
-				return nil, err
+				return table{}, err
 			}
 			l.learn(e)
 		}
 	}
-	t.weights = l.average()
-	return t, nil
+	return l.average(), nil
 }
 
 func tagSet(sentences [][]trees.Token) ([]string, map[string]int, error) {
@@ -114,6 +130,7 @@ func (t *Tagger) examples(sentences [][]trees.Token, tagIDs map[string]int) []ex
 // it (Daumé 2006).
 type learner struct {
 	weights table
+	step    int16 // by which an update moves a weight
 	lag     []float32
 	clock   int // decisions made so far
 	random  *rand.Rand
@@ -126,16 +143,6 @@ type learner struct {
 type evidence struct {
 	rows   []uint32
 	scores []int32
-}
-
-func newLearner(examples []example, tags int, random *rand.Rand) *learner {
-	const slotsPerWord = 8
-	words, longest := 0, 0
-	for _, e := range examples {
-		words, longest = words+len(e.gold), max(longest, len(e.gold))
-	}
-	weights := newTable(max(minBits, min(bits.Len(uint(words*slotsPerWord)), maxBits)), tags)
-	return &learner{weights: weights, lag: make([]float32, len(weights.values)), random: random, words: make([]evidence, longest)}
 }
 
 // learn tags a sentence, and learns from each decision. Later decisions see
@@ -185,14 +192,14 @@ func (l *learner) decide(own evidence, candidates []int, gold int) int {
 	}
 	chosen := best(scores)
 	if right := slices.Index(candidates, gold); right >= 0 {
-		scores[right] -= margin
+		scores[right] -= margin * int32(l.step)
 		if rival := best(scores); rival != right {
 			for _, rows := range [][]uint32{own.rows, l.context.rows} {
-				l.update(rows, gold, 1)
-				l.update(rows, candidates[rival], -1)
+				l.update(rows, gold, l.step)
+				l.update(rows, candidates[rival], -l.step)
 			}
-			own.scores[right] += int32(len(own.rows)) // for the next pass
-			own.scores[rival] -= int32(len(own.rows))
+			own.scores[right] += int32(len(own.rows)) * int32(l.step) // for the next pass
+			own.scores[rival] -= int32(len(own.rows)) * int32(l.step)
 		}
 	}
 	return chosen
@@ -210,7 +217,7 @@ func (l *learner) update(rows []uint32, tag int, step int16) {
 func (l *learner) average() table {
 	for i, value := range l.weights.values {
 		mean := float64(value) - float64(l.lag[i])/float64(l.clock+1)
-		steps := math.Round(mean * precision)
+		steps := math.Round(mean * precision / float64(l.step))
 		if math.Abs(steps) < minWeight {
 			steps = 0
 		}

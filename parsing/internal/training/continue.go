@@ -19,7 +19,6 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/tagger"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
-	"github.com/beamscope/beamscope/parsing/internal/vocab"
 	"github.com/beamscope/beamscope/parsing/manifest"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/readings"
@@ -31,7 +30,7 @@ type sequel struct {
 	*run
 	fresh  int            // how many of the trees are
 	deal   [][]int        // the trees of each pass
-	tagger *tagger.Tagger // the old perceptron, with the fresh words in its lexicon
+	tagger *tagger.Tagger // the perceptron, once it has learnt the fresh words
 	info   manifest.Info
 }
 
@@ -80,7 +79,7 @@ func Continue(ctx context.Context, c Config) (*modelfile.File, error) {
 	if err := s.prepare(); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(s.addWords(), s.addReadings(), s.encode(ctx)); err != nil {
+	if err := cmp.Or(s.learnWords(ctx), s.addReadings(), s.encode(ctx)); err != nil {
 		return nil, err
 	}
 	if err := s.trainScorers(ctx, []plan{s.perceptronJobs, s.networkJobs, s.ssnJobs}); err != nil {
@@ -248,26 +247,6 @@ func (s *sequel) assemble(base *modelfile.File) (*modelfile.File, error) {
 	return base.Revised(s.info, entries)
 }
 
-// addWords puts the fresh words in the tagger's lexicon, and among the common ones if they now are.
-func (s *sequel) addWords() (err error) {
-	if s.tagger, err = s.From.Tagger.With(s.trainTokens[:s.fresh]); err != nil {
-		return err
-	}
-	words := vocab.Counts{}
-	for _, token := range slices.Concat(s.trainTokens[:s.fresh]...) {
-		words[vocab.Form(token.Word)] = s.tagger.Uses(token.Word)
-	}
-	if tags := lists.Without(s.tagger.Tags(), s.From.Tagger.Tags()); len(tags) > 0 {
-		s.note("data", "new tags: "+strings.Join(tags, " "))
-	}
-	if s.counted() {
-		s.tagger = s.From.Tagger
-		return nil
-	}
-	return cmp.Or(s.entries.Put(modelfile.TaggerEntry, s.tagger),
-		modelfile.PutJSON(s.entries, modelfile.CommonEntry, s.From.Common.With(words, modelfile.CommonCount, 0)))
-}
-
 // counted reports whether the old model has gone over just these trees before, so that its counts have them.
 func (s *sequel) counted() bool {
 	var among func(*manifest.Parent) bool
@@ -309,42 +288,4 @@ func (s *sequel) encode(ctx context.Context) error {
 		s.frozen.Keep(trees.Words(tokens), s.vectors[i])
 	}
 	return nil
-}
-
-// amendTags teaches the amendments what the file's tagger, of whatever kind, still gets wrong.
-func (s *sequel) amendTags(ctx context.Context, file *modelfile.File) error {
-	var drafts []tagger.Draft
-	draft := func(by *modelfile.File, sentence int) error {
-		gold := slices.Clone(s.trainTokens[sentence])
-		words := file.Brackets.ToTag(trees.Words(gold))
-		all, err := by.Drafts(ctx, words)
-		tags := slices.Concat(all...)
-		for i := range tags {
-			// Old trees only hold it back from changing what is right.
-			if gold[i].Word = words[i]; sentence >= s.fresh && gold[i].Tag != tags[i].Best {
-				gold[i].Tag = ""
-			}
-		}
-		drafts = append(drafts, tagger.Draft{Gold: gold, Tags: tags})
-		return err
-	}
-	for i := range min(len(s.train), s.fresh+max(s.fresh, fewTrees)) {
-		err := draft(file, i)
-		if err == nil && i < s.fresh && s.fresh > fewTrees {
-			err = draft(s.From, i) // it had not seen the words, and so erred as the new one will on other text
-		}
-		if err != nil {
-			return err
-		}
-	}
-	learnt, err := s.From.Amendments.Learn(ctx, drafts, float64(s.fresh)/float64(s.fresh+fewTrees), s.Seed)
-	if err != nil {
-		return err
-	}
-	summary := fmt.Sprintf("%s, amended by %s", prose.Count(len(file.Tags), "tag"), prose.Count(len(learnt), "feature"))
-	if file.Info.Encoder != nil {
-		summary = "head with " + summary
-	}
-	s.deliver(nil, []manifest.Component{{Name: modelfile.Tagger, Summary: summary}})
-	return modelfile.PutJSON(s.entries, modelfile.AmendmentsEntry, learnt)
 }
