@@ -205,7 +205,7 @@ func TestARecurringChoiceListsItsWrongCasesAndItsRightOnes(t *testing.T) {
 	u.do("select summary %d; open summary", row+1)
 	isRight := map[int]bool{}
 	for _, s := range shown[pane.Sentences](u, pane.SentencesPane).Sentences {
-		isRight[s.Number] = s.Right != nil
+		isRight[s.Number] = s.Right
 	}
 	equal(t, "the cases", isRight, map[int]bool{1: false, 2: false, 3: true, 4: true, 5: true})
 	has(t, u.why("sentence 1; why").InFile, "2 of 5")

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/beamscope/beamscope/parsing"
@@ -164,6 +165,12 @@ func newDebugger(config Config, sentences sentence.List) (s *debugger, err error
 		training:   training.New(config.Train, config.Read),
 		sentences:  sentences,
 	}
+	for _, one := range sentences {
+		if !one.FromTraining {
+			s.training.Debugged = append(s.training.Debugged, one.File)
+		}
+	}
+	s.training.Debugged, s.training.Warn = slices.Compact(s.training.Debugged), config.warn
 	if s.parser, err = config.Model.Parser(config.Options); err != nil {
 		return nil, err
 	}

@@ -24,8 +24,9 @@ type SentenceRow struct {
 	OtherF1 *float64      `json:"against_f1,omitempty"`
 	Errors  int           `json:"errors"` // that pass the filter
 	First   *why.Error    `json:"first_error,omitempty"`
-	// Right is where the parser makes rightly the choice that the list is of.
-	Right *trees.Span `json:"right,omitempty"`
+	// In the list of one choice's cases, Place is where the parser makes it, and Right says whether it does so rightly.
+	Place trees.Span `json:"place,omitzero"`
+	Right bool       `json:"right,omitempty"`
 }
 
 // A Summary is one table of figures on the corpus.

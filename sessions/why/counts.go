@@ -58,7 +58,7 @@ func (in *Inquiry) count() {
 	in.counted.tally, in.counted.enough = count(in.mistake, in.Counts)
 	in.rest(in.counted.tally)
 	a := &in.account
-	a.Crux = in.counted.At()
+	a.Crux = in.counted.At().Start
 	parse, _, gold := in.counted.Readings()
 	a.Statement = fmt.Sprintf("%s %s. %s %s.", Capital(a.Parser), parse, Capital(a.Other), gold)
 	if a.Counts = in.withoutCounts(); in.counted.enough {

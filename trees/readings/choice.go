@@ -140,8 +140,8 @@ func (c Choice) Hosts() string {
 	return fmt.Sprintln(c.gold.node.word, c.parse.node.parent.word, c.gold.node.parent.word, c.parse.shape.(attachment).high)
 }
 
-// At returns the position of the word at which the choice is made.
-func (c Choice) At() int { return c.gold.node.Start }
+// At returns the words at which the choice is made: what is attached, or the first part of a grouping.
+func (c Choice) At() trees.Span { return c.gold.node.Span }
 
 // Whole reports whether a choice has all of its mistake in it.
 func (c Choice) Whole() bool { return c.Brackets == c.mistake.Cost() && !c.ofOneWord }

@@ -86,7 +86,7 @@ func (x *Index) count(s shape, within values) Count {
 	return Count{count, count}
 }
 
-// Cases returns the places that have the parse's shape, and those that have gold's, the most alike first.
+// Cases returns the places that have the parse's shape, and those that have gold's, the most alike and shortest first.
 func (x *Index) Cases(c Choice) (parse, gold []Case) { return x.cases(c.parse), x.cases(c.gold) }
 
 func (x *Index) cases(w way) (cases []Case) {
@@ -113,6 +113,6 @@ func (x *Index) cases(w way) (cases []Case) {
 		}
 		cases = append(cases, found)
 	})
-	slices.SortFunc(cases, func(a, b Case) int { return cmp.Or(b.Alike-a.Alike, a.Tree-b.Tree, a.Start-b.Start) })
+	slices.SortFunc(cases, func(a, b Case) int { return cmp.Or(b.Alike-a.Alike, a.Len()-b.Len(), a.Tree-b.Tree, a.Start-b.Start) })
 	return cases
 }

@@ -256,6 +256,11 @@ func (b *Browser) Sentences() pane.Sentences {
 	filter, order := b.listFilter(), b.Selected.Order
 	rows := list(sentences, results, filter, order)
 	if choices := scored.Values(filter, "choice"); len(choices) == 1 {
+		for i, row := range rows {
+			if row.First != nil {
+				rows[i].Place = results[row.Number-1].Compared.Mistakes[row.First.Mistake-1].Choices()[0].At()
+			}
+		}
 		rows = append(rows, b.rightCases(choices[0], filter)...)
 	}
 	return pane.Sentences{

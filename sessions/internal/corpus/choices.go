@@ -114,7 +114,9 @@ func recurringChoices(s *selection, into *pane.Summary) {
 		}
 		if counts != nil {
 			t, _ := r.Count(counts, func(readings.Tally) bool { return false })
-			row.Training = brief(t.Parse) + " to " + brief(t.Gold)
+			if row.Training = brief(t.Parse) + " to " + brief(t.Gold); t.Parse == t.Gold && t.Gold.Pruned() {
+				row.Training = "both " + brief(t.Gold)
+			}
 		}
 		into.Rows = append(into.Rows, row)
 	}
@@ -165,7 +167,7 @@ func (b *Browser) rightCases(name string, filter scored.Filter) (rows []pane.Sen
 			continue
 		}
 		listed[place.Tree], rows = true, append(rows, pane.SentenceRow{
-			Number: place.Tree + 1, Tokens: result.Tokens, Length: len(result.Tokens), Parsed: true, F1: result.F1(), Right: &place.Span,
+			Number: place.Tree + 1, Tokens: result.Tokens, Length: len(result.Tokens), Parsed: true, F1: result.F1(), Place: place.Span, Right: true,
 		})
 	}
 	slices.SortFunc(rows, func(a, b pane.SentenceRow) int { return a.Number - b.Number })

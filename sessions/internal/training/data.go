@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"slices"
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
@@ -18,6 +21,9 @@ import (
 type Data struct {
 	paths   []string
 	options trees.ReadOptions
+	// Debugged are the files of the session's own sentences, and Warn is told if they are left out.
+	Debugged []string
+	Warn     func(format string, values ...any)
 
 	// Each semaphore guards the fields under it. Unlike a mutex, one can stop waiting for it.
 	reading   *semaphore.Weighted
@@ -70,8 +76,28 @@ func (t *Data) Read(ctx context.Context) error {
 			return fmt.Errorf("%s: there are no trees in it", path)
 		}
 	}
-	t.sentences = sentences
+	t.sentences = t.withoutDebugged(sentences)
 	return nil
+}
+
+// withoutDebugged leaves out the files that are being debugged, which would be evidence for themselves, unless they are all there is.
+func (t *Data) withoutDebugged(sentences []input.Sentence) []input.Sentence {
+	isDebugged := map[string]bool{}
+	rest := slices.DeleteFunc(slices.Clone(sentences), func(s input.Sentence) bool {
+		if _, known := isDebugged[s.File]; !known {
+			info, _ := os.Stat(s.File) // SameFile is false of nil
+			isDebugged[s.File] = slices.ContainsFunc(t.Debugged, func(name string) bool {
+				other, _ := os.Stat(name)
+				return os.SameFile(info, other)
+			})
+		}
+		return isDebugged[s.File]
+	})
+	if len(rest) == 0 || len(rest) == len(sentences) {
+		return sentences
+	}
+	t.Warn("left out of --train %s from the files that are being debugged", prose.Count(len(sentences)-len(rest), "tree"))
+	return rest
 }
 
 // Indexed returns the data as package why takes it, or nil if there is none.

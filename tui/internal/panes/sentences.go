@@ -49,11 +49,11 @@ func (c Canvas) sentences(list pane.Sentences) Drawing {
 		if s.Errors > 0 {
 			wrong = text.Format(text.Bad, "%d", s.Errors)
 		}
-		span := trees.Span{}
-		if s.First != nil && list.Filter != "" {
+		span := s.Place
+		if s.Right {
+			wrong = text.Of(text.Good, "right")
+		} else if s.First != nil && list.Filter != "" && span.Len() == 0 {
 			span = s.First.Span
-		} else if s.Right != nil {
-			span, wrong = *s.Right, text.Of(text.Good, "right")
 		}
 		return []text.Line{
 			text.Format(text.Dim, "%d", s.Number),
