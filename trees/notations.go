@@ -89,7 +89,7 @@ func lexSquare(before line, rest string, _ bool) (line, int) {
 		}
 		return before, len(options)
 	}
-	if size := strings.IndexFunc(rest, isNoLetter); size > 0 && strings.Contains("[] \n", rest[size:size+1]) {
+	if size := strings.IndexFunc(rest, isNoLetter); size > 0 && strings.ContainsAny(rest[size:size+1], "[] \n") {
 		return before.with(rest[:size]), size
 	}
 	size := len(squareWords.FindString(rest))
@@ -120,9 +120,10 @@ var (
 
 // plainWords returns what a node's text would show when drawn.
 func plainWords(text string) []string {
-	if !strings.ContainsFunc(text, isNoLetter) {
+	switch {
+	case !strings.ContainsFunc(text, isNoLetter):
 		return []string{text}
-	} else if isTeX.MatchString(text) {
+	case isTeX.MatchString(text):
 		text = struckOut.ReplaceAllString(texSigns.Replace(text), "")
 		text = texMarkup.ReplaceAllString(texIndex.ReplaceAllStringFunc(text, func(index string) string {
 			if index[0] == '\\' {
@@ -130,7 +131,7 @@ func plainWords(text string) []string {
 			}
 			return texIndex.FindStringSubmatch(index)[1]
 		}), "$1")
-	} else if len(text) > 2 && text[0] == '"' && text[len(text)-1] == '"' {
+	case len(text) > 2 && text[0] == '"' && text[len(text)-1] == '"':
 		text = text[1 : len(text)-1]
 	}
 	return strings.Fields(webMarkup.ReplaceAllString(text, ""))
@@ -157,13 +158,13 @@ func withoutDrawing(symbols line, counts *tally) line {
 	forest := false // some word has a bracket of its own
 	for i, s := range symbols {
 		top := open[len(open)-1]
-		switch {
-		case s.text == "(":
+		switch s.text {
+		case "(":
 			open = append(open, &squareNode{position: s.position})
 			top.children = append(top.children, open[len(open)-1])
-		case s.text == ")":
+		case ")":
 			open, forest = open[:len(open)-1], forest || len(top.words) == 1 && top.children == nil && !isCategory(top.words[0])
-		case s.text == triangle:
+		case triangle:
 			top.triangle = true
 		default:
 			top.add(s, symbols[i-1], counts)

@@ -64,4 +64,6 @@ func CommonWords(uses map[trees.Token]int) map[string][]string {
 
 func isMark(r rune) bool { return unicode.IsPunct(r) || unicode.IsSpace(r) || unicode.IsSymbol(r) }
 
-func isShouted(word string) bool { return word == strings.ToUpper(word) && word != strings.ToLower(word) }
+func isShouted(word string) bool {
+	return word == strings.ToUpper(word) && word != strings.ToLower(word)
+}

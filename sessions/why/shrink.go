@@ -145,16 +145,18 @@ func (in Inquiry) optional(phrase *trees.Tree, head int) (runs []trees.Span) {
 	if and := 1 + slices.IndexFunc(children[1:], func(c *trees.Tree) bool { return isAny(c, conjunctions) }); and > 0 {
 		return in.conjuncts(children, and)
 	}
-	needed := -1               // the subject, or else the first complement
-	if isAny(phrase, "SINV") { // what comes before its verb is a complement
+	needed := -1 // the subject, or else the first complement
+	switch {
+	case isAny(phrase, "SINV"): // what comes before its verb is a complement
 		return nil
-	} else if isAny(phrase, clauses) {
+	case isAny(phrase, clauses):
 		for i, child := range children[:head] {
 			needed = choose(isAny(child, subjects) && (needed < 0 || child.Label == "NP" || children[needed].Label != "NP"), i, needed)
 		}
-	} else if !isAny(phrase, nounPhrases+" ADJP ADVP") {
+	case !isAny(phrase, nounPhrases+" ADJP ADVP"):
 		needed = head + 1 + slices.IndexFunc(children[head+1:], func(c *trees.Tree) bool {
-			return !in.isPunctuation(c) && !isAny(c, asides+" ADVP RB PRT") && !(c.Label == "PP" && isAny(children[head], "VBN VBG"))
+			afterParticiple := c.Label == "PP" && isAny(children[head], "VBN VBG")
+			return !in.isPunctuation(c) && !isAny(c, asides+" ADVP RB PRT") && !afterParticiple
 		})
 	}
 	for i, child := range children {
@@ -180,7 +182,8 @@ func (in Inquiry) conjuncts(children []*trees.Tree, and int) (runs []trees.Span)
 		return nil
 	}
 	runs = []trees.Span{{Start: and, End: last + 1}}
-	if first >= 0 && !(first > 0 && isAny(children[first-1], conjunctions+" DT") && !children[first].IsLeaf()) {
+	paired := first > 0 && isAny(children[first-1], conjunctions+" DT") && !children[first].IsLeaf() // as in "both ... and"
+	if first >= 0 && !paired {
 		runs = append(runs, trees.Span{Start: first, End: and + 1})
 	}
 	for i, child := range children {

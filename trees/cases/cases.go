@@ -99,9 +99,10 @@ func parseLine(line string) (c Case, err error) {
 		switch {
 		case text[0] == '[':
 			label, forbids := strings.CutPrefix(text[1:], "!")
-			if label == "" {
+			switch label {
+			case "":
 				return c, errors.New(`a bracket needs a label, as in [NP, or [_ for any; write \[ for a word`)
-			} else if label == anyLabel {
+			case anyLabel:
 				label = ""
 			}
 			open = append(open, len(c.Rules))
@@ -120,7 +121,7 @@ func parseLine(line string) (c Case, err error) {
 	if len(open) > 0 {
 		return c, fmt.Errorf("[%s is never closed", cmp.Or(c.Rules[open[0]].Label, anyLabel))
 	} else if len(c.Rules) == 0 {
-		return c, errors.New("this case checks nothing; mark a bracket, as in: We ate [NP the soup] .")
+		return c, errors.New("this case checks nothing; mark a bracket, as in We ate [NP the soup] today")
 	}
 	return c, nil
 }

@@ -137,13 +137,15 @@ func isPunctuation(word string) bool {
 	return !strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 
+var stopWords = strings.Fields(". , ? ! ; 。 ， 、 ？ ！ । ، ؟")
+
 // ScoredPunctuation returns the tags of a treebank's full stops and commas, and of nothing much
 // but punctuation, that p does not delete. It returns none under SPMRL, which scores them on purpose.
 func (p Params) ScoredPunctuation(gold []*trees.Tree) []string {
 	lead, stops, deletedStops := map[string]int{}, map[string]int{}, 0 // lead is of punctuation over other words
 	for _, tree := range gold {
 		for _, token := range tree.Tokens() {
-			isStop := strings.Contains(" . , ? ! ; 。 ， 、 ？ ！ । ، ؟ ", " "+token.Word+" ")
+			isStop := slices.Contains(stopWords, token.Word)
 			switch {
 			case p.Deletes(token.Tag) && isStop:
 				deletedStops++

@@ -205,7 +205,7 @@ func (g grouping) notation(within context) string {
 			case piece == pieces && pieces > 1 && within[lastWord] != nil:
 				texts[i] = headed(p.label, within[lastWord])
 			}
-			if pieces == 1 && within[lastWord] != nil && !(within[firstWord] != nil && within[firstWord].word == within[lastWord].word) {
+			if pieces == 1 && within[lastWord] != nil && (within[firstWord] == nil || within[firstWord].word != within[lastWord].word) {
 				texts[i] += " that opens with “" + within[lastWord].word + "”"
 			}
 		}

@@ -3,6 +3,7 @@ package limit
 
 import "fmt"
 
+// The limits lie far beyond any real text, and keep a damaged file from filling memory.
 const (
 	Nesting   = 20_000    // the most brackets that may be open at once
 	TokenSize = 64 << 10  // the most bytes in a word or a label
@@ -12,6 +13,7 @@ const (
 )
 
 // What messages say of input that is past a limit.
+// The limits lie far beyond any real text, and keep a damaged file from filling memory.
 const (
 	TooDeep = "this tree nests deeper than the limit of 20,000 brackets"
 	TooLong = "this token is longer than the limit of 64 KB"

@@ -291,9 +291,9 @@ func (l *Lesson) isKey(character string) bool {
 	switch {
 	case l.typed != "":
 		return false
-	case strings.Contains("<>!?: ", character):
+	case strings.ContainsAny(character, "<>!?: "):
 		return true
-	case q.Kind == lessons.Choice && strings.Contains("123456789", character):
+	case q.Kind == lessons.Choice && strings.ContainsAny(character, "123456789"):
 		return int(character[0]-'0') <= len(q.Options)
 	}
 	texts := slices.Concat(q.Text, l.page.Reply.Explanation)

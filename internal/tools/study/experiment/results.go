@@ -110,7 +110,7 @@ func lambdasOf(path string) (lambdas map[string]float64, err error) {
 		}
 	}
 	for _, reranking := range model.Info().Rerankings {
-		lambdas = map[string]float64{string(reranking.Reranker): reranking.Lambda}
+		lambdas = map[string]float64{reranking.Reranker: reranking.Lambda}
 	}
 	return lambdas, nil
 }
