@@ -100,6 +100,7 @@ type cut struct {
 // cuts returns each way to make a tree smaller by one step, those that take most first.
 func (in Inquiry) cuts(tree *trees.Tree) (all []cut) {
 	add := func(kind string, node, result *trees.Tree) {
+		result = in.withoutStrays(result)
 		all = append(all, cut{fmt.Sprint(kind, node.Label, node.Span), result, len(result.Tokens())})
 	}
 	tree.Walk(func(phrase *trees.Tree) {
@@ -216,6 +217,37 @@ func (in Inquiry) without(phrase *trees.Tree, run trees.Span) *trees.Tree {
 		rest = slices.Replace(rest, at, at+1, only[0].Children...)
 	}
 	return &trees.Tree{Label: phrase.Label, Children: rest, Span: phrase.Span}
+}
+
+var openers = map[string]string{")": "(", "]": "[", "''": "``", "”": "“", `"`: `"`}
+
+// withoutStrays returns a cut tree without the quotation marks and parentheses whose partners are gone.
+func (in Inquiry) withoutStrays(cut *trees.Tree) *trees.Tree {
+	parents := map[int]*trees.Tree{} // of each word that is left
+	cut.Walk(func(phrase *trees.Tree) {
+		for _, child := range phrase.Children {
+			if child.IsLeaf() {
+				parents[child.Start] = phrase
+			}
+		}
+	})
+	open := map[string][]int{}
+	for at, token := range in.compared.Other.Tokens() {
+		opener := openers[token.Word]
+		waiting := open[opener]
+		if len(waiting) == 0 {
+			open[token.Word] = append(open[token.Word], at)
+			continue
+		}
+		partner := waiting[len(waiting)-1]
+		open[opener] = waiting[:len(waiting)-1]
+		stray := choose(parents[at] == nil, partner, at)
+		if phrase := parents[stray]; (parents[at] == nil) != (parents[partner] == nil) && len(phrase.Children) > 1 {
+			rest := slices.DeleteFunc(slices.Clone(phrase.Children), func(c *trees.Tree) bool { return c.IsLeaf() && c.Start == stray })
+			return in.withoutStrays(replaced(cut, phrase, &trees.Tree{Label: phrase.Label, Children: rest, Span: phrase.Span}))
+		}
+	}
+	return cut
 }
 
 // alone returns a tree of just one of its clauses, with the mark that ends the sentence.

@@ -66,28 +66,6 @@ func (p *Pattern) Find(tree *trees.Tree, rules *heads.Rules, isPunctuation func(
 	return found
 }
 
-// WithoutPunctuation returns a copy of tree with no punctuation, and no phrase
-// that held only punctuation, or nil if nothing is left. Its nodes keep their spans.
-func WithoutPunctuation(tree *trees.Tree, isPunctuation func(tag string) bool) *trees.Tree {
-	copied := *tree
-	if tree.IsLeaf() {
-		if isPunctuation(tree.Label) {
-			return nil
-		}
-		return &copied
-	}
-	copied.Children = make([]*trees.Tree, 0, len(tree.Children))
-	for _, child := range tree.Children {
-		if kept := WithoutPunctuation(child, isPunctuation); kept != nil {
-			copied.Children = append(copied.Children, kept)
-		}
-	}
-	if len(copied.Children) == 0 {
-		return nil
-	}
-	return &copied
-}
-
 var (
 	safeBare = regexp.MustCompile(`^-?\pL[\pL\pN-]*$`)
 	quoter   = strings.NewReplacer(`\`, `\\`, `"`, `\"`)

@@ -136,11 +136,33 @@ func TestQuoteMatchesJustItsText(t *testing.T) {
 	})
 }
 
+// withoutPunctuation returns a copy of tree with no punctuation, and no phrase
+// that held only punctuation, or nil if nothing is left. Its nodes keep their spans.
+func withoutPunctuation(tree *trees.Tree) *trees.Tree {
+	copied := *tree
+	if tree.IsLeaf() {
+		if isPunctuation(tree.Label) {
+			return nil
+		}
+		return &copied
+	}
+	copied.Children = make([]*trees.Tree, 0, len(tree.Children))
+	for _, child := range tree.Children {
+		if kept := withoutPunctuation(child); kept != nil {
+			copied.Children = append(copied.Children, kept)
+		}
+	}
+	if len(copied.Children) == 0 {
+		return nil
+	}
+	return &copied
+}
+
 func TestNoPunctuationMatchesTheStrippedTree(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		tree, text := randomtree.Over(t, randomtree.Tokens(t)), drawQuery(t, 2).text
 		var want []*trees.Tree
-		if stripped := pattern.WithoutPunctuation(tree, isPunctuation); stripped != nil {
+		if stripped := withoutPunctuation(tree); stripped != nil {
 			want = find(t, text, stripped)
 		}
 		if got := find(t, pattern.NoPunctuation+text, tree); describe(got) != describe(want) {

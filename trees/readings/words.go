@@ -22,7 +22,8 @@ func (c Choice) Readings() (parse, gold, briefGold string) {
 	a, isAttachment := c.parse.shape.(attachment)
 	if !isAttachment {
 		words := m.parse.quote(m.Span)
-		return m.parse.describe(words), m.gold.describe(words), m.gold.describe("it")
+		parse = m.parse.describe(words)
+		return parse, m.gold.describe(words), m.gold.describe(choose(strings.Contains(parse, words), "it", words))
 	}
 	joins := func(r reading, w way) (dependent, host string) {
 		return r.quote(w.node.Span), r.host(w.node, a.hosts)
