@@ -19,10 +19,29 @@ import (
 	"github.com/beamscope/beamscope/parsing/manifest"
 )
 
-const (
-	perceptronPasses = 3
-	ssnPace          = 3 // times the other networks' rate, much as in a first training
-)
+// ssnPace is how many times the other networks' rate the left-corner network takes, much as in a first training.
+const ssnPace = 3
+
+// mends reports whether the perceptron is to see to the fresh trees, by mend.
+func (s *sequel) mends() bool {
+	return s.fresh <= fewTrees && slices.Contains(s.Scorers, modelfile.Perceptron)
+}
+
+// A pace is how far a network is trained.
+type pace struct {
+	deal [][]int
+	rate float64
+}
+
+// paceOf spares an RNN that is summed with a perceptron that mends. It would forget more than the perceptron does.
+func (s *sequel) paceOf(name string) pace {
+	const passes, slower = 10, 0.42
+	kind := modelfile.ScorerNamed(name)
+	if !s.mends() || s.Epochs > 0 || kind.OnlyReranks || kind.Parser != modelfile.ScorerNamed(modelfile.Perceptron).Parser {
+		return pace{s.deal, s.rate()}
+	}
+	return pace{s.deal[:min(passes, len(s.deal))], slower * s.rate()}
+}
 
 // dealt returns the items of each pass.
 func dealt[T any](deal [][]int, items []T) [][]T {
@@ -66,11 +85,11 @@ func (s *sequel) perceptronJobs() ([]job, error) {
 	if !has {
 		return nil, nil
 	}
-	lexicon, first := old.Set.Lexicon, 0
+	lexicon, first, passes := old.Set.Lexicon, 0, 1
 	if slices.Contains(s.Scorers, modelfile.Perceptron) {
 		lexicon, first = lexicon.With(s.trainTokens[:s.fresh]), s.fresh
 		if s.fresh > fewTrees { // a few trees hardly move it, and replay would move it more
-			first = len(s.deal[0])
+			first, passes = len(s.deal[0]), 3
 		}
 	}
 	examples, err := s.examples(first)
@@ -80,7 +99,7 @@ func (s *sequel) perceptronJobs() ([]job, error) {
 			return err
 		}
 		if len(examples) > 0 {
-			l := averaging{model.Continue(examples, s.perceptronTraining()), cmp.Or(s.Epochs, perceptronPasses)}
+			l := averaging{model.Continue(examples, s.perceptronTraining()), cmp.Or(s.Epochs, passes)}
 			if err := s.passes(ctx, modelfile.Perceptron, fmt.Sprintln(s.Beam, s.Update), "share wrong", l); err != nil {
 				return err
 			}
@@ -114,7 +133,7 @@ func (s *sequel) deliverPerceptron(model *perceptron.Model) error {
 // Its features name words, so it can mend one sentence and change few others, which a network cannot.
 func (s *sequel) mend(ctx context.Context, file *modelfile.File) error {
 	const task, mostPasses = "mending", 20
-	if s.fresh > fewTrees || !slices.Contains(s.Scorers, modelfile.Perceptron) {
+	if !s.mends() {
 		return nil
 	}
 	scorers, err := file.ChooseScorers(modelfile.ScorerNamed(modelfile.Perceptron).Parser, nil, "")
@@ -199,7 +218,7 @@ func (s *sequel) rnnJobs(c manifest.Component) (jobs []job, err error) {
 	s.deliver(nil, []manifest.Component{{Name: c.Name, Summary: s.rnnSummary(old.Members[0].Config().Context, v, l)}})
 	for member, network := range old.Members {
 		jobs = append(jobs, job{cost: 2 + v.Tokens.Size()/300, train: func(ctx context.Context, threads int) error {
-			trained, err := s.trainNetwork(ctx, memberTask(c.Name, member), network.Network(), data, threads)
+			trained, err := s.trainNetwork(ctx, memberTask(c.Name, member), network.Network(), data, s.paceOf(c.Name), threads)
 			if err != nil {
 				return err
 			}
@@ -234,7 +253,7 @@ func (s *sequel) headsJob(heads []manifest.Component) (job, error) {
 	}
 	s.info.Encoder.Summary = encoderSummary(network.Architecture().Encoder, data.Vocabularies)
 	return job{cost: 3 + len(network.Heads()), train: func(ctx context.Context, _ int) error {
-		trained, err := s.trainNetwork(ctx, encoderTask, network, data, s.Threads)
+		trained, err := s.trainNetwork(ctx, encoderTask, network, data, pace{s.deal, s.rate()}, s.Threads)
 		if err != nil {
 			return err
 		}
@@ -245,15 +264,15 @@ func (s *sequel) headsJob(heads []manifest.Component) (job, error) {
 	}}, modelfile.PutJSON(s.entries, modelfile.EncoderVocabulariesEntry, data.Vocabularies)
 }
 
-func (s *sequel) trainNetwork(ctx context.Context, task string, old *neural.Network, data *rnn.Sequel, threads int) (*neural.Network, error) {
+func (s *sequel) trainNetwork(ctx context.Context, task string, old *neural.Network, data *rnn.Sequel, p pace, threads int) (*neural.Network, error) {
 	network, err := old.Grown(data.Growth)
 	if err != nil {
 		return nil, err
 	}
 	training := data.Training
-	training.Epochs, training.Dealt, training.Rate = len(s.deal), true, s.rate()
+	training.Epochs, training.Dealt, training.Rate = len(p.deal), true, p.rate
 	training.Seed, training.Threads = s.seedFor(task), threads
-	trainer := neural.NewJointTrainer(network, slices.Concat(dealt(s.deal, data.Examples)...), training)
+	trainer := neural.NewJointTrainer(network, slices.Concat(dealt(p.deal, data.Examples)...), training)
 	return network, s.passes(ctx, task, "", "loss", trainer)
 }
 
