@@ -138,7 +138,7 @@ func (s *debugger) table() []group {
 			{"sort", "[ORDER]", "sort by number, f1, errors, length or against",
 				s.changeCorpus(pane.SentencesPane, s.corpus.SetOrder), first(corpus.Orders...)},
 			{"summary", "[NAME|+1|-1]", "sum up by choices, reasons, classes, labels, spans, rare, confusions, verdicts, " +
-				"blame, against or influence",
+				"blame, against, influence or audit",
 				s.changeCorpus(pane.SummaryPane, s.corpus.SetSummary), first(corpus.Summaries()...)},
 		}},
 		{"Keeping", []command{

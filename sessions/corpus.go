@@ -3,6 +3,8 @@ package sessions
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/corpus"
@@ -10,6 +12,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/sessions/why"
+	"github.com/beamscope/beamscope/trees/audit"
 )
 
 // Survey parses every sentence of a treebank, and explains each wrong bracket that passes config.Where, to some
@@ -80,4 +83,20 @@ func (s *debugger) openListed(ctx context.Context, row pane.SentenceRow) (result
 	}
 	s.uncover(pane.TreesView)
 	return result{}, s.enterView(ctx)
+}
+
+// openSuspect opens a sentence at a place where gold may be wrong, and says how to correct it.
+func (s *debugger) openSuspect(ctx context.Context, p audit.Place) (result, error) {
+	if err := s.open(ctx, p.Sentence-1); err != nil {
+		return result{}, err
+	}
+	s.corpus.Sentence = p.Sentence
+	if at := slices.IndexFunc(s.Scored.Compared.Brackets, func(e why.Error) bool { return e.Span == p.Span }); at >= 0 {
+		s.trees.Selected.Error = at
+	}
+	s.uncover(pane.TreesView)
+	if p.Edits == nil {
+		return said("%s %s", p.Statement, p.Evidence), s.enterView(ctx)
+	}
+	return said("%s To take it, type :%s", p.Statement, strings.Join(p.Edits, "; ")), s.enterView(ctx)
 }

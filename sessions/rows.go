@@ -317,8 +317,10 @@ func (s *debugger) summaryRows(c pane.Summary) list {
 			s.corpus.Selected.Row = c.Rows[i].Name
 			return nil
 		},
-		open: func(_ context.Context, i int) (result, error) {
-			s.corpus.OpenRow(c.Rows[i])
+		open: func(ctx context.Context, i int) (result, error) {
+			if s.corpus.OpenRow(c.Rows[i]); c.Rows[i].Place != nil {
+				return s.openSuspect(ctx, *c.Rows[i].Place)
+			}
 			s.uncover(pane.CorpusView)
 			s.layout.Focus = pane.SentencesPane
 			return result{content: s.corpus.Sentences()}, nil

@@ -41,6 +41,7 @@ func (s *debugger) status() pane.Status {
 	status, current := s.stepContent().Status(), s.sentence()
 	status.Sentence, status.Sentences = s.index+1, len(s.sentences)
 	status.OtherTree = s.trees.Selected.Parse > 0 || s.corpus.Against.Name != ""
+	status.Suspect = s.corpus.Suspect(s.index)
 	status.Title, status.About = current.Title, current.About
 	if len(s.sentences) >= examples.Showcase && s.sentences[examples.Showcase-1].About != "" && s.config.ModelPath == "" {
 		status.Showcase = examples.Showcase

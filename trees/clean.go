@@ -60,7 +60,9 @@ func (c *cleaner) appendClean(siblings []*Tree, node *Tree, outermost bool) []*T
 	}
 	kept := make([]*Tree, 0, len(node.Children))
 	for _, child := range node.Children {
+		before := len(kept)
 		kept = c.appendClean(kept, child, false)
+		node.LostChild = node.LostChild || len(kept) == before
 	}
 	if len(kept) == 0 {
 		return siblings

@@ -45,6 +45,7 @@ type Tree struct {
 	Children []*Tree
 	Span
 	MarkedHead bool // the treebank marks this node as its parent's head
+	LostChild  bool // cleaning took a child with no words, such as a trace
 }
 
 // Leaf returns the leaf for the token at the given position in its sentence.

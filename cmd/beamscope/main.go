@@ -135,7 +135,7 @@ The exit status is 0, 1 for bad input or a failure, and 2 for wrong usage.`,
 	root.Flags().StringVar(&examples.decode.model, "model", "", modelUsage)
 	terminalFlags(root, &examples.terminal)
 	root.AddCommand(
-		newDebug(), newLearn(), newParse(), newScore(), newTrain(), newTune(), newEval(), newCompare(), newErrors(), newTest(),
+		newDebug(), newLearn(), newParse(), newScore(), newTrain(), newTune(), newEval(), newCompare(), newErrors(), newAudit(), newTest(),
 		newSweep(), newExperiment(), newConvert(), newGrep(), newDraw(), newExamples(), newInfo(), newVersion(),
 	)
 	root.SetVersionTemplate("beamscope {{.Version}}\n")

@@ -3,6 +3,7 @@ package pane
 import (
 	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/audit"
 )
 
 // Sentences lists the corpus's sentences that pass the filter.
@@ -51,6 +52,8 @@ type SummaryRow struct {
 	Training string  `json:"training,omitempty"`
 	Share    float64 `json:"-"`      // from 0 to 1, for a bar
 	Filter   string  `json:"filter"` // that selects its brackets
+	// Place is set in the audit, whose rows are no sets of brackets.
+	Place *audit.Place `json:"place,omitempty"`
 }
 
 // Evidence shows what gold does in a treebank where a feature fires.

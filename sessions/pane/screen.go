@@ -81,10 +81,11 @@ type Status struct {
 	// TreesOnly says that the parser has no steps, scores or beam, so that those fields mean nothing.
 	TreesOnly bool `json:"trees_only,omitempty"`
 
-	OtherTree bool     `json:"-"` // a reading is selected, or there is another parser's parse, for Why to compare
-	Legend    string   `json:"-"`
-	Unsaved   bool     `json:"-"` // notes or gold trees would be lost
-	Progress  Progress `json:"-"`
+	Suspect   trees.Span `json:"-"` // the place that was opened from the audit
+	OtherTree bool       `json:"-"` // a reading is selected, or there is another parser's parse, for Why to compare
+	Legend    string     `json:"-"`
+	Unsaved   bool       `json:"-"` // notes or gold trees would be lost
+	Progress  Progress   `json:"-"`
 }
 
 // MarshalJSON leaves out what a parser that gives only trees does not have.

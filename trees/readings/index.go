@@ -86,6 +86,16 @@ func (x *Index) count(s shape, within values) Count {
 	return Count{count, count}
 }
 
+// Without returns the counts that are left without those of some of its trees.
+func (x *Index) Without(some *Index) Counts { return difference{x, some} }
+
+type difference struct{ all, some *Index }
+
+func (d difference) count(s shape, within values) Count {
+	left := d.all.count(s, within).Least - d.some.count(s, within).Least
+	return Count{left, left}
+}
+
 // Cases returns the places that have the parse's shape, and those that have gold's, the most alike and shortest first.
 func (x *Index) Cases(c Choice) (parse, gold []Case) { return x.cases(c.parse), x.cases(c.gold) }
 

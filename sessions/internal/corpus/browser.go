@@ -124,6 +124,12 @@ func (b *Browser) Fill(ctx context.Context) error {
 				return nil
 			}
 		}
+		if summary == auditSummary {
+			err := c.audit(ctx, func(done, total int) { report(pane.Progress{Task: "auditing", Done: done, Total: total}) })
+			if err != nil || filter.String() == "" { // only a filter needs the parses
+				return err
+			}
+		}
 		if err := c.Prepare(ctx); err != nil {
 			return err
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/scored"
 	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/audit"
 	"github.com/beamscope/beamscope/trees/readings"
 )
 
@@ -61,6 +62,7 @@ type Corpus struct {
 	mutex     sync.Mutex
 	results   []*scored.Parse // nil until parsed; replaced, never changed
 	counts    readings.Counts // nil until Prepare
+	places    []audit.Place   // nil until audit
 	chances   chances
 }
 
@@ -70,7 +72,7 @@ func (c *Corpus) With(sentences []input.Sentence) *Corpus {
 	known, results := c.Results()
 	next := &Corpus{
 		Model: c.Model, Parser: c.Parser, Source: c.Source, Threads: c.Threads, Training: c.Training,
-		sentences: sentences, results: make([]*scored.Parse, len(sentences)),
+		sentences: sentences, results: make([]*scored.Parse, len(sentences)), places: c.suspects(),
 	}
 	for i := range min(len(known), len(sentences)) {
 		if known[i].Gold == sentences[i].Gold {

@@ -62,6 +62,7 @@ var summaries = []summary{
 	{"blame", "Templates most to blame", byError("blame", func(e scored.Error) string { return e.Blame })},
 	{"against", "Who is right alone", whoIsRight},
 	{"influence", "Most influential words", byError("influence", func(e scored.Error) string { return e.Word })},
+	{auditSummary, "Where gold may be wrong", suspectPlaces},
 }
 
 // Summaries returns the names of the summaries.

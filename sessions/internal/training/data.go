@@ -50,6 +50,17 @@ func (t *Data) Given() bool { return len(t.paths) > 0 }
 // Sentence returns one that some evidence has named, counted from 1.
 func (t *Data) Sentence(number int) input.Sentence { return t.sentences[number-1] }
 
+// Sentences returns all of the data, or nil if there is none.
+func (t *Data) Sentences(ctx context.Context) ([]input.Sentence, error) {
+	if !t.Given() {
+		return nil, nil
+	}
+	if err := t.Read(ctx); err != nil {
+		return nil, err
+	}
+	return t.sentences, nil
+}
+
 // Read reads the treebank, unless that is done already.
 func (t *Data) Read(ctx context.Context) error {
 	if !t.Given() {

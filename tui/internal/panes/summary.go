@@ -15,9 +15,16 @@ var summaryPane = Pane{
 	Name: pane.SummaryPane, Title: "Summary",
 	content: shows[pane.Summary]{
 		draw:    Canvas.summary,
-		explain: func(pane.Summary, pane.Status) string { return "Press Enter to list the sentences behind a row." },
+		explain: explainSummary,
 	},
 	opens: true,
+}
+
+func explainSummary(summary pane.Summary, _ pane.Status) string {
+	if at := summary.Selected; at >= 0 && summary.Rows[at].Place != nil {
+		return "The suggestion " + summary.Rows[at].Place.Suggested.Text + ". " + summary.Rows[at].Place.Evidence
+	}
+	return "Press Enter to list the sentences behind a row."
 }
 
 // percentages are the summary columns that are not counts.

@@ -113,6 +113,9 @@ func Bracket(screen pane.Screen) trees.Span {
 	if answer, ok := screen.Panes[pane.WhyPane].(pane.Why); ok {
 		return answer.Pieces
 	}
+	if suspect := screen.Status.Suspect; suspect.Len() > 0 && screen.View == pane.TreesView {
+		return suspect
+	}
 	if list, ok := screen.Panes[pane.ErrorsPane].(pane.Errors); ok {
 		return list.Errors[list.Selected].Span
 	}
