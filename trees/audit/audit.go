@@ -213,7 +213,8 @@ func (a *auditor) weigh(tree *trees.Tree, m readings.Mistake) (_ Place, favoured
 			return describe(t, t.Choice), true
 		}
 	}
-	t, found := m.RarestRules(counts)
+	const longestRule = 3
+	t, found := m.RarestRules(counts, longestRule)
 	if !found || !favours(t) {
 		return Place{}, false
 	}
