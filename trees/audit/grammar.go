@@ -213,9 +213,8 @@ func (j *judge) score(n *node, parent id) float64 {
 	return score
 }
 
-// follows reports whether another tree has a phrase in which one label follows another. Either may be the edge.
-func (j *judge) follows(phrase, previous, next id) bool {
-	key := id(0).with(ofChild.with(phrase)).with(previous).with(outcome).with(next)
-	cases := j.all[key].cases
-	return cases > 0 && cases > j.own[key].cases
+// follows returns roughly how often one label follows another in a phrase. Either may be the edge.
+func (g grammar) follows(phrase, previous, next id) float64 {
+	context := id(0).with(ofChild.with(phrase)).with(previous)
+	return float64(g[context.with(outcome).with(next)].cases) / float64(g[context].cases+1)
 }

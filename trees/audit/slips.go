@@ -119,7 +119,7 @@ func (e *editor) group(n *node, parent id, start, end int) {
 	}
 }
 
-// fits is a quick test of a new phrase: other trees must have such a phrase start and end so, and stand there.
+// fits spares most new phrases a full score. Such a phrase must often enough start and end so, and stand there.
 func (e *editor) fits(label id, n *node, start, end int, children []*node) bool {
 	previous, next := edge, edge
 	if start > 0 {
@@ -128,8 +128,13 @@ func (e *editor) fits(label id, n *node, start, end int, children []*node) bool 
 	if end < len(n.children) {
 		next = n.children[end].label
 	}
-	return e.follows(label, edge, children[0].label) && e.follows(label, children[len(children)-1].label, edge) &&
-		e.follows(n.label, previous, label) && e.follows(n.label, label, next)
+	const least = 5e-5
+	chance := e.all.follows(label, edge, children[0].label)
+	if chance < least {
+		return false
+	}
+	chance *= e.all.follows(label, children[len(children)-1].label, edge)
+	return chance*e.all.follows(n.label, previous, label)*e.all.follows(n.label, label, next) >= least
 }
 
 // try keeps an edit if the odds are good. They are worse if it leaves something odd,

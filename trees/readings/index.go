@@ -77,6 +77,9 @@ func (x *Index) count(s shape, within values) Count {
 		x.each(s, func(_ located, c context) { all = append(all, c.values()) })
 		cases, _ = x.counted.LoadOrStore(name, all)
 	}
+	if within == (values{}) {
+		return Count{len(cases.([]values)), len(cases.([]values))}
+	}
 	count := 0
 	for _, v := range cases.([]values) {
 		if v.has(within) {
