@@ -2,5 +2,9 @@
 
 package kernel
 
+import "golang.org/x/sys/cpu"
+
 // Every arm64 processor that Go runs on has NEON.
-var useSIMD, useAVX512 = true, false
+var useSIMD, useAVX512, useVNNI = true, false, false
+
+var hasByteProducts = cpu.ARM64.HasASIMDDP

@@ -2,4 +2,4 @@
 
 package kernel
 
-var useSIMD, useAVX512 = false, false
+var useSIMD, useAVX512, useVNNI, hasByteProducts = false, false, false, false

@@ -1,6 +1,6 @@
 // Package kernel is the float32 arithmetic under the networks: matrix
 // products, activations, the gates of a GRU, attention scores, layer
-// normalisation and the step of Adam.
+// normalisation and the step of Adam. [Quantized] is a product in 8 bits.
 //
 // Each function runs generated SIMD assembly: AVX2 and FMA on an amd64 that has
 // them, and NEON on arm64. Products use AVX-512 too, and are the same to the bit

@@ -52,6 +52,54 @@ func tile6AVX512(c *float32, cStride int, start *float32, startStride int, a *fl
 	panic("kernel: no assembly in this build")
 }
 
+func bytes1SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes2SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes3SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes4SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes5SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes6SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes1VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes2VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes3VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes4VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes5VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes6VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
 func packPanelSIMD(dst, src *float32, srcStride, rows int) {
 	panic("kernel: no assembly in this build")
 }
@@ -157,5 +205,13 @@ func sumSIMD(x []float32) float32 {
 }
 
 func rescaleSIMD(x []float32, a float32, gain, bias []float32) {
+	panic("kernel: no assembly in this build")
+}
+
+func minSIMD(x []float32) float32 {
+	panic("kernel: no assembly in this build")
+}
+
+func quantizeSIMD(x0, x1, x2, x3 []float32, dst [][4]uint8, gain, shift float32) {
 	panic("kernel: no assembly in this build")
 }

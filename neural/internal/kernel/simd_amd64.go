@@ -41,6 +41,42 @@ func tile5AVX512(c *float32, cStride int, start *float32, startStride int, a *fl
 func tile6AVX512(c *float32, cStride int, start *float32, startStride int, a *float32, aStride int, b *float32, panelStride int, depth int)
 
 //go:noescape
+func bytes1SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans int, ahead int)
+
+//go:noescape
+func bytes2SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans int, ahead int)
+
+//go:noescape
+func bytes3SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans int, ahead int)
+
+//go:noescape
+func bytes4SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans int, ahead int)
+
+//go:noescape
+func bytes5SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans int, ahead int)
+
+//go:noescape
+func bytes6SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans int, ahead int)
+
+//go:noescape
+func bytes1VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans int, ahead int)
+
+//go:noescape
+func bytes2VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans int, ahead int)
+
+//go:noescape
+func bytes3VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans int, ahead int)
+
+//go:noescape
+func bytes4VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans int, ahead int)
+
+//go:noescape
+func bytes5VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans int, ahead int)
+
+//go:noescape
+func bytes6VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans int, ahead int)
+
+//go:noescape
 func packPanelSIMD(dst *float32, src *float32, srcStride int, rows int)
 
 //go:noescape
@@ -120,3 +156,9 @@ func sumSIMD(x []float32) float32
 
 //go:noescape
 func rescaleSIMD(x []float32, a float32, gain []float32, bias []float32)
+
+//go:noescape
+func minSIMD(x []float32) float32
+
+//go:noescape
+func quantizeSIMD(x0 []float32, x1 []float32, x2 []float32, x3 []float32, dst [][4]uint8, gain float32, shift float32)

@@ -47,6 +47,48 @@ func tile6AVX512(c *float32, cStride int, start *float32, startStride int, a *fl
 }
 
 //go:noescape
+func bytes1SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int)
+
+//go:noescape
+func bytes2SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int)
+
+//go:noescape
+func bytes3SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int)
+
+//go:noescape
+func bytes4SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int)
+
+//go:noescape
+func bytes5SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int)
+
+//go:noescape
+func bytes6SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int)
+
+func bytes1VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes2VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes3VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes4VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes5VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+func bytes6VNNI(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int) {
+	panic("kernel: no assembly in this build")
+}
+
+//go:noescape
 func packPanelSIMD(dst, src *float32, srcStride, rows int)
 
 //go:noescape
@@ -126,3 +168,9 @@ func sumSIMD(x []float32) float32
 
 //go:noescape
 func rescaleSIMD(x []float32, a float32, gain, bias []float32)
+
+//go:noescape
+func minSIMD(x []float32) float32
+
+//go:noescape
+func quantizeSIMD(x0, x1, x2, x3 []float32, dst [][4]uint8, gain, shift float32)

@@ -36,6 +36,80 @@ deeperDone:
 	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R0)(R1)
 	RET
 
+// func bytes1SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int)
+TEXT ·bytes1SIMD(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cStride+8(FP), R1
+	LSL $2, R1
+	MOVD bias+16(FP), R2
+	MOVD a+24(FP), R3
+	MOVD b+32(FP), R4
+	MOVD spans+40(FP), R5
+	VMOVI $128, V31.B16
+	VLD1 (R2), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD R0, R6
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	CMP $1, R5
+	BLT spanDone
+span:
+	ADD $2048, R4, R6
+	VLD1 (R6), [V24.S4, V25.S4, V26.S4, V27.S4]
+	ADD $0, R3, R8
+	MOVW 128(R8), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f00 // mul V0, V24, V28
+	WORD $0x4ebc9f21 // mul V1, V25, V28
+	WORD $0x4ebc9f42 // mul V2, V26, V28
+	WORD $0x4ebc9f63 // mul V3, V27, V28
+	MOVD $32, R7
+	CMP $1, R7
+	BLT stepDone
+step:
+	VLD1.P 64(R4), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x6e3f1f9c // eor V28, V28, V31
+	WORD $0x4e9c9700 // sdot V0, V24, V28
+	WORD $0x4e9c9721 // sdot V1, V25, V28
+	WORD $0x4e9c9742 // sdot V2, V26, V28
+	WORD $0x4e9c9763 // sdot V3, V27, V28
+	SUB $1, R7
+	CMP $1, R7
+	BGE step
+stepDone:
+	ADD $64, R4
+	VLD1.P 64(R4), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD R0, R6
+	MOVW 4(R8), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d800 // scvtf V0, V0, V0
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	WORD $0x6e38dc00 // fmul V0, V0, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed400 // fadd V0, V0, V30
+	WORD $0x4e21d821 // scvtf V1, V1, V0
+	WORD $0x6e3cdc21 // fmul V1, V1, V28
+	WORD $0x6e39dc21 // fmul V1, V1, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed421 // fadd V1, V1, V30
+	WORD $0x4e21d842 // scvtf V2, V2, V0
+	WORD $0x6e3cdc42 // fmul V2, V2, V28
+	WORD $0x6e3adc42 // fmul V2, V2, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed442 // fadd V2, V2, V30
+	WORD $0x4e21d863 // scvtf V3, V3, V0
+	WORD $0x6e3cdc63 // fmul V3, V3, V28
+	WORD $0x6e3bdc63 // fmul V3, V3, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed463 // fadd V3, V3, V30
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R6)(R1)
+	ADD $816, R3
+	SUB $1, R5
+	CMP $1, R5
+	BGE span
+spanDone:
+	RET
+
 // func tile2SIMD(c *float32, cStride int, start *float32, startStride int, a *float32, aStride int, b *float32, panelStride, depth int)
 TEXT ·tile2SIMD(SB), NOSPLIT, $0-72
 	MOVD c+0(FP), R0
@@ -75,6 +149,118 @@ deeper:
 deeperDone:
 	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R0)(R1)
 	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], (R0)(R1)
+	RET
+
+// func bytes2SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int)
+TEXT ·bytes2SIMD(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cStride+8(FP), R1
+	LSL $2, R1
+	MOVD bias+16(FP), R2
+	MOVD a+24(FP), R3
+	MOVD b+32(FP), R4
+	MOVD spans+40(FP), R5
+	VMOVI $128, V31.B16
+	VLD1 (R2), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD R0, R6
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	CMP $1, R5
+	BLT spanDone
+span:
+	ADD $2048, R4, R6
+	VLD1 (R6), [V24.S4, V25.S4, V26.S4, V27.S4]
+	ADD $0, R3, R8
+	MOVW 128(R8), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f00 // mul V0, V24, V28
+	WORD $0x4ebc9f21 // mul V1, V25, V28
+	WORD $0x4ebc9f42 // mul V2, V26, V28
+	WORD $0x4ebc9f63 // mul V3, V27, V28
+	ADD $136, R3, R9
+	MOVW 128(R9), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f04 // mul V4, V24, V28
+	WORD $0x4ebc9f25 // mul V5, V25, V28
+	WORD $0x4ebc9f46 // mul V6, V26, V28
+	WORD $0x4ebc9f67 // mul V7, V27, V28
+	MOVD $32, R7
+	CMP $1, R7
+	BLT stepDone
+step:
+	VLD1.P 64(R4), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x6e3f1f9c // eor V28, V28, V31
+	WORD $0x4e9c9700 // sdot V0, V24, V28
+	WORD $0x4e9c9721 // sdot V1, V25, V28
+	WORD $0x4e9c9742 // sdot V2, V26, V28
+	WORD $0x4e9c9763 // sdot V3, V27, V28
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0x6e3f1fbd // eor V29, V29, V31
+	WORD $0x4e9d9704 // sdot V4, V24, V29
+	WORD $0x4e9d9725 // sdot V5, V25, V29
+	WORD $0x4e9d9746 // sdot V6, V26, V29
+	WORD $0x4e9d9767 // sdot V7, V27, V29
+	SUB $1, R7
+	CMP $1, R7
+	BGE step
+stepDone:
+	ADD $64, R4
+	VLD1.P 64(R4), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD R0, R6
+	MOVW 4(R8), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d800 // scvtf V0, V0, V0
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	WORD $0x6e38dc00 // fmul V0, V0, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed400 // fadd V0, V0, V30
+	WORD $0x4e21d821 // scvtf V1, V1, V0
+	WORD $0x6e3cdc21 // fmul V1, V1, V28
+	WORD $0x6e39dc21 // fmul V1, V1, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed421 // fadd V1, V1, V30
+	WORD $0x4e21d842 // scvtf V2, V2, V0
+	WORD $0x6e3cdc42 // fmul V2, V2, V28
+	WORD $0x6e3adc42 // fmul V2, V2, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed442 // fadd V2, V2, V30
+	WORD $0x4e21d863 // scvtf V3, V3, V0
+	WORD $0x6e3cdc63 // fmul V3, V3, V28
+	WORD $0x6e3bdc63 // fmul V3, V3, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed463 // fadd V3, V3, V30
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R6)(R1)
+	MOVW 4(R9), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d884 // scvtf V4, V4, V0
+	WORD $0x6e3cdc84 // fmul V4, V4, V28
+	WORD $0x6e38dc84 // fmul V4, V4, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed484 // fadd V4, V4, V30
+	WORD $0x4e21d8a5 // scvtf V5, V5, V0
+	WORD $0x6e3cdca5 // fmul V5, V5, V28
+	WORD $0x6e39dca5 // fmul V5, V5, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed4a5 // fadd V5, V5, V30
+	WORD $0x4e21d8c6 // scvtf V6, V6, V0
+	WORD $0x6e3cdcc6 // fmul V6, V6, V28
+	WORD $0x6e3adcc6 // fmul V6, V6, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed4c6 // fadd V6, V6, V30
+	WORD $0x4e21d8e7 // scvtf V7, V7, V0
+	WORD $0x6e3cdce7 // fmul V7, V7, V28
+	WORD $0x6e3bdce7 // fmul V7, V7, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed4e7 // fadd V7, V7, V30
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], (R6)(R1)
+	ADD $816, R3
+	SUB $1, R5
+	CMP $1, R5
+	BGE span
+spanDone:
 	RET
 
 // func tile3SIMD(c *float32, cStride int, start *float32, startStride int, a *float32, aStride int, b *float32, panelStride, depth int)
@@ -125,6 +311,156 @@ deeperDone:
 	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R0)(R1)
 	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], (R0)(R1)
 	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], (R0)(R1)
+	RET
+
+// func bytes3SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int)
+TEXT ·bytes3SIMD(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cStride+8(FP), R1
+	LSL $2, R1
+	MOVD bias+16(FP), R2
+	MOVD a+24(FP), R3
+	MOVD b+32(FP), R4
+	MOVD spans+40(FP), R5
+	VMOVI $128, V31.B16
+	VLD1 (R2), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD R0, R6
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	CMP $1, R5
+	BLT spanDone
+span:
+	ADD $2048, R4, R6
+	VLD1 (R6), [V24.S4, V25.S4, V26.S4, V27.S4]
+	ADD $0, R3, R8
+	MOVW 128(R8), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f00 // mul V0, V24, V28
+	WORD $0x4ebc9f21 // mul V1, V25, V28
+	WORD $0x4ebc9f42 // mul V2, V26, V28
+	WORD $0x4ebc9f63 // mul V3, V27, V28
+	ADD $136, R3, R9
+	MOVW 128(R9), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f04 // mul V4, V24, V28
+	WORD $0x4ebc9f25 // mul V5, V25, V28
+	WORD $0x4ebc9f46 // mul V6, V26, V28
+	WORD $0x4ebc9f67 // mul V7, V27, V28
+	ADD $272, R3, R10
+	MOVW 128(R10), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f08 // mul V8, V24, V28
+	WORD $0x4ebc9f29 // mul V9, V25, V28
+	WORD $0x4ebc9f4a // mul V10, V26, V28
+	WORD $0x4ebc9f6b // mul V11, V27, V28
+	MOVD $32, R7
+	CMP $1, R7
+	BLT stepDone
+step:
+	VLD1.P 64(R4), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x6e3f1f9c // eor V28, V28, V31
+	WORD $0x4e9c9700 // sdot V0, V24, V28
+	WORD $0x4e9c9721 // sdot V1, V25, V28
+	WORD $0x4e9c9742 // sdot V2, V26, V28
+	WORD $0x4e9c9763 // sdot V3, V27, V28
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0x6e3f1fbd // eor V29, V29, V31
+	WORD $0x4e9d9704 // sdot V4, V24, V29
+	WORD $0x4e9d9725 // sdot V5, V25, V29
+	WORD $0x4e9d9746 // sdot V6, V26, V29
+	WORD $0x4e9d9767 // sdot V7, V27, V29
+	VLD1R.P 4(R10), [V28.S4]
+	WORD $0x6e3f1f9c // eor V28, V28, V31
+	WORD $0x4e9c9708 // sdot V8, V24, V28
+	WORD $0x4e9c9729 // sdot V9, V25, V28
+	WORD $0x4e9c974a // sdot V10, V26, V28
+	WORD $0x4e9c976b // sdot V11, V27, V28
+	SUB $1, R7
+	CMP $1, R7
+	BGE step
+stepDone:
+	ADD $64, R4
+	VLD1.P 64(R4), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD R0, R6
+	MOVW 4(R8), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d800 // scvtf V0, V0, V0
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	WORD $0x6e38dc00 // fmul V0, V0, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed400 // fadd V0, V0, V30
+	WORD $0x4e21d821 // scvtf V1, V1, V0
+	WORD $0x6e3cdc21 // fmul V1, V1, V28
+	WORD $0x6e39dc21 // fmul V1, V1, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed421 // fadd V1, V1, V30
+	WORD $0x4e21d842 // scvtf V2, V2, V0
+	WORD $0x6e3cdc42 // fmul V2, V2, V28
+	WORD $0x6e3adc42 // fmul V2, V2, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed442 // fadd V2, V2, V30
+	WORD $0x4e21d863 // scvtf V3, V3, V0
+	WORD $0x6e3cdc63 // fmul V3, V3, V28
+	WORD $0x6e3bdc63 // fmul V3, V3, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed463 // fadd V3, V3, V30
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R6)(R1)
+	MOVW 4(R9), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d884 // scvtf V4, V4, V0
+	WORD $0x6e3cdc84 // fmul V4, V4, V28
+	WORD $0x6e38dc84 // fmul V4, V4, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed484 // fadd V4, V4, V30
+	WORD $0x4e21d8a5 // scvtf V5, V5, V0
+	WORD $0x6e3cdca5 // fmul V5, V5, V28
+	WORD $0x6e39dca5 // fmul V5, V5, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed4a5 // fadd V5, V5, V30
+	WORD $0x4e21d8c6 // scvtf V6, V6, V0
+	WORD $0x6e3cdcc6 // fmul V6, V6, V28
+	WORD $0x6e3adcc6 // fmul V6, V6, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed4c6 // fadd V6, V6, V30
+	WORD $0x4e21d8e7 // scvtf V7, V7, V0
+	WORD $0x6e3cdce7 // fmul V7, V7, V28
+	WORD $0x6e3bdce7 // fmul V7, V7, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed4e7 // fadd V7, V7, V30
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], (R6)(R1)
+	MOVW 4(R10), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d908 // scvtf V8, V8, V0
+	WORD $0x6e3cdd08 // fmul V8, V8, V28
+	WORD $0x6e38dd08 // fmul V8, V8, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed508 // fadd V8, V8, V30
+	WORD $0x4e21d929 // scvtf V9, V9, V0
+	WORD $0x6e3cdd29 // fmul V9, V9, V28
+	WORD $0x6e39dd29 // fmul V9, V9, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed529 // fadd V9, V9, V30
+	WORD $0x4e21d94a // scvtf V10, V10, V0
+	WORD $0x6e3cdd4a // fmul V10, V10, V28
+	WORD $0x6e3add4a // fmul V10, V10, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed54a // fadd V10, V10, V30
+	WORD $0x4e21d96b // scvtf V11, V11, V0
+	WORD $0x6e3cdd6b // fmul V11, V11, V28
+	WORD $0x6e3bdd6b // fmul V11, V11, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed56b // fadd V11, V11, V30
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], (R6)(R1)
+	ADD $816, R3
+	SUB $1, R5
+	CMP $1, R5
+	BGE span
+spanDone:
 	RET
 
 // func tile4SIMD(c *float32, cStride int, start *float32, startStride int, a *float32, aStride int, b *float32, panelStride, depth int)
@@ -184,6 +520,194 @@ deeperDone:
 	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], (R0)(R1)
 	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], (R0)(R1)
 	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], (R0)(R1)
+	RET
+
+// func bytes4SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int)
+TEXT ·bytes4SIMD(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cStride+8(FP), R1
+	LSL $2, R1
+	MOVD bias+16(FP), R2
+	MOVD a+24(FP), R3
+	MOVD b+32(FP), R4
+	MOVD spans+40(FP), R5
+	VMOVI $128, V31.B16
+	VLD1 (R2), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD R0, R6
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	CMP $1, R5
+	BLT spanDone
+span:
+	ADD $2048, R4, R6
+	VLD1 (R6), [V24.S4, V25.S4, V26.S4, V27.S4]
+	ADD $0, R3, R8
+	MOVW 128(R8), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f00 // mul V0, V24, V28
+	WORD $0x4ebc9f21 // mul V1, V25, V28
+	WORD $0x4ebc9f42 // mul V2, V26, V28
+	WORD $0x4ebc9f63 // mul V3, V27, V28
+	ADD $136, R3, R9
+	MOVW 128(R9), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f04 // mul V4, V24, V28
+	WORD $0x4ebc9f25 // mul V5, V25, V28
+	WORD $0x4ebc9f46 // mul V6, V26, V28
+	WORD $0x4ebc9f67 // mul V7, V27, V28
+	ADD $272, R3, R10
+	MOVW 128(R10), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f08 // mul V8, V24, V28
+	WORD $0x4ebc9f29 // mul V9, V25, V28
+	WORD $0x4ebc9f4a // mul V10, V26, V28
+	WORD $0x4ebc9f6b // mul V11, V27, V28
+	ADD $408, R3, R11
+	MOVW 128(R11), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f0c // mul V12, V24, V28
+	WORD $0x4ebc9f2d // mul V13, V25, V28
+	WORD $0x4ebc9f4e // mul V14, V26, V28
+	WORD $0x4ebc9f6f // mul V15, V27, V28
+	MOVD $32, R7
+	CMP $1, R7
+	BLT stepDone
+step:
+	VLD1.P 64(R4), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x6e3f1f9c // eor V28, V28, V31
+	WORD $0x4e9c9700 // sdot V0, V24, V28
+	WORD $0x4e9c9721 // sdot V1, V25, V28
+	WORD $0x4e9c9742 // sdot V2, V26, V28
+	WORD $0x4e9c9763 // sdot V3, V27, V28
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0x6e3f1fbd // eor V29, V29, V31
+	WORD $0x4e9d9704 // sdot V4, V24, V29
+	WORD $0x4e9d9725 // sdot V5, V25, V29
+	WORD $0x4e9d9746 // sdot V6, V26, V29
+	WORD $0x4e9d9767 // sdot V7, V27, V29
+	VLD1R.P 4(R10), [V28.S4]
+	WORD $0x6e3f1f9c // eor V28, V28, V31
+	WORD $0x4e9c9708 // sdot V8, V24, V28
+	WORD $0x4e9c9729 // sdot V9, V25, V28
+	WORD $0x4e9c974a // sdot V10, V26, V28
+	WORD $0x4e9c976b // sdot V11, V27, V28
+	VLD1R.P 4(R11), [V29.S4]
+	WORD $0x6e3f1fbd // eor V29, V29, V31
+	WORD $0x4e9d970c // sdot V12, V24, V29
+	WORD $0x4e9d972d // sdot V13, V25, V29
+	WORD $0x4e9d974e // sdot V14, V26, V29
+	WORD $0x4e9d976f // sdot V15, V27, V29
+	SUB $1, R7
+	CMP $1, R7
+	BGE step
+stepDone:
+	ADD $64, R4
+	VLD1.P 64(R4), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD R0, R6
+	MOVW 4(R8), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d800 // scvtf V0, V0, V0
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	WORD $0x6e38dc00 // fmul V0, V0, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed400 // fadd V0, V0, V30
+	WORD $0x4e21d821 // scvtf V1, V1, V0
+	WORD $0x6e3cdc21 // fmul V1, V1, V28
+	WORD $0x6e39dc21 // fmul V1, V1, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed421 // fadd V1, V1, V30
+	WORD $0x4e21d842 // scvtf V2, V2, V0
+	WORD $0x6e3cdc42 // fmul V2, V2, V28
+	WORD $0x6e3adc42 // fmul V2, V2, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed442 // fadd V2, V2, V30
+	WORD $0x4e21d863 // scvtf V3, V3, V0
+	WORD $0x6e3cdc63 // fmul V3, V3, V28
+	WORD $0x6e3bdc63 // fmul V3, V3, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed463 // fadd V3, V3, V30
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R6)(R1)
+	MOVW 4(R9), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d884 // scvtf V4, V4, V0
+	WORD $0x6e3cdc84 // fmul V4, V4, V28
+	WORD $0x6e38dc84 // fmul V4, V4, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed484 // fadd V4, V4, V30
+	WORD $0x4e21d8a5 // scvtf V5, V5, V0
+	WORD $0x6e3cdca5 // fmul V5, V5, V28
+	WORD $0x6e39dca5 // fmul V5, V5, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed4a5 // fadd V5, V5, V30
+	WORD $0x4e21d8c6 // scvtf V6, V6, V0
+	WORD $0x6e3cdcc6 // fmul V6, V6, V28
+	WORD $0x6e3adcc6 // fmul V6, V6, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed4c6 // fadd V6, V6, V30
+	WORD $0x4e21d8e7 // scvtf V7, V7, V0
+	WORD $0x6e3cdce7 // fmul V7, V7, V28
+	WORD $0x6e3bdce7 // fmul V7, V7, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed4e7 // fadd V7, V7, V30
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], (R6)(R1)
+	MOVW 4(R10), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d908 // scvtf V8, V8, V0
+	WORD $0x6e3cdd08 // fmul V8, V8, V28
+	WORD $0x6e38dd08 // fmul V8, V8, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed508 // fadd V8, V8, V30
+	WORD $0x4e21d929 // scvtf V9, V9, V0
+	WORD $0x6e3cdd29 // fmul V9, V9, V28
+	WORD $0x6e39dd29 // fmul V9, V9, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed529 // fadd V9, V9, V30
+	WORD $0x4e21d94a // scvtf V10, V10, V0
+	WORD $0x6e3cdd4a // fmul V10, V10, V28
+	WORD $0x6e3add4a // fmul V10, V10, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed54a // fadd V10, V10, V30
+	WORD $0x4e21d96b // scvtf V11, V11, V0
+	WORD $0x6e3cdd6b // fmul V11, V11, V28
+	WORD $0x6e3bdd6b // fmul V11, V11, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed56b // fadd V11, V11, V30
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], (R6)(R1)
+	MOVW 4(R11), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d98c // scvtf V12, V12, V0
+	WORD $0x6e3cdd8c // fmul V12, V12, V28
+	WORD $0x6e38dd8c // fmul V12, V12, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed58c // fadd V12, V12, V30
+	WORD $0x4e21d9ad // scvtf V13, V13, V0
+	WORD $0x6e3cddad // fmul V13, V13, V28
+	WORD $0x6e39ddad // fmul V13, V13, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed5ad // fadd V13, V13, V30
+	WORD $0x4e21d9ce // scvtf V14, V14, V0
+	WORD $0x6e3cddce // fmul V14, V14, V28
+	WORD $0x6e3addce // fmul V14, V14, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed5ce // fadd V14, V14, V30
+	WORD $0x4e21d9ef // scvtf V15, V15, V0
+	WORD $0x6e3cddef // fmul V15, V15, V28
+	WORD $0x6e3bddef // fmul V15, V15, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed5ef // fadd V15, V15, V30
+	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], (R6)(R1)
+	ADD $816, R3
+	SUB $1, R5
+	CMP $1, R5
+	BGE span
+spanDone:
 	RET
 
 // func tile5SIMD(c *float32, cStride int, start *float32, startStride int, a *float32, aStride int, b *float32, panelStride, depth int)
@@ -252,6 +776,232 @@ deeperDone:
 	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], (R0)(R1)
 	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], (R0)(R1)
 	VST1.P [V16.S4, V17.S4, V18.S4, V19.S4], (R0)(R1)
+	RET
+
+// func bytes5SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int)
+TEXT ·bytes5SIMD(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cStride+8(FP), R1
+	LSL $2, R1
+	MOVD bias+16(FP), R2
+	MOVD a+24(FP), R3
+	MOVD b+32(FP), R4
+	MOVD spans+40(FP), R5
+	VMOVI $128, V31.B16
+	VLD1 (R2), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD R0, R6
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	CMP $1, R5
+	BLT spanDone
+span:
+	ADD $2048, R4, R6
+	VLD1 (R6), [V24.S4, V25.S4, V26.S4, V27.S4]
+	ADD $0, R3, R8
+	MOVW 128(R8), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f00 // mul V0, V24, V28
+	WORD $0x4ebc9f21 // mul V1, V25, V28
+	WORD $0x4ebc9f42 // mul V2, V26, V28
+	WORD $0x4ebc9f63 // mul V3, V27, V28
+	ADD $136, R3, R9
+	MOVW 128(R9), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f04 // mul V4, V24, V28
+	WORD $0x4ebc9f25 // mul V5, V25, V28
+	WORD $0x4ebc9f46 // mul V6, V26, V28
+	WORD $0x4ebc9f67 // mul V7, V27, V28
+	ADD $272, R3, R10
+	MOVW 128(R10), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f08 // mul V8, V24, V28
+	WORD $0x4ebc9f29 // mul V9, V25, V28
+	WORD $0x4ebc9f4a // mul V10, V26, V28
+	WORD $0x4ebc9f6b // mul V11, V27, V28
+	ADD $408, R3, R11
+	MOVW 128(R11), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f0c // mul V12, V24, V28
+	WORD $0x4ebc9f2d // mul V13, V25, V28
+	WORD $0x4ebc9f4e // mul V14, V26, V28
+	WORD $0x4ebc9f6f // mul V15, V27, V28
+	ADD $544, R3, R12
+	MOVW 128(R12), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f10 // mul V16, V24, V28
+	WORD $0x4ebc9f31 // mul V17, V25, V28
+	WORD $0x4ebc9f52 // mul V18, V26, V28
+	WORD $0x4ebc9f73 // mul V19, V27, V28
+	MOVD $32, R7
+	CMP $1, R7
+	BLT stepDone
+step:
+	VLD1.P 64(R4), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x6e3f1f9c // eor V28, V28, V31
+	WORD $0x4e9c9700 // sdot V0, V24, V28
+	WORD $0x4e9c9721 // sdot V1, V25, V28
+	WORD $0x4e9c9742 // sdot V2, V26, V28
+	WORD $0x4e9c9763 // sdot V3, V27, V28
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0x6e3f1fbd // eor V29, V29, V31
+	WORD $0x4e9d9704 // sdot V4, V24, V29
+	WORD $0x4e9d9725 // sdot V5, V25, V29
+	WORD $0x4e9d9746 // sdot V6, V26, V29
+	WORD $0x4e9d9767 // sdot V7, V27, V29
+	VLD1R.P 4(R10), [V28.S4]
+	WORD $0x6e3f1f9c // eor V28, V28, V31
+	WORD $0x4e9c9708 // sdot V8, V24, V28
+	WORD $0x4e9c9729 // sdot V9, V25, V28
+	WORD $0x4e9c974a // sdot V10, V26, V28
+	WORD $0x4e9c976b // sdot V11, V27, V28
+	VLD1R.P 4(R11), [V29.S4]
+	WORD $0x6e3f1fbd // eor V29, V29, V31
+	WORD $0x4e9d970c // sdot V12, V24, V29
+	WORD $0x4e9d972d // sdot V13, V25, V29
+	WORD $0x4e9d974e // sdot V14, V26, V29
+	WORD $0x4e9d976f // sdot V15, V27, V29
+	VLD1R.P 4(R12), [V28.S4]
+	WORD $0x6e3f1f9c // eor V28, V28, V31
+	WORD $0x4e9c9710 // sdot V16, V24, V28
+	WORD $0x4e9c9731 // sdot V17, V25, V28
+	WORD $0x4e9c9752 // sdot V18, V26, V28
+	WORD $0x4e9c9773 // sdot V19, V27, V28
+	SUB $1, R7
+	CMP $1, R7
+	BGE step
+stepDone:
+	ADD $64, R4
+	VLD1.P 64(R4), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD R0, R6
+	MOVW 4(R8), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d800 // scvtf V0, V0, V0
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	WORD $0x6e38dc00 // fmul V0, V0, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed400 // fadd V0, V0, V30
+	WORD $0x4e21d821 // scvtf V1, V1, V0
+	WORD $0x6e3cdc21 // fmul V1, V1, V28
+	WORD $0x6e39dc21 // fmul V1, V1, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed421 // fadd V1, V1, V30
+	WORD $0x4e21d842 // scvtf V2, V2, V0
+	WORD $0x6e3cdc42 // fmul V2, V2, V28
+	WORD $0x6e3adc42 // fmul V2, V2, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed442 // fadd V2, V2, V30
+	WORD $0x4e21d863 // scvtf V3, V3, V0
+	WORD $0x6e3cdc63 // fmul V3, V3, V28
+	WORD $0x6e3bdc63 // fmul V3, V3, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed463 // fadd V3, V3, V30
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R6)(R1)
+	MOVW 4(R9), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d884 // scvtf V4, V4, V0
+	WORD $0x6e3cdc84 // fmul V4, V4, V28
+	WORD $0x6e38dc84 // fmul V4, V4, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed484 // fadd V4, V4, V30
+	WORD $0x4e21d8a5 // scvtf V5, V5, V0
+	WORD $0x6e3cdca5 // fmul V5, V5, V28
+	WORD $0x6e39dca5 // fmul V5, V5, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed4a5 // fadd V5, V5, V30
+	WORD $0x4e21d8c6 // scvtf V6, V6, V0
+	WORD $0x6e3cdcc6 // fmul V6, V6, V28
+	WORD $0x6e3adcc6 // fmul V6, V6, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed4c6 // fadd V6, V6, V30
+	WORD $0x4e21d8e7 // scvtf V7, V7, V0
+	WORD $0x6e3cdce7 // fmul V7, V7, V28
+	WORD $0x6e3bdce7 // fmul V7, V7, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed4e7 // fadd V7, V7, V30
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], (R6)(R1)
+	MOVW 4(R10), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d908 // scvtf V8, V8, V0
+	WORD $0x6e3cdd08 // fmul V8, V8, V28
+	WORD $0x6e38dd08 // fmul V8, V8, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed508 // fadd V8, V8, V30
+	WORD $0x4e21d929 // scvtf V9, V9, V0
+	WORD $0x6e3cdd29 // fmul V9, V9, V28
+	WORD $0x6e39dd29 // fmul V9, V9, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed529 // fadd V9, V9, V30
+	WORD $0x4e21d94a // scvtf V10, V10, V0
+	WORD $0x6e3cdd4a // fmul V10, V10, V28
+	WORD $0x6e3add4a // fmul V10, V10, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed54a // fadd V10, V10, V30
+	WORD $0x4e21d96b // scvtf V11, V11, V0
+	WORD $0x6e3cdd6b // fmul V11, V11, V28
+	WORD $0x6e3bdd6b // fmul V11, V11, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed56b // fadd V11, V11, V30
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], (R6)(R1)
+	MOVW 4(R11), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d98c // scvtf V12, V12, V0
+	WORD $0x6e3cdd8c // fmul V12, V12, V28
+	WORD $0x6e38dd8c // fmul V12, V12, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed58c // fadd V12, V12, V30
+	WORD $0x4e21d9ad // scvtf V13, V13, V0
+	WORD $0x6e3cddad // fmul V13, V13, V28
+	WORD $0x6e39ddad // fmul V13, V13, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed5ad // fadd V13, V13, V30
+	WORD $0x4e21d9ce // scvtf V14, V14, V0
+	WORD $0x6e3cddce // fmul V14, V14, V28
+	WORD $0x6e3addce // fmul V14, V14, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed5ce // fadd V14, V14, V30
+	WORD $0x4e21d9ef // scvtf V15, V15, V0
+	WORD $0x6e3cddef // fmul V15, V15, V28
+	WORD $0x6e3bddef // fmul V15, V15, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed5ef // fadd V15, V15, V30
+	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], (R6)(R1)
+	MOVW 4(R12), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21da10 // scvtf V16, V16, V0
+	WORD $0x6e3cde10 // fmul V16, V16, V28
+	WORD $0x6e38de10 // fmul V16, V16, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed610 // fadd V16, V16, V30
+	WORD $0x4e21da31 // scvtf V17, V17, V0
+	WORD $0x6e3cde31 // fmul V17, V17, V28
+	WORD $0x6e39de31 // fmul V17, V17, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed631 // fadd V17, V17, V30
+	WORD $0x4e21da52 // scvtf V18, V18, V0
+	WORD $0x6e3cde52 // fmul V18, V18, V28
+	WORD $0x6e3ade52 // fmul V18, V18, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed652 // fadd V18, V18, V30
+	WORD $0x4e21da73 // scvtf V19, V19, V0
+	WORD $0x6e3cde73 // fmul V19, V19, V28
+	WORD $0x6e3bde73 // fmul V19, V19, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed673 // fadd V19, V19, V30
+	VST1.P [V16.S4, V17.S4, V18.S4, V19.S4], (R6)(R1)
+	ADD $816, R3
+	SUB $1, R5
+	CMP $1, R5
+	BGE span
+spanDone:
 	RET
 
 // func tile6SIMD(c *float32, cStride int, start *float32, startStride int, a *float32, aStride int, b *float32, panelStride, depth int)
@@ -329,6 +1079,270 @@ deeperDone:
 	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], (R0)(R1)
 	VST1.P [V16.S4, V17.S4, V18.S4, V19.S4], (R0)(R1)
 	VST1.P [V20.S4, V21.S4, V22.S4, V23.S4], (R0)(R1)
+	RET
+
+// func bytes6SIMD(c *float32, cStride int, bias *float32, a *uint8, b *int8, spans, ahead int)
+TEXT ·bytes6SIMD(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cStride+8(FP), R1
+	LSL $2, R1
+	MOVD bias+16(FP), R2
+	MOVD a+24(FP), R3
+	MOVD b+32(FP), R4
+	MOVD spans+40(FP), R5
+	VMOVI $128, V31.B16
+	VLD1 (R2), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD R0, R6
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	VST1.P [V24.S4, V25.S4, V26.S4, V27.S4], (R6)(R1)
+	CMP $1, R5
+	BLT spanDone
+span:
+	ADD $2048, R4, R6
+	VLD1 (R6), [V24.S4, V25.S4, V26.S4, V27.S4]
+	ADD $0, R3, R8
+	MOVW 128(R8), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f00 // mul V0, V24, V28
+	WORD $0x4ebc9f21 // mul V1, V25, V28
+	WORD $0x4ebc9f42 // mul V2, V26, V28
+	WORD $0x4ebc9f63 // mul V3, V27, V28
+	ADD $136, R3, R9
+	MOVW 128(R9), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f04 // mul V4, V24, V28
+	WORD $0x4ebc9f25 // mul V5, V25, V28
+	WORD $0x4ebc9f46 // mul V6, V26, V28
+	WORD $0x4ebc9f67 // mul V7, V27, V28
+	ADD $272, R3, R10
+	MOVW 128(R10), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f08 // mul V8, V24, V28
+	WORD $0x4ebc9f29 // mul V9, V25, V28
+	WORD $0x4ebc9f4a // mul V10, V26, V28
+	WORD $0x4ebc9f6b // mul V11, V27, V28
+	ADD $408, R3, R11
+	MOVW 128(R11), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f0c // mul V12, V24, V28
+	WORD $0x4ebc9f2d // mul V13, V25, V28
+	WORD $0x4ebc9f4e // mul V14, V26, V28
+	WORD $0x4ebc9f6f // mul V15, V27, V28
+	ADD $544, R3, R12
+	MOVW 128(R12), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f10 // mul V16, V24, V28
+	WORD $0x4ebc9f31 // mul V17, V25, V28
+	WORD $0x4ebc9f52 // mul V18, V26, V28
+	WORD $0x4ebc9f73 // mul V19, V27, V28
+	ADD $680, R3, R13
+	MOVW 128(R13), R6
+	ADD $128, R6
+	VDUP R6, V28.S4
+	WORD $0x4ebc9f14 // mul V20, V24, V28
+	WORD $0x4ebc9f35 // mul V21, V25, V28
+	WORD $0x4ebc9f56 // mul V22, V26, V28
+	WORD $0x4ebc9f77 // mul V23, V27, V28
+	MOVD $32, R7
+	CMP $1, R7
+	BLT stepDone
+step:
+	VLD1.P 64(R4), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x6e3f1f9c // eor V28, V28, V31
+	WORD $0x4e9c9700 // sdot V0, V24, V28
+	WORD $0x4e9c9721 // sdot V1, V25, V28
+	WORD $0x4e9c9742 // sdot V2, V26, V28
+	WORD $0x4e9c9763 // sdot V3, V27, V28
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0x6e3f1fbd // eor V29, V29, V31
+	WORD $0x4e9d9704 // sdot V4, V24, V29
+	WORD $0x4e9d9725 // sdot V5, V25, V29
+	WORD $0x4e9d9746 // sdot V6, V26, V29
+	WORD $0x4e9d9767 // sdot V7, V27, V29
+	VLD1R.P 4(R10), [V28.S4]
+	WORD $0x6e3f1f9c // eor V28, V28, V31
+	WORD $0x4e9c9708 // sdot V8, V24, V28
+	WORD $0x4e9c9729 // sdot V9, V25, V28
+	WORD $0x4e9c974a // sdot V10, V26, V28
+	WORD $0x4e9c976b // sdot V11, V27, V28
+	VLD1R.P 4(R11), [V29.S4]
+	WORD $0x6e3f1fbd // eor V29, V29, V31
+	WORD $0x4e9d970c // sdot V12, V24, V29
+	WORD $0x4e9d972d // sdot V13, V25, V29
+	WORD $0x4e9d974e // sdot V14, V26, V29
+	WORD $0x4e9d976f // sdot V15, V27, V29
+	VLD1R.P 4(R12), [V28.S4]
+	WORD $0x6e3f1f9c // eor V28, V28, V31
+	WORD $0x4e9c9710 // sdot V16, V24, V28
+	WORD $0x4e9c9731 // sdot V17, V25, V28
+	WORD $0x4e9c9752 // sdot V18, V26, V28
+	WORD $0x4e9c9773 // sdot V19, V27, V28
+	VLD1R.P 4(R13), [V29.S4]
+	WORD $0x6e3f1fbd // eor V29, V29, V31
+	WORD $0x4e9d9714 // sdot V20, V24, V29
+	WORD $0x4e9d9735 // sdot V21, V25, V29
+	WORD $0x4e9d9756 // sdot V22, V26, V29
+	WORD $0x4e9d9777 // sdot V23, V27, V29
+	SUB $1, R7
+	CMP $1, R7
+	BGE step
+stepDone:
+	ADD $64, R4
+	VLD1.P 64(R4), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD R0, R6
+	MOVW 4(R8), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d800 // scvtf V0, V0, V0
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	WORD $0x6e38dc00 // fmul V0, V0, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed400 // fadd V0, V0, V30
+	WORD $0x4e21d821 // scvtf V1, V1, V0
+	WORD $0x6e3cdc21 // fmul V1, V1, V28
+	WORD $0x6e39dc21 // fmul V1, V1, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed421 // fadd V1, V1, V30
+	WORD $0x4e21d842 // scvtf V2, V2, V0
+	WORD $0x6e3cdc42 // fmul V2, V2, V28
+	WORD $0x6e3adc42 // fmul V2, V2, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed442 // fadd V2, V2, V30
+	WORD $0x4e21d863 // scvtf V3, V3, V0
+	WORD $0x6e3cdc63 // fmul V3, V3, V28
+	WORD $0x6e3bdc63 // fmul V3, V3, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed463 // fadd V3, V3, V30
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R6)(R1)
+	MOVW 4(R9), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d884 // scvtf V4, V4, V0
+	WORD $0x6e3cdc84 // fmul V4, V4, V28
+	WORD $0x6e38dc84 // fmul V4, V4, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed484 // fadd V4, V4, V30
+	WORD $0x4e21d8a5 // scvtf V5, V5, V0
+	WORD $0x6e3cdca5 // fmul V5, V5, V28
+	WORD $0x6e39dca5 // fmul V5, V5, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed4a5 // fadd V5, V5, V30
+	WORD $0x4e21d8c6 // scvtf V6, V6, V0
+	WORD $0x6e3cdcc6 // fmul V6, V6, V28
+	WORD $0x6e3adcc6 // fmul V6, V6, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed4c6 // fadd V6, V6, V30
+	WORD $0x4e21d8e7 // scvtf V7, V7, V0
+	WORD $0x6e3cdce7 // fmul V7, V7, V28
+	WORD $0x6e3bdce7 // fmul V7, V7, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed4e7 // fadd V7, V7, V30
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], (R6)(R1)
+	MOVW 4(R10), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d908 // scvtf V8, V8, V0
+	WORD $0x6e3cdd08 // fmul V8, V8, V28
+	WORD $0x6e38dd08 // fmul V8, V8, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed508 // fadd V8, V8, V30
+	WORD $0x4e21d929 // scvtf V9, V9, V0
+	WORD $0x6e3cdd29 // fmul V9, V9, V28
+	WORD $0x6e39dd29 // fmul V9, V9, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed529 // fadd V9, V9, V30
+	WORD $0x4e21d94a // scvtf V10, V10, V0
+	WORD $0x6e3cdd4a // fmul V10, V10, V28
+	WORD $0x6e3add4a // fmul V10, V10, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed54a // fadd V10, V10, V30
+	WORD $0x4e21d96b // scvtf V11, V11, V0
+	WORD $0x6e3cdd6b // fmul V11, V11, V28
+	WORD $0x6e3bdd6b // fmul V11, V11, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed56b // fadd V11, V11, V30
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], (R6)(R1)
+	MOVW 4(R11), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21d98c // scvtf V12, V12, V0
+	WORD $0x6e3cdd8c // fmul V12, V12, V28
+	WORD $0x6e38dd8c // fmul V12, V12, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed58c // fadd V12, V12, V30
+	WORD $0x4e21d9ad // scvtf V13, V13, V0
+	WORD $0x6e3cddad // fmul V13, V13, V28
+	WORD $0x6e39ddad // fmul V13, V13, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed5ad // fadd V13, V13, V30
+	WORD $0x4e21d9ce // scvtf V14, V14, V0
+	WORD $0x6e3cddce // fmul V14, V14, V28
+	WORD $0x6e3addce // fmul V14, V14, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed5ce // fadd V14, V14, V30
+	WORD $0x4e21d9ef // scvtf V15, V15, V0
+	WORD $0x6e3cddef // fmul V15, V15, V28
+	WORD $0x6e3bddef // fmul V15, V15, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed5ef // fadd V15, V15, V30
+	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], (R6)(R1)
+	MOVW 4(R12), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21da10 // scvtf V16, V16, V0
+	WORD $0x6e3cde10 // fmul V16, V16, V28
+	WORD $0x6e38de10 // fmul V16, V16, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed610 // fadd V16, V16, V30
+	WORD $0x4e21da31 // scvtf V17, V17, V0
+	WORD $0x6e3cde31 // fmul V17, V17, V28
+	WORD $0x6e39de31 // fmul V17, V17, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed631 // fadd V17, V17, V30
+	WORD $0x4e21da52 // scvtf V18, V18, V0
+	WORD $0x6e3cde52 // fmul V18, V18, V28
+	WORD $0x6e3ade52 // fmul V18, V18, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed652 // fadd V18, V18, V30
+	WORD $0x4e21da73 // scvtf V19, V19, V0
+	WORD $0x6e3cde73 // fmul V19, V19, V28
+	WORD $0x6e3bde73 // fmul V19, V19, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed673 // fadd V19, V19, V30
+	VST1.P [V16.S4, V17.S4, V18.S4, V19.S4], (R6)(R1)
+	MOVW 4(R13), R7
+	VDUP R7, V28.S4
+	WORD $0x4e21da94 // scvtf V20, V20, V0
+	WORD $0x6e3cde94 // fmul V20, V20, V28
+	WORD $0x6e38de94 // fmul V20, V20, V24
+	FMOVQ 0(R6), F30
+	WORD $0x4e3ed694 // fadd V20, V20, V30
+	WORD $0x4e21dab5 // scvtf V21, V21, V0
+	WORD $0x6e3cdeb5 // fmul V21, V21, V28
+	WORD $0x6e39deb5 // fmul V21, V21, V25
+	FMOVQ 16(R6), F30
+	WORD $0x4e3ed6b5 // fadd V21, V21, V30
+	WORD $0x4e21dad6 // scvtf V22, V22, V0
+	WORD $0x6e3cded6 // fmul V22, V22, V28
+	WORD $0x6e3aded6 // fmul V22, V22, V26
+	FMOVQ 32(R6), F30
+	WORD $0x4e3ed6d6 // fadd V22, V22, V30
+	WORD $0x4e21daf7 // scvtf V23, V23, V0
+	WORD $0x6e3cdef7 // fmul V23, V23, V28
+	WORD $0x6e3bdef7 // fmul V23, V23, V27
+	FMOVQ 48(R6), F30
+	WORD $0x4e3ed6f7 // fadd V23, V23, V30
+	VST1.P [V20.S4, V21.S4, V22.S4, V23.S4], (R6)(R1)
+	ADD $816, R3
+	SUB $1, R5
+	CMP $1, R5
+	BGE span
+spanDone:
 	RET
 
 // func packPanelSIMD(dst, src *float32, srcStride, rows int)
@@ -2178,6 +3192,125 @@ by1:
 	ADD $4, R1
 	ADD $4, R2
 	ADD $4, R3
+	SUB $1, R0
+	CMP $1, R0
+	BGE by1
+by1Done:
+	RET
+
+// func minSIMD(x []float32) float32
+TEXT ·minSIMD(SB), NOSPLIT, $0-28
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V0
+	MOVD x_len+8(FP), R0
+	MOVD x_base+0(FP), R1
+	CMP $4, R0
+	BLT by4Done
+by4:
+	FMOVQ (R1), F1
+	WORD $0x4ea1f400 // fmin V0, V0, V1
+	ADD $16, R1
+	SUB $4, R0
+	CMP $4, R0
+	BGE by4
+by4Done:
+	CMP $1, R0
+	BLT by1Done
+by1:
+	FMOVS (R1), F1
+	VMOV V0.B16, V2.B16
+	VMOV V1.S[0], V2.S[0]
+	WORD $0x4ea2f400 // fmin V0, V0, V2
+	ADD $4, R1
+	SUB $1, R0
+	CMP $1, R0
+	BGE by1
+by1Done:
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4ea1f400 // fmin V0, V0, V1
+	VEXT $4, V0.B16, V0.B16, V1.B16
+	WORD $0x4ea1f400 // fmin V0, V0, V1
+	FMOVS F0, ret+24(FP)
+	RET
+
+// func quantizeSIMD(x0, x1, x2, x3 []float32, dst [][4]uint8, gain, shift float32)
+TEXT ·quantizeSIMD(SB), NOSPLIT, $0-128
+	FMOVS gain+120(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS shift+124(FP), F1
+	VDUP V1.S[0], V1.S4
+	VMOVQ $0x000000ff000000ff, $0x000000ff000000ff, V2
+	MOVD x0_len+8(FP), R0
+	MOVD x0_base+0(FP), R1
+	MOVD x1_base+24(FP), R2
+	MOVD x2_base+48(FP), R3
+	MOVD x3_base+72(FP), R4
+	MOVD dst_base+96(FP), R5
+	CMP $4, R0
+	BLT by4Done
+by4:
+	FMOVQ (R1), F3
+	WORD $0x6e20dc64 // fmul V4, V3, V0
+	WORD $0x4e21d483 // fadd V3, V4, V1
+	WORD $0x4e221c64 // and V4, V3, V2
+	FMOVQ (R2), F3
+	WORD $0x6e20dc65 // fmul V5, V3, V0
+	WORD $0x4e21d4a3 // fadd V3, V5, V1
+	WORD $0x4e221c65 // and V5, V3, V2
+	WORD $0x4f2854a3 // shl #8 V3, V5
+	WORD $0x6e231c84 // eor V4, V4, V3
+	FMOVQ (R3), F3
+	WORD $0x6e20dc65 // fmul V5, V3, V0
+	WORD $0x4e21d4a3 // fadd V3, V5, V1
+	WORD $0x4e221c65 // and V5, V3, V2
+	WORD $0x4f3054a3 // shl #16 V3, V5
+	WORD $0x6e231c84 // eor V4, V4, V3
+	FMOVQ (R4), F3
+	WORD $0x6e20dc65 // fmul V5, V3, V0
+	WORD $0x4e21d4a3 // fadd V3, V5, V1
+	WORD $0x4e221c65 // and V5, V3, V2
+	WORD $0x4f3854a3 // shl #24 V3, V5
+	WORD $0x6e231c84 // eor V4, V4, V3
+	FMOVQ F4, (R5)
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	ADD $16, R4
+	ADD $16, R5
+	SUB $4, R0
+	CMP $4, R0
+	BGE by4
+by4Done:
+	CMP $1, R0
+	BLT by1Done
+by1:
+	FMOVS (R1), F3
+	WORD $0x6e20dc64 // fmul V4, V3, V0
+	WORD $0x4e21d483 // fadd V3, V4, V1
+	WORD $0x4e221c64 // and V4, V3, V2
+	FMOVS (R2), F3
+	WORD $0x6e20dc65 // fmul V5, V3, V0
+	WORD $0x4e21d4a3 // fadd V3, V5, V1
+	WORD $0x4e221c65 // and V5, V3, V2
+	WORD $0x4f2854a3 // shl #8 V3, V5
+	WORD $0x6e231c84 // eor V4, V4, V3
+	FMOVS (R3), F3
+	WORD $0x6e20dc65 // fmul V5, V3, V0
+	WORD $0x4e21d4a3 // fadd V3, V5, V1
+	WORD $0x4e221c65 // and V5, V3, V2
+	WORD $0x4f3054a3 // shl #16 V3, V5
+	WORD $0x6e231c84 // eor V4, V4, V3
+	FMOVS (R4), F3
+	WORD $0x6e20dc65 // fmul V5, V3, V0
+	WORD $0x4e21d4a3 // fadd V3, V5, V1
+	WORD $0x4e221c65 // and V5, V3, V2
+	WORD $0x4f3854a3 // shl #24 V3, V5
+	WORD $0x6e231c84 // eor V4, V4, V3
+	FMOVS F4, (R5)
+	ADD $4, R1
+	ADD $4, R2
+	ADD $4, R3
+	ADD $4, R4
+	ADD $4, R5
 	SUB $1, R0
 	CMP $1, R0
 	BGE by1

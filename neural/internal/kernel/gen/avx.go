@@ -172,6 +172,11 @@ func (avx) products() {
 			tile(shape, rows)
 		}
 	}
+	for _, shape := range []tileShape{{"SIMD", YMM, 2, 32}, {"VNNI", ZMM, 4, 64}} {
+		for rows := 1; rows <= tileRows; rows++ {
+			byteTile(shape, rows)
+		}
+	}
 	packPanel()
 	transpose()
 	sumRows()

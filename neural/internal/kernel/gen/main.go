@@ -51,6 +51,7 @@ func kernels(m machine) {
 	adam()
 	attention()
 	transformer()
+	rounding()
 }
 
 // declare gives a stand-in to each function that has no assembly.

@@ -233,6 +233,7 @@ func (l neonLanes) orElse(v, neutral vector) vector {
 func (n *neon) products() {
 	for rows := 1; rows <= tileRows; rows++ {
 		n.tile(rows)
+		n.byteTile(rows)
 	}
 	n.packPanel()
 	n.transpose()
