@@ -18,6 +18,7 @@ import (
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
+	"github.com/beamscope/beamscope/neural/pretrained"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/parsing/internal/modelfile"
@@ -114,6 +115,34 @@ var ErrDamaged = modelfile.ErrDamaged
 // with the encoder's name as the task.
 func (m *Model) OpenPretrained(ctx context.Context, progress func(Progress)) error {
 	return m.file.OpenPretrained(ctx, reportTo(progress))
+}
+
+// A Precision is the kind of number in which a pretrained encoder multiplies by its weights.
+type Precision = pretrained.Precision
+
+// A model that is read from a file parses in Int8, if the processor has instructions for that. Training is in Float32.
+const (
+	Float32 = pretrained.Float32
+	Int8    = pretrained.Int8
+)
+
+// Precision returns that of the model's pretrained encoder, or "" if it has none.
+func (m *Model) Precision() Precision {
+	if frozen := m.file.Frozen(); frozen != nil {
+		return frozen.Precision()
+	}
+	return ""
+}
+
+// WithPrecision returns the model with its pretrained encoder, if it has one, at a precision.
+func (m *Model) WithPrecision(precision Precision) (*Model, error) {
+	if precision != Float32 && precision != Int8 {
+		return nil, fmt.Errorf("the precision %q is neither %s nor %s", precision, Float32, Int8)
+	}
+	if m.Precision() == "" {
+		return m, nil
+	}
+	return modelOf(m.file.At(precision))
 }
 
 // Save writes the model's file, whole or not at all. A different file by that name

@@ -28,8 +28,8 @@ type Parsed struct {
 // last thing yielded. Warn, unless it is nil, is told between two yields if the
 // input's tags or labels do not suit the model.
 //
-// If all the scorers are networks, sentences that are waiting are parsed in
-// batches, with the same results. None is ever held back to fill a batch.
+// A pretrained encoder, and scorers that are all networks, take the sentences that are
+// waiting in batches, with the same results. None is ever held back to fill a batch.
 func (p *Parser) ParseAll(ctx context.Context, sentences iter.Seq2[input.Sentence, error], n int, warn func(string)) iter.Seq2[Parsed, error] {
 	if warn == nil {
 		warn = func(string) {}
@@ -114,14 +114,40 @@ type batchEngine interface {
 	ParseBatch(ctx context.Context, sentences [][]trees.Token) ([]contract.Parse, error)
 }
 
-// groupSize returns how many sentences a thread takes at a time, when each needs n parses.
-func (p *Parser) groupSize(n int) int {
-	const batchesInAGroup = 6 // so that the engine finds sentences of like length
-	onlyWinners := n <= 1 && p.reranker == nil && !p.options.Confidence
-	if engine, ok := p.engine.(batchEngine); ok && onlyWinners && engine.BatchSize() > 1 {
-		return batchesInAGroup * engine.BatchSize()
+// batchSize returns how many sentences the engine searches at once, when each needs n parses.
+func (p *Parser) batchSize(n int) int {
+	if engine, ok := p.engine.(batchEngine); ok && n <= 1 && p.reranker == nil && !p.options.Confidence {
+		return engine.BatchSize()
 	}
 	return 1
+}
+
+// groupSize returns how many sentences a thread takes at a time.
+func (p *Parser) groupSize(n int) int {
+	const batchesInAGroup = 6 // so that the engine finds sentences of like length
+	const encodedTogether = 16
+	switch size := p.batchSize(n); {
+	case size > 1:
+		return batchesInAGroup * size
+	case p.model.file.Frozen() != nil:
+		return encodedTogether
+	}
+	return 1
+}
+
+// encodeTogether gives a group to the pretrained encoder, if there is one, all at once.
+func (p *Parser) encodeTogether(ctx context.Context, group []input.Sentence) error {
+	frozen := p.model.file.Frozen()
+	if frozen == nil || len(group) == 1 {
+		return nil
+	}
+	var sentences [][]string
+	for _, s := range group {
+		if s.Cut == nil && p.checkSize(s.Tokens, p.options.Beam) == nil {
+			sentences = append(sentences, trees.Words(p.lookup().known(s.Tokens)))
+		}
+	}
+	return frozen.Prepare(ctx, sentences, p.options.Threads)
 }
 
 // An answer is a sentence's parses, or the error that ends the stream there.
@@ -132,11 +158,14 @@ type answer struct {
 
 // parseGroup answers each of some sentences as parseSentence would.
 func (p *Parser) parseGroup(ctx context.Context, group []input.Sentence, n int) ([]answer, error) {
+	if err := p.encodeTogether(ctx, group); err != nil {
+		return nil, err
+	}
 	answers := make([]answer, len(group))
 	var batch [][]trees.Token
 	var places []int
 	for i, s := range group {
-		if len(group) == 1 || s.Cut != nil || p.checkSize(s.Tokens, p.options.Beam) != nil {
+		if len(group) == 1 || p.batchSize(n) == 1 || s.Cut != nil || p.checkSize(s.Tokens, p.options.Beam) != nil {
 			answers[i].Parsed, answers[i].err = p.parseSentence(ctx, s, n)
 			continue
 		}

@@ -96,7 +96,10 @@ func (t Training) config() (training.Config, error) {
 		if t.From.Program() != nil {
 			return c, errHasNoFile
 		}
-		c.From = t.From.file
+		var err error
+		if c.From, err = t.From.file.At(Float32); err != nil {
+			return c, err
+		}
 	}
 	err := c.Settle()
 	return c, err

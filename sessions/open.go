@@ -71,6 +71,11 @@ func Open(ctx context.Context, path string, config Config, redecode bool) (*Sess
 		}
 		return nil, fmt.Errorf("%s %w (%s, SHA-256 %.12s)", path, ErrOtherModel, model, file.ModelHash)
 	}
+	if sameModel {
+		if config.Model, err = config.Model.WithPrecision(cmp.Or(file.Precision, parsing.Float32)); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
 	if config.literalBrackets = sameModel && !file.BracketLookup && !hasProgram; config.literalBrackets {
 		config.Model = config.Model.WithoutBracketLookup()
 	}

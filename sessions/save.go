@@ -49,7 +49,7 @@ func (s *debugger) snapshot() saved.Session {
 	file := saved.Session{
 		ModelHash: c.Model.Hash(), ModelPath: c.ModelPath, Options: c.Options, Against: c.Against, Train: c.Train,
 		Program: c.programName(), BracketLookup: !c.literalBrackets, Parser: s.system(), Sentence: s.index + 1,
-		View: s.view, Overlay: s.overlay, Layout: s.layout, Pruned: s.showPruned, Binarized: s.binarized,
+		View: s.view, Overlay: s.overlay, Layout: s.layout, Pruned: s.showPruned, Binarized: s.binarized, Precision: c.Model.Precision(),
 
 		Cursor:      saved.StoreCursor(&s.cursor),
 		Trees:       s.trees.Selected,

@@ -1,6 +1,7 @@
 package pretrained
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -78,12 +79,12 @@ func (c *config) resolve(layers []int) ([]int, error) {
 	return resolved, nil
 }
 
-// loadNetwork reads the weights up to the highest of the layers. The file stays
+// loadNetwork reads the weights up to the highest of e's layers. The file stays
 // open for the pieces' embeddings, until the network is collected.
-func loadNetwork(ctx context.Context, path string, c *config, layers []int) (_ *network, err error) {
+func (e *Encoder) loadNetwork(ctx context.Context, path string, c *config, precision Precision) (err error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() {
 		if err != nil {
@@ -92,13 +93,13 @@ func loadNetwork(ctx context.Context, path string, c *config, layers []int) (_ *
 	}()
 	info, err := file.Stat()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	tensors, err := safetensors.NewReader(file, int(info.Size()))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	l := &loader{config: c, tensors: tensors}
+	l := &loader{config: c, tensors: tensors, precision: precision}
 	const pieces = "embeddings.word_embeddings.weight"
 	for _, prefix := range []string{"bert.", "roberta."} {
 		if tensors.Has(prefix + pieces) {
@@ -110,22 +111,26 @@ func loadNetwork(ctx context.Context, path string, c *config, layers []int) (_ *
 	n.positions = l.read(nil, "embeddings.position_embeddings.weight", c.Positions, c.Width)
 	n.segments = l.read(nil, "embeddings.token_type_embeddings.weight", c.Segments, c.Width)
 	n.norm = l.norm("embeddings")
-	for i := 0; i < slices.Max(layers) && l.err == nil; i++ {
+	for i := 0; i < slices.Max(e.layers) && l.err == nil; i++ {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return err
 		}
 		n.layers = append(n.layers, l.layer(fmt.Sprintf("encoder.layer.%d.", i)))
 	}
-	return n, l.err
+	if e.network = n; l.err == nil && precision == Int8 {
+		err = e.encodeBatch(ctx, e.cut(probe).windows(c.window())[:1])
+	}
+	return cmp.Or(l.err, err)
 }
 
 // A loader keeps its first error, and reads nothing after that.
 type loader struct {
-	config  *config
-	tensors *safetensors.Reader
-	prefix  string    // of every name, in a file that was saved with a task's head
-	buffer  []float32 // a matrix on its way to being packed
-	err     error
+	config    *config
+	precision Precision
+	tensors   *safetensors.Reader
+	prefix    string    // of every name, in a file that was saved with a task's head
+	buffer    []float32 // a matrix on its way to being packed
+	err       error
 }
 
 // read returns a tensor's numbers, in buffer if they fit there.
@@ -160,10 +165,21 @@ func (l *loader) layer(name string) *layer {
 	}
 }
 
-func (l *loader) linear(name string, in, out int) (result *linear) {
-	bias := l.read(nil, name+".bias", out)
-	if l.buffer = l.read(l.buffer, name+".weight", out, in); l.err == nil {
-		result, l.err = newLinear(kernel.Shape(l.buffer, out, in), bias)
+func (l *loader) linear(name string, in, out int) *linear {
+	result := &linear{bias: l.read(nil, name+".bias", out)}
+	read := func() bool {
+		l.buffer = l.read(l.buffer, name+".weight", out, in)
+		return l.err == nil
+	}
+	if l.precision == Int8 {
+		result.load = func(sample kernel.Matrix) bool {
+			if read() {
+				l.err = result.quantize(kernel.Shape(l.buffer, out, in), sample)
+			}
+			return l.err == nil
+		}
+	} else if read() {
+		l.err = result.pack(kernel.Shape(l.buffer, out, in))
 	}
 	return result
 }

@@ -4,12 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 	"sync"
-	"unsafe"
-
-	"github.com/edsrzf/mmap-go"
 
 	"github.com/beamscope/beamscope/neural/internal/kernel"
 	"github.com/beamscope/beamscope/neural/internal/safetensors"
@@ -49,6 +45,7 @@ type workspace struct {
 	attended, inner       kernel.Matrix
 	scores                kernel.Matrix
 	packed                kernel.Packed
+	input                 input
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -108,9 +105,10 @@ func (n *network) embed(states kernel.Matrix, sequences [][]int) error {
 }
 
 func (l *layer) attend(w *workspace, sequences [][]int, heads int) {
-	l.query.apply(w.queries, w.states)
-	l.key.apply(w.keys, w.states)
-	l.value.apply(w.values, w.states)
+	w.input.set(w.states)
+	l.query.apply(w.queries, &w.input)
+	l.key.apply(w.keys, &w.input)
+	l.value.apply(w.values, &w.input)
 	first, size := 0, w.states.Cols/heads
 	for _, ids := range sequences {
 		for head := range heads {
@@ -119,7 +117,7 @@ func (l *layer) attend(w *workspace, sequences [][]int, heads int) {
 		}
 		first += len(ids)
 	}
-	l.mix.apply(w.change, w.attended)
+	l.mix.apply(w.change, w.input.set(w.attended))
 	kernel.Add(w.states.Data, w.change.Data)
 	l.attentionNorm.apply(w.states)
 }
@@ -139,34 +137,9 @@ func (w *workspace) attention(out, q, k, v kernel.Matrix) {
 }
 
 func (l *layer) feedForward(w *workspace) {
-	l.widen.apply(w.inner, w.states)
+	l.widen.apply(w.inner, w.input.set(w.states))
 	kernel.Gelu(w.inner.Data, w.inner.Data)
-	l.narrow.apply(w.change, w.inner)
+	l.narrow.apply(w.change, w.input.set(w.inner))
 	kernel.Add(w.states.Data, w.change.Data)
 	l.outputNorm.apply(w.states)
-}
-
-// A linear layer keeps its weights outside Go's heap. The collector lets the heap
-// grow to twice what is in use, so there they would cost twice their size.
-type linear struct {
-	weights kernel.Packed
-	bias    []float32
-}
-
-// newLinear copies weights, which has a row for each output.
-func newLinear(weights kernel.Matrix, bias []float32) (*linear, error) {
-	size := kernel.PackedSize(weights.Cols, weights.Rows)
-	memory, err := mmap.MapRegion(nil, 4*size, mmap.COPY, mmap.ANON, 0)
-	if err != nil {
-		return nil, err
-	}
-	l := &linear{kernel.PackedIn(unsafe.Slice((*float32)(unsafe.Pointer(&memory[0])), size)), bias}
-	l.weights.PackTransposed(weights)
-	runtime.AddCleanup(l, func(memory mmap.MMap) { _ = memory.Unmap() }, memory)
-	return l, nil
-}
-
-func (l *linear) apply(out, in kernel.Matrix) {
-	l.weights.Mul(out, in, l.bias)
-	runtime.KeepAlive(l) // or its memory could be unmapped meanwhile
 }

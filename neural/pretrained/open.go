@@ -51,6 +51,8 @@ type Options struct {
 	// layer, and −1 the last. Higher layers than these are neither loaded nor run.
 	// The default is the two that are a third and two thirds of the way up.
 	Layers []int
+	// Precision is Float32 by default. Int8 takes a quarter of the memory and under half the time, and its states differ a little.
+	Precision Precision
 	// Progress, unless nil, is called before a download starts, with Done at 0,
 	// and often while it runs. It is not called if the cache has the files.
 	Progress func(Download)
@@ -90,7 +92,7 @@ func open(ctx context.Context, source Source, options Options) (*Encoder, error)
 		found.Checksum, err = checksum(ctx, folder)
 		summed <- err
 	}()
-	e, loadErr := load(ctx, folder, options.Layers)
+	e, loadErr := load(ctx, folder, options)
 	if err := <-summed; err != nil {
 		return nil, fmt.Errorf("%w; the folder must hold %s, %s and %s", err, configFile, tokenizerFile, weightsFile)
 	}
@@ -175,20 +177,20 @@ func checksum(ctx context.Context, folder string) (string, error) {
 	return hex.EncodeToString(sum.Sum(nil)), nil
 }
 
-func load(ctx context.Context, folder string, layers []int) (*Encoder, error) {
+func load(ctx context.Context, folder string, options Options) (*Encoder, error) {
 	c, err := parseFile(filepath.Join(folder, configFile), parseConfig)
 	if err != nil {
 		return nil, err
 	}
 	e := new(Encoder)
-	if e.layers, err = c.resolve(layers); err != nil {
+	if e.layers, err = c.resolve(options.Layers); err != nil {
 		return nil, err
 	}
 	if e.tokenizer, err = parseFile(filepath.Join(folder, tokenizerFile), subword.Parse); err != nil {
 		return nil, err
 	}
 	path := filepath.Join(folder, weightsFile)
-	if e.network, err = loadNetwork(ctx, path, c, e.layers); err != nil {
+	if err := e.loadNetwork(ctx, path, c, options.Precision); err != nil {
 		return nil, fmt.Errorf("%s: %w; get that file again", path, err)
 	}
 	return e, nil

@@ -3,7 +3,7 @@
 // normalisation and the step of Adam. [Quantized] is a product in 8 bits.
 //
 // Each function runs generated SIMD assembly: AVX2 and FMA on an amd64 that has
-// them, and NEON on arm64. Products use AVX-512 too, and are the same to the bit
+// them, and NEON on arm64. Products use AVX-512 too. The assembly gives the same bits
 // on all three. Elsewhere, and under the purego build tag, a function runs gonum
 // or the plain Go beside it, which also serves as its definition. The paths agree
 // up to rounding. On each, a row's result never depends on the rows around it.

@@ -108,18 +108,21 @@ func (w *weightSpan) set(col int, x *[spanSize]float32) {
 type QuantizedRows struct {
 	rows, cols int
 	spans      []inputSpan // a tile's rows side by side, span after span, and then the next tile's
+	shifted    []float32
 }
 
-// Set rounds a, each row on its own.
-func (q *QuantizedRows) Set(a Matrix) {
+// Set rounds each row of a on its own, after adding shift to it.
+func (q *QuantizedRows) Set(a Matrix, shift []float32) {
 	spans := spansIn(a.Cols)
 	size := (a.Rows + tileRows) * spans
 	q.rows, q.cols, q.spans = a.Rows, a.Cols, slices.Grow(q.spans[:0], size)[:size]
 	var spare [spanSize]float32
 	for i := range a.Rows {
+		q.shifted = append(q.shifted[:0], a.Row(i)...)
+		Add(q.shifted, shift)
 		tile := q.spans[(i-i%tileRows)*spans:]
 		for span := range spans {
-			tile[span*tileRows+i%tileRows].set(spanOf(a.Row(i), span, &spare))
+			tile[span*tileRows+i%tileRows].set(spanOf(q.shifted, span, &spare))
 		}
 	}
 }

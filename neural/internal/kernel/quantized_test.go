@@ -14,7 +14,7 @@ func quantize(weights Matrix) *Quantized {
 // quantizedProduct leaves a gap after each row, so that a write out of bounds shows.
 func quantizedProduct(a, weights Matrix, bias []float32) Matrix {
 	var rows QuantizedRows
-	rows.Set(a)
+	rows.Set(a, make([]float32, a.Cols))
 	c := NewMatrix(a.Rows, weights.Rows+3).ColRange(0, weights.Rows)
 	quantize(weights).Mul(c, &rows, bias)
 	return c
@@ -82,7 +82,7 @@ func BenchmarkQuantized(b *testing.B) {
 	for _, rows := range []int{36, 384} {
 		b.Run(fmt.Sprint(rows, " rows"), func(b *testing.B) {
 			var a QuantizedRows
-			a.Set(Shape(random(rng, rows*depth), rows, depth))
+			a.Set(Shape(random(rng, rows*depth), rows, depth), make([]float32, depth))
 			c := NewMatrix(rows, cols)
 			for b.Loop() {
 				weights.Mul(c, &a, bias)

@@ -1602,15 +1602,19 @@ by1Done:
 // func dotSIMD(x, y []float32) float32
 TEXT ·dotSIMD(SB), NOSPLIT, $0-52
 	WORD $0x6e201c00 // eor V0, V0, V0
+	WORD $0x6e211c21 // eor V1, V1, V1
 	MOVD x_len+8(FP), R0
 	MOVD x_base+0(FP), R1
 	MOVD y_base+24(FP), R2
 	CMP $4, R0
 	BLT by4Done
 by4:
-	FMOVQ (R1), F1
-	FMOVQ (R2), F2
-	WORD $0x4e21cc40 // fmla V0, V2, V1
+	FMOVQ (R1), F2
+	FMOVQ (R2), F3
+	WORD $0x4e22cc60 // fmla V0, V3, V2
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V0.B16
+	VMOV V2.B16, V1.B16
 	ADD $16, R1
 	ADD $16, R2
 	SUB $4, R0
@@ -1620,19 +1624,23 @@ by4Done:
 	CMP $1, R0
 	BLT by1Done
 by1:
-	FMOVS (R1), F1
-	FMOVS (R2), F2
-	WORD $0x4e21cc40 // fmla V0, V2, V1
+	FMOVS (R1), F2
+	FMOVS (R2), F3
+	WORD $0x4e22cc60 // fmla V0, V3, V2
+	VMOV V0.B16, V2.B16
+	VEXT $4, V1.B16, V0.B16, V0.B16
+	VEXT $4, V2.B16, V1.B16, V1.B16
 	ADD $4, R1
 	ADD $4, R2
 	SUB $1, R0
 	CMP $1, R0
 	BGE by1
 by1Done:
-	VEXT $8, V0.B16, V0.B16, V1.B16
 	WORD $0x4e21d400 // fadd V0, V0, V1
-	VEXT $4, V0.B16, V0.B16, V1.B16
-	WORD $0x4e21d400 // fadd V0, V0, V1
+	VEXT $8, V0.B16, V0.B16, V2.B16
+	WORD $0x4e22d400 // fadd V0, V0, V2
+	VEXT $4, V0.B16, V0.B16, V2.B16
+	WORD $0x4e22d400 // fadd V0, V0, V2
 	FMOVS F0, ret+48(FP)
 	RET
 
@@ -2073,44 +2081,48 @@ TEXT ·sumExpSIMD(SB), NOSPLIT, $0-36
 	VDUP V0.S[0], V0.S4
 	WORD $0x6e211c21 // eor V1, V1, V1
 	WORD $0x6e221c42 // eor V2, V2, V2
+	WORD $0x6e231c63 // eor V3, V3, V3
 	MOVD x_len+8(FP), R0
 	MOVD x_base+0(FP), R1
 	CMP $4, R0
 	BLT by4Done
 by4:
-	FMOVQ (R1), F3
-	WORD $0x4ea0d464 // fsub V4, V3, V0
-	VMOVQ $0xc2380000c2380000, $0xc2380000c2380000, V3
-	WORD $0x6ea3e485 // fcmgt V5, V4, V3
-	VMOVQ $0x42b0000042b00000, $0x42b0000042b00000, V3
-	WORD $0x4ea3f486 // fmin V6, V4, V3
-	VMOVQ $0xc2380000c2380000, $0xc2380000c2380000, V3
-	WORD $0x4e23f4c4 // fmax V4, V6, V3
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V3
-	WORD $0x6e23dc86 // fmul V6, V4, V3
-	WORD $0x4e21a8c3 // fcvtns V3, V6
-	WORD $0x4e21d866 // scvtf V6, V3
-	VMOVQ $0x3f3180003f318000, $0x3f3180003f318000, V7
-	WORD $0x4ea7ccc4 // fmls V4, V6, V7
-	VMOVQ $0xb95e8083b95e8083, $0xb95e8083b95e8083, V7
-	WORD $0x4ea7ccc4 // fmls V4, V6, V7
-	VMOVQ $0x3ab60b613ab60b61, $0x3ab60b613ab60b61, V6
-	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V7
-	WORD $0x4e24ccc7 // fmla V7, V6, V4
-	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V6
-	WORD $0x4e24cce6 // fmla V6, V7, V4
-	VMOVQ $0x3e2aaaab3e2aaaab, $0x3e2aaaab3e2aaaab, V7
-	WORD $0x4e24ccc7 // fmla V7, V6, V4
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V6
-	WORD $0x4e24cce6 // fmla V6, V7, V4
+	FMOVQ (R1), F4
+	WORD $0x4ea0d485 // fsub V5, V4, V0
+	VMOVQ $0xc2380000c2380000, $0xc2380000c2380000, V4
+	WORD $0x6ea4e4a6 // fcmgt V6, V5, V4
+	VMOVQ $0x42b0000042b00000, $0x42b0000042b00000, V4
+	WORD $0x4ea4f4a7 // fmin V7, V5, V4
+	VMOVQ $0xc2380000c2380000, $0xc2380000c2380000, V4
+	WORD $0x4e24f4e5 // fmax V5, V7, V4
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V4
+	WORD $0x6e24dca7 // fmul V7, V5, V4
+	WORD $0x4e21a8e4 // fcvtns V4, V7
+	WORD $0x4e21d887 // scvtf V7, V4
+	VMOVQ $0x3f3180003f318000, $0x3f3180003f318000, V8
+	WORD $0x4ea8cce5 // fmls V5, V7, V8
+	VMOVQ $0xb95e8083b95e8083, $0xb95e8083b95e8083, V8
+	WORD $0x4ea8cce5 // fmls V5, V7, V8
+	VMOVQ $0x3ab60b613ab60b61, $0x3ab60b613ab60b61, V7
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V8
+	WORD $0x4e25cce8 // fmla V8, V7, V5
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V7
+	WORD $0x4e25cd07 // fmla V7, V8, V5
+	VMOVQ $0x3e2aaaab3e2aaaab, $0x3e2aaaab3e2aaaab, V8
+	WORD $0x4e25cce8 // fmla V8, V7, V5
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V7
+	WORD $0x4e25cd07 // fmla V7, V8, V5
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V8
+	WORD $0x4e25cce8 // fmla V8, V7, V5
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-	WORD $0x4e24ccc7 // fmla V7, V6, V4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
-	WORD $0x4e24cce6 // fmla V6, V7, V4
-	WORD $0x4f375464 // shl #23 V4, V3
-	WORD $0x4ea484c3 // add V3, V6, V4
-	WORD $0x4e251c64 // and V4, V3, V5
-	WORD $0x4e24d421 // fadd V1, V1, V4
+	WORD $0x4e25cd07 // fmla V7, V8, V5
+	WORD $0x4f375485 // shl #23 V5, V4
+	WORD $0x4ea584e4 // add V4, V7, V5
+	WORD $0x4e261c85 // and V5, V4, V6
+	WORD $0x4e25d421 // fadd V1, V1, V5
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V1.B16
+	VMOV V4.B16, V2.B16
 	ADD $16, R1
 	SUB $4, R0
 	CMP $4, R0
@@ -2119,50 +2131,54 @@ by4Done:
 	CMP $1, R0
 	BLT by1Done
 by1:
-	FMOVS (R1), F3
-	WORD $0x4ea0d464 // fsub V4, V3, V0
-	VMOVQ $0xc2380000c2380000, $0xc2380000c2380000, V3
-	WORD $0x6ea3e485 // fcmgt V5, V4, V3
-	VMOVQ $0x42b0000042b00000, $0x42b0000042b00000, V3
-	WORD $0x4ea3f486 // fmin V6, V4, V3
-	VMOVQ $0xc2380000c2380000, $0xc2380000c2380000, V3
-	WORD $0x4e23f4c4 // fmax V4, V6, V3
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V3
-	WORD $0x6e23dc86 // fmul V6, V4, V3
-	WORD $0x4e21a8c3 // fcvtns V3, V6
-	WORD $0x4e21d866 // scvtf V6, V3
-	VMOVQ $0x3f3180003f318000, $0x3f3180003f318000, V7
-	WORD $0x4ea7ccc4 // fmls V4, V6, V7
-	VMOVQ $0xb95e8083b95e8083, $0xb95e8083b95e8083, V7
-	WORD $0x4ea7ccc4 // fmls V4, V6, V7
-	VMOVQ $0x3ab60b613ab60b61, $0x3ab60b613ab60b61, V6
-	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V7
-	WORD $0x4e24ccc7 // fmla V7, V6, V4
-	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V6
-	WORD $0x4e24cce6 // fmla V6, V7, V4
-	VMOVQ $0x3e2aaaab3e2aaaab, $0x3e2aaaab3e2aaaab, V7
-	WORD $0x4e24ccc7 // fmla V7, V6, V4
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V6
-	WORD $0x4e24cce6 // fmla V6, V7, V4
+	FMOVS (R1), F4
+	WORD $0x4ea0d485 // fsub V5, V4, V0
+	VMOVQ $0xc2380000c2380000, $0xc2380000c2380000, V4
+	WORD $0x6ea4e4a6 // fcmgt V6, V5, V4
+	VMOVQ $0x42b0000042b00000, $0x42b0000042b00000, V4
+	WORD $0x4ea4f4a7 // fmin V7, V5, V4
+	VMOVQ $0xc2380000c2380000, $0xc2380000c2380000, V4
+	WORD $0x4e24f4e5 // fmax V5, V7, V4
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V4
+	WORD $0x6e24dca7 // fmul V7, V5, V4
+	WORD $0x4e21a8e4 // fcvtns V4, V7
+	WORD $0x4e21d887 // scvtf V7, V4
+	VMOVQ $0x3f3180003f318000, $0x3f3180003f318000, V8
+	WORD $0x4ea8cce5 // fmls V5, V7, V8
+	VMOVQ $0xb95e8083b95e8083, $0xb95e8083b95e8083, V8
+	WORD $0x4ea8cce5 // fmls V5, V7, V8
+	VMOVQ $0x3ab60b613ab60b61, $0x3ab60b613ab60b61, V7
+	VMOVQ $0x3c0888893c088889, $0x3c0888893c088889, V8
+	WORD $0x4e25cce8 // fmla V8, V7, V5
+	VMOVQ $0x3d2aaaab3d2aaaab, $0x3d2aaaab3d2aaaab, V7
+	WORD $0x4e25cd07 // fmla V7, V8, V5
+	VMOVQ $0x3e2aaaab3e2aaaab, $0x3e2aaaab3e2aaaab, V8
+	WORD $0x4e25cce8 // fmla V8, V7, V5
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V7
+	WORD $0x4e25cd07 // fmla V7, V8, V5
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V8
+	WORD $0x4e25cce8 // fmla V8, V7, V5
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-	WORD $0x4e24ccc7 // fmla V7, V6, V4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
-	WORD $0x4e24cce6 // fmla V6, V7, V4
-	WORD $0x4f375464 // shl #23 V4, V3
-	WORD $0x4ea484c3 // add V3, V6, V4
-	WORD $0x4e251c64 // and V4, V3, V5
-	VMOV V2.B16, V3.B16
-	VMOV V4.S[0], V3.S[0]
-	WORD $0x4e23d421 // fadd V1, V1, V3
+	WORD $0x4e25cd07 // fmla V7, V8, V5
+	WORD $0x4f375485 // shl #23 V5, V4
+	WORD $0x4ea584e4 // add V4, V7, V5
+	WORD $0x4e261c85 // and V5, V4, V6
+	VMOV V3.B16, V4.B16
+	VMOV V5.S[0], V4.S[0]
+	WORD $0x4e24d421 // fadd V1, V1, V4
+	VMOV V1.B16, V4.B16
+	VEXT $4, V2.B16, V1.B16, V1.B16
+	VEXT $4, V4.B16, V2.B16, V2.B16
 	ADD $4, R1
 	SUB $1, R0
 	CMP $1, R0
 	BGE by1
 by1Done:
-	VEXT $8, V1.B16, V1.B16, V3.B16
-	WORD $0x4e23d421 // fadd V1, V1, V3
-	VEXT $4, V1.B16, V1.B16, V3.B16
-	WORD $0x4e23d421 // fadd V1, V1, V3
+	WORD $0x4e22d421 // fadd V1, V1, V2
+	VEXT $8, V1.B16, V1.B16, V4.B16
+	WORD $0x4e24d421 // fadd V1, V1, V4
+	VEXT $4, V1.B16, V1.B16, V4.B16
+	WORD $0x4e24d421 // fadd V1, V1, V4
 	FMOVS F1, ret+32(FP)
 	RET
 
@@ -2765,8 +2781,9 @@ by1Done:
 // func scoreSIMD(v, key, query []float32) float32
 TEXT ·scoreSIMD(SB), NOSPLIT, $0-76
 	WORD $0x6e201c00 // eor V0, V0, V0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V2
+	WORD $0x6e211c21 // eor V1, V1, V1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V3
 	MOVD v_len+8(FP), R0
 	MOVD v_base+0(FP), R1
 	MOVD key_base+24(FP), R2
@@ -2774,15 +2791,18 @@ TEXT ·scoreSIMD(SB), NOSPLIT, $0-76
 	CMP $4, R0
 	BLT by4Done
 by4:
-	FMOVQ (R1), F3
-	FMOVQ (R2), F4
-	FMOVQ (R3), F5
-	VMOV V4.B16, V6.B16
-	VMOV V1.B16, V4.B16
-	WORD $0x4e25ccc4 // fmla V4, V6, V5
-	WORD $0x6e24fc45 // fdiv V5, V2, V4
-	WORD $0x4ea5d424 // fsub V4, V1, V5
-	WORD $0x4e23cc80 // fmla V0, V4, V3
+	FMOVQ (R1), F4
+	FMOVQ (R2), F5
+	FMOVQ (R3), F6
+	VMOV V5.B16, V7.B16
+	VMOV V2.B16, V5.B16
+	WORD $0x4e26cce5 // fmla V5, V7, V6
+	WORD $0x6e25fc66 // fdiv V6, V3, V5
+	WORD $0x4ea6d445 // fsub V5, V2, V6
+	WORD $0x4e24cca0 // fmla V0, V5, V4
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V0.B16
+	VMOV V4.B16, V1.B16
 	ADD $16, R1
 	ADD $16, R2
 	ADD $16, R3
@@ -2793,15 +2813,18 @@ by4Done:
 	CMP $1, R0
 	BLT by1Done
 by1:
-	FMOVS (R1), F3
-	FMOVS (R2), F4
-	FMOVS (R3), F5
-	VMOV V4.B16, V6.B16
-	VMOV V1.B16, V4.B16
-	WORD $0x4e25ccc4 // fmla V4, V6, V5
-	WORD $0x6e24fc45 // fdiv V5, V2, V4
-	WORD $0x4ea5d424 // fsub V4, V1, V5
-	WORD $0x4e23cc80 // fmla V0, V4, V3
+	FMOVS (R1), F4
+	FMOVS (R2), F5
+	FMOVS (R3), F6
+	VMOV V5.B16, V7.B16
+	VMOV V2.B16, V5.B16
+	WORD $0x4e26cce5 // fmla V5, V7, V6
+	WORD $0x6e25fc66 // fdiv V6, V3, V5
+	WORD $0x4ea6d445 // fsub V5, V2, V6
+	WORD $0x4e24cca0 // fmla V0, V5, V4
+	VMOV V0.B16, V4.B16
+	VEXT $4, V1.B16, V0.B16, V0.B16
+	VEXT $4, V4.B16, V1.B16, V1.B16
 	ADD $4, R1
 	ADD $4, R2
 	ADD $4, R3
@@ -2809,10 +2832,11 @@ by1:
 	CMP $1, R0
 	BGE by1
 by1Done:
-	VEXT $8, V0.B16, V0.B16, V3.B16
-	WORD $0x4e23d400 // fadd V0, V0, V3
-	VEXT $4, V0.B16, V0.B16, V3.B16
-	WORD $0x4e23d400 // fadd V0, V0, V3
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	VEXT $8, V0.B16, V0.B16, V4.B16
+	WORD $0x4e24d400 // fadd V0, V0, V4
+	VEXT $4, V0.B16, V0.B16, V4.B16
+	WORD $0x4e24d400 // fadd V0, V0, V4
 	FMOVS F0, ret+72(FP)
 	RET
 
@@ -3123,13 +3147,17 @@ by1Done:
 // func sumSIMD(x []float32) float32
 TEXT ·sumSIMD(SB), NOSPLIT, $0-28
 	WORD $0x6e201c00 // eor V0, V0, V0
+	WORD $0x6e211c21 // eor V1, V1, V1
 	MOVD x_len+8(FP), R0
 	MOVD x_base+0(FP), R1
 	CMP $4, R0
 	BLT by4Done
 by4:
-	FMOVQ (R1), F1
-	WORD $0x4e21d400 // fadd V0, V0, V1
+	FMOVQ (R1), F2
+	WORD $0x4e22d400 // fadd V0, V0, V2
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V0.B16
+	VMOV V2.B16, V1.B16
 	ADD $16, R1
 	SUB $4, R0
 	CMP $4, R0
@@ -3138,17 +3166,21 @@ by4Done:
 	CMP $1, R0
 	BLT by1Done
 by1:
-	FMOVS (R1), F1
-	WORD $0x4e21d400 // fadd V0, V0, V1
+	FMOVS (R1), F2
+	WORD $0x4e22d400 // fadd V0, V0, V2
+	VMOV V0.B16, V2.B16
+	VEXT $4, V1.B16, V0.B16, V0.B16
+	VEXT $4, V2.B16, V1.B16, V1.B16
 	ADD $4, R1
 	SUB $1, R0
 	CMP $1, R0
 	BGE by1
 by1Done:
-	VEXT $8, V0.B16, V0.B16, V1.B16
 	WORD $0x4e21d400 // fadd V0, V0, V1
-	VEXT $4, V0.B16, V0.B16, V1.B16
-	WORD $0x4e21d400 // fadd V0, V0, V1
+	VEXT $8, V0.B16, V0.B16, V2.B16
+	WORD $0x4e22d400 // fadd V0, V0, V2
+	VEXT $4, V0.B16, V0.B16, V2.B16
+	WORD $0x4e22d400 // fadd V0, V0, V2
 	FMOVS F0, ret+24(FP)
 	RET
 

@@ -27,7 +27,7 @@ func newSharedEncoder(a archive, info manifest.Info) *sharedEncoder {
 	}
 	e := new(sharedEncoder)
 	if p := info.Encoder.Pretrained; p != nil {
-		e.frozen = rnn.NewFrozen(p.Source, p.Layers)
+		e.frozen = rnn.NewFrozen(p.Source, p.Layers).At(pretrained.Fastest())
 	}
 	e.read = sync.OnceValues(func() (*rnn.Shared, error) {
 		network, err := decodeEntry(a, EncoderEntry, neural.ReadNetwork)
@@ -51,6 +51,20 @@ func (f *File) Frozen() *rnn.Frozen {
 		return nil
 	}
 	return f.shared.frozen
+}
+
+// At returns the file with its pretrained encoder, if it has one, at a precision.
+func (f *File) At(precision pretrained.Precision) (*File, error) {
+	if f.Frozen() == nil || f.Frozen().Precision() == precision {
+		return f, nil
+	}
+	other, err := open("", f.data) // since its scorers hold the encoder
+	if err != nil {
+		return nil, err
+	}
+	other.Frozen().Inherit(f.Frozen().At(precision))
+	other.Brackets = f.Brackets
+	return other, nil
 }
 
 // Shared returns the shared encoder of a model that has one. Opening the file has read it.

@@ -16,22 +16,36 @@ import (
 // keeps the vectors of the last sentences, which the tagger and the heads all
 // ask for. It is safe for many goroutines.
 type Frozen struct {
-	source  pretrained.Source
-	layers  []int
-	opening *semaphore.Weighted // a lock, but a context can end the wait for it
-	encoder atomic.Pointer[pretrained.Encoder]
-	vectors *recent[neural.Vectors]
+	source    pretrained.Source
+	layers    []int
+	precision pretrained.Precision
+	opening   *semaphore.Weighted // a lock, but a context can end the wait for it
+	encoder   atomic.Pointer[pretrained.Encoder]
+	vectors   *recent[neural.Vectors]
 }
 
 // NewFrozen names an encoder and some of its layers. It reads nothing.
 func NewFrozen(source pretrained.Source, layers []int) *Frozen {
-	return &Frozen{source: source, layers: layers, opening: semaphore.NewWeighted(1), vectors: new(recent[neural.Vectors])}
+	return &Frozen{
+		source: source, layers: layers, precision: pretrained.Float32,
+		opening: semaphore.NewWeighted(1), vectors: new(recent[neural.Vectors]),
+	}
 }
 
-// Inherit takes over the work that old has done. It must be the same encoder, and f must not be in use yet.
+// At returns a new Frozen for the same encoder, at a precision.
+func (f *Frozen) At(precision pretrained.Precision) *Frozen {
+	other := NewFrozen(f.source, f.layers)
+	other.precision = precision
+	return other
+}
+
+// Precision is Float32, which training needs, unless At or Inherit gave another.
+func (f *Frozen) Precision() pretrained.Precision { return f.precision }
+
+// Inherit takes over the work that old has done, and so its precision. It must be the same encoder, and f must not be in use yet.
 func (f *Frozen) Inherit(old *Frozen) {
 	f.encoder.Store(old.encoder.Load())
-	f.vectors = old.vectors
+	f.vectors, f.precision = old.vectors, old.precision
 }
 
 // Open returns the encoder, and loads or downloads it if no call has yet. Progress may be nil.
@@ -43,7 +57,7 @@ func (f *Frozen) Open(ctx context.Context, progress func(pretrained.Download)) (
 	if encoder := f.encoder.Load(); encoder != nil {
 		return encoder, nil
 	}
-	encoder, err := pretrained.Open(ctx, f.source, pretrained.Options{Layers: f.layers, Progress: progress})
+	encoder, err := pretrained.Open(ctx, f.source, pretrained.Options{Layers: f.layers, Precision: f.precision, Progress: progress})
 	f.encoder.Store(encoder)
 	return encoder, err
 }
@@ -68,6 +82,24 @@ func (f *Frozen) Reserve(words int) { f.vectors.reserve(words) }
 // Keep notes the vectors that Encode gave for a sentence.
 func (f *Frozen) Keep(words []string, vectors neural.Vectors) {
 	f.vectors.put(wordsKey(words), len(words), vectors)
+}
+
+// Prepare keeps the vectors of sentences that are about to be read. Together they
+// cost less, since the weights are fetched from memory once. So many threads do this at a time.
+func (f *Frozen) Prepare(ctx context.Context, sentences [][]string, threads int) error {
+	var missing [][]string
+	total := 0
+	for _, words := range sentences {
+		if _, ok := f.vectors.get(wordsKey(words)); !ok {
+			missing, total = append(missing, words), total+len(words)
+		}
+	}
+	f.Reserve(2*threads*total - recentWords) // or one thread's would push out another's, unread
+	vectors, err := f.Encode(ctx, missing)
+	for i := range vectors {
+		f.Keep(missing[i], vectors[i])
+	}
+	return err
 }
 
 func (f *Frozen) vectorsOf(ctx context.Context, words []string) (neural.Vectors, error) {
@@ -102,10 +134,7 @@ type heldSentence struct {
 
 // once returns the value that is held for a sentence, or else works it out and holds it.
 func (r *recent[V]) once(key string, words int, work func() (V, error)) (V, error) {
-	r.mutex.Lock()
-	value, ok := r.values[key]
-	r.mutex.Unlock()
-	if ok {
+	if value, ok := r.get(key); ok {
 		return value, nil
 	}
 	value, err := work()
@@ -113,6 +142,13 @@ func (r *recent[V]) once(key string, words int, work func() (V, error)) (V, erro
 		r.put(key, words, value)
 	}
 	return value, err
+}
+
+func (r *recent[V]) get(key string) (V, bool) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	value, ok := r.values[key]
+	return value, ok
 }
 
 func (r *recent[V]) put(key string, words int, value V) {

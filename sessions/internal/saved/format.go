@@ -48,6 +48,8 @@ type Session struct {
 	Train     Paths           `json:"train,omitempty"`
 	// BracketLookup is false if the notes are on parses that looked "[" up as it is written. See parsing.Model.WithoutBracketLookup.
 	BracketLookup bool `json:"bracket_lookup,omitempty"`
+	// Precision is that of the model's pretrained encoder. If it is missing, any such encoder ran in floats.
+	Precision parsing.Precision `json:"precision,omitempty"`
 
 	Sentence  int                    `json:"sentence"`
 	View      pane.View              `json:"view"`

@@ -48,6 +48,8 @@ func length(name string) Register { return Load(Param(name).Len(), GP64()) }
 
 func (avx) register() vector { return YMM() }
 
+func (avx) total() vector { return zero() }
+
 func (avx) emit(o operation, result vector, operands ...vector) {
 	operands = slices.Clone(operands)
 	slices.Reverse(operands) // as Go's assembler has them

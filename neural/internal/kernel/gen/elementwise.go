@@ -22,7 +22,7 @@ func vectors() {
 	leave()
 
 	function("dot", "(x, y []float32) float32")
-	sum := zero()
+	sum := target.total()
 	each([]string{"x", "y"}, func(l lanes) { addProduct(sum, l.load("x"), l.load("y")) })
 	leaveWith(plus, sum)
 
@@ -68,7 +68,7 @@ func activations() {
 
 	function("sumExp", "(x []float32, top float32) float32")
 	top = scalar("top")
-	sum, nothing := zero(), zero()
+	sum, nothing := target.total(), zero()
 	each([]string{"x"}, func(l lanes) { update(plus, sum, l.orElse(exp(sub(l.load("x"), top)), nothing)) })
 	leaveWith(plus, sum)
 
@@ -187,7 +187,7 @@ func attention() {
 	leave()
 
 	function("score", "(v, key, query []float32) float32")
-	sum, one, two := zero(), fresh(number(1)), fresh(number(2))
+	sum, one, two := target.total(), fresh(number(1)), fresh(number(2))
 	each([]string{"v", "key", "query"}, func(l lanes) { addProduct(sum, l.load("v"), tanhOfSum(l, one, two)) })
 	leaveWith(plus, sum)
 
@@ -222,7 +222,7 @@ func transformer() {
 	leave()
 
 	function("sum", "(x []float32) float32")
-	sum := zero()
+	sum := target.total()
 	each([]string{"x"}, func(l lanes) { update(plus, sum, l.load("x")) })
 	leaveWith(plus, sum)
 

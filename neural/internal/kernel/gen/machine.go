@@ -27,6 +27,7 @@ type machine interface {
 	each(names []string, body func(lanes))
 
 	register() vector
+	total() vector             // zeros, for a loop to add to and for leaveWith
 	scalar(name string) vector // a 32-bit argument, in every lane
 	bits(b uint32) vector      // a constant
 	laneNumbers() vector       // the constant 0, 1, 2, …

@@ -18,6 +18,7 @@ type neon struct {
 	signature *gotypes.Signature
 	lines     []neonLine
 	inLoop    bool
+	halves    []vector // of the function's total, if it has one
 }
 
 type neonLine struct {
@@ -108,10 +109,32 @@ func (n *neon) leave() {
 		}
 		n.text.WriteString(text + "\n")
 	}
-	n.lines = nil
+	n.lines, n.halves = nil, nil
+}
+
+// total has eight lanes, so that it is rounded as AVX's is. The loop adds to the first
+// four, and then turns them all. leaveWith pairs the same lanes wherever they stop.
+func (n *neon) total() vector {
+	n.halves = []vector{zero(), zero()}
+	return n.halves[0]
+}
+
+func (n *neon) turnTotal(count uint32) {
+	low, high := n.halves[0], n.halves[1]
+	was := n.fresh(low)
+	for _, pair := range [][2]vector{{low, high}, {high, was}} {
+		if count == 4 {
+			n.line("VMOV V%d.B16, V%d.B16", pair[1], pair[0])
+		} else {
+			n.line("VEXT $4, V%d.B16, V%d.B16, V%d.B16", pair[1], pair[0], pair[0])
+		}
+	}
 }
 
 func (n *neon) leaveWith(o operation, v vector) {
+	if n.halves != nil {
+		update(o, v, n.halves[1])
+	}
 	turned := n.register()
 	for _, bytes := range []string{"$8", "$4"} {
 		n.line("VEXT "+bytes+", V%d.B16, V%d.B16, V%d.B16", v, v, turned)
@@ -181,6 +204,9 @@ func (n *neon) each(names []string, body func(lanes)) {
 	for _, count := range []uint32{4, 1} {
 		n.while(fmt.Sprint("by", count), 0, int(count), func() {
 			body(neonLanes{n, names, count})
+			if n.halves != nil {
+				n.turnTotal(count)
+			}
 			for i := range names {
 				n.plain("ADD $%d, R%d", 4*count, i+1)
 			}
