@@ -95,15 +95,26 @@ type Encoding struct {
 var encoderPasses = sync.Pool{New: func() any { return new(encoderPass) }}
 
 // Encode reads a sentence, once for all the heads.
-func (n *Network) Encode(sentence Sentence) *Encoding {
-	must(n.architecture.Encoder.checkSentence(sentence))
+func (n *Network) Encode(sentence Sentence) *Encoding { return n.EncodeAll([]Sentence{sentence})[0] }
+
+// EncodeAll is Encode for each of some sentences, to the bit. It is faster, since one reading of the weights serves them all.
+func (n *Network) EncodeAll(sentences []Sentence) []*Encoding {
+	for _, sentence := range sentences {
+		must(n.architecture.Encoder.checkSentence(sentence))
+	}
 	p := encoderPasses.Get().(*encoderPass)
 	defer encoderPasses.Put(p)
-	// The encoding leaves the pass, and takes its memory along.
-	encoding := *n.encode(p, []Sentence{sentence})
-	encoding.states.Data = slices.Clone(encoding.states.Data)
-	p.encoding, p.sentences = Encoding{}, nil
-	return &encoding
+	batch, encodings := n.encode(p, sentences), make([]*Encoding, len(sentences))
+	for i, length := range batch.lengths {
+		e := &Encoding{network: n, lengths: []int{length}, states: kernel.NewMatrix(length+2, batch.states.Cols)}
+		e.words.Arrange(1, func(int) int { return e.states.Rows })
+		for row := range e.states.Rows {
+			copy(e.states.Row(row), batch.states.Row(batch.words.Row(i, row)))
+		}
+		encodings[i] = e
+	}
+	p.sentences = nil
+	return encodings
 }
 
 // encode reads a batch. The encoding lasts until p is used again.

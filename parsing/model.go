@@ -120,7 +120,7 @@ func (m *Model) OpenPretrained(ctx context.Context, progress func(Progress)) err
 // A Precision is the kind of number in which a pretrained encoder multiplies by its weights.
 type Precision = pretrained.Precision
 
-// A model that is read from a file parses in Int8, if the processor has instructions for that. Training is in Float32.
+// A model parses in Int8, if the processor has instructions for that. Training is in Float32.
 const (
 	Float32 = pretrained.Float32
 	Int8    = pretrained.Int8
@@ -142,7 +142,11 @@ func (m *Model) WithPrecision(precision Precision) (*Model, error) {
 	if m.Precision() == "" {
 		return m, nil
 	}
-	return modelOf(m.file.At(precision))
+	file, err := m.file.At(precision)
+	if err != nil {
+		return nil, err
+	}
+	return m.on(func(*modelfile.File) *modelfile.File { return file }), nil
 }
 
 // Save writes the model's file, whole or not at all. A different file by that name

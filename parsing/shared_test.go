@@ -178,6 +178,34 @@ func TestAPretrainedRunResumesWithoutEncodingAgain(t *testing.T) {
 	}
 }
 
+func TestAPretrainedModelParsesAlikeInAnyGroup(t *testing.T) {
+	trained := must(parsing.Train(t.Context(), pretrainedTraining(t)))
+	file, bank := fileOf(t, trained), toybank.Trees(20, 7)
+	sentences := func(yield func(input.Sentence, error) bool) {
+		for i, tree := range bank {
+			if !yield(input.Sentence{Tokens: [][]trees.Token{untagged(tree), tree.Tokens()}[i%2]}, nil) {
+				return
+			}
+		}
+	}
+	var totals [2]float64
+	for i, precision := range []parsing.Precision{parsing.Float32, parsing.Int8} {
+		fresh := func() *parsing.Parser {
+			return must(must(must(parsing.Read(file)).WithPrecision(precision)).Parser(parsing.Options{Beam: 2}))
+		}
+		alone := fresh()
+		for parsed, err := range fresh().ParseAll(t.Context(), sentences, 1, nil) {
+			got, want := must(parsed, err).Results[0].Score, must(alone.Parse(t.Context(), parsed.Tokens)).Score
+			if totals[i] += got; got != want {
+				t.Errorf("in %s, sentence %d scores %g in a group, and %g alone", precision, parsed.Number, got, want)
+			}
+		}
+	}
+	if totals[0] == totals[1] {
+		t.Error("the precision changes no score")
+	}
+}
+
 func TestAModelNeedsTheVeryEncoderThatItNames(t *testing.T) {
 	training := pretrainedTraining(t)
 	trained := must(parsing.Train(t.Context(), training))

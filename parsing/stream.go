@@ -10,6 +10,7 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/parallel"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/parsing/internal/tagger"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -135,19 +136,33 @@ func (p *Parser) groupSize(n int) int {
 	return 1
 }
 
-// encodeTogether gives a group to the pretrained encoder, if there is one, all at once.
+// encodeTogether has a model with a pretrained encoder read a whole group: first for its tagger, and then for its parser.
 func (p *Parser) encodeTogether(ctx context.Context, group []input.Sentence) error {
-	frozen := p.model.file.Frozen()
-	if frozen == nil || len(group) == 1 {
+	file := p.model.file
+	if file.Frozen() == nil || len(group) == 1 {
 		return nil
 	}
-	var sentences [][]string
+	var sentences, untagged [][]trees.Token
 	for _, s := range group {
-		if s.Cut == nil && p.checkSize(s.Tokens, p.options.Beam) == nil {
-			sentences = append(sentences, trees.Words(p.lookup().known(s.Tokens)))
+		if len(s.Tokens) == 0 || s.Cut != nil || p.checkSize(s.Tokens, p.options.Beam) != nil {
+			continue
+		}
+		tokens := p.givenTokens(s)
+		if sentences = append(sentences, tokens); slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
+			untagged = append(untagged, tagger.WithTags(p.lookup().known(tokens), make([]string, len(tokens))))
 		}
 	}
-	return frozen.Prepare(ctx, sentences, p.options.Threads)
+	if err := file.Shared().Prepare(ctx, untagged, p.options.Threads); err != nil {
+		return err
+	}
+	sentences, err := p.fillAllTags(ctx, sentences, true)
+	if err != nil {
+		return err
+	}
+	for i, tokens := range sentences {
+		sentences[i] = p.lookup().known(tokens)
+	}
+	return file.Shared().Prepare(ctx, sentences, p.options.Threads)
 }
 
 // An answer is a sentence's parses, or the error that ends the stream there.

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/beamscope/beamscope/internal/plumbing/parallel"
+	"github.com/beamscope/beamscope/neural/pretrained"
 	"github.com/beamscope/beamscope/parsing/internal/check"
 	"github.com/beamscope/beamscope/parsing/internal/modelfile"
 	"github.com/beamscope/beamscope/parsing/internal/training"
@@ -108,6 +109,14 @@ func (t Training) config() (training.Config, error) {
 // Train trains a tagger and the scorers, several at a time, and then tunes the λs and calibrates the confidences.
 // The same data, seed and thread count give the same model.
 func Train(ctx context.Context, t Training) (*Model, error) {
+	model, err := t.runInFloats(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return modelOf(model.file.At(pretrained.Fastest())) // as when it is read back
+}
+
+func (t Training) runInFloats(ctx context.Context) (*Model, error) {
 	config, err := t.config()
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/beamscope/beamscope/internal/plumbing/testkit/testmodel"
+	"github.com/beamscope/beamscope/internal/plumbing/testkit/tinybert"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/internal/saved"
 	"github.com/beamscope/beamscope/sessions/pane"
@@ -152,6 +153,26 @@ func TestASessionOpensWithTheTagsThatItStored(t *testing.T) {
 	other := start(t, config)
 	other.do("input John has a dog")
 	equal(t, "another session's tags", tagsOf(other.Tokens), tagsOf(u.original.Tokens))
+}
+
+func TestASessionOpensAtItsPrecision(t *testing.T) {
+	config := trained(parsing.ShiftReduce)
+	bank := &trees.Treebank{Trees: []*trees.Tree{config.Sentences[0].Gold, config.Sentences[1].Gold}}
+	model := must(parsing.Train(t.Context(), parsing.Training{
+		Train: bank, Dev: bank, Scorers: []string{"bo1"}, Pretrained: tinybert.Write(t, 1), Epochs: 1, Beam: 2,
+	}))
+	floats, bytes := must(model.WithPrecision(parsing.Float32)), must(model.WithPrecision(parsing.Int8))
+	config.Model = bytes
+	u := start(t, config)
+	want := saveAndScreen(u)
+	again := reopen(u, Config{Model: floats})
+	equal(t, "the precision", again.config.Model.Precision(), parsing.Int8)
+	sameScreen(t, "reopened", want, again.screen())
+
+	file := storedIn(u.files.Session)
+	file.Precision = ""
+	u.files.Session = writeTemp(t, "other.json", `{"beamscope_session":1,"session":`+string(must(json.Marshal(file)))+`}`)
+	equal(t, "the precision, if none is stored", reopen(u, config).snapshot().Precision, parsing.Float32)
 }
 
 func tagsOf(tokens []trees.Token) string {

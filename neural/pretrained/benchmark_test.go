@@ -57,6 +57,29 @@ func BenchmarkBesidePyTorch(b *testing.B) {
 	}
 }
 
+// The three take turns on one sentence of 30 words. ONNX Runtime gets as many pieces, already embedded.
+func BenchmarkBesideONNXRuntime(b *testing.B) {
+	r, dev := startReference(b, "testdata/onnx_int8.py"), devSentences(b, "masc")
+	words := dev[slices.IndexFunc(dev, func(words []string) bool { return len(words) == 30 })]
+	encoders := []*Encoder{mustOpen(b, benchmarked), openInt8(b, benchmarked)}
+	pieces := len(encoders[0].cut(words).ids) + 2
+	ask[float64](b, r, "seconds", pieces) // the first call is slower
+	var seconds [3]float64
+	for b.Loop() {
+		for i, e := range encoders {
+			start := processorSeconds(b)
+			_, err := e.Encode(b.Context(), [][]string{words})
+			must(b, err)
+			seconds[i] += processorSeconds(b) - start
+		}
+		seconds[2] += ask[float64](b, r, "seconds", pieces)
+	}
+	b.ReportMetric(0, "ns/op")
+	for i, name := range []string{"float32", "int8", "ONNX-int8"} {
+		b.ReportMetric(1000*seconds[i]/float64(b.N), name+"-ms/op")
+	}
+}
+
 func BenchmarkOpen(b *testing.B) {
 	python(b)
 	mustOpen(b, benchmarked)

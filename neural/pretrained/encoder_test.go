@@ -29,6 +29,13 @@ func mustOpen(tb testing.TB, name string, layers ...int) *Encoder {
 	return e
 }
 
+func openInt8(tb testing.TB, name string) *Encoder {
+	tb.Helper()
+	e, err := Open(tb.Context(), Source{Name: name}, Options{Layers: []int{-1}, Precision: Int8})
+	must(tb, err)
+	return e
+}
+
 func encodeOne(t *testing.T, e *Encoder, words ...string) []float32 {
 	t.Helper()
 	vectors, err := e.Encode(t.Context(), [][]string{words})
@@ -50,7 +57,19 @@ func distance(t *testing.T, a, b []float32) float64 {
 }
 
 func TestASentenceDependsOnNeitherItsBatchNorOtherGoroutines(t *testing.T) {
-	e := mustOpen(t, tinybert.Write(t, 1), 1, 2)
+	folder := tinybert.Write(t, 1)
+	t.Run("float32", func(t *testing.T) { checkBatches(t, mustOpen(t, folder, 1, 2)) })
+	t.Run("int8", func(t *testing.T) { checkBatches(t, openInt8(t, folder)) })
+}
+
+func TestInt8IsNearFloat32(t *testing.T) {
+	folder, words := tinybert.Write(t, 1), strings.Fields("The old owls hoot at mice .")
+	if d := distance(t, encodeOne(t, openInt8(t, folder), words...), encodeOne(t, mustOpen(t, folder), words...)); !(0 < d && d < 0.1) {
+		t.Errorf("the states differ by %v", d)
+	}
+}
+
+func checkBatches(t *testing.T, e *Encoder) {
 	words := strings.Fields("The old owls , who do n't sleep , hoot at ( very ) naïve mice all night long .")
 	var sentences [][]string
 	var alone [][]float32

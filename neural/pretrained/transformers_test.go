@@ -15,7 +15,7 @@ import (
 	"github.com/beamscope/beamscope/trees" //nolint:depguard // to read the dev sets
 )
 
-// A reference is testdata/reference.py, running.
+// A reference is a script in testdata, running.
 type reference struct {
 	requests *json.Encoder
 	replies  *json.Decoder
@@ -32,9 +32,13 @@ func python(tb testing.TB) string {
 
 // openBoth opens a published encoder here and in transformers.
 func openBoth(tb testing.TB, name string) (*Encoder, reference) {
-	command := exec.CommandContext(tb.Context(), python(tb), "testdata/reference.py", name)
+	python(tb)
 	e := mustOpen(tb, name)
-	command.Args = append(command.Args, e.Source().Revision)
+	return e, startReference(tb, "testdata/reference.py", name, e.Source().Revision)
+}
+
+func startReference(tb testing.TB, script ...string) reference {
+	command := exec.CommandContext(tb.Context(), python(tb), script...)
 	command.Env = append(os.Environ(), "OMP_NUM_THREADS=1", "TOKENIZERS_PARALLELISM=false",
 		"TRANSFORMERS_VERBOSITY=error", "HF_HUB_DISABLE_PROGRESS_BARS=1")
 	command.Stderr = os.Stderr
@@ -44,7 +48,7 @@ func openBoth(tb testing.TB, name string) (*Encoder, reference) {
 	must(tb, err)
 	must(tb, command.Start())
 	tb.Cleanup(func() { _ = command.Wait() })
-	return e, reference{json.NewEncoder(in), json.NewDecoder(out)}
+	return reference{json.NewEncoder(in), json.NewDecoder(out)}
 }
 
 func ask[Reply, Argument any](tb testing.TB, r reference, method string, argument Argument) (reply Reply) {

@@ -84,32 +84,9 @@ func (f *Frozen) Keep(words []string, vectors neural.Vectors) {
 	f.vectors.put(wordsKey(words), len(words), vectors)
 }
 
-// Prepare keeps the vectors of sentences that are about to be read. Together they
-// cost less, since the weights are fetched from memory once. So many threads do this at a time.
-func (f *Frozen) Prepare(ctx context.Context, sentences [][]string, threads int) error {
-	var missing [][]string
-	total := 0
-	for _, words := range sentences {
-		if _, ok := f.vectors.get(wordsKey(words)); !ok {
-			missing, total = append(missing, words), total+len(words)
-		}
-	}
-	f.Reserve(2*threads*total - recentWords) // or one thread's would push out another's, unread
-	vectors, err := f.Encode(ctx, missing)
-	for i := range vectors {
-		f.Keep(missing[i], vectors[i])
-	}
-	return err
-}
-
-func (f *Frozen) vectorsOf(ctx context.Context, words []string) (neural.Vectors, error) {
-	return f.vectors.once(wordsKey(words), len(words), func() (neural.Vectors, error) {
-		vectors, err := f.Encode(ctx, [][]string{words})
-		if err != nil {
-			return nil, err
-		}
-		return vectors[0], nil
-	})
+// vectorsOf encodes those of the sentences that are not kept, all together, and keeps them.
+func (f *Frozen) vectorsOf(ctx context.Context, sentences [][]string) ([]neural.Vectors, error) {
+	return once(f.vectors, sentences, wordsKey, func(missing [][]string) ([]neural.Vectors, error) { return f.Encode(ctx, missing) })
 }
 
 func wordsKey(words []string) string { return fmt.Sprintf("%q", words) }
@@ -132,16 +109,29 @@ type heldSentence struct {
 	words int
 }
 
-// once returns the value that is held for a sentence, or else works it out and holds it.
-func (r *recent[V]) once(key string, words int, work func() (V, error)) (V, error) {
-	if value, ok := r.get(key); ok {
-		return value, nil
+// once returns the value of each sentence. One call of work gives those that r does not hold yet.
+func once[V, Word any](r *recent[V], sentences [][]Word, key func([]Word) string, work func([][]Word) ([]V, error)) ([]V, error) {
+	values := make([]V, len(sentences))
+	var missing [][]Word
+	var places []int
+	for i, words := range sentences {
+		var held bool
+		if values[i], held = r.get(key(words)); !held {
+			missing, places = append(missing, words), append(places, i)
+		}
 	}
-	value, err := work()
-	if err == nil {
-		r.put(key, words, value)
+	if missing == nil {
+		return values, nil
 	}
-	return value, err
+	fresh, err := work(missing)
+	if err != nil {
+		return nil, err
+	}
+	for i, words := range missing {
+		values[places[i]] = fresh[i]
+		r.put(key(words), len(words), fresh[i])
+	}
+	return values, nil
 }
 
 func (r *recent[V]) get(key string) (V, bool) {

@@ -64,33 +64,58 @@ func (s *Shared) Head(index int, l Linearization, tokens *vocab.Vocabulary) (*Mo
 	return model, err
 }
 
-// encode reads a sentence, once for all the heads that ask. A hidden word loses
-// its letters too, and a pretrained encoder reads its mask token there.
+// encode reads a sentence, once for all the heads that ask.
 func (s *Shared) encode(ctx context.Context, tokens []trees.Token, mask contract.Mask) (*neural.Encoding, error) {
-	return s.encodings.once(fmt.Sprintf("%q%v", tokens, mask), len(tokens), func() (*neural.Encoding, error) {
-		sentence, words := s.vocabularies.sentence(tokens), trees.Words(tokens)
-		hide(sentence.Words, mask)
-		if mask != noMask && !mask.Tag {
-			sentence.Letters[mask.Position], words[mask.Position] = nil, pretrained.Mask
+	encodings, err := s.encodeAll(ctx, [][]trees.Token{tokens}, mask)
+	if err != nil {
+		return nil, err
+	}
+	return encodings[0], nil
+}
+
+// Prepare reads sentences that the heads are about to ask for. Together they cost less,
+// since the weights are fetched from memory once. So many threads do this at a time.
+func (s *Shared) Prepare(ctx context.Context, sentences [][]trees.Token, threads int) error {
+	// Each is read with tags and without, and one thread's must not push out another's before they are used.
+	room := 2*threads*len(slices.Concat(sentences...)) - recentWords
+	if s.encodings.reserve(room); s.frozen != nil {
+		s.frozen.Reserve(room)
+	}
+	_, err := s.encodeAll(ctx, sentences, noMask)
+	return err
+}
+
+// encodeAll takes a hidden word's letters away too, and a pretrained encoder reads its mask token there.
+func (s *Shared) encodeAll(ctx context.Context, sentences [][]trees.Token, mask contract.Mask) ([]*neural.Encoding, error) {
+	key := func(tokens []trees.Token) string { return fmt.Sprintf("%q%v", tokens, mask) }
+	return once(&s.encodings, sentences, key, func(missing [][]trees.Token) ([]*neural.Encoding, error) {
+		batch, words := make([]neural.Sentence, len(missing)), make([][]string, len(missing))
+		for i, tokens := range missing {
+			batch[i], words[i] = s.vocabularies.sentence(tokens), trees.Words(tokens)
+			hide(batch[i].Words, mask)
+			if mask != noMask && !mask.Tag {
+				batch[i].Letters[mask.Position], words[i][mask.Position] = nil, pretrained.Mask
+			}
 		}
-		var err error
-		if sentence.Vectors, err = s.vectorsOf(ctx, words); err != nil {
+		if err := s.addVectors(ctx, batch, words); err != nil {
 			return nil, err
 		}
-		return s.network.Encode(sentence), nil
+		return s.network.EncodeAll(batch), nil
 	})
 }
 
-// vectorsOf returns nil if there are no pretrained weights.
-func (s *Shared) vectorsOf(ctx context.Context, words []string) (neural.Vectors, error) {
+// addVectors does nothing if there are no pretrained weights.
+func (s *Shared) addVectors(ctx context.Context, batch []neural.Sentence, words [][]string) error {
 	if s.frozen == nil {
-		return nil, nil
+		return nil
 	}
 	vectors, err := s.frozen.vectorsOf(ctx, words)
-	if err == nil && len(vectors) != neural.VectorBytes(len(words), s.network.VectorLength()) {
-		err = errors.New("the model is damaged: its network does not fit the layers of its pretrained encoder")
+	for i := range vectors {
+		if batch[i].Vectors = vectors[i]; len(vectors[i]) != neural.VectorBytes(len(words[i]), s.network.VectorLength()) {
+			return errors.New("the model is damaged: its network does not fit the layers of its pretrained encoder")
+		}
 	}
-	return vectors, err
+	return err
 }
 
 // sentence numbers all that the encoder reads of some tokens, but for their pretrained vectors.

@@ -64,7 +64,8 @@ func TestRecentForgetsTheOldestSentences(t *testing.T) {
 	worked := 0
 	ask := func(sentences int) {
 		for i := range sentences {
-			must(r.once(fmt.Sprint(i), recentWords/4, func() (int, error) { worked++; return i, nil }))
+			key := func([]string) string { return fmt.Sprint(i) }
+			must(once(&r, [][]string{make([]string, recentWords/4)}, key, func([][]string) ([]int, error) { worked++; return []int{i}, nil }))
 		}
 	}
 	if ask(4); worked != 4 {
