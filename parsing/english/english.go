@@ -5,6 +5,9 @@
 // Annotated Sub-Corpus of the Open American National Corpus (Ide, Baker,
 // Fellbaum and Passonneau, 2010; https://anc.org/data/masc/), which is
 // distributed under the Creative Commons Attribution 3.0 United States licence.
+//
+// The network that corrects its tagger also learnt from WordNet 3.0 (© 2006 Princeton
+// University; see WORDNET-LICENSE) and RoBERTa's embeddings (Liu et al. 2019, MIT licence).
 package english
 
 import (

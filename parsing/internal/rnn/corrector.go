@@ -30,8 +30,11 @@ func (c *Corrector) Check() error {
 	return nil
 }
 
-// draftBonus is the lead, in nats, that another tag needs over the perceptron's. It was chosen on MASC's development set.
-const draftBonus = 1
+// These leads, in nats, were chosen on MASC's development set.
+const (
+	draftBonus   = 1 // that another tag needs over the perceptron's
+	doubtfulLead = 8 // under which a tag is in doubt; it takes in as many right runners-up as the perceptron's does
+)
 
 // Correct returns the two best tags for each word of some drafts. A sentence's do not depend on the others.
 func (c *Corrector) Correct(drafts [][]trees.Token) [][]contract.TagDoubt {
@@ -52,7 +55,7 @@ func (c *Corrector) Correct(drafts [][]trees.Token) [][]contract.TagDoubt {
 			for k, ids := range batch[i].Words {
 				logProbs[k][ids[tagInput]] += draftBonus
 			}
-			doubts[order[i]] = doubtsOf(logProbs, c.Vocabularies.Tags)
+			doubts[order[i]] = doubtsOf(logProbs, c.Vocabularies.Tags, doubtfulLead)
 		}
 		order = order[len(batch):]
 	}

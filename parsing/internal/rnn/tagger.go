@@ -39,18 +39,18 @@ func (s *Shared) Tag(ctx context.Context, words []string, draft func(words []str
 	if err != nil {
 		return nil, err
 	}
-	return doubtsOf(encoding.TagLogProbs(), s.vocabularies.Tags), nil
+	return doubtsOf(encoding.TagLogProbs(), s.vocabularies.Tags, closeOdds), nil
 }
 
-// doubtsOf finds each word's two best tags, and spoils their log-probabilities.
-func doubtsOf(words [][]float32, tags *vocab.Vocabulary) []contract.TagDoubt {
+// doubtsOf finds each word's two best tags, and spoils their log-probabilities. A lead under doubtful is close.
+func doubtsOf(words [][]float32, tags *vocab.Vocabulary, doubtful float64) []contract.TagDoubt {
 	doubts := make([]contract.TagDoubt, len(words))
 	for i, logProbs := range words {
 		logProbs[vocab.Unknown] = float32(math.Inf(-1))
 		best, top := takeBest(logProbs)
 		doubts[i].Best = tags.Name(best)
 		if second, next := takeBest(logProbs); second != vocab.Unknown {
-			doubts[i].RunnerUp, doubts[i].Margin, doubts[i].Close = tags.Name(second), top-next, top-next < closeOdds
+			doubts[i].RunnerUp, doubts[i].Margin, doubts[i].Close = tags.Name(second), top-next, top-next < doubtful
 		}
 	}
 	return doubts
