@@ -118,7 +118,7 @@ func (p *Parser) Rerankings(ctx context.Context, parses []contract.Parse) ([]con
 	tokens := parses[0].Tree.Tokens()
 	var rerankings []contract.Reranking
 	for _, kind := range slices.Backward(modelfile.Scorers) { // td, which does nothing else, comes first
-		if !p.model.file.Has(kind.Name) || !kind.Reranks || System(kind.Parser) != p.options.Parser || slices.Contains(p.options.Scorers, kind.Name) {
+		if !p.model.file.Has(kind.Name) || !kind.Reranks || System(p.model.file.ParserOf(kind.Name)) != p.options.Parser || slices.Contains(p.options.Scorers, kind.Name) {
 			continue
 		}
 		reranker, err := p.model.file.Reranker(kind.Name, p.options.Scorers)

@@ -188,6 +188,15 @@ func (m *Model) Rare(word string) bool {
 // Tokenizer returns what cuts prose as the model's treebank does, for input.Options.
 func (m *Model) Tokenizer() input.Tokenizer { return m.file.Tokenizer }
 
+// BuildsArcs reports whether the model's parser builds dependency trees.
+func (m *Model) BuildsArcs() bool { return m.file.Info.System != "" }
+
+// Reading returns some options with the model's tokenizer, and with what it takes from CoNLL-U.
+func (m *Model) Reading(options input.Options) input.Options {
+	options.Tokenizer, options.UPOS, options.Arcs = m.Tokenizer(), m.ReadsUPOS(), m.BuildsArcs()
+	return options
+}
+
 // TagSet returns the part-of-speech tags that the model knows.
 func (m *Model) TagSet() []string { return slices.Clone(m.file.Tags) }
 
@@ -200,10 +209,11 @@ func (m *Model) KnowsTag(tag string) bool {
 const (
 	BundledName = "english"
 	LargeName   = "english-large" // it needs a pretrained encoder
+	UDName      = "english-ud"    // it builds dependencies
 )
 
 // IsBuiltIn reports whether a name is that of a built-in model.
-func IsBuiltIn(name string) bool { return name == BundledName || name == LargeName }
+func IsBuiltIn(name string) bool { return name == BundledName || name == LargeName || name == UDName }
 
 // Style says how the model's treebank is read: which words are punctuation, and which child is a head.
 func (m *Model) Style() readings.Style {
@@ -265,7 +275,7 @@ func (m *Model) Mismatch(bank []*trees.Tree) string {
 			case node.IsLeaf():
 				tags += vote(!m.KnowsTag(node.Label))
 			case node.Label != trees.Top && len(m.file.Info.Labels) > 0:
-				labels += vote(!slices.Contains(m.file.Info.Labels, node.Label))
+				labels += vote(!slices.Contains(m.file.Info.Labels, parseval.Bracket{Label: node.Label}.Name()))
 			}
 		})
 	}

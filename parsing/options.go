@@ -32,7 +32,12 @@ const (
 	InOrder     System = "in-order"
 	TopDown     System = "top-down"
 	LeftCorner  System = "left-corner"
+	ArcStandard System = "arc-standard"
+	ArcEager    System = "arc-eager"
 )
+
+// BuildsArcs reports whether the parser builds dependency trees, as trees.FromArcs makes them.
+func (s System) BuildsArcs() bool { return modelfile.BuildsArcs(string(s)) }
 
 // Systems returns every parser that a model can hold. The first is the usual default.
 func Systems() []System { return asSystems(modelfile.ParserNames()) }
@@ -109,8 +114,8 @@ func (m *Model) settle(o Options) (Options, error) {
 
 // defaultParser returns the parser that the options' scorers or reranker are for, or else the model's first.
 func (m *Model) defaultParser(o Options) System {
-	if kind := modelfile.ScorerNamed(append(slices.Clone(o.Scorers), string(o.Rerank))[0]); kind.Parser != "" {
-		return System(kind.Parser)
+	if parser := m.file.ParserOf(append(slices.Clone(o.Scorers), string(o.Rerank))[0]); parser != "" {
+		return System(parser)
 	}
 	return append(m.Systems(), ShiftReduce)[0]
 }

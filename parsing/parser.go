@@ -8,7 +8,6 @@ import (
 
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/leftcorner"
-	"github.com/beamscope/beamscope/parsing/internal/modelfile"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
 	"github.com/beamscope/beamscope/parsing/internal/tagger"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
@@ -224,7 +223,7 @@ func (m *Model) newReranker(o Options) (*rnn.Reranker, error) {
 	if o.Rerank == "" {
 		return nil, nil
 	}
-	if parser := modelfile.ScorerNamed(string(o.Rerank)).Parser; string(o.Parser) != parser {
+	if parser := m.file.ParserOf(string(o.Rerank)); string(o.Parser) != parser {
 		return nil, fmt.Errorf("only the %s parser's trees can be reranked", parser)
 	}
 	return m.file.Reranker(string(o.Rerank), o.Scorers)

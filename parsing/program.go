@@ -16,6 +16,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
 	"github.com/beamscope/beamscope/parsing/manifest"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/parseval"
 )
 
 // outside is the provider of a model whose parser is another program.
@@ -44,6 +45,11 @@ func (m *Model) withStarted(program *external.Program) *Model {
 		Params: m.file.Params, Tokenizer: m.file.Tokenizer, Tagger: m.file.Tagger, Tags: m.file.Tags,
 	}}
 	with.provider = &outside{program, with, m}
+	if d.Arcs {
+		with.file.Info.System, with.file.Params = d.System, parseval.Dependencies()
+	} else if m.BuildsArcs() {
+		with.file.Params = parseval.Collins()
+	}
 	if d.Tagger {
 		with.file.Info.Tags = string(PredictedTags)
 	}
@@ -69,7 +75,9 @@ func (m *Model) Program() *external.Program {
 }
 
 // ReadsUPOS reports whether the model's parsers take their tags from the UPOS column of CoNLL-U, for input.Options.
-func (m *Model) ReadsUPOS() bool { return m.Program() != nil && m.Program().Description().UPOS }
+func (m *Model) ReadsUPOS() bool {
+	return m.Program() != nil && m.Program().Description().UPOS || m.Program() == nil && m.BuildsArcs()
+}
 
 // knownAs reports whether a hash that was stored is this model's.
 func (m *Model) knownAs(hash string) bool {

@@ -19,8 +19,9 @@ import (
 type Training struct {
 	Train, Dev *trees.Treebank // with no Dev, every tenth tree of Train is held out
 	// Scorers are among those that [Scorers] lists; bo1:5 is an ensemble of five.
-	// The default is perceptron, bo1, bo2 and nb.
+	// The default is perceptron, bo1, bo2 and nb. Dependency trees can have only the first two.
 	Scorers []string
+	Parser  System // ArcStandard or ArcEager, for dependency trees
 	From    *Model // keep its tagger, and the scorers that are not named
 
 	// Continue goes on from the weights of From's tagger and scorers, or of those in Scorers. It keeps From's
@@ -87,7 +88,7 @@ func (t Training) Check() error {
 func (t Training) config() (training.Config, error) {
 	c := training.Config{
 		Train: t.Train, Dev: t.Dev, Scorers: t.Scorers, Tags: string(t.Tags), Heads: t.Heads, Templates: t.Templates, Params: t.Params,
-		Continue: t.Continue, Replay: t.Replay, FromName: t.FromName,
+		Parser: string(t.Parser), Continue: t.Continue, Replay: t.Replay, FromName: t.FromName,
 		Context: t.Context, Preset: t.Preset, Update: t.Update, Prune: t.Prune, WordsOnly: t.WordsOnly,
 		SharedEncoder: t.SharedEncoder, Pretrained: t.Pretrained, Layers: t.Layers, SSNThreshold: t.SSNThreshold, SSNSequential: t.SSNSequential,
 		Epochs: t.Epochs, Beam: t.Beam, Threads: t.Threads, TuneSample: t.TuneSample, Seed: t.Seed,
@@ -178,7 +179,7 @@ func (m *Model) Tune(ctx context.Context, dev []*trees.Tree, options Options, sa
 	if m.Program() != nil {
 		return nil, errHasNoFile
 	}
-	options.Parser = ShiftReduce // the only parser that sums several scorers
+	options.Parser = System(m.file.ParserOf(modelfile.Perceptron)) // the only parser that sums several scorers
 	return m.tune(ctx, dev, options, sample, reportTo(progress))
 }
 

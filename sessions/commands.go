@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/beamscope/beamscope/parsing"
@@ -60,6 +61,13 @@ func (s *debugger) table() []group {
 		}
 		return c
 	}
+	forPhrases := func(c command) command {
+		if s.config.Model != nil && s.config.Model.BuildsArcs() {
+			refusal := fmt.Errorf("%s is for phrase trees, and not for dependencies", c.name)
+			c.run, c.offer = func(context.Context, arguments.Text) (result, error) { return result{}, refusal }, nil
+		}
+		return c
+	}
 	return []group{
 		{"Moving", []command{
 			stepping(command{"step", "[N]", "go forward one step, or N", s.step, nil}),
@@ -113,8 +121,8 @@ func (s *debugger) table() []group {
 			stepping(command{"force", "[ACTION]", "take this action here, and decode the rest again",
 				s.whatIf("force"), here.legalAction}),
 			stepping(command{"ban", "[ACTION]", "decode again without this action here", s.whatIf("ban"), here.legalAction}),
-			stepping(command{"require", "LABEL START END", "decode again with this bracket", s.whatIf("require"), here.label}),
-			stepping(command{"forbid", "LABEL START END", "decode again without this bracket", s.whatIf("forbid"), here.label}),
+			stepping(command{"require", "LABEL START END", "decode again with this bracket, or with the arc RELATION HEAD DEPENDENT", s.whatIf("require"), here.label}),
+			stepping(command{"forbid", "LABEL START END", "decode again without this bracket or arc", s.whatIf("forbid"), here.label}),
 			{"retag", "WORD TAG", "give a word, or the word at a position, another tag",
 				s.whatIf("retag"), here.wordAndTag},
 			{"replace", "WORD NEW", "put another word in its place", s.whatIf("replace"), here.word},
@@ -126,11 +134,11 @@ func (s *debugger) table() []group {
 				s.changeCorpus(pane.SummaryPane, applyBranch), first("corpus", "none")}),
 		}},
 		{"Fixing", []command{
-			{"shrink", "", "make the sentence as short as it can be with the selected mistake, as a branch", s.shrink, nil},
-			{"edit", "EDIT", "correct gold: " + editUsage + ", which adopts the other reading",
-				s.editGold, first("add", "remove", "label", "tag", "take")},
-			{"write", "", "put the corrections into the files that the trees came from", s.writeGold, nil},
-			{"pin", "FILE", "add the selected mistake to a file of cases, for `beamscope test`", s.pin, nil},
+			forPhrases(command{"shrink", "", "make the sentence as short as it can be with the selected mistake, as a branch", s.shrink, nil}),
+			forPhrases(command{"edit", "EDIT", "correct gold: " + editUsage + ", which adopts the other reading",
+				s.editGold, first("add", "remove", "label", "tag", "take")}),
+			forPhrases(command{"write", "", "put the corrections into the files that the trees came from", s.writeGold, nil}),
+			forPhrases(command{"pin", "FILE", "add the selected mistake to a file of cases, for `beamscope test`", s.pin, nil}),
 		}},
 		{"Corpus", []command{
 			{"filter", "[TERMS]", "keep the brackets that meet terms such as label=NP len>=10",

@@ -142,6 +142,9 @@ func storeIn(selected *int) func(context.Context, int) error {
 }
 
 func errorText(e why.Error) string {
+	if _, isArc := e.Arc(); isArc {
+		return fmt.Sprintf("%s %s “%s”, %s", e.Kind, e.Name(), e.Words, e.Class)
+	}
 	return fmt.Sprintf("%s %s %d-%d “%s”, %s", e.Kind, e.Label, e.Start, e.End, e.Words, e.Class)
 }
 

@@ -94,7 +94,7 @@ func (s *debugger) nextWrong(ctx context.Context, _ arguments.Text) (result, err
 	if s.view == pane.CorpusView {
 		s.view = pane.TreesView
 	}
-	count := prose.Count(len(wrong), "wrong bracket")
+	count := prose.Count(len(wrong), s.config.Model.Params().Worded("wrong bracket"))
 	mistakes := prose.Count(wrong[len(wrong)-1].Mistake, "mistake")
 	outcome := said("Sentence %d has %s, in %s.", index+1, count, mistakes).advising("Press w to see why.")
 	if s.original != nil {

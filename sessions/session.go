@@ -15,6 +15,7 @@ import (
 
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
+	"github.com/beamscope/beamscope/sessions/examples"
 	"github.com/beamscope/beamscope/sessions/internal/background"
 	"github.com/beamscope/beamscope/sessions/internal/breakpoint"
 	"github.com/beamscope/beamscope/sessions/internal/content"
@@ -123,6 +124,14 @@ type opened struct {
 // New opens a session at step 0 of its first sentence.
 func New(ctx context.Context, config Config) (*Session, error) {
 	config.Model = config.Model.KeepingTags()
+	if len(config.Sentences) == 0 && config.Model != nil && config.Model.BuildsArcs() { // the examples' trees are phrases
+		for _, example := range examples.All() {
+			words, err := input.FromText(example.Text, config.Model.Reading(input.Options{Format: input.Lines}))
+			if config.Sentences = append(config.Sentences, words...); err != nil {
+				return nil, err
+			}
+		}
+	}
 	s, err := newDebugger(config, sentence.NewList(config.Sentences))
 	if err != nil {
 		return nil, err

@@ -24,6 +24,9 @@ func isWrapper(label string) bool {
 // clean turns a tree as its file has it into the tree that is trained on and
 // scored: TOP at the root, spoken words only, bare labels, and spans set.
 func clean(raw entry, counts *tally) *Tree {
+	if raw.tree.HasArcs() && raw.tree.Len() > 0 { // CoNLL-U has nothing to clean
+		return raw.tree
+	}
 	c := cleaner{edges: raw.edges, counts: counts}
 	children := c.appendClean(nil, raw.tree, true)
 	return &Tree{Label: Top, Children: children, Span: Span{0, c.words}}
@@ -129,7 +132,7 @@ var (
 // bareLabel cuts function tags, indices and SPMRL's ##features## from a label, and reports whether it had the tag HD.
 func bareLabel(label string) (bare string, head bool) {
 	// Searches begin at the second byte, since "#" is itself a tag.
-	if label == "" || !strings.ContainsAny(label[1:], "-=#") {
+	if _, isArc := ArcOf(label, Span{}); isArc || label == "" || !strings.ContainsAny(label[1:], "-=#") {
 		return label, false
 	}
 	if open := strings.Index(label[1:], "##") + 1; open > 0 {

@@ -104,6 +104,8 @@ func (r *Reader) chooseSource() (source, error) {
 		switch {
 		case treeformat.IsExport(start):
 			return &exportSource{&r.lines, r.counts}, nil
+		case treeformat.IsCoNLLU(start):
+			return &conlluSource{lines: &r.lines}, nil
 		case treeformat.IsColumns(start):
 			return &columnSource{lines: &r.lines, counts: r.counts}, nil
 		case strings.HasPrefix(start, "(") && !scanLine(start, 0).isText() || treeformat.Is(start) || line.cut:
@@ -145,6 +147,9 @@ func (o ReadOptions) treeOf(e entry, name string, counts *tally) (*Tree, error) 
 	} else if e.unparsed {
 		counts.addNamed(unparsedSentences, fmt.Sprint("line ", e.line))
 	} else if tree := clean(e, counts); tree.Len() > 0 {
+		if _, err := CheckArcs(tree.Arcs(), func(word int) string { return QuoteWord(tree.Tokens(), word) }); err != nil {
+			return o.treeOf(entry{problem: position{e.line, 1}.faultf("%v", err)}, name, counts)
+		}
 		return tree, nil
 	} else if !o.KeepEmpty {
 		counts.add(wordlessTrees, 1)

@@ -41,7 +41,7 @@ func ReadTreebank(path string, o ReadOptions) (*Treebank, error) {
 
 // Stream yields the cleaned trees at path: a file, which may be gzipped; a
 // folder of files, in sorted order; or "-" for standard input. A file may hold
-// brackets, discbracket, TIGER-XML, NEGRA export or CoNLL-2012. An error is the
+// brackets, discbracket, TIGER-XML, NEGRA export, CoNLL-2012 or CoNLL-U. An error is the
 // last thing yielded. After the last tree, note, unless it is nil, gets a line
 // for each kind of thing skipped or changed.
 func Stream(path string, o ReadOptions, note func(string)) iter.Seq2[*Tree, error] {

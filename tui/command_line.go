@@ -47,6 +47,16 @@ func labelPrompt(verb string, span trees.Span) promptKind {
 	}
 }
 
+// relationPrompt asks for the relation of the arc from the selection's fixed end to its moving one.
+func relationPrompt(verb string, head, dependent int) promptKind {
+	kind := labelPrompt(verb, trees.Span{Start: head, End: dependent})
+	kind.label, kind.help = "Relation: ", "The arc ends where the selection moves. Type a relation such as obj, or just Enter for any."
+	if head == dependent {
+		kind.after, kind.help = fmt.Sprint(" ", head), "Press Enter for the word's own arc."
+	}
+	return kind
+}
+
 // A commandReader knows the commands. It is the session, which is free whenever a key is answered.
 type commandReader interface {
 	Complete(line string) []string

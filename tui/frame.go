@@ -223,7 +223,7 @@ func statusFacts(s panes.State) []text.Fact {
 
 // corpusLine takes the sentence's place in a view of the whole corpus.
 func corpusLine(status pane.Status, width int) text.Line {
-	tags := text.Of(text.Dim, "F1 is with "+status.Tags+" tags")
+	tags := text.Of(text.Dim, status.Worded("F1 is with ")+status.Tags+" tags")
 	return text.Spread(progressBar(status.Progress, width/2), tags, width)
 }
 
@@ -302,7 +302,7 @@ func scoreLine(status pane.Status, width int) text.Line {
 	if status.WasF1 != nil {
 		score = text.Concat(panes.Percent(status.WasF1), text.Of(text.Dim, "→"), score)
 	}
-	return text.Concat(text.Of(text.Dim, " F1 "), score)
+	return text.Concat(text.Of(text.Dim, status.Worded(" F1 ")), score)
 }
 
 func progressBar(p pane.Progress, width int) text.Line {

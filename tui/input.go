@@ -65,6 +65,9 @@ func (m *model) onKey(pressed tea.KeyMsg) tea.Cmd {
 		return m.quit()
 	case m.selection.active && !pressed.Paste:
 		if verb := m.selection.press(pressed, len(m.board.screen.Status.Tokens)); verb != "" {
+			if m.board.screen.Status.Arcs {
+				return m.openPrompt(relationPrompt(verb, m.selection.fixed, m.selection.moving), "")
+			}
 			return m.openPrompt(labelPrompt(verb, m.selection.span()), "")
 		}
 		return nil

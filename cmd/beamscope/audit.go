@@ -68,10 +68,10 @@ func (c *auditCommand) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	var bank []*trees.Tree
-	if a.Sentences, bank, err = c.located(ctx, progress.warn, args[0]); err != nil {
+	if a.Sentences, bank, err = c.located(cmd, progress.warn, args[0]); err != nil {
 		return err
 	}
-	if a.Evidence, _, err = c.located(ctx, progress.warn, c.train...); err != nil {
+	if a.Evidence, _, err = c.located(cmd, progress.warn, c.train...); err != nil {
 		return err
 	}
 	if a.Style.Heads, err = headRulesFor(c.heads, c.decode, bank); err != nil {
@@ -111,10 +111,13 @@ func (c *auditCommand) run(cmd *cobra.Command, args []string) (err error) {
 }
 
 // located reads some treebanks, with the file and line of each tree.
-func (c *auditCommand) located(ctx context.Context, warn func(string), paths ...string) (all []audit.Sentence, _ []*trees.Tree, _ error) {
+func (c *auditCommand) located(cmd *cobra.Command, warn func(string), paths ...string) (all []audit.Sentence, _ []*trees.Tree, _ error) {
 	options := c.read.treeOptions()
 	options.Locate = func(file string, line int) { all = append(all, audit.Sentence{File: file, Line: line}) }
-	bank, err := readTreebanks(ctx, options, warn, paths...)
+	bank, err := readTreebanks(cmd.Context(), options, warn, paths...)
+	if err == nil {
+		err = forPhrases(cmd, bank.Trees...)
+	}
 	if err != nil {
 		return nil, nil, err
 	}

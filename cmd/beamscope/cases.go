@@ -62,6 +62,9 @@ func (c *testCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if model.BuildsArcs() {
+		return notForArcs(cmd)
+	}
 	sentences, failed := make([]input.Sentence, len(all)), 0
 	for i, one := range all {
 		sentences[i] = input.Sentence{Tokens: one.Tokens, Gold: one.Gold, File: textfile.Name(args[0]), Line: one.Line}

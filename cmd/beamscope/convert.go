@@ -7,6 +7,7 @@ import (
 
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/linearize"
+	"github.com/beamscope/beamscope/trees"
 )
 
 type convertCommand struct {
@@ -48,7 +49,8 @@ func (c *convertCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if headless := []form{formBrackets, formTree, formTokens, formTagged, form(parsing.TD)}; !slices.Contains(headless, c.output) {
+	if headless := []form{formBrackets, formCoNLLU, formTree, formTokens, formTagged, form(parsing.TD)}; !slices.Contains(headless, c.output) &&
+		!slices.ContainsFunc(bank.Trees, (*trees.Tree).HasArcs) {
 		warn("heads: " + note)
 	}
 	writer := treeWriter{out: cmd.OutOrStdout(), form: c.output, linearizer: linearizer}

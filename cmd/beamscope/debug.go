@@ -155,14 +155,15 @@ func (c *debugCommand) open(ctx context.Context, args []string, redecode bool, w
 		}
 		return sessions.Open(ctx, args[0], config, redecode)
 	}
+	c.decode.suit(c.read, args...)
 	if err := c.decode.configure(&config, c.read, warn); err != nil {
 		return nil, err
 	}
 	if len(args) == 0 {
 		return sessions.New(ctx, config)
 	}
-	options := c.read.inputOptions()
-	options.Format, options.Tokenizer, options.UPOS = c.input, config.Model.Tokenizer(), config.Model.ReadsUPOS()
+	options := config.Model.Reading(c.read.inputOptions())
+	options.Format = c.input
 	var err error
 	if c.input == input.Auto {
 		if config.Cases, err = casesIn(args[0]); err != nil {

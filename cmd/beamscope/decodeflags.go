@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,12 +33,30 @@ func (d *decodeFlags) register(cmd *cobra.Command) {
 	countFlag(cmd, &d.chosen.MaxWords, "max-words", "refuse a longer sentence (default 2000)")
 }
 
+// suit makes english-ud the default model for a treebank in CoNLL-U, unless the flags ask for some phrase parser.
+func (d *decodeFlags) suit(read readFlags, paths ...string) {
+	forPhrases := func(scorer string) bool { return scorer != "perceptron" && scorer != string(parsing.BO1) }
+	if d.model == "" && d.external.program == nil && d.chosen.Parser == "" && !slices.ContainsFunc(d.chosen.Scorers, forPhrases) &&
+		len(paths) > 0 && isCoNLLU(paths[0], read.inputOptions()) {
+		d.model = parsing.UDName
+	}
+}
+
 func (d *decodeFlags) load() (*parsing.Model, error) {
+	if d.model == "" && d.chosen.Parser.BuildsArcs() {
+		d.model = parsing.UDName
+	}
 	model, err := d.open(d.model)
 	if err != nil {
 		return nil, err
 	}
-	return d.external.withProgram(model)
+	if model, err = d.external.withProgram(model); err != nil || d.model != "" || !model.BuildsArcs() {
+		return model, err
+	}
+	if model, err = d.open(parsing.UDName); err != nil { // a program of dependencies needs UPOS tags
+		return nil, err
+	}
+	return model.WithProgram(d.external.program)
 }
 
 // parser loads the model and settles the options.

@@ -86,6 +86,9 @@ func (c *drawCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.checkActions(cmd); err != nil {
 		return err
 	}
+	if c.actions == "" {
+		c.decode.suit(c.read, cmp.Or(c.gold, source))
+	}
 	if err := c.decode.configureLazily(&c.config, c.read, warn); err != nil {
 		return err
 	}
@@ -131,8 +134,8 @@ func (c *drawCommand) needsParser(sentences []input.Sentence) bool {
 
 // sentences reads a file, or the argument itself, and leaves out empty lines as the debugger does.
 func (c *drawCommand) sentences(source string, warn func(string)) (sentences []input.Sentence, err error) {
-	options := c.read.inputOptions()
-	options.Format, options.Tokenizer, options.UPOS = c.input, c.config.Model.Tokenizer(), c.config.Model.ReadsUPOS()
+	options := c.config.Model.Reading(c.read.inputOptions())
+	options.Format = c.input
 	if namesFile(source) {
 		sentences, err = collectSentences(source, options, warn)
 	} else {

@@ -68,6 +68,7 @@ func (c *errorsCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if c.widths && !c.json {
 		return usagef("--widths needs --json, since the summary has no place for them")
 	}
+	c.decode.suit(c.read, args...)
 	if err := c.decode.configure(&c.config, c.read, progress.warn); err != nil {
 		return err
 	}

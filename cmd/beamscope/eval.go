@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -36,6 +37,9 @@ func newEval() *cobra.Command {
 It cleans both files as training does, takes punctuation from the gold tags,
 counts a failed parse as all missed, and never counts a root wrapper. With
 --strict it does exactly as EVALB does, and writes EVALB's report.
+
+For dependency trees in CoNLL-U it gives UAS and LAS as the CoNLL 2018 script
+does, and a score for each relation.
 
 TEST may hold n-best lists: those of parse --nbest, those of BLLIP, RNNG or
 Moses, or any with an empty line after each. Eval then scores the first tree of
@@ -101,7 +105,10 @@ func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
 		}
 		s.addOracle(params.Summarize(best), file)
 	}
-	switch c.by {
+	if s.LAS != nil {
+		s.By = cmp.Or(s.By, "label")
+	}
+	switch s.By {
 	case "label":
 		s.Rows = params.ByLabel(comparisons)
 	case "length":
@@ -271,19 +278,31 @@ func (s scores) String() string {
 	if all.Failed > 0 {
 		counts("failed parses", all.Failed, short.Failed)
 	}
-	shares("recall", all.Recall, short.Recall)
-	shares("precision", all.Precision, short.Precision)
-	shares("F1", all.F1, short.F1)
+	arcs := all.LAS != nil
+	if arcs {
+		shares("UAS", *all.UAS, *cmp.Or(short.UAS, new(0.0)))
+		shares("LAS", *all.LAS, *cmp.Or(short.LAS, new(0.0)))
+	} else {
+		shares("recall", all.Recall, short.Recall)
+		shares("precision", all.Precision, short.Precision)
+		shares("F1", all.F1, short.F1)
+	}
 	if s.Oracle != nil {
-		shares("oracle F1", s.Oracle.F1, s.Oracle.WithinCutoff.F1)
+		shares(parseval.Worded(arcs, "oracle F1"), s.Oracle.F1, s.Oracle.WithinCutoff.F1)
 	}
 	shares("complete match", all.CompleteMatch, short.CompleteMatch)
-	shares("average crossing", all.AverageCrossing, short.AverageCrossing)
-	shares("no crossing", all.NoCrossing, short.NoCrossing)
+	if !arcs {
+		shares("average crossing", all.AverageCrossing, short.AverageCrossing)
+		shares("no crossing", all.NoCrossing, short.NoCrossing)
+	}
 	shares("tagging accuracy", all.TaggingAccuracy, short.TaggingAccuracy)
-	counts("matched brackets", all.Matched, short.Matched)
-	counts("gold brackets", all.Gold, short.Gold)
-	counts("test brackets", all.Test, short.Test)
+	if arcs {
+		counts("words", all.Gold, short.Gold)
+	} else {
+		counts("matched brackets", all.Matched, short.Matched)
+		counts("gold brackets", all.Gold, short.Gold)
+		counts("test brackets", all.Test, short.Test)
+	}
 	width := 10
 	for _, row := range s.Rows {
 		width = max(width, utf8.RuneCountInString(row.Name))

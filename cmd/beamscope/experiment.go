@@ -65,6 +65,9 @@ func (c *experimentCommand) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
+	if err := forPhrases(cmd, banks.train.Trees...); err != nil {
+		return err
+	}
 	c.config.Train, c.config.Dev, c.config.Test = banks.train, banks.dev, banks.test
 	e, err := experiment.New(c.config)
 	if err != nil {

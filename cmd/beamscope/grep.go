@@ -87,6 +87,9 @@ func (c *grepCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := forPhrases(cmd, bank.Trees...); err != nil {
+		return err
+	}
 	var rules *heads.Rules
 	if sought.UsesHeads() || c.heads != "" {
 		var name string

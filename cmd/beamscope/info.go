@@ -110,7 +110,7 @@ func describeModel(model *parsing.Model) string {
 			row("  credit", info.Corrector.Credit)
 		}
 	}
-	text.WriteString("\nF1 on dev\n")
+	text.WriteString("\n" + model.Params().Measure() + " on dev\n")
 	for _, tuning := range info.Tunings {
 		row(fmt.Sprintf("%.2f", tuning.DevF1), weightedSum(tuning)+measuredOn(tuning.Dev, tuning.Inherited))
 	}
@@ -136,7 +136,9 @@ func describeModel(model *parsing.Model) string {
 	row("tags", info.Tags)
 	row("head rules", info.Heads)
 	row("labels", strings.Join(info.Labels, " "))
-	row("unaries", fmt.Sprintf("at most %d in a row", info.MaxUnaries))
+	if row("parser", info.System); info.System == "" {
+		row("unaries", fmt.Sprintf("at most %d in a row", info.MaxUnaries))
+	}
 	row("command", info.Command)
 	var describeParent func(*manifest.Parent)
 	describeOrigin := func(origin manifest.Origin) {

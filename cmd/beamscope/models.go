@@ -8,9 +8,10 @@ import (
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/english"
 	"github.com/beamscope/beamscope/parsing/english/large"
+	"github.com/beamscope/beamscope/parsing/english/ud"
 )
 
-const modelUsage = "the model's `FILE`, or english or english-large (default english)"
+const modelUsage = "the model's `FILE`, or english, english-large or english-ud (default english)"
 
 // loadModel reads a built-in model by its name, which is empty for the default, or else the model at a path.
 // It downloads nothing.
@@ -20,6 +21,8 @@ func loadModel(name string) (*parsing.Model, error) {
 		return english.Model()
 	case parsing.LargeName:
 		return large.Model()
+	case parsing.UDName:
+		return ud.Model()
 	}
 	data, err := os.ReadFile(name)
 	if err != nil {

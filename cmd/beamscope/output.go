@@ -24,6 +24,7 @@ type form string
 
 const (
 	formBrackets  form = "brackets"
+	formCoNLLU    form = "conllu"
 	formJSON      form = "json"
 	formTree      form = "tree"
 	formTokens    form = "tokens"
@@ -31,7 +32,7 @@ const (
 	formSurprisal form = "surprisal"
 )
 
-var parseForms = []form{formBrackets, formJSON, formTree, form(parsing.Actions), form(parsing.BO1), form(parsing.BO2), form(parsing.NB), form(parsing.TD)}
+var parseForms = []form{formBrackets, formCoNLLU, formJSON, formTree, form(parsing.Actions), form(parsing.BO1), form(parsing.BO2), form(parsing.NB), form(parsing.TD)}
 
 // A treeWriter writes parses or gold trees in one form.
 type treeWriter struct {
@@ -51,6 +52,8 @@ type record struct {
 	Scores    map[string]float64 `json:"scores,omitempty"`
 	Words     []string           `json:"words"`
 	Tags      []string           `json:"tags"`
+	Heads     []int              `json:"heads,omitempty"`
+	Relations []string           `json:"relations,omitempty"`
 	Surprisal []float64          `json:"surprisal,omitempty"`
 	Unknown   []bool             `json:"unknown,omitempty"`
 	Brackets  []parsing.Bracket  `json:"brackets,omitzero"`
@@ -106,7 +109,7 @@ func (w treeWriter) write(s parsing.Parsed) error {
 			return err
 		}
 	}
-	if len(s.Results) == 0 || w.ranked && w.form != formJSON && w.form != formTree {
+	if len(s.Results) == 0 && w.form != formCoNLLU || w.ranked && w.form != formJSON && w.form != formTree {
 		text.WriteString("\n")
 	}
 	return writeText(w.out, text.String())
@@ -134,6 +137,8 @@ func (w treeWriter) format(text *strings.Builder, s parsing.Parsed, rank int) (e
 	switch result := s.Results[rank]; w.form {
 	case formJSON:
 		return w.formatJSON(text, s, rank)
+	case formCoNLLU:
+		return formatCoNLLU(text, s)
 	case formBrackets:
 		fields = []string{result.Tree.String()}
 	case formTokens, formTagged:
@@ -151,6 +156,26 @@ func (w treeWriter) format(text *strings.Builder, s parsing.Parsed, rank int) (e
 	return err
 }
 
+// formatCoNLLU hangs every word of a sentence that has no parse from the first.
+func formatCoNLLU(text *strings.Builder, s parsing.Parsed) error {
+	tree := s.Results[0].Tree
+	if s.Refused != nil {
+		arcs := []trees.Arc{{Head: trees.Root, Dependent: 1, Label: "root"}}
+		for word := 2; word <= tree.Len(); word++ {
+			arcs = append(arcs, trees.Arc{Head: 1, Dependent: word, Label: "dep"})
+		}
+		tree = trees.FromArcs(tree.Tokens(), arcs)
+	}
+	if !tree.HasArcs() {
+		return fmt.Errorf("sentence %d is a phrase tree, and CoNLL-U holds dependencies", s.Number)
+	}
+	if s.Lines == nil {
+		fmt.Fprintf(text, "# sent_id = %d\n# text = %s\n", s.Number, strings.Join(strings.Fields(trees.Text(tree.Tokens())), " "))
+	}
+	text.WriteString(tree.CoNLLU(s.Lines))
+	return nil
+}
+
 func (w treeWriter) formatJSON(text io.Writer, s parsing.Parsed, rank int) error {
 	result := s.Results[rank]
 	actions, err := w.linearizer.Linearize(parsing.Actions, result)
@@ -160,6 +185,9 @@ func (w treeWriter) formatJSON(text io.Writer, s parsing.Parsed, rank int) error
 	r := record{Sentence: s.Number, Tree: result.Tree.String(), Actions: actions, Scores: result.Scores, Surprisal: result.Surprisal}
 	for _, token := range result.Tree.Tokens() {
 		r.Words, r.Tags = append(r.Words, token.Word), append(r.Tags, token.Tag)
+	}
+	for _, arc := range result.Tree.Arcs() {
+		r.Heads, r.Relations = append(r.Heads, arc.Head), append(r.Relations, arc.Label)
 	}
 	r.Unknown, r.Brackets = result.Unknown, result.Brackets
 	if w.ranked {

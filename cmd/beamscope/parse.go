@@ -40,6 +40,9 @@ A treebank is tagged as the model was trained, and other input keeps the tags
 that it has. A sentence past a limit gets a flat tree; the others are still
 parsed, and the exit status is 1.
 
+A dependency parser, such as --model english-ud, writes CoNLL-U. Given CoNLL-U,
+it keeps every line, and changes only the columns UPOS, HEAD and DEPREL.
+
 An n-best list comes from the final beam, so it may be shorter than N. An empty
 line ends each list, but in JSON each parse has a rank.
 
@@ -84,15 +87,19 @@ func (c *parseCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if c.output == formCoNLLU && !model.BuildsArcs() {
+		return usagef("--output conllu needs a dependency parser, such as --model english-ud")
+	} else if c.output == formBrackets && model.BuildsArcs() && !cmd.Flag("output").Changed && c.nbest == 0 {
+		c.output = formCoNLLU
+	}
 	warnOfUntunedReranker(parser, warn)
 	if c.decode.chosen.Confidence {
 		warnIfUncalibrated(model, parser, warn)
 	}
 	allowGarbage()
 	warnOfInput := func(note string) { warn(textfile.Name(path) + ": " + note) }
-	options := c.read.inputOptions()
-	options.Format, options.Tokenizer, options.Note, options.CutLarge = c.input, model.Tokenizer(), warnOfInput, true
-	options.UPOS = model.ReadsUPOS()
+	options := model.Reading(c.read.inputOptions())
+	options.Format, options.Note, options.CutLarge = c.input, warnOfInput, true
 	linearizer, err := linearize.For(model, parser.Options().Parser)
 	if err != nil {
 		return err
@@ -123,6 +130,11 @@ func (c *parseCommand) run(cmd *cobra.Command, args []string) error {
 // settleOutput fits the output's form and the parser's options to each other.
 func (c *parseCommand) settleOutput(cmd *cobra.Command) error {
 	chosen := &c.decode.chosen
+	if c.output == formCoNLLU && c.nbest > 0 {
+		return usagef("CoNLL-U has one tree for a sentence; with --nbest, use --output brackets or json")
+	} else if c.output == formCoNLLU && c.decode.external.program == nil {
+		c.decode.model = cmp.Or(c.decode.model, parsing.UDName)
+	}
 	if chosen.Confidence && !cmd.Flag("output").Changed {
 		c.output = formJSON
 	} else if chosen.Confidence && c.output != formJSON {

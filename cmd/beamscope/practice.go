@@ -50,12 +50,12 @@ type practiceCommand struct {
 
 	practising, checking, watching, comparing mode
 
-	actions          practice.Notation
-	record, name     string
-	assignments      []string
-	heads, update    string
-	sentences        int
-	hideGold, missed bool
+	actions                  practice.Notation
+	record, name             string
+	assignments              []string
+	heads, update            string
+	sentences                int
+	hideGold, labels, missed bool
 }
 
 // A mode is a switch that files may follow: --practice, --practice FILE or --practice=FILE.
@@ -94,6 +94,7 @@ func (c *practiceCommand) register(cmd *cobra.Command) {
 		"the `FILE` of trees, or the lesson, that --check grades against; it can repeat")
 	cmd.Flags().BoolVar(&c.hideGold, "hide-gold", false,
 		"practise with only the words shown, and score the finished tree; --check then counts only such work")
+	cmd.Flags().BoolVar(&c.labels, "labels", false, "practise arcs with their labels; --check then counts only such work")
 	cmd.Flags().BoolVar(&c.missed, "missed", false, "have --check list what most students got wrong, in place of the grades")
 	cmd.Flags().StringVar(&c.heads, "heads", "", teachingHeadsUsage)
 	cmd.Flags().StringVar(&c.name, "name", "", "the student's `NAME`, for the record (default: the file's)")
@@ -115,6 +116,7 @@ var flagsNeeded = []struct {
 	{"assignment", []string{"check"}},
 	{"check", []string{"assignment"}},
 	{"hide-gold", []string{"practice", "assignment"}},
+	{"labels", []string{"practice", "assignment"}},
 	{"missed", []string{"check"}},
 	{"heads", []string{"practice", "systems", "assignment"}},
 	{"name", []string{"record"}},
@@ -200,6 +202,7 @@ func (c *practiceCommand) course(cmd *cobra.Command, args []string) (_ *practice
 		return nil, err
 	}
 	config.Options, config.Notation, config.HideGold, config.Record = c.decode.chosen, c.actions, c.hideGold, record
+	config.Labelled = c.labels
 	if config.Model, _, err = c.decode.parser(newProgress(cmd).warn); err != nil {
 		return nil, err
 	}

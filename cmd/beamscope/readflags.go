@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -160,4 +161,16 @@ func headRulesFor(choice string, decode decodeFlags, bank []*trees.Tree) (*heads
 	}
 	rules, _, err := heads.Load(choice, bank)
 	return rules, err
+}
+
+// forPhrases refuses dependency trees, for a command that has no use for them.
+func forPhrases(cmd *cobra.Command, bank ...*trees.Tree) error {
+	if slices.ContainsFunc(bank, (*trees.Tree).HasArcs) {
+		return notForArcs(cmd)
+	}
+	return nil
+}
+
+func notForArcs(cmd *cobra.Command) error {
+	return fmt.Errorf("%s is for phrase trees, and not for dependencies", cmd.Name())
 }

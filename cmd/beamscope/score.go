@@ -61,6 +61,7 @@ exit status is still 0.`,
 
 func (c *scoreCommand) run(cmd *cobra.Command, args []string) error {
 	path, warn := fileOrStdin(args), newProgress(cmd).warn
+	c.decode.suit(c.read, args...)
 	_, parser, err := c.decode.parser(warn)
 	if err != nil {
 		return err

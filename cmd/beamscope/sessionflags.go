@@ -27,9 +27,9 @@ func (d *decodeFlags) configure(config *sessions.Config, read readFlags, warn fu
 
 // configureLazily is configure, but leaves the scorers unread and the options unchecked.
 func (d *decodeFlags) configureLazily(config *sessions.Config, read readFlags, warn func(string)) (err error) {
+	config.Model, err = d.load()
 	config.ModelPath, config.Options, config.Read = d.model, d.chosen, read.treeOptions()
 	config.Warn, config.Load = warn, d.open
-	config.Model, err = d.load()
 	return err
 }
 

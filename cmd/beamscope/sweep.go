@@ -67,6 +67,7 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	progress := newProgress(cmd)
 	defer progress.close()
+	c.decode.suit(c.read, args...)
 	model, parser, err := c.decode.parser(progress.warn)
 	if err != nil {
 		return err

@@ -35,6 +35,8 @@ func newTrain() *cobra.Command {
 		Long: `Train makes a tagger and the scorers, tunes their λs on dev, and writes the model.
 The same data, flags and thread count give the same file.
 
+From CoNLL-U it trains a dependency parser, whose scorers are perceptron and bo1.
+
 A parser sums the scores of its scorers. bo1:5 is an ensemble of five.
 With --shared-encoder the RNNs and the tagger are heads of one encoder, and
 train faster. --pretrained feeds that encoder from a frozen transformer.
@@ -59,7 +61,8 @@ interrupted run loses at most one pass: the same command goes on from there.`,
 	flags.StringVar(&c.out, "out", "", "the `MODEL` file to write")
 	usual := scorerNames(func(s parsing.Scorer) bool { return s.Default })
 	scorersFlag(cmd, &t.Scorers, "the `LIST` of scorers to train (default "+strings.Join(usual, ",")+")")
-	flags.StringVar(&c.from, "from", "", "keep this `MODEL`'s tagger, and the scorers that are not named; it may be english or english-large")
+	choiceFlag(cmd, &t.Parser, "parser", "the system that learns from CoNLL-U (default arc-standard)", parsing.ArcStandard, parsing.ArcEager)
+	flags.StringVar(&c.from, "from", "", "keep this `MODEL`'s tagger, and the scorers that are not named; it may be a built-in one")
 	flags.BoolVar(&t.Continue, "continue", false, "go on from the weights of --from, and keep its settings and λs")
 	flags.StringArrayVar(&c.replay, "replay", nil, "with --continue, mix in a `TREEBANK` that the model has learnt from; may be repeated")
 	flags.StringVar(&c.test, "test", "", "with --continue, say which cases in a `FILE` it mended or broke")

@@ -127,8 +127,8 @@ func (r trainReport) onDev(ctx context.Context, bank []*trees.Tree) error {
 			}
 		}
 	}
-	text := fmt.Sprintf("Dev: F1 %.2f, from %.2f. Of %s, %d better (%d mended) and %d worse (%d broken).\n",
-		totals[1].F1, totals[0].F1, prose.Count(len(bank), "sentence"), better, len(mended), worse, len(broken))
+	text := fmt.Sprintf("Dev: %s %.2f, from %.2f. Of %s, %d better (%d mended) and %d worse (%d broken).\n",
+		r.after.Params().Measure(), totals[1].F1, totals[0].F1, prose.Count(len(bank), "sentence"), better, len(mended), worse, len(broken))
 	return writeText(r.out, text+listed("mended", mended)+listed("broken", broken))
 }
 

@@ -59,7 +59,8 @@ func (c *tuneCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := checkOutput(cmd, "out", "model"); err != nil {
 		return err
 	}
-	if chosen := &c.decode.chosen; chosen.Parser == "" && chosen.Scorers == nil && !c.onlyConfidence {
+	c.decode.suit(c.read, c.dev...)
+	if chosen := &c.decode.chosen; chosen.Parser == "" && chosen.Scorers == nil && !c.onlyConfidence && !isCoNLLU(c.dev[0], c.read.inputOptions()) {
 		chosen.Parser = parsing.ShiftReduce // the model's default parser may be one with a single scorer
 	}
 	model, parser, err := c.decode.parser(func(string) {})

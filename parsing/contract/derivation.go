@@ -66,6 +66,8 @@ type State struct {
 	Stack    []*Node
 	Next     int
 	Finished bool
+	Arcs     []trees.Arc // so far, oldest first; nil unless the parser builds dependencies
+	Pair     [2]int      // the numbers of the words that an arc would join next; zero if there are none
 }
 
 // A Node is a subtree on the stack, in the parser's own form.

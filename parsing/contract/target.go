@@ -22,8 +22,15 @@ type Limit struct {
 // Fits reports whether a phrase over span would match t, given the right label.
 func (t Target) Fits(span trees.Span) bool { return span.Contains(t.Core) && t.Outer.Contains(span) }
 
+// Arc returns the arc that t is, if it is one.
+func (t Target) Arc() (trees.Arc, bool) { return trees.ArcOf(t.Labels[0], t.Core) }
+
 // Matches reports whether a phrase is a copy of t.
 func (t Target) Matches(label string, span trees.Span) bool {
+	if arc, ok := trees.ArcOf(label, span); ok {
+		wanted, isArc := t.Arc()
+		return isArc && wanted.Accepts(arc)
+	}
 	return t.Fits(span) && slices.Contains(t.Labels, label)
 }
 

@@ -37,6 +37,7 @@ type greeting struct {
 	TagColumn   string `json:"tag_column,omitempty"`
 	IgnoresTags bool   `json:"ignores_tags,omitempty"`
 	Batch       int    `json:"batch,omitempty"`
+	Arcs        bool   `json:"dependencies,omitempty"`
 }
 
 // The abilities that a program may declare.
@@ -63,6 +64,7 @@ type Description struct {
 	Tags        []string     // that it knows; nil if it does not say
 	UPOS        bool         // its tags are those of CoNLL-U's UPOS column
 	IgnoresTags bool
+	Arcs        bool // it gives only trees, and those are dependency trees
 	Tagger      bool
 	CommonWords []string // nil if it does not say
 	Batch       int      // the most sentences that it takes at once
@@ -96,7 +98,7 @@ func describe(a answer) (*Description, error) {
 		d.Heads, err = g.headRules()
 	}
 	if g.System == Trees {
-		d.Batch, d.IgnoresTags = max(g.Batch, 1), g.IgnoresTags
+		d.Batch, d.IgnoresTags, d.Arcs = max(g.Batch, 1), g.IgnoresTags, g.Arcs
 	} else if err == nil {
 		err = d.describeScorer(g)
 	}
@@ -219,7 +221,7 @@ func checkLimit(name string, limit *int, least int) error {
 
 // sameShape reports whether parsers that were made for d can go on with another description.
 func (d *Description) sameShape(other *Description) bool {
-	if d.System != other.System || d.Tagger != other.Tagger || d.UPOS != other.UPOS {
+	if d.System != other.System || d.Tagger != other.Tagger || d.UPOS != other.UPOS || d.Arcs != other.Arcs {
 		return false
 	}
 	if d.system == nil {

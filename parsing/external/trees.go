@@ -28,6 +28,9 @@ func (t treeParser) Parse(ctx context.Context, tokens []trees.Token, _ int) ([]c
 		return nil, err
 	}
 	tree, err := readTree(text, tokens)
+	if err == nil && tree.HasArcs() != t.program.Description().Arcs {
+		err = fmt.Errorf("the program gave %.60q, which is not the kind of tree that it said it would", text)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s", contract.ErrNoParse, prose.Visible(err.Error()))
 	}

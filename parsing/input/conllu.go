@@ -3,12 +3,18 @@ package input
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/limit"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
+	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/treeformat"
 )
 
 // The columns of CoNLL-U, which CoNLL-X shares.
@@ -21,9 +27,6 @@ const (
 	relationColumn = 7
 	columns        = 10
 )
-
-// notAWord matches the ID of a range of words, 1-2, or of an empty node, 8.1.
-var notAWord = regexp.MustCompile(`^\d+[-.]\d+$`)
 
 // numbered matches what was meant as an ID, even if other marks have replaced the tabs.
 var numbered = regexp.MustCompile(`^"?\d{1,3}\b`)
@@ -38,13 +41,19 @@ func (r *reader) readCoNLLU() error {
 	finish := func() error {
 		done, skipped := s, bad
 		s, bad = Sentence{}, false
+		if len(done.Tokens) == 0 && !skipped {
+			s.Lines = done.Lines // comments that an empty line sets apart
+		}
 		if skipped || len(done.Tokens) == 0 {
 			return nil
 		}
-		return r.emit(done)
+		return r.emit(r.withArcs(done))
 	}
 	for {
 		var row []field
+		if r.Arcs {
+			r.copy = new(strings.Builder)
+		}
 		err := r.line(func(c rune) bool { return c == '\t' }, func(f field) {
 			if len(row) < columns {
 				row = append(row, f)
@@ -61,12 +70,15 @@ func (r *reader) readCoNLLU() error {
 			return err
 		}
 		id := trim(row[idColumn].text)
+		if r.Arcs && len(s.Lines) < limit.Symbols && (strings.HasPrefix(id, "#") || numbered.MatchString(id)) {
+			s.Lines = append(s.Lines, strings.TrimLeftFunc(strings.TrimRight(r.copy.String(), "\r\n"), textfile.Invisible))
+		}
 		switch {
 		case isBlank(row):
 			err = finish()
 		case sentenceID.MatchString(id):
 			s.ID = sentenceID.ReplaceAllString(id, "")
-		case bad || strings.HasPrefix(id, "#") || notAWord.MatchString(id):
+		case bad || strings.HasPrefix(id, "#") || treeformat.IsNoWord(id):
 		case !started && !numbered.MatchString(id):
 			titles++
 		default:
@@ -79,6 +91,19 @@ func (r *reader) readCoNLLU() error {
 			return err
 		}
 	}
+}
+
+// withArcs gives a sentence its gold tree, if one is wanted and it has heads. It tells of the first whose heads make no tree.
+func (r *reader) withArcs(s Sentence) Sentence {
+	if !r.Arcs || !slices.ContainsFunc(s.Links, func(l trees.Link) bool { return l.Head != "_" }) {
+		return s
+	}
+	gold, line, err := trees.FromLinks(s.Tokens, s.Links)
+	if s.Gold = gold; err != nil && !r.treeless {
+		r.treeless = true
+		r.note(fmt.Sprintf("line %d: %v; such sentences have no gold tree", line, err))
+	}
+	return s
 }
 
 func isBlank(row []field) bool {
@@ -119,6 +144,6 @@ func (r *reader) addWord(s *Sentence, row []field) error {
 		s.Line = id.line
 	}
 	s.Tokens = append(s.Tokens, token(word, tag))
-	s.Links = append(s.Links, Link{trim(row[headColumn].text), trim(row[relationColumn].text), id.line})
+	s.Links = append(s.Links, trees.Link{Head: trim(row[headColumn].text), Relation: trim(row[relationColumn].text), Line: id.line})
 	return nil
 }

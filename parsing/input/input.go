@@ -51,7 +51,7 @@ type Sentence struct {
 	// Tokens have empty tags if the input has none. In Lines, Tokens and Tagged,
 	// an empty or skipped line has no tokens, so that sentence n is line n.
 	Tokens []trees.Token
-	Gold   *trees.Tree // only in Trees
+	Gold   *trees.Tree // only in Trees, and in CoNLL-U under Options.Arcs
 	File   string      // as messages name it; within a folder, the tree's own file
 	Line   int         // where the sentence starts, from 1
 	Format Format      // that it was read in; never Auto
@@ -60,13 +60,8 @@ type Sentence struct {
 	Cut error
 	// ID and Links are set only in CoNLLU: the sent_id, if there is one, and a Link for each token.
 	ID    string
-	Links []Link
-}
-
-// A Link is a word's place in a dependency tree: the columns HEAD and DEPREL of a line, as they are written.
-type Link struct {
-	Head, Relation string
-	Line           int
+	Links []trees.Link
+	Lines []string // of CoNLL-U, as they were written; set only under Options.Arcs
 }
 
 // A Tokenizer cuts prose as some treebank does.
@@ -87,6 +82,7 @@ type Options struct {
 	SkipBad   bool         // skip and count malformed sentences
 	CutLarge  bool         // cut a sentence that is past a limit down to size; otherwise it is a malformed one
 	UPOS      bool         // take the tags of CoNLL-U from that column, and not from XPOS
+	Arcs      bool         // CoNLL-U that has heads is a treebank
 	Tokenizer Tokenizer    // the model's; if nil, one for Penn-style English
 	Note      func(string) // if not nil, gets a line for each kind of thing skipped or changed
 }
@@ -142,6 +138,7 @@ type reader struct {
 	joined    int       // words with a no-break space inside
 	invisible int       // characters dropped
 	unspaced  bool      // the warning of that has been given
+	treeless  bool      // and that of heads which make no tree
 	skipped   int
 	firstSkip error
 	tree      Sentence // what is known of the next tree before it comes

@@ -34,6 +34,7 @@ type scanner struct {
 	text *bufio.Reader
 	at   position
 	done bool
+	copy *strings.Builder // if not nil, it gets all that is read, up to the limit of a line
 
 	seeksMarks bool // and takes them for separators
 	marks      int  // passed over
@@ -65,7 +66,9 @@ func (s *scanner) next(separates func(rune) bool) (field, error) {
 		case err != nil:
 			return field{}, s.at.errorf("%w", err)
 		}
-		s.at.column++
+		if s.at.column++; s.copy != nil && s.copy.Len() < limit.LineSize {
+			s.copy.WriteRune(r)
+		}
 		switch {
 		case r == '\n':
 			s.at, f.endsLine = position{s.at.line + 1, 1}, true

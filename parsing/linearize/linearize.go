@@ -9,6 +9,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/modelfile"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/parsing/internal/transition/arcs"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/heads"
@@ -46,10 +47,12 @@ func (l Linearizer) Linearize(form parsing.Linearization, result parsing.Result)
 		return nil, err
 	}
 	switch {
-	case form == parsing.TD:
-		return rnn.TopDown(result.Tree), nil
 	case form == parsing.Actions && result.Actions != nil:
 		return result.Actions, nil
+	case result.Tree.HasArcs():
+		return arcActions(form, result.Tree)
+	case form == parsing.TD:
+		return rnn.TopDown(result.Tree), nil
 	}
 	system, actions, err := l.derive(result)
 	if err != nil {
@@ -90,4 +93,17 @@ func (l Linearizer) oracle(tree *trees.Tree) (*shiftreduce.System, []transition.
 	}
 	actions, err := system.Oracle(tree)
 	return system, actions, err
+}
+
+// arcActions returns the arc-standard derivation of a dependency tree.
+func arcActions(form parsing.Linearization, tree *trees.Tree) ([]string, error) {
+	if form != parsing.Actions {
+		return nil, fmt.Errorf("the form %s is for phrase trees", form)
+	}
+	system, err := arcs.Learn(arcs.Standard, []*trees.Tree{tree, tree}) // twice, so that every lifted arc keeps its mark
+	if err != nil {
+		return nil, err
+	}
+	actions, err := system.Oracle(tree)
+	return system.Spell(actions), err
 }

@@ -15,9 +15,10 @@ type Info struct {
 	Command    string      `json:"command,omitempty"`
 	Credit     string      `json:"credit,omitempty"` // to the makers of its training data
 	Data       []Data      `json:"data"`
-	Tags       string      `json:"tags"`  // that it was trained with
-	Heads      string      `json:"heads"` // the head rules' name
-	Labels     []string    `json:"labels"`
+	Tags       string      `json:"tags"`             // that it was trained with
+	Heads      string      `json:"heads"`            // the head rules' name
+	System     string      `json:"system,omitempty"` // arc-standard or arc-eager in a dependency model
+	Labels     []string    `json:"labels"`           // of phrases, or else relations
 	MaxUnaries int         `json:"max_unaries"`
 	Encoder    *Encoder    `json:"encoder,omitempty"`   // nil if each RNN has its own
 	Corrector  *Corrector  `json:"corrector,omitempty"` // nil unless a network corrects the tagger

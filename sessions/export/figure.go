@@ -15,6 +15,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/draw"
+	"github.com/beamscope/beamscope/trees/parseval"
 )
 
 // A figure is a tree, with what is said above and below it.
@@ -35,8 +36,8 @@ func figures(sheet pane.Sheet) []figure {
 	var all []figure
 	for _, tree := range sheet.Trees {
 		f := figure{caption: strings.TrimPrefix(sheet.Name+": "+tree.Title, ": "), root: tree.Root, marks: marksIn(tree.Root)}
-		if tree.F1 != nil {
-			f.caption += fmt.Sprintf(", F1 %.1f", *tree.F1)
+		if _, arcs := tree.Root.Arcs(); tree.F1 != nil {
+			f.caption += fmt.Sprintf(parseval.Worded(arcs != nil, ", F1 %.1f"), *tree.F1)
 		}
 		all = append(all, f)
 	}
@@ -88,7 +89,7 @@ func writePlainText(out io.Writer, sheets []pane.Sheet, width int) error {
 			if _, _ = text.WriteString(gap); f.caption != "" {
 				_, _ = text.WriteString(prose.Visible(f.caption) + "\n\n")
 			}
-			if err := draw.Write(text, labelled(f.root), width); err != nil {
+			if err := f.writeText(text, width); err != nil {
 				return err
 			}
 			if gap = "\n\n"; f.legend() != "" {
@@ -97,6 +98,13 @@ func writePlainText(out io.Writer, sheets []pane.Sheet, width int) error {
 		}
 	}
 	return cmp.Or(text.WriteByte('\n'), text.Flush())
+}
+
+func (f figure) writeText(out io.Writer, width int) error {
+	if words, arcs := f.root.Arcs(); arcs != nil {
+		return arcText(words, arcs).Write(out, width)
+	}
+	return draw.Write(out, labelled(f.root), width)
 }
 
 // labelled returns a tree whose labels hold the marks.
@@ -141,7 +149,8 @@ type placedLabel struct {
 	X, Y       int
 	Text, Word string
 	Mark       pane.Mark
-	Left, Room int // of the box around a marked phrase
+	Left, Room int  // of the box around a marked phrase
+	fresh      bool // a slide's step made it
 }
 
 func newPicture(sheets []pane.Sheet) picture {
@@ -166,9 +175,26 @@ func newPanel(f figure) panel {
 	if f.caption != "" {
 		top += lineHeight + padding
 	}
+	p.Width = textWidth(p.Caption) + padding
+	if words, arcs := f.root.Arcs(); arcs != nil {
+		p.drawArcs(words, arcs, top)
+	} else {
+		p.drawPhrases(f, top)
+	}
+	if len(f.marks) > 0 {
+		p.Height += padding
+	}
+	for _, mark := range f.marks {
+		entry := placedLabel{X: padding, Y: p.Height + lineHeight - padding, Text: pane.Glyphs[mark] + " " + meanings[mark], Mark: mark}
+		p.Legend, p.Width, p.Height = append(p.Legend, entry), max(p.Width, textWidth(entry.Text)), p.Height+lineHeight
+	}
+	return p
+}
+
+func (p *panel) drawPhrases(f figure, top int) {
 	stands := map[*pane.Node]*draw.Node{}
 	layout := draw.Layout(standIn(f.root, stands))
-	p.Width = max(layout.Width*column, textWidth(p.Caption)+padding)
+	p.Width = max(p.Width, layout.Width*column)
 	var place func(n *pane.Node) placedLabel
 	place = func(n *pane.Node) placedLabel {
 		at, _ := layout.Place(stands[n])
@@ -183,14 +209,6 @@ func newPanel(f figure) panel {
 		return l
 	}
 	place(f.root)
-	if len(f.marks) > 0 {
-		p.Height += padding
-	}
-	for _, mark := range f.marks {
-		entry := placedLabel{X: padding, Y: p.Height + lineHeight - padding, Text: pane.Glyphs[mark] + " " + meanings[mark], Mark: mark}
-		p.Legend, p.Width, p.Height = append(p.Legend, entry), max(p.Width, textWidth(entry.Text)), p.Height+lineHeight
-	}
-	return p
 }
 
 // standIn returns a subtree in which each label takes as many of package draw's columns as its text needs.

@@ -25,10 +25,17 @@ var latexMarks = map[pane.Mark]struct{ sign, colour, line string }{
 // latexTrees gives each tree a page of its own size.
 func latexTrees(sheets []pane.Sheet) string {
 	var body strings.Builder
+	environment, library := "forest", "[linguistics]{forest}"
 	for _, sheet := range sheets {
 		for _, f := range figures(sheet) {
-			body.WriteString("\\begin{forest}\n")
-			writeForest(&body, f.root, "")
+			if words, arcs := f.root.Arcs(); arcs != nil {
+				environment, library = "dependency", "{tikz-dependency}"
+				body.WriteString("\\begin{dependency}\n")
+				writeDependency(&body, words, arcs)
+			} else {
+				body.WriteString("\\begin{forest}\n")
+				writeForest(&body, f.root, "")
+			}
 			if f.caption != "" {
 				fmt.Fprintf(&body, "\n\\node[above, font=\\bfseries] at (current bounding box.north) {%s};", escapeLaTeX(f.caption))
 			}
@@ -36,10 +43,10 @@ func latexTrees(sheets []pane.Sheet) string {
 				look := latexMarks[mark]
 				fmt.Fprintf(&body, "\n\\node[below, font=\\footnotesize, text=%s] at (current bounding box.south) {%s %s};", look.colour, look.sign, meanings[mark])
 			}
-			body.WriteString("\n\\end{forest}\n")
+			body.WriteString("\n\\end{" + environment + "}\n")
 		}
 	}
-	return latexDocument(`[border=8pt, multi=forest]{standalone}`, `\usepackage[linguistics]{forest}`, body.String())
+	return latexDocument("[border=8pt, multi="+environment+"]{standalone}", `\usepackage`+library, body.String())
 }
 
 // deepestIndent keeps the text of a deep tree in proportion to its nodes.

@@ -75,8 +75,12 @@ func newSlide(sheet pane.Sheet, index int, scale float64) slide {
 	if len(step.Choices) == 0 && step.Takes != "" { // no model scored them
 		step.Choices = []pane.Candidate{{Action: step.Takes, Share: -1}}
 	}
-	s.drawStack(step.Stack, sheet.Tokens, scale)
-	s.drawQueue(sheet.Tokens[step.Next:])
+	if step.Arcs != nil {
+		s.drawArcStack(sheet, step)
+	} else {
+		s.drawStack(step.Stack, sheet.Tokens, scale)
+		s.drawQueue(sheet.Tokens[step.Next:])
+	}
 	s.drawChoices(step)
 	return s
 }

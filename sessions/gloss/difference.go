@@ -15,6 +15,9 @@ import (
 // Differences says how another tree reads the same words otherwise than a parse does, the most
 // telling way first: “with a telescope” goes with “saw”; it could go with “the man”.
 func Differences(rules *heads.Rules, parse, other *trees.Tree) []string {
+	if parse.HasArcs() && other.HasArcs() && parse.Len() == other.Len() {
+		return arcDifferences(parse.Tokens(), parse.Arcs(), other.Arcs())
+	}
 	a, b := analyse(rules, parse), analyse(rules, other)
 	if len(a.tokens) != len(b.tokens) {
 		return nil
@@ -30,6 +33,24 @@ func Differences(rules *heads.Rules, parse, other *trees.Tree) []string {
 		said = append(said, fmt.Sprintf(otherRoot, a.tokens[a.root].Word, a.tokens[b.root].Word))
 	}
 	return slices.Concat(said, moves(a, b), regroupings(a, b))
+}
+
+// arcDifferences puts a word's other head before its other relation, and punctuation last.
+func arcDifferences(tokens []trees.Token, ours, theirs []trees.Arc) []string {
+	var heads, labels, marks []string
+	for i, arc := range ours {
+		word, other := trees.QuoteWord(tokens, arc.Dependent), theirs[i]
+		moved := fmt.Sprintf("%s goes with %s; it could go with %s", word, trees.QuoteWord(tokens, arc.Head), trees.QuoteWord(tokens, other.Head))
+		switch {
+		case arc.Head != other.Head && arc.Label == "punct":
+			marks = append(marks, moved)
+		case arc.Head != other.Head:
+			heads = append(heads, moved)
+		case arc != other:
+			labels = append(labels, fmt.Sprintf("%s is %s; it could be %s", word, Relation(arc.Label), Relation(other.Label)))
+		}
+	}
+	return slices.Concat(heads, labels, marks)
 }
 
 // An analysis is a tree read as which words go with which.

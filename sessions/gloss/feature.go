@@ -64,6 +64,8 @@ var steps = map[string]place{
 	"leftdep": {"the left dependent of", false}, "rightdep": {"the right dependent of", false},
 	"first": {"the first word of", true}, "last": {"the last word of", true},
 	"before": {"the word before", true}, "after": {"the word after", true},
+	"head": {"the head of", true}, "l1": {"the leftmost dependent of", true}, "r1": {"the rightmost dependent of", true},
+	"l2": {"the second leftmost dependent of", true}, "r2": {"the second rightmost dependent of", true},
 }
 
 // placeOf names the node that some steps lead to from a slot. It says "its" of a slot that has just been named.
@@ -128,6 +130,16 @@ func (p place) predicate(attribute, value string) string {
 		return "has " + counted(value, "child", "children")
 	case attribute == "punct":
 		return "holds " + punctuation(value)
+	case attribute == "rel" && value == "none":
+		return "has no head yet"
+	case attribute == "rel":
+		return "is " + Relation(value)
+	case attribute == "distance":
+		return "is " + counted(value, "word", "words") + " before the next item"
+	case attribute == "lefts" || attribute == "rights":
+		return "has " + counted(value, "dependent", "dependents") + " on its " + strings.TrimSuffix(attribute, "s")
+	case attribute == "leftrels" || attribute == "rightrels":
+		return "has " + prose.List(strings.Split(strings.Replace(value, "none", "nothing", 1), ",")) + " on its " + strings.TrimSuffix(attribute, "rels")
 	}
 	return fmt.Sprintf("has the %s %s", attribute, value)
 }

@@ -33,7 +33,7 @@ var phrases = map[string]string{
 	"CAP": "a coordination of adjective phrases",
 }
 
-// tags has those of the Penn Treebank and its kin, and then those of the German STTS.
+// tags has those of the Penn Treebank and its kin, those of the German STTS, and then the universal ones.
 var tags = map[string]string{
 	"NN": "a noun", "NNS": "a plural noun", "NNP": "a proper noun", "NNPS": "a plural proper noun",
 	"VB": "a verb in its base form", "VBD": "a past-tense verb", "VBG": "an -ing verb", "VBN": "a past participle",
@@ -61,6 +61,36 @@ var tags = map[string]string{
 	"VVFIN": "a finite verb", "VVINF": "an infinitive", "VVPP": "a past participle",
 	"VAFIN": "a finite auxiliary", "VAINF": "an auxiliary's infinitive", "VMFIN": "a finite modal verb",
 	"$.": "a sentence-final mark", "$,": "a comma", "$(": "a bracket, quote or dash",
+
+	"NOUN": "a noun", "PROPN": "a proper noun", "PRON": "a pronoun", "VERB": "a verb", "AUX": "an auxiliary", "ADJ": "an adjective",
+	"ADP": "an adposition", "DET": "a determiner", "NUM": "a number", "PART": "a particle", "PUNCT": "a punctuation mark",
+	"CCONJ": "a conjunction", "SCONJ": "a subordinating conjunction",
+}
+
+// relations has those of Universal Dependencies.
+var relations = map[string]string{
+	"root": "the root", "nsubj": "a subject", "obj": "an object", "iobj": "an indirect object", "obl": "an oblique nominal",
+	"csubj": "a clausal subject", "ccomp": "a clausal complement", "xcomp": "an open clausal complement",
+	"advcl": "an adverbial clause", "acl": "a clause that modifies a noun", "advmod": "an adverbial modifier",
+	"amod": "an adjectival modifier", "nmod": "a nominal modifier", "nummod": "a numeric modifier", "appos": "an apposition",
+	"det": "a determiner", "case": "a case marker", "mark": "a subordinator", "aux": "an auxiliary", "cop": "a copula",
+	"conj": "a conjunct", "cc": "a conjunction", "compound": "part of a compound", "flat": "part of a name", "fixed": "part of a fixed expression",
+	"punct": "punctuation", "expl": "an expletive", "discourse": "a discourse marker", "vocative": "a vocative",
+	"parataxis": "a loosely joined clause", "list": "an item of a list", "dep": "a dependent of unknown kind",
+}
+
+// Relation names a relation, with its article: nsubj is "a subject". It keeps a subtype, and reads the ^ of a lifted arc.
+func Relation(relation string) string {
+	if own, head, lifted := strings.Cut(relation, "^"); lifted {
+		return Relation(own) + " of " + Relation(head) + " below it"
+	}
+	universal, subtype, hasSubtype := strings.Cut(relation, ":")
+	if name, known := relations[universal]; !known {
+		return prose.Article(relation)
+	} else if hasSubtype {
+		return name + " (" + subtype + ")"
+	}
+	return relations[universal]
 }
 
 // leaf is the label that features and tokens give to a word.
@@ -121,6 +151,9 @@ type Scene struct {
 	Top, Under string // the top two items of the stack
 	Next       string // the front of the queue
 	Open       string // the label of the innermost open phrase
+
+	Arcs        bool   // the parser builds dependencies
+	Left, Right string // the two words that an arc would join
 }
 
 // Action says what an action would do, as an order: "move “saw” onto the stack".
@@ -131,7 +164,14 @@ func Action(action string, scene Scene) string {
 	}
 	verb, label, _ := strings.Cut(action, "-")
 	side, joined, _ := strings.Cut(label, "-")
+	left, right := cmp.Or(scene.Left, "the earlier word"), cmp.Or(scene.Right, "the later word")
 	switch {
+	case verb == "left" && side == "arc":
+		return fmt.Sprintf("hang %s on %s as %s", left, right, Relation(joined))
+	case verb == "right" && side == "arc":
+		return fmt.Sprintf("hang %s on %s as %s", right, left, Relation(joined))
+	case action == "reduce" && scene.Arcs:
+		return "remove " + top + " from the stack"
 	case action == "shift":
 		return "move " + cmp.Or(scene.Next, "the next word") + " onto the stack"
 	case action == "finish":

@@ -8,6 +8,7 @@ import (
 
 	"github.com/beamscope/beamscope/internal/plumbing/jsonline"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/parseval"
 )
 
 // Content is what one pane shows.
@@ -77,6 +78,8 @@ type Status struct {
 	F1      *float64 `json:"f1,omitempty"`
 	WasF1   *float64 `json:"original_f1,omitempty"` // before the branch
 	Branch  []string `json:"branch,omitempty"`      // its edits
+
+	Arcs bool `json:"-"` // the parser builds dependencies
 
 	// TreesOnly says that the parser has no steps, scores or beam, so that those fields mean nothing.
 	TreesOnly bool `json:"trees_only,omitempty"`
@@ -259,3 +262,6 @@ func ViewOf(name Name) View {
 	}
 	return ""
 }
+
+// Worded returns a fixed text about brackets as it is, or else as it is said of arcs.
+func (s Status) Worded(text string) string { return parseval.Worded(s.Arcs, text) }

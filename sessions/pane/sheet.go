@@ -25,8 +25,9 @@ type Derivation struct {
 type DerivationStep struct {
 	Action string
 	Stack  []*Node
-	Next   int    // the front of the queue
-	Arc    string // that the action made, in a derivation of dependencies
+	Next   int         // the front of the queue
+	Arc    string      // that the action made, in a derivation of dependencies
+	Arcs   []trees.Arc // so far, oldest first; nil unless it is such a derivation
 
 	// These are for slides. Only a derivation that a model has scored has Choices.
 	Description string

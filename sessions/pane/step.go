@@ -2,6 +2,7 @@ package pane
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/trees"
@@ -31,6 +32,36 @@ func (n *Node) Walk(visit func(*Node)) {
 	}
 }
 
+// An Arc is an arc as it is drawn.
+type Arc struct {
+	trees.Arc
+	Mark                 Mark `json:"mark,omitempty"`
+	Fresh, Lit, Doubtful bool `json:"-"`
+}
+
+// Arcs returns the words of a dependency tree, and the arcs that it shows. There are none unless n is such a tree.
+func (n *Node) Arcs() (words []*Node, arcs []Arc) {
+	n.Walk(func(n *Node) {
+		if arc, ok := trees.ArcOf(n.Label, n.Span); n.Word != "" {
+			words = append(words, n)
+		} else if ok {
+			arcs = append(arcs, Arc{Arc: arc, Mark: n.Mark, Lit: n.Lit, Doubtful: n.Doubtful()})
+		}
+	})
+	if slices.ContainsFunc(arcs, func(arc Arc) bool { return arc.Right() > len(words) }) {
+		return nil, nil // these are phrases with odd labels
+	}
+	return words, arcs
+}
+
+// Text returns the arc's label with its marks.
+func (a Arc) Text() string {
+	if a.Doubtful {
+		return Glyphs[a.Mark] + a.Label + "?"
+	}
+	return Glyphs[a.Mark] + a.Label
+}
+
 // A Mark says how a node differs from the tree that it is compared with.
 type Mark string
 
@@ -50,6 +81,7 @@ var Glyphs = map[Mark]string{Missing: "⊖", Extra: "⊕", Crossing: "×", Wrong
 type Stack struct {
 	is
 	Items []*Node `json:"stack"`
+	Arcs  []Arc   `json:"arcs,omitzero"` // so far; nil unless the parser builds dependencies
 }
 
 // Queue holds the words still to read.

@@ -65,9 +65,9 @@ const patternField = "pattern"
 
 var fields = []field{
 	{name: "label", scope: OfBracket, is: func(s *Parse, e *Error, label string) bool {
-		return strings.EqualFold(s.params.Canonical(e.Label), s.params.Canonical(label))
+		return strings.EqualFold(s.params.Category(e.Label), s.params.Canonical(label)) || e.Name() == label
 	}},
-	{name: "len", scope: OfBracket, number: func(_ *Parse, e *Error) float64 { return float64(e.Len()) }},
+	{name: "len", scope: OfBracket, number: func(_ *Parse, e *Error) float64 { return float64(e.Reach()) }},
 	{name: "rare", scope: OfBracket, choices: []string{"yes", "no"}, is: func(s *Parse, e *Error, value string) bool {
 		return s.HasRare(e.Span) == (value == "yes")
 	}},

@@ -64,6 +64,7 @@ type Account struct {
 
 	RepairMargin *float64        `json:"repair_margin,omitempty"`
 	RepairStep   int             `json:"repair_step,omitempty"`
+	LostStep     int             `json:"lost_step,omitempty"` // after which an arc of the other reading could not be made
 	RepairSplit  *Split          `json:"repair_split,omitempty"`
 	Influence    []WordInfluence `json:"influence,omitempty"`
 	Precedents   []Precedent     `json:"precedents,omitempty"`

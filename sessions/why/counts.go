@@ -89,7 +89,7 @@ func (in *Inquiry) withoutCounts() string {
 	case in.Counts == nil:
 		return "This parser has no counts of readings: give its training data with --train."
 	case len(in.mistake.Choices()) == 0:
-		return fmt.Sprintf("This is a tangle of %d brackets, and no one choice is behind enough of them to count.", in.mistake.Cost())
+		return fmt.Sprintf(in.Style.Params.Worded("This is a tangle of %d brackets, and no one choice is behind enough of them to count."), in.mistake.Cost())
 	case in.Training == nil:
 		return "The model's counts have too few such cases to tell. With --train they are exact."
 	}

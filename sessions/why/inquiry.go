@@ -149,7 +149,7 @@ func (c *Case) otherTree(ctx context.Context, question Error, limit contract.Lim
 
 func (c *Case) withoutReadings(question Error, cause error) Inquiry {
 	answer := Answer{Error: question}
-	text := fmt.Sprintf("%s “%s” is %s the tree. ", choose(question.Label == "", "A phrase over", question.Label),
+	text := fmt.Sprintf("%s “%s” is %s the tree. ", choose(question.Label == "", "A phrase over", question.Name()),
 		question.Words, choose(question.Wanted(), "not in", "in"))
 	if search := c.Parser.Search; search == nil {
 		text += "This parser cannot be asked for another tree. To compare one, type it in brackets after :input."

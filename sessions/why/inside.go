@@ -20,6 +20,9 @@ import (
 // They may part sooner, since to mend a phrase can change its parent's head, but that decides nothing.
 func decidingSteps(m *match, firstWord int) (ours, theirs int) {
 	parting := m.steps[0].Step
+	if m.tree.HasArcs() { // an arc changes no other, so there the parting decides
+		return parting, parting
+	}
 	reaching := func(d contract.Derivation, steps int) int {
 		step := parting
 		for step <= steps && top(d, step).End <= firstWord && top(d, step).Start < firstWord {
@@ -92,6 +95,9 @@ func (in *Inquiry) details(split *Split) []Detail {
 func deed(d contract.Derivation, step int, tokens []trees.Token) string {
 	const quotedWords = 4
 	state := d.State(step)
+	if state.Arcs != nil {
+		return strings.TrimSuffix(d.Describe(step), ".")
+	}
 	if state.Finished || len(state.Stack) == 0 {
 		return "finishes"
 	}

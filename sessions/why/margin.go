@@ -244,6 +244,7 @@ func (in *Inquiry) judge() error {
 		in.account.RepairMargin, in.account.RepairStep = &m.margin, step
 		in.account.Repair, in.account.RepairTree = m.tree.String(), m.tree
 	}
+	in.findLoss()
 	told := false
 	for i, limit := range w.limits {
 		answer, rival := &in.answers[i], w.best(limit.MetBy)
@@ -268,6 +269,24 @@ func (in *Inquiry) judge() error {
 		}
 	}
 	return nil
+}
+
+// findLoss asks the dynamic oracle for the first step after which some arc of the other reading could no longer be made.
+func (in *Inquiry) findLoss() {
+	winner, a := in.weighing.Winner, &in.account
+	for step, move := range winner.Moves() {
+		for _, b := range in.mistake.Missing {
+			target, err := in.Parser.Target(b)
+			if _, isArc := b.Arc(); !isArc || err != nil {
+				return
+			}
+			if after := winner.Reach(step+1, target); after.Most == 0 && winner.Reach(step, target).Most > 0 {
+				a.LostStep = step + 1
+				a.Statement += fmt.Sprintf(" The arc %s “%s” is lost at step %d, by %s.", b.Name(), b.Excerpt(in.Parser.Tokens, 0), a.LostStep, move.Action)
+				return
+			}
+		}
+	}
 }
 
 // describe works out, once, what a rival's contest says whichever bracket it is the rival for.

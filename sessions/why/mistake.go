@@ -42,7 +42,7 @@ func Compare(parse, other *trees.Tree, style readings.Style) (c Comparison, err 
 			bracket := Describe(choose(at < len(cause.Extra), Extra, Missing), b, tokens)
 			bracket.Class, bracket.Cause, bracket.Mistake = cause.Class, cause.Description, 1
 			if cause.Class == errorclass.DifferentLabel && len(cause.Missing) == 1 && len(cause.Extra) == 1 {
-				bracket.Confusion = cause.Missing[0].Label + ">" + cause.Extra[0].Label
+				bracket.Confusion = cause.Missing[0].Name() + ">" + cause.Extra[0].Name()
 			}
 			bracket.Crossing = bracket.Kind == Extra && slices.Contains(c.Crossing, b)
 			if key := (wrong{bracket.Kind, b}); len(numbers[key]) > 0 {
@@ -58,8 +58,7 @@ func Compare(parse, other *trees.Tree, style readings.Style) (c Comparison, err 
 // Describe returns a bracket with its words.
 func Describe(kind Kind, bracket parseval.Bracket, tokens []trees.Token) Error {
 	const quotedWords = 7
-	inside := trees.Span{Start: min(bracket.Start, len(tokens)), End: min(bracket.End, len(tokens))}
-	return Error{Kind: kind, Bracket: bracket, Words: trees.Excerpt(tokens, inside, quotedWords)}
+	return Error{Kind: kind, Bracket: bracket, Words: bracket.Excerpt(tokens, quotedWords)}
 }
 
 // BracketsOf returns the brackets of the mistake with a number.

@@ -89,9 +89,9 @@ func (in *Inquiry) trial(edits []Edit) (*Trial, string) {
 	}
 	trial.F1, trial.WasF1 = new(after.F1()), new(in.compared.F1())
 	if *trial.F1 <= *trial.WasF1 {
-		return trial, fmt.Sprintf("%s, but breaks other brackets: F1 goes from %.1f to %.1f.", text, *trial.WasF1, *trial.F1)
+		return trial, fmt.Sprintf(in.Style.Params.Worded("%s, but breaks other brackets: F1 goes from %.1f to %.1f."), text, *trial.WasF1, *trial.F1)
 	}
-	return trial, fmt.Sprintf("%s: F1 goes from %.1f to %.1f.", text, *trial.WasF1, *trial.F1)
+	return trial, fmt.Sprintf(in.Style.Params.Worded("%s: F1 goes from %.1f to %.1f."), text, *trial.WasF1, *trial.F1)
 }
 
 // The widest beams that are tried for a reason, and for one bracket.

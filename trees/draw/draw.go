@@ -93,7 +93,7 @@ func (p Picture) write(text io.StringWriter) {
 
 // Text draws t from the top down if that fits in width columns, and otherwise
 // as an outline, a line for each node. Width 0 is no limit. The last line has
-// no newline.
+// no newline. A dependency tree has arcs over its words, and is cut into strips.
 func Text(t *trees.Tree, width int) string {
 	var text strings.Builder
 	_ = Write(&text, t, width) // a Builder takes everything
@@ -102,6 +102,9 @@ func Text(t *trees.Tree, width int) string {
 
 // Write writes what Text returns. The picture of a deep tree is mostly blanks, and is never held whole.
 func Write(w io.Writer, t *trees.Tree, width int) error {
+	if t.HasArcs() {
+		return Plain(t.Tokens(), t.Arcs()).Write(w, width)
+	}
 	text := bufio.NewWriter(w)
 	if picture := Layout(nodeOf(t)); width <= 0 || picture.Width <= width {
 		picture.write(text)

@@ -63,6 +63,8 @@ func Classify(gold, test *trees.Tree, params parseval.Params) ([]Cause, error) {
 		return nil, err
 	case comparison.Failed:
 		return []Cause{{Class: Other, Description: "the sentence has no parse", Missing: comparison.Missing}}, nil
+	case comparison.Arcs:
+		return classifyArcs(gold.Tokens(), comparison), nil
 	}
 	r := newRepair(gold, test, comparison, params)
 	var causes []Cause
@@ -72,6 +74,34 @@ func Classify(gold, test *trees.Tree, params parseval.Params) ([]Cause, error) {
 	causes = append(causes, r.explainRest()...)
 	slices.SortStableFunc(causes, func(a, b Cause) int { return b.Cost() - a.Cost() })
 	return causes, nil
+}
+
+// relations has the class of a wrong head, by the word's relation in gold.
+var relations = []attachment{
+	{PPAttachment, family{"obl", "nmod", "case"}},
+	{NPAttachment, family{"nsubj", "obj", "iobj", "appos"}},
+	{ClauseAttachment, family{"root", "csubj", "ccomp", "xcomp", "advcl", "acl", "parataxis", "mark"}},
+	{ModifierAttachment, family{"advmod", "amod"}},
+	{Coordination, family{"conj", "cc"}},
+	{NPInternal, family{"compound", "flat", "det", "nummod"}},
+}
+
+// classifyArcs gives each word with a wrong arc a cause of its own.
+func classifyArcs(tokens []trees.Token, c parseval.Comparison) (causes []Cause) {
+	for i, missing := range c.Missing {
+		wanted, _ := missing.Arc()
+		made, _ := c.Extra[i].Arc()
+		cause, word := Cause{Class: Other, Missing: c.Missing[i : i+1], Extra: c.Extra[i : i+1]}, trees.QuoteWord(tokens, wanted.Dependent)
+		cause.Description = fmt.Sprintf("%s belongs under %s, not %s", word, trees.QuoteWord(tokens, wanted.Head), trees.QuoteWord(tokens, made.Head))
+		at := slices.IndexFunc(relations, func(a attachment) bool { return slices.Contains(a.family, trees.Universal(wanted.Label)) })
+		if wanted.Head == made.Head {
+			cause.Class, cause.Description = DifferentLabel, fmt.Sprintf("%s should be %s, not %s", word, wanted.Label, made.Label)
+		} else if at >= 0 {
+			cause.Class = relations[at].class
+		}
+		causes = append(causes, cause)
+	}
+	return causes
 }
 
 // A family is labels and tags that play one part, in Penn's names and TIGER's.

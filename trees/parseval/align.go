@@ -55,6 +55,9 @@ func Pair[T any](p Params, gold []*trees.Tree, parsed []T, treeOf func(T) *trees
 // parse that lacks punctuation or adds some gets the gold tree's. A failed parse stays as it is.
 func (p Params) Fit(gold, test *trees.Tree) (*trees.Tree, error) {
 	goldTokens, testTokens := gold.Tokens(), test.Tokens()
+	if gold.HasArcs() || test.HasArcs() {
+		return test, checkArcs(gold, test)
+	}
 	mismatch := p.checkWords(goldTokens, testTokens)
 	if mismatch == nil || len(testTokens) == 0 {
 		return test, nil
@@ -143,7 +146,7 @@ var stopWords = strings.Fields(". , ? ! ; 。 ， 、 ？ ！ । ، ؟")
 // but punctuation, that p does not delete. It returns none under SPMRL, which scores them on purpose.
 func (p Params) ScoredPunctuation(gold []*trees.Tree) []string {
 	lead, stops, deletedStops := map[string]int{}, map[string]int{}, 0 // lead is of punctuation over other words
-	for _, tree := range gold {
+	for _, tree := range slices.DeleteFunc(slices.Clone(gold), (*trees.Tree).HasArcs) {
 		for _, token := range tree.Tokens() {
 			isStop := slices.Contains(stopWords, token.Word)
 			switch {

@@ -31,6 +31,10 @@ type Comparison struct {
 	Extra    []Bracket // of the parse, not in the gold tree
 	Crossing []Bracket // those of Extra that partly overlap a gold bracket
 
+	// Arcs is true if the brackets are those of dependency trees. Mislabelled are then those of Missing that have the right head.
+	Arcs        bool
+	Mislabelled []Bracket
+
 	Length      int  // of the sentence, punctuation included
 	Words       int  // that are scored
 	CorrectTags int  // among Words
@@ -57,7 +61,7 @@ func (c Comparison) score() Score {
 // Select returns c with only the brackets that keep accepts, so that totals
 // cover those alone. A matched bracket is judged as the gold tree has it.
 func (c Comparison) Select(keep func(Bracket) bool) Comparison {
-	for _, list := range []*[]Bracket{&c.Matched, &c.Missing, &c.Extra, &c.Crossing} {
+	for _, list := range []*[]Bracket{&c.Matched, &c.Missing, &c.Extra, &c.Crossing, &c.Mislabelled} {
 		*list = slices.DeleteFunc(slices.Clone(*list), func(b Bracket) bool { return !keep(b) })
 	}
 	return c
@@ -70,6 +74,9 @@ func (p Params) Compare(gold, test *trees.Tree) (Comparison, error) {
 	test, err := p.Fit(gold, test)
 	if err != nil {
 		return Comparison{}, err
+	}
+	if gold.HasArcs() {
+		return compareArcs(gold, test), nil
 	}
 	goldTokens, testTokens := gold.Tokens(), test.Tokens()
 	c := Comparison{Failed: len(testTokens) == 0 && len(goldTokens) > 0}

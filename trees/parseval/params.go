@@ -16,6 +16,7 @@ import (
 type Params struct {
 	cutoff      int
 	unlabelled  bool
+	arcs        bool     // they are those of Dependencies, which no .prm file gives
 	spmrl       bool     // labels and tags end at "#", and Strict follows evalb_spmrl
 	guessed     bool     // spmrl is set because the file is like that tool's own
 	deleted     []string // tags whose words are deleted, and labels that do not count
@@ -179,6 +180,9 @@ func (p Params) Counts(label string) bool {
 // Canonical returns the one name that stands for label and for all that equal
 // it, such as ADVP for PRT. In unlabelled scoring that is X for every label.
 func (p Params) Canonical(label string) string {
+	if arc, ok := trees.ArcOf(label, trees.Span{}); ok {
+		return strings.TrimSuffix(label, arc.Label) + trees.Universal(arc.Label)
+	}
 	if p.unlabelled {
 		return "X"
 	}

@@ -47,7 +47,12 @@ type Totals struct {
 	NoCrossing        float64 `json:"no_crossing"`          // percentage of sentences
 	TwoOrLessCrossing float64 `json:"two_or_less_crossing"` // percentage of sentences
 
+	// UAS and LAS are the percentages of words with the right head, and with the right relation too. They are nil for phrases.
+	UAS *float64 `json:"uas,omitempty"`
+	LAS *float64 `json:"las,omitempty"`
+
 	complete, words, correctTags        int
+	mislabelled                         int
 	crossings, uncrossed, barelyCrossed int
 }
 
@@ -58,6 +63,9 @@ func (t *Totals) Add(c Comparison) {
 	t.words += c.Words
 	t.correctTags += c.CorrectTags
 	t.crossings += len(c.Crossing)
+	if t.mislabelled += len(c.Mislabelled); c.Arcs {
+		t.UAS, t.LAS = new(percent(t.Matched+t.mislabelled, t.Gold)), new(t.Recall)
+	}
 	switch {
 	case c.Failed:
 		t.Failed++
@@ -113,7 +121,7 @@ type Row struct {
 // ByLabel returns a row for each canonical label, the commonest in gold first.
 func (p Params) ByLabel(comparisons []Comparison) []Row {
 	p.unlabelled = false // brackets match without labels, but still have them
-	rows := breakDown(comparisons, func(_ Comparison, b Bracket) Row { return Row{Name: p.Canonical(b.Label)} })
+	rows := breakDown(comparisons, func(_ Comparison, b Bracket) Row { return Row{Name: p.Category(b.Label)} })
 	slices.SortStableFunc(rows, func(a, b Row) int { return b.Gold - a.Gold })
 	return rows
 }
@@ -128,7 +136,7 @@ func ByLength(comparisons []Comparison) []Row {
 // count punctuation, as a Bracket's do.
 func BySpan(comparisons []Comparison) []Row {
 	limits := []int{1, 2, 3, 4, 5, 10, 15, 20, 30, 40}
-	return breakDown(comparisons, func(_ Comparison, b Bracket) Row { return lengthRow(b.Len(), limits) })
+	return breakDown(comparisons, func(_ Comparison, b Bracket) Row { return lengthRow(b.Reach(), limits) })
 }
 
 // ByGroup returns a row for each group of sentences, in the order of their first sentences.

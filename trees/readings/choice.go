@@ -33,7 +33,13 @@ func wayOf(nodes []*node, open func(*node) bool) way {
 	return way{g, nodes[0], c}
 }
 
-func (w way) pattern() string { return pattern.NoPunctuation + " " + w.shape.pattern(w.context) }
+// pattern is empty for arcs, which package pattern does not read.
+func (w way) pattern() string {
+	if _, isArc := w.shape.(arcShape); isArc {
+		return ""
+	}
+	return pattern.NoPunctuation + " " + w.shape.pattern(w.context)
+}
 
 func (m Mistake) choice(parse, gold way, brackets int) Choice {
 	return Choice{Brackets: min(brackets, m.Cost()), mistake: m, parse: parse, gold: gold}
@@ -55,6 +61,9 @@ const leastShare = 4
 // Choices returns the ways to put a mistake as a choice that can be counted, those that account for most of it
 // first. A tangle of many pieces has only choices that account for a part of it, or none.
 func (m Mistake) Choices() []Choice {
+	if m.hasArcs() {
+		return m.arcChoices()
+	}
 	choices := slices.Concat(m.attachments(), []Choice{m.groupings(isWrong, m.Cost())}, m.labels(), m.roles())
 	slices.SortStableFunc(choices, func(a, b Choice) int { return b.Brackets - a.Brackets })
 	return slices.DeleteFunc(choices, func(c Choice) bool { return !c.fitsTable() || leastShare*c.Brackets < m.Cost() })
@@ -64,6 +73,8 @@ func (m Mistake) Choices() []Choice {
 func (m Mistake) Whole() Choice {
 	if choices := m.Choices(); len(choices) > 0 && choices[0].Whole() {
 		return choices[0]
+	} else if m.hasArcs() {
+		return m.bareArcs()
 	}
 	return m.groupings(isWrong, m.Cost())
 }
@@ -80,7 +91,10 @@ func (m Mistake) Recurring() (Choice, bool) {
 		if a, is := w.shape.(attachment); is {
 			return choose(a.high, "high", "low")
 		}
-		g := w.shape.(grouping)
+		g, is := w.shape.(grouping)
+		if !is {
+			return fmt.Sprint(w.shape)
+		}
 		_, phrases := size(g.parts)
 		return fmt.Sprint(mostPhrases-phrases, g.notation(context{}))
 	}
@@ -119,6 +133,9 @@ func (m Mistake) roles() (choices []Choice) {
 
 // Roles returns a choice for each word that the readings put in different phrases, with just that word for its context.
 func (m Mistake) Roles() []Choice {
+	if m.hasArcs() {
+		return nil
+	}
 	roles := m.roles()
 	for i, c := range roles {
 		roles[i] = c.within(context{firstWord: c.gold.node}, nil).Choice
@@ -230,6 +247,9 @@ func (c Choice) within(narrowed context, counts Counts) Tally {
 // SameWords counts how a treebank brackets the very words of a mistake, under the same parent.
 // It counts nothing for a mistake of more words than are likely to come twice.
 func (m Mistake) SameWords(index *Index) Tally {
+	if m.hasArcs() {
+		return m.sameArcWords(index)
+	}
 	const mostWords = 12
 	if m.Len() > mostWords {
 		return Tally{}
@@ -243,6 +263,9 @@ func (m Mistake) SameWords(index *Index) Tally {
 // phrase and its children or, if it has more than the longest, fewer adjacent ones than that, and at least one.
 // A rule that is commoner with the parse's tags is left out, since then only a tag is rare.
 func (m Mistake) RarestRules(counts Counts, longest int) (Tally, bool) {
+	if m.hasArcs() {
+		return Tally{}, false
+	}
 	parse, parseCount := m.parse.rarestRule(counts, longest, m.parse.tokens)
 	gold, goldCount := m.gold.rarestRule(counts, longest, m.parse.tokens)
 	return Tally{m.choice(parse, gold, m.Cost()), parseCount, goldCount}, parse.node != nil && gold.node != nil && parse.key() != gold.key()

@@ -106,7 +106,7 @@ func (x *Index) cases(w way) (cases []Case) {
 	if w.node == nil {
 		return nil
 	}
-	whole, _ := w.at(w.node)
+	whole, _ := w.at(w.node) // of an arc's rival that is out of the way, there is none
 	own, wanted := whole.values(), w.context.values()
 	x.each(w.shape, func(at located, c context) {
 		v := c.values()

@@ -40,6 +40,9 @@ func (s Style) Mistakes(parse, gold *trees.Tree, compared parseval.Comparison) [
 	if compared.Failed || len(compared.Extra)+len(compared.Missing) == 0 {
 		return nil
 	}
+	if compared.Arcs {
+		return s.arcMistakes(parse, gold)
+	}
 	goldTokens := gold.Tokens()
 	ours, theirs := reading{tree: s.scored(parse), tokens: parse.Tokens()}, reading{tree: s.scored(gold), tokens: goldTokens}
 	var mistakes []Mistake
@@ -152,12 +155,18 @@ func (m Mistake) Cost() int { return len(m.Extra) + len(m.Missing) }
 
 // Involves reports whether some words are at stake in a mistake: they overlap it, and are not just inside a piece.
 func (m Mistake) Involves(words trees.Span) bool {
+	if m.hasArcs() {
+		return slices.Contains(m.arcWords(), words.Start)
+	}
 	within := func(piece *node) bool { return piece.Span != words && piece.Contains(words) }
 	return m.Start < words.End && words.Start < m.End && !slices.ContainsFunc(m.gold.pieces(), within)
 }
 
 // HeadWords returns the position of the head word of each piece.
 func (m Mistake) HeadWords() (positions []int) {
+	if m.hasArcs() {
+		return m.arcWords()
+	}
 	for _, piece := range m.gold.pieces() {
 		positions = append(positions, piece.head.Start)
 	}
@@ -166,6 +175,9 @@ func (m Mistake) HeadWords() (positions []int) {
 
 // Repair returns the parse with gold's reading in the place of its own.
 func (m Mistake) Repair() *trees.Tree {
+	if m.hasArcs() {
+		return m.repairArcs()
+	}
 	extra := map[*trees.Tree]bool{}
 	for _, n := range m.parse.phrases() {
 		extra[n.source] = true
@@ -212,6 +224,9 @@ func (m Mistake) MendedIn(parse *trees.Tree) bool {
 	if parse.Len() != len(m.gold.tokens) {
 		return false
 	}
+	if m.hasArcs() {
+		return m.arcsMendedIn(parse)
+	}
 	parse = parse.WithTokens(m.gold.tokens) // a what-if may have replaced a word
 	compared, _ := m.style.Params.Compare(m.gold.tree, parse)
 	type place struct {
@@ -234,7 +249,12 @@ func (m Mistake) MendedIn(parse *trees.Tree) bool {
 
 // Pictures returns the two readings as small trees under their parent. A leaf is a piece or a
 // neighbour, with all of its words, so its span may be longer than one.
-func (m Mistake) Pictures() (parse, gold *trees.Tree) { return m.parse.picture(), m.gold.picture() }
+func (m Mistake) Pictures() (parse, gold *trees.Tree) {
+	if m.hasArcs() {
+		return m.arcPicture(m.parse), m.arcPicture(m.gold)
+	}
+	return m.parse.picture(), m.gold.picture()
+}
 
 func (r reading) picture() *trees.Tree {
 	var draw func(n *node, open bool) *trees.Tree

@@ -31,10 +31,15 @@ type node struct {
 	index    int   // among its sisters
 	height   int   // 0 for a word
 	wrong    bool  // the other tree lacks it
+
+	arc *arcNode // nil in a phrase tree
 }
 
 // outline returns a tree's nodes without the punctuation, which goes by the tags of some tokens.
 func (s Style) outline(tree *trees.Tree, tokens []trees.Token) *node {
+	if tree.Label == trees.Top && tree.HasArcs() {
+		return outlineArcs(tree, tokens)
+	}
 	n := &node{label: tree.Label, labelID: idOf(tree.Label), source: tree, Span: tree.Span}
 	if tree.IsLeaf() {
 		if s.Params.Deletes(tokens[tree.Start].Tag) {

@@ -10,7 +10,7 @@ import (
 )
 
 // A shape is a reading with its words left out, and so something that a treebank can have many of.
-// There are two kinds, a grouping and an attachment. Each case of one is found at a node, its anchor.
+// Phrases have two kinds, a grouping and an attachment, and so do arcs. Each case of one is found at a node, its anchor.
 type shape interface {
 	anchor() anchor
 	key() hash

@@ -82,6 +82,10 @@ func (x *Index) eachCount(floor *int, visit func(entry)) {
 		add := func(key hash, c context) { cases[key] = append(cases[key], c.values()) }
 		var attachments []attachment
 		for _, at := range anchors {
+			if at.arc != nil {
+				arcShapesAt(at.node, func(s shape, c context) { add(s.key(), c) })
+				continue
+			}
 			groupingsAt(at.node, add)
 			attachments = appendAttachments(appendAttachments(attachments[:0], at.node, left), at.node, right)
 			for _, a := range attachments {

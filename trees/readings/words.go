@@ -18,6 +18,9 @@ const shownWords = 4
 // Readings says what the parse and gold each do with a mistake's words, to follow "the parser".
 // The second text refers back to the first if it is brief.
 func (c Choice) Readings() (parse, gold, briefGold string) {
+	if c.mistake.hasArcs() {
+		return c.arcReadings()
+	}
 	m := c.mistake
 	a, isAttachment := c.parse.shape.(attachment)
 	if !isAttachment {
@@ -111,6 +114,9 @@ type Question struct{ Setting, Subject, Parse, Gold string }
 
 // Question says what is counted.
 func (c Choice) Question() Question {
+	if s, is := c.parse.shape.(arcShape); is {
+		return s.question(c.gold.shape, c.gold.context)
+	}
 	if a, isAttachment := c.parse.shape.(attachment); isAttachment {
 		return a.question(c.gold.context)
 	}
@@ -145,6 +151,9 @@ func (c Choice) Question() Question {
 
 // Name puts a choice from Recurring in a few words: PP after an NP: verb or noun.
 func (c Choice) Name() string {
+	if s, is := c.parse.shape.(arcShape); is {
+		return s.name(c.gold.shape)
+	}
 	if a, is := c.parse.shape.(attachment); is {
 		beside := choose(a.between == a.inner, "a longer "+a.inner, prose.Article(cmp.Or(a.between, a.inner)))
 		hosts := choose(a.outer == a.inner, "outer or inner "+a.outer, hostName(a.outer)+" or "+hostName(a.inner))

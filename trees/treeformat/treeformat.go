@@ -12,7 +12,7 @@ import (
 )
 
 // Readable lists the formats that can be read, for messages.
-const Readable = "brackets, discbracket, TIGER-XML, NEGRA export or CoNLL-2012"
+const Readable = "brackets, discbracket, TIGER-XML, NEGRA export, CoNLL-2012 or CoNLL-U"
 
 const (
 	// In these, a label has no lower-case letters, but for SPMRL's ##features##.
@@ -128,6 +128,17 @@ func IsExport(text string) bool { return export.MatchString(text) }
 
 // IsColumns reports whether text has a line that opens a phrase in the columns of CoNLL-2012.
 func IsColumns(text string) bool { return columns.MatchString(text) }
+
+// IsCoNLLU reports whether a line is the first word of a sentence in CoNLL-U, or in CoNLL-X.
+func IsCoNLLU(line string) bool { return firstWord.MatchString(line) }
+
+// IsNoWord reports whether an ID of CoNLL-U is that of a range of words, 1-2, or of an empty node, 8.1.
+func IsNoWord(id string) bool { return strings.ContainsAny(id, "-.") && noWord.MatchString(id) }
+
+var (
+	firstWord = regexp.MustCompile(`^1(?:-\d+)?(?:\t[^\t]*){5}\t(?:\d+|_)\t|^1(?: +\S+){5} +\d+(?: +\S+){3}$`)
+	noWord    = regexp.MustCompile(`^\d+[-.]\d+$`)
+)
 
 // foreign lists the formats that are known, but not read.
 var foreign = []struct {

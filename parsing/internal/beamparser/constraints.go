@@ -36,7 +36,9 @@ func newConstraints(system transition.System, settings contract.Settings) (c con
 }
 
 func (c constraints) with(l contract.Limit) constraints {
-	c.limits = append(slices.Clip(c.limits), limit{c.system.Actions().Goal(l.Target), l.AtLeast, l.AtMost})
+	goal := c.system.Goal(l.Target)
+	goal.Unwanted = l.AtLeast == 0
+	c.limits = append(slices.Clip(c.limits), limit{goal, l.AtLeast, l.AtMost})
 	return c
 }
 
@@ -96,7 +98,7 @@ func (c constraints) explain(err error, words int) error {
 	}
 	inventory := c.system.Actions()
 	for _, l := range c.limits {
-		known := slices.ContainsFunc(l.Labels, func(label string) bool { return slices.Contains(inventory.Labels, label) })
+		known := l.Known || slices.ContainsFunc(l.Labels, func(label string) bool { return slices.Contains(inventory.Labels, label) })
 		switch {
 		case l.atLeast > 0 && !known:
 			return fmt.Errorf("%w: the model has no label %s", err, l.Labels[0])

@@ -23,9 +23,18 @@ const (
 	attributeLength
 	attributeChildren
 	attributePunctuation
+	attributeRelation
+	attributeDistance
+	attributeLefts
+	attributeRights
+	attributeLeftRelations
+	attributeRightRelations
 )
 
-var attributeNames = []string{"word", "tag", "suffix", "shape", "label", "cat", "length", "children", "punct"}
+var attributeNames = []string{
+	"word", "tag", "suffix", "shape", "label", "cat", "length", "children", "punct",
+	"rel", "distance", "lefts", "rights", "leftrels", "rightrels",
+}
 
 // A Lexicon numbers the values of the attributes of words.
 type Lexicon [attributeLabel]*vocab.Vocabulary
@@ -112,7 +121,7 @@ func between(start, end *markCounts) uint64 {
 
 // labelCount is the number of values of the label attribute: absent, word, and
 // each label whole and temporary. The cat attribute numbers tags after these.
-func (s *Set) labelCount() uint64 { return 2 + 2*uint64(len(s.system.Labels)) }
+func (s *Set) labelCount() uint64 { return 2 + 2*uint64(len(s.system.Actions().Labels)) }
 
 // count returns the number of values that an attribute can have.
 func (s *Set) count(a attribute) uint64 {
@@ -121,8 +130,14 @@ func (s *Set) count(a attribute) uint64 {
 		return s.labelCount()
 	case attributeCategory:
 		return s.labelCount() + s.count(attributeTag)
-	case attributeLength:
+	case attributeLength, attributeDistance:
 		return 1 + uint64(len(lengthNames))
+	case attributeRelation:
+		return 1 + uint64(len(s.system.Actions().Labels))
+	case attributeLefts, attributeRights:
+		return 2 + manyDependents
+	case attributeLeftRelations, attributeRightRelations:
+		return 1 + 1<<listedRelations
 	case attributeChildren:
 		return 2 + manyChildren
 	case attributePunctuation:
@@ -148,8 +163,10 @@ func (e *Extractor) value(a attribute, node *transition.Node) uint64 {
 		return 1 + uint64(lengthClass[min(int(node.End-node.Start), len(lengthClass)-1)])
 	case attributeChildren:
 		return 1 + uint64(min(node.Children, manyChildren))
+	case attributePunctuation:
+		return 1 + between(&e.marks[node.Start], &e.marks[node.End])
 	}
-	return 1 + between(&e.marks[node.Start], &e.marks[node.End])
+	return e.arcValue(a, node)
 }
 
 // spell is the inverse of value.
@@ -159,6 +176,8 @@ func (s *Set) spell(a attribute, value uint64) string {
 		return "∅"
 	case a < attributeLabel:
 		return s.Lexicon[a].Name(int32(value - 1))
+	case a >= attributeRelation:
+		return s.spellArcValue(a, value)
 	case a == attributeLength:
 		return lengthNames[value-1]
 	case a == attributeChildren && value > manyChildren:

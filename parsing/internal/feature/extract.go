@@ -15,6 +15,8 @@ type Extractor struct {
 	marks  []markCounts
 	nodes  []*transition.Node
 	values []uint64
+	state  *transition.State // the last that was read
+	copies []transition.Node // of its dependents
 }
 
 // NewExtractor returns an Extractor for one goroutine.
@@ -40,6 +42,7 @@ func (e *Extractor) Begin(tokens []trees.Token) {
 func (e *Extractor) Read(state *transition.State) {
 	p := &e.set.program
 	nodes, values := e.nodes, e.values
+	e.state, e.copies = state, e.copies[:0]
 	for i := range p.slots {
 		if s := &p.slots[i]; s.from < 0 {
 			nodes[i] = e.root(state, s.queue, s.depth)
@@ -111,6 +114,10 @@ func (e *Extractor) Reads(template int, state *transition.State) []*transition.N
 		if node == nil {
 			continue
 		}
+		if _, arcs := e.set.system.(transition.ArcSystem); arcs {
+			nodes = append(nodes, e.leaf(node.Head))
+			continue
+		}
 		nodes = append(nodes, node)
 		if a.attribute < attributeLabel {
 			nodes = append(nodes, e.leaf(node.Head))
@@ -120,6 +127,9 @@ func (e *Extractor) Reads(template int, state *transition.State) []*transition.N
 }
 
 func (e *Extractor) root(state *transition.State, queue bool, depth int) *transition.Node {
+	if queue && depth == 0 && state.Front != nil {
+		return state.Front
+	}
 	if queue {
 		return e.leaf(state.Next() + int32(depth))
 	}
@@ -163,6 +173,14 @@ func (e *Extractor) follow(node *transition.Node, s step) *transition.Node {
 		return e.leaf(node.Start - 1)
 	case stepAfter:
 		return e.leaf(node.End)
+	case stepHead:
+		if node.Relation != 0 {
+			return node.Below
+		}
+	case stepLeftmost, stepSecondLeftmost:
+		return e.dependent(node, false, int(s-stepLeftmost))
+	case stepRightmost, stepSecondRightmost:
+		return e.dependent(node, true, int(s-stepRightmost))
 	}
 	return nil
 }

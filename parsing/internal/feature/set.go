@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
+	"github.com/beamscope/beamscope/parsing/internal/transition"
 )
 
 // A Key is a template's number and its atoms' values, packed with no loss. It is never 0.
@@ -23,7 +23,7 @@ func (k Key) Template() int { return int(k>>valueBits) - 1 }
 type Set struct {
 	Templates []Template
 	Lexicon   Lexicon
-	system    *shiftreduce.System
+	system    transition.System
 	program
 }
 
@@ -69,7 +69,7 @@ type field struct {
 }
 
 // Compile prepares templates for extraction. It refuses one whose values cannot fit in a Key.
-func Compile(templates []Template, lexicon Lexicon, system *shiftreduce.System) (*Set, error) {
+func Compile(templates []Template, lexicon Lexicon, system transition.System) (*Set, error) {
 	if slices.Contains(lexicon[:], nil) {
 		return nil, errors.New("the lexicon is incomplete")
 	}

@@ -18,7 +18,7 @@ import (
 //go:embed *.templates
 var builtIn embed.FS
 
-// BuiltIn returns the text of the template list "default" or "zpar".
+// BuiltIn returns the text of the template list "default" or "zpar", or of the one that is named after a dependency parser.
 func BuiltIn(name string) (text string, ok bool) {
 	data, err := builtIn.ReadFile(name + ".templates")
 	return string(data), err == nil
@@ -39,6 +39,15 @@ const Syntax = `# Feature templates, one a line. Each is paired with every actio
 #              punct: commas, colons, conjunctions, open quotes and brackets in the span
 `
 
+// ArcSyntax follows Syntax for a dependency parser.
+const ArcSyntax = `# In a dependency parser an item is a word with its dependents, and there are also:
+#   STEP       head: its head, once it has one
+#              l1, l2: its leftmost dependent, and the next; r1, r2: the same from the right
+#   ATTRIBUTE  rel: its relation to its head; distance: in words, to the next item or the queue
+#              lefts, rights: how many dependents it has on that side
+#              leftrels, rightrels: which of the 36 commonest relations those have
+`
+
 // A step leads from one node to another.
 type step uint8
 
@@ -52,9 +61,14 @@ const (
 	stepLast
 	stepBefore
 	stepAfter
+	stepHead
+	stepLeftmost
+	stepSecondLeftmost
+	stepRightmost
+	stepSecondRightmost
 )
 
-var stepNames = []string{"left", "right", "unary", "leftdep", "rightdep", "first", "last", "before", "after"}
+var stepNames = []string{"left", "right", "unary", "leftdep", "rightdep", "first", "last", "before", "after", "head", "l1", "l2", "r1", "r2"}
 
 // An atom reads one value from a state.
 type atom struct {

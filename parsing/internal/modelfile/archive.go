@@ -172,7 +172,9 @@ func (f *File) Revised(info manifest.Info, entries Entries) (*File, error) {
 }
 
 func pack(info manifest.Info, fresh Entries, base *File) ([]byte, error) {
-	info.Format = Format
+	if info.Format = Format; info.System == "" {
+		info.Format = 2 // which says all that a phrase parser needs
+	}
 	var err error
 	if fresh[manifestEntry], err = json.MarshalIndent(info, "", " "); err != nil {
 		return nil, err

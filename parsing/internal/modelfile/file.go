@@ -19,6 +19,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/tagger"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/parsing/internal/transition/arcs"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
 	"github.com/beamscope/beamscope/parsing/manifest"
@@ -27,13 +28,13 @@ import (
 	"github.com/beamscope/beamscope/trees/readings"
 )
 
-// Format is the version of the files that are written. Version 1 has no shared encoder.
-const Format = 2
+// Format is the latest version of the file. Version 1 has no shared encoder, and version 2 no dependency parser.
+const Format = 3
 
 // A File is a model's file, and the parts that have been read from it. It never changes.
 type File struct {
 	Info      manifest.Info
-	System    *shiftreduce.System
+	System    transition.System // of the perceptron and bo1
 	Heads     *heads.Rules
 	Params    parseval.Params
 	Common    *vocab.Vocabulary // the words that are not rare
@@ -129,7 +130,7 @@ func open(prefix string, data []byte) (f *File, err error) {
 	return f, nil
 }
 
-// readSystem reads the shift-reduce system, which every model has, whatever its scorers.
+// readSystem reads the system that every model has, whatever its scorers.
 func (f *File) readSystem() (err error) {
 	f.Heads, err = decodeEntry(f.archive, HeadsEntry, func(text []byte) (*heads.Rules, error) {
 		return heads.Parse(string(text), HeadsEntry)
@@ -138,10 +139,18 @@ func (f *File) readSystem() (err error) {
 		return err
 	}
 	spec := transition.Spec{Labels: f.Info.Labels, MaxUnaries: f.Info.MaxUnaries}
-	if f.System, err = shiftreduce.New(spec, f.Heads); err != nil {
+	if f.System, err = NewSystem(f.Info.System, spec, f.Heads); err != nil {
 		return fmt.Errorf("the model is damaged: %w", err)
 	}
 	return nil
+}
+
+// NewSystem returns the dependency system with a name, or shift-reduce if that is empty.
+func NewSystem(name string, spec transition.Spec, rules *heads.Rules) (transition.System, error) {
+	if name == "" {
+		return shiftreduce.New(spec, rules)
+	}
+	return arcs.New(name, spec)
 }
 
 func (f *File) readComponents(prefix string) error {
@@ -150,7 +159,7 @@ func (f *File) readComponents(prefix string) error {
 		if slices.ContainsFunc(components[:i], func(c manifest.Component) bool { return c.Name == component.Name }) {
 			return fmt.Errorf("the model is damaged: it lists %s twice", component.Name)
 		}
-		if component.Name != Tagger && scorerIndex(component.Name) < 0 {
+		if component.Name != Tagger && (scorerIndex(component.Name) < 0 || f.Info.System != "" && !ScorerNamed(component.Name).Arcs) {
 			return fmt.Errorf("the model has a component %q that this beamscope does not know; install a newer one", component.Name)
 		}
 	}
@@ -169,6 +178,9 @@ func (f *File) readConventions() error {
 	var errs [5]error
 	f.Tagger, errs[0] = decodeEntry(f.archive, TaggerEntry, tagger.Read)
 	f.Params, errs[1] = decodeEntry(f.archive, ParamsEntry, func(text []byte) (parseval.Params, error) {
+		if f.Info.System != "" {
+			return parseval.Dependencies(), nil
+		}
 		return parseval.ParseParams(string(text), ParamsEntry)
 	})
 	var common vocab.Vocabulary
@@ -204,8 +216,12 @@ func (f *File) Templates() (string, error) {
 		return "", errors.New("the model has no perceptron, and so no templates")
 	}
 	text, err := f.archive.read(TemplatesEntry)
-	if !bytes.Contains(text, []byte(feature.Syntax)) {
-		text = append([]byte(feature.Syntax+"\n"), text...)
+	syntax := feature.Syntax
+	if f.Info.System != "" {
+		syntax += feature.ArcSyntax
+	}
+	if !bytes.Contains(text, []byte(syntax)) {
+		text = append([]byte(syntax+"\n"), text...)
 	}
 	return string(text), err
 }

@@ -19,7 +19,6 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/perceptron"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
-	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/parsing/manifest"
 )
 
@@ -86,7 +85,7 @@ func (f *File) Scorer(name string) beam.Model {
 }
 
 // CompileTemplates reads feature templates from a text, which errors call source.
-func CompileTemplates(text, source string, lexicon feature.Lexicon, system *shiftreduce.System) (*feature.Set, error) {
+func CompileTemplates(text, source string, lexicon feature.Lexicon, system transition.System) (*feature.Set, error) {
 	templates, err := feature.Parse(text, source)
 	if err != nil {
 		return nil, err
@@ -155,7 +154,7 @@ func readSSN(f *File, _ manifest.Component) (beam.Model, error) {
 
 // Engine returns the parser that sums some scorers, which must have been read.
 func (f *File) Engine(scorers []string, width int) contract.Parser {
-	parser, _ := ParserNamed(ScorerNamed(scorers[0]).Parser) // the tables agree
+	parser, _ := ParserNamed(f.ParserOf(scorers[0])) // the tables agree
 	return parser.newEngine(f, scorers, width)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/leftcorner"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/parsing/internal/transition/arcs"
 	"github.com/beamscope/beamscope/parsing/internal/transition/inorder"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/parsing/internal/transition/topdown"
@@ -45,12 +46,18 @@ var parsers = []ParserKind{
 	{"in-order", beamparser.DefaultBeam, newBeamParser, headless(inorder.New)},
 	{"top-down", beamparser.DefaultBeam, newBeamParser, headless(topdown.New)},
 	{LeftCorner, leftcorner.DefaultBeam, newLeftCorner, leftCornerRules},
+	{arcs.Standard, beamparser.DefaultBeam, newBeamParser, arcRules(arcs.Standard)},
+	{arcs.Eager, beamparser.DefaultBeam, newBeamParser, arcRules(arcs.Eager)},
 }
+
+// BuildsArcs reports whether a parser builds dependency trees.
+func BuildsArcs(parser string) bool { return parser == arcs.Standard || parser == arcs.Eager }
 
 // A ScorerKind is a row of the table of scorers.
 type ScorerKind struct {
 	Name, Parser, About  string
 	Default              bool // it is trained if no scorers are named
+	Arcs                 bool // in a dependency model it scores for that parser instead
 	Reranks, OnlyReranks bool
 	NotAlone             string // why it cannot be a parser's only scorer, if it cannot
 
@@ -70,8 +77,8 @@ type RNN struct {
 
 // Scorers lists the scorers, in the order in which a model keeps and sums them.
 var Scorers = []ScorerKind{
-	{Name: Perceptron, Parser: ShiftReduce, About: "weights for the features of a state", Default: true, read: readPerceptron},
-	{Name: "bo1", Parser: ShiftReduce, About: "an RNN over the actions", Default: true, Reranks: true, RNN: &RNN{Linearization: rnn.Actions}},
+	{Name: Perceptron, Parser: ShiftReduce, About: "weights for the features of a state", Default: true, Arcs: true, read: readPerceptron},
+	{Name: "bo1", Parser: ShiftReduce, About: "an RNN over the actions", Default: true, Arcs: true, Reranks: true, RNN: &RNN{Linearization: rnn.Actions}},
 	{Name: "bo2", Parser: ShiftReduce, About: "an RNN over the actions and their children's labels", Default: true, RNN: &RNN{Linearization: rnn.BO2}},
 	{
 		Name: "nb", Parser: ShiftReduce, About: "an RNN over the tree that is not binarized", Default: true, RNN: &RNN{Linearization: rnn.NB},
@@ -133,6 +140,9 @@ func CompareScorers(a, b string) int { return scorerIndex(a) - scorerIndex(b) }
 
 // CheckScorers returns an error unless some scorers are enough to run a parser.
 func CheckScorers(parser string, scorers []string) error {
+	if len(scorers) == 0 && BuildsArcs(parser) {
+		return fmt.Errorf("the model has no %s parser; make one with `beamscope train --train FILE.conllu --parser %[1]s`", parser)
+	}
 	if len(scorers) == 0 {
 		first := ScorerNames(func(kind ScorerKind) bool { return kind.Parser == parser })[0]
 		return fmt.Errorf("the model has no %s parser; add one with `beamscope train --from MODEL --scorers %s`", parser, first)
@@ -161,6 +171,10 @@ func headless(newSystem func(transition.Spec) (transition.System, error)) rulesM
 		system, err := newSystem(spec)
 		return transition.Sentence{System: system, Tokens: tokens}, err
 	}
+}
+
+func arcRules(name string) rulesMaker {
+	return headless(func(spec transition.Spec) (transition.System, error) { return arcs.New(name, spec) })
 }
 
 // Unlimited returns a Spec that can build any tree with some labels.

@@ -15,18 +15,27 @@ import (
 func (f *File) Parsers() []string {
 	names := slices.DeleteFunc(ParserNames(), func(parser string) bool { return CheckScorers(parser, f.ScorersOf(parser)) != nil })
 	if best := f.bestOnDev(""); best != nil {
-		if at := slices.Index(names, ScorerNamed(best[0]).Parser); at > 0 {
+		if at := slices.Index(names, f.ParserOf(best[0])); at > 0 {
 			names = slices.Concat(names[at:at+1], names[:at], names[at+1:])
 		}
 	}
 	return names
 }
 
+// ParserOf returns the parser that a scorer is for, or "" if no scorer has the name.
+func (f *File) ParserOf(scorer string) string {
+	kind := ScorerNamed(scorer)
+	if kind.Name != "" && f.Info.System != "" {
+		return f.Info.System
+	}
+	return kind.Parser
+}
+
 // ScorersOf returns the model's scorers that can take part in a parser's search.
 func (f *File) ScorersOf(parser string) []string {
 	var names []string
 	for _, component := range f.Info.Components {
-		if kind := ScorerNamed(component.Name); kind.Parser == parser && !kind.OnlyReranks {
+		if f.ParserOf(component.Name) == parser && !ScorerNamed(component.Name).OnlyReranks {
 			names = append(names, component.Name)
 		}
 	}
@@ -36,6 +45,9 @@ func (f *File) ScorersOf(parser string) []string {
 // ChooseScorers returns the scorers that are asked for, or else the usual ones, in the model's order.
 func (f *File) ChooseScorers(parser string, asked []string, reranker string) ([]string, error) {
 	scorers := f.ScorersOf(parser)
+	if len(scorers) == 0 && f.Info.System != "" {
+		return nil, fmt.Errorf("the model has no %s parser; it builds dependencies with %s", parser, f.Info.System)
+	}
 	if len(scorers) == 0 {
 		return nil, CheckScorers(parser, nil)
 	}
@@ -71,7 +83,7 @@ func (f *File) bestOnDev(parser string) []string {
 	}
 	var best manifest.Tuning
 	for _, tuning := range f.Info.Tunings {
-		if len(tuning.Scorers) == 0 || parser != "" && ScorerNamed(tuning.Scorers[0]).Parser != parser {
+		if len(tuning.Scorers) == 0 || parser != "" && f.ParserOf(tuning.Scorers[0]) != parser {
 			continue
 		}
 		if best.Scorers == nil || tuning.DevF1 > best.DevF1 {

@@ -6,11 +6,10 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
-	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 )
 
 // Grown returns the model with the same weights, for a lexicon and a system that begin with its own words and labels.
-func (m *Model) Grown(lexicon feature.Lexicon, system *shiftreduce.System) (*Model, error) {
+func (m *Model) Grown(lexicon feature.Lexicon, system transition.System) (*Model, error) {
 	set, err := feature.Compile(m.Set.Templates, lexicon, system)
 	if err != nil {
 		return nil, err

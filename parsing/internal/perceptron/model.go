@@ -12,14 +12,13 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
-	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/trees"
 )
 
 // A Model is a trained perceptron. It is read-only, and implements beam.Featured.
 type Model struct {
 	Set     *feature.Set
-	system  *shiftreduce.System
+	system  transition.System
 	weights *table
 	muted   []int // templates that it leaves out
 }
@@ -101,7 +100,7 @@ func (m *Model) Evidence(ctx context.Context, bank []*trees.Tree, template, valu
 					matches[key] = set.Value(key) == value
 				}
 				if matches[key] {
-					action := m.system.Names()[actions[step]]
+					action := m.system.Actions().Names()[actions[step]]
 					firings = append(firings, contract.Firing{Sentence: sentence, Step: step, Word: int(state.Next()), Action: action})
 				}
 			}
@@ -140,7 +139,7 @@ func (m *Model) Encode() []byte {
 var errDamaged = errors.New("the perceptron's weights are damaged")
 
 // Decode reads what Encode wrote.
-func Decode(data []byte, set *feature.Set, system *shiftreduce.System) (*Model, error) {
+func Decode(data []byte, set *feature.Set, system transition.System) (*Model, error) {
 	size, ok := uint64(len(data)), true
 	next := func(atMost uint64) uint64 {
 		value, n := binary.Uvarint(data)
@@ -152,10 +151,10 @@ func Decode(data []byte, set *feature.Set, system *shiftreduce.System) (*Model, 
 		return value
 	}
 	features := int(next(size / 4))
-	t, slots := newTable(len(set.Templates), system.Width(), unit), make([]slot, 0, features)
+	t, slots := newTable(len(set.Templates), system.Actions().Width(), unit), make([]slot, 0, features)
 	t.sparse = roomFor[entry](int(next(size/2)) + longestSparse)
 	t.dense = roomFor[float32](int(min(next(size/4), size/(2*longestSparse)))*t.width + longestSparse)
-	actions := uint64(len(system.Names()))
+	actions := uint64(len(system.Actions().Names()))
 	var key feature.Key
 	var row []cell
 	for ok && len(data) > 0 && len(slots) < features {

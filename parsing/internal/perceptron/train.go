@@ -13,7 +13,6 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/beam"
 	"github.com/beamscope/beamscope/parsing/internal/feature"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
-	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -46,12 +45,12 @@ type Trainer struct {
 }
 
 // NewTrainer returns a Trainer whose weights are all 0.
-func NewTrainer(set *feature.Set, system *shiftreduce.System, examples []Example, training Training) *Trainer {
+func NewTrainer(set *feature.Set, system transition.System, examples []Example, training Training) *Trainer {
 	actions := 0
 	for _, example := range examples {
 		actions += len(example.Gold)
 	}
-	current := &Model{Set: set, system: system, weights: newTable(len(set.Templates), system.Width(), 1)}
+	current := &Model{Set: set, system: system, weights: newTable(len(set.Templates), system.Actions().Width(), 1)}
 	t := &Trainer{Training: training, examples: examples, current: current}
 	t.learner = learner{table: t.current.weights, missed: make([]uint8, 1+64*actions)}
 	for range max(1, min(training.Threads, batchSize)) {

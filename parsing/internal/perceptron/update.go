@@ -154,7 +154,7 @@ func (t *Trainer) Learn(example int) (contract.Update, bool) {
 		shown.Left = len(w.gold) + 1
 	}
 	model, tokens := t.current, t.examples[example].Tokens
-	spell := model.system.Spell
+	spell := model.system.Actions().Spell
 	before := model.firings(tokens, v.shared, v.gold, v.wrong)
 	shown.Gold = contract.Prefix{Actions: spell(v.gold.Actions()), Before: model.scorePrefix(tokens, v.gold)}
 	shown.Predicted = contract.Prefix{Actions: spell(v.wrong.Actions()), Before: model.scorePrefix(tokens, v.wrong)}
@@ -179,7 +179,7 @@ func (m *Model) firings(tokens []trees.Token, from int, prefixes ...*transition.
 	for _, state := range prefixes {
 		for ; int(state.Step) > from; state = state.Parent {
 			for place, feature := range m.Features(tokens, state.Parent, state.Action) {
-				firings = append(firings, firing{feature, m.system.Names()[state.Action], int(state.Step), place})
+				firings = append(firings, firing{feature, m.system.Actions().Names()[state.Action], int(state.Step), place})
 			}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/beamparser"
 	"github.com/beamscope/beamscope/parsing/internal/check"
 	"github.com/beamscope/beamscope/parsing/internal/modelfile"
+	"github.com/beamscope/beamscope/parsing/internal/transition/arcs"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -21,6 +22,7 @@ import (
 type Config struct {
 	Train, Dev *trees.Treebank
 	Scorers    []string
+	Parser     string // empty, once it is settled, unless the trees are dependencies
 	From       *modelfile.File
 	FromName   string
 	Continue   bool
@@ -89,14 +91,51 @@ func (t *Config) Settle() (err error) {
 	if t.Prune < 0 || math.IsNaN(t.Prune) {
 		return errors.New("the pruning threshold must be 0 or more")
 	}
+	if err := t.settleParser(); err != nil {
+		return err
+	}
 	if len(t.Scorers) == 0 {
-		t.Scorers = modelfile.ScorerNames(func(kind modelfile.ScorerKind) bool { return kind.Default })
+		t.Scorers = modelfile.ScorerNames(func(kind modelfile.ScorerKind) bool { return kind.Default && (kind.Arcs || t.Parser == "") })
 	}
 	t.SharedEncoder = t.SharedEncoder || t.Pretrained != ""
 	if t.requests, err = parseRequests(t.Scorers); err != nil {
 		return err
 	}
 	return t.checkShared(t.requests)
+}
+
+// settleParser chooses the system for dependency trees, and refuses what does not suit the kind of trees.
+func (t *Config) settleParser() error {
+	if err := check.OneOf("parser", cmp.Or(t.Parser, arcs.Standard), arcs.Standard, arcs.Eager); err != nil || t.Train == nil || len(t.Train.Trees) == 0 {
+		return err
+	}
+	hasArcs, old := t.Train.Trees[0].HasArcs(), ""
+	if t.From != nil {
+		old = t.From.Info.System
+	}
+	differs := func(tree *trees.Tree) bool { return tree.HasArcs() != hasArcs }
+	forPhrases := func(scorer string) bool {
+		name, _, _ := strings.Cut(scorer, ":")
+		return !modelfile.ScorerNamed(name).Arcs
+	}
+	switch {
+	case slices.ContainsFunc(t.Train.Trees, differs) || t.Dev != nil && slices.ContainsFunc(t.Dev.Trees, differs):
+		return errors.New("some of the trees have phrases and some have dependencies; a model learns one kind")
+	case t.From != nil && (old != "") != hasArcs:
+		return errors.New("one of the old model and the treebank has phrases, and the other dependencies; a model learns one kind")
+	case !hasArcs && t.Parser != "":
+		return fmt.Errorf("%s learns from dependency trees in CoNLL-U; --scorers chooses among the phrase parsers", t.Parser)
+	case !hasArcs:
+		return nil
+	case slices.ContainsFunc(t.Scorers, forPhrases):
+		return errors.New("a dependency parser's scorers are perceptron and bo1")
+	case t.Heads != "" || t.Params != "" || t.Preset != "":
+		return errors.New("--heads, --params and --preset are for phrase trees")
+	case old != "" && cmp.Or(t.Parser, old) != old:
+		return fmt.Errorf("the old model's parser is %s, and a model has one; train %s without it", old, t.Parser)
+	}
+	t.Parser = cmp.Or(t.Parser, old, arcs.Standard)
+	return nil
 }
 
 func parseRequests(scorers []string) ([]request, error) {

@@ -18,7 +18,6 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/modelfile"
 	"github.com/beamscope/beamscope/parsing/internal/tagger"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
-	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/parsing/manifest"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/readings"
@@ -125,12 +124,12 @@ func (s *sequel) prepare() (err error) {
 		s.train[i], s.trainTokens = tree.WithTokens(tokens), append(s.trainTokens, tokens)
 	}
 	s.heads, s.params, s.derivations = s.From.Heads, s.From.Params, map[transition.System][]derivation{}
-	own, err := shiftreduce.Learn(s.train, s.heads)
+	own, err := s.learnOwnSystem()
 	if err != nil {
 		return err
 	}
 	old := s.From.System.Actions().Spec
-	if s.system, err = shiftreduce.New(widened(old, own.Actions().Spec), s.heads); err != nil {
+	if s.system, err = modelfile.NewSystem(s.Parser, widened(old, own.Actions().Spec), s.heads); err != nil {
 		return err
 	}
 	if labels := s.system.Actions().Labels[len(old.Labels):]; len(labels) > 0 {

@@ -136,7 +136,7 @@ func (s *sequel) mend(ctx context.Context, file *modelfile.File) error {
 	if !s.mends() {
 		return nil
 	}
-	scorers, err := file.ChooseScorers(modelfile.ScorerNamed(modelfile.Perceptron).Parser, nil, "")
+	scorers, err := file.ChooseScorers(file.ParserOf(modelfile.Perceptron), nil, "")
 	if err != nil || scorers[0] != modelfile.Perceptron {
 		return err
 	}

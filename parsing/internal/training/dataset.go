@@ -12,6 +12,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/internal/modelfile"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/parsing/internal/transition"
+	"github.com/beamscope/beamscope/parsing/internal/transition/arcs"
 	"github.com/beamscope/beamscope/parsing/internal/transition/shiftreduce"
 	"github.com/beamscope/beamscope/parsing/internal/tuning"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
@@ -29,7 +30,7 @@ type dataset struct {
 	data                   []manifest.Data
 	recipe                 string // what every checkpoint depends on
 
-	system    *shiftreduce.System
+	system    transition.System
 	heads     *heads.Rules
 	headsName string
 	params    parseval.Params
@@ -81,8 +82,8 @@ func (r *run) systemRecipe() string {
 		return ""
 	}
 	// These two are all that a model's file keeps of its system.
-	recipe := func(s *shiftreduce.System) string { return fmt.Sprintln(s.Labels, s.MaxUnaries) }
-	if own, err := shiftreduce.Learn(r.train, r.heads); err == nil && recipe(own) == recipe(r.system) {
+	recipe := func(s transition.System) string { return fmt.Sprintln(s.Actions().Labels, s.Actions().MaxUnaries) }
+	if own, err := r.learnOwnSystem(); err == nil && recipe(own) == recipe(r.system) {
 		return ""
 	}
 	return recipe(r.system)
@@ -147,6 +148,10 @@ func sentencesOf(bank []*trees.Tree) map[string]bool {
 }
 
 func (r *run) chooseParams() (err error) {
+	if r.Parser != "" {
+		r.params = parseval.Dependencies()
+		return nil
+	}
 	if r.Params == "" && r.From != nil {
 		r.params = r.From.Params
 		return nil
@@ -156,6 +161,10 @@ func (r *run) chooseParams() (err error) {
 }
 
 func (r *run) chooseHeads() (err error) {
+	if r.Parser != "" {
+		r.heads, _ = heads.Named("left") // a file has some, though arcs need none
+		return nil
+	}
 	if r.Heads == "" && r.From != nil {
 		r.heads, r.headsName = r.From.Heads, r.From.Info.Heads
 	} else if r.heads, r.headsName, err = heads.Load(r.Heads, r.train); err != nil {
@@ -168,7 +177,7 @@ func (r *run) chooseHeads() (err error) {
 	return nil
 }
 
-// chooseSystem learns the shift-reduce system, unless the weights of a perceptron
+// chooseSystem learns the shift-reduce or dependency system, unless the weights of a perceptron
 // that is kept depend on the old one, or no new scorer needs it.
 func (r *run) chooseSystem(requests []request) (err error) {
 	newPerceptron := slices.ContainsFunc(requests, func(r request) bool { return r.name == modelfile.Perceptron })
@@ -176,11 +185,18 @@ func (r *run) chooseSystem(requests []request) (err error) {
 		return modelfile.ScorerNamed(r.name).Parser == modelfile.ScorerNamed(modelfile.Perceptron).Parser
 	})
 	if r.From != nil && (r.From.Has(modelfile.Perceptron) && !newPerceptron || !needed) {
-		r.system, err = shiftreduce.New(r.From.System.Spec, r.heads)
+		r.system, err = modelfile.NewSystem(r.Parser, r.From.System.Actions().Spec, r.heads)
 	} else {
-		r.system, err = shiftreduce.Learn(r.train, r.heads)
+		r.system, err = r.learnOwnSystem()
 	}
 	return err
+}
+
+func (r *run) learnOwnSystem() (transition.System, error) {
+	if r.Parser != "" {
+		return arcs.Learn(r.Parser, r.train)
+	}
+	return shiftreduce.Learn(r.train, r.heads)
 }
 
 // derive finds each training tree's derivation in a system, and skips the trees that have none.

@@ -44,7 +44,11 @@ func (r *run) readTemplates() (string, error) {
 	if r.Templates == "" && r.From != nil && r.From.Has(modelfile.Perceptron) {
 		return r.From.Templates()
 	}
-	if text, builtIn := feature.BuiltIn(cmp.Or(r.Templates, "default")); builtIn {
+	name := r.Templates
+	if name == "" || name == "default" {
+		name = cmp.Or(r.Parser, "default")
+	}
+	if text, builtIn := feature.BuiltIn(name); builtIn {
 		return text, nil
 	}
 	text, err := textfile.ReadSettings(r.Templates)
@@ -74,8 +78,8 @@ func (r *run) trainPerceptron(ctx context.Context, features *feature.Set, deriva
 	}
 	training := perceptron.Training{Beam: r.Beam, Early: r.Update == earlyUpdate, Seed: r.Seed, Threads: r.Threads}
 	l := &perceptronLearner{Trainer: perceptron.NewTrainer(features, r.system, examples, training), run: r}
-	recipe := fmt.Sprintln(r.heads, r.params, features.Text(), r.Beam, r.Update, r.Prune, l.Epochs())
-	if err := r.passes(ctx, modelfile.Perceptron, recipe+r.devRecipe(), "dev F1", l); err != nil {
+	recipe := fmt.Sprintln(r.heads, r.params, features.Text(), r.Beam, r.Update, r.Prune, l.Epochs()) + r.Parser
+	if err := r.passes(ctx, modelfile.Perceptron, recipe+r.devRecipe(), "dev "+r.params.Measure(), l); err != nil {
 		return err
 	}
 	made := modelfile.Entries{modelfile.WeightsEntry: l.best.Weights}

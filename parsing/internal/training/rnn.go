@@ -136,7 +136,7 @@ func (r *run) trainRNN(ctx context.Context, name string, member int, config neur
 		training.Epochs = fewest
 		trainer = neural.NewTrainer(network, corpus.Examples, training)
 	}
-	recipe := fmt.Sprintln(r.heads, config.Context, r.Preset, trainer.Epochs())
+	recipe := fmt.Sprintln(r.heads, config.Context, r.Preset, trainer.Epochs()) + r.Parser
 	if r.WordsOnly {
 		recipe += "words only"
 	}

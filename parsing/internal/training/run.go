@@ -239,7 +239,7 @@ func creditFor(i manifest.Info, train *manifest.Data) string {
 func (r *run) info() manifest.Info {
 	info := manifest.Info{
 		Command: r.Command, Credit: r.Credit, Data: r.data, Tags: r.Tags, Heads: r.headsName,
-		Labels: r.system.Labels, MaxUnaries: r.system.MaxUnaries, Components: r.components, Tunings: r.tunings,
+		System: r.Parser, Labels: r.system.Actions().Labels, MaxUnaries: r.system.Actions().MaxUnaries, Components: r.components, Tunings: r.tunings,
 	}
 	if r.From != nil {
 		old := withOrigins(r.From.Info)

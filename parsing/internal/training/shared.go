@@ -66,7 +66,7 @@ func (r *run) trainShared(ctx context.Context) error {
 	training := corpus.Training()
 	training.Epochs, training.Seed, training.Threads = r.Epochs, seed, r.Threads
 	trainer := neural.NewJointTrainer(network, corpus.Examples, training)
-	recipe := fmt.Sprintln(r.heads, components, r.pretrained, trainer.Epochs())
+	recipe := fmt.Sprintln(r.heads, components, r.pretrained, trainer.Epochs()) + r.Parser
 	if err := r.passes(ctx, encoderTask, recipe, "loss", trainer); err != nil {
 		return err
 	}

@@ -13,6 +13,11 @@ type Goal struct {
 	wanted []bool // by Label
 	// Known is true if the system has such a label, and Avoidable if it has another besides TOP.
 	Known, Avoidable bool
+
+	// Made is set if the goal is an arc, and reports whether the last action made it.
+	Made func(*State) bool
+	// Unwanted has Made also count an arc that may only turn out to be the goal.
+	Unwanted bool
 }
 
 // Bounds hold the fewest and the most copies of a bracket over all ways to finish.
@@ -21,13 +26,13 @@ type Bounds struct {
 	Exact       bool // some way gives Least, and some gives Most
 }
 
-// Goal returns the Goal for a bracket.
+// Goal implements System.
 func (v *Inventory) Goal(target contract.Target) *Goal {
 	wanted := make([]bool, len(v.Labels))
 	for label, name := range v.Labels {
 		wanted[label] = Label(label) != Top && slices.Contains(target.Labels, name)
 	}
-	return &Goal{target, wanted, slices.Contains(wanted, true), slices.Contains(wanted[1:], false)}
+	return &Goal{Target: target, wanted: wanted, Known: slices.Contains(wanted, true), Avoidable: slices.Contains(wanted[1:], false)}
 }
 
 // Wants reports whether a node has the goal's label.
@@ -40,6 +45,9 @@ func (g *Goal) StartsWell(node *Node) bool {
 
 // JustBuilt counts the copies, 0 or 1, that the last action completed.
 func (g *Goal) JustBuilt(state *State) int {
+	if g.Made != nil {
+		return Count(g.Made(state))
+	}
 	node := state.Built()
 	return Count(node != nil && !node.Partial && g.Wants(node) && g.Fits(node.Span()))
 }

@@ -49,13 +49,14 @@ func (s steps) Tree(state *State) *trees.Tree {
 }
 
 func (s steps) Reach(state *State, target contract.Target) contract.Reach {
-	goal := s.System.Actions().Goal(target)
+	goal := s.System.Goal(target)
 	built, remaining := goal.Built(state), s.System.Remaining(state, goal)
 	return contract.Reach{Built: built, Least: built + remaining.Least, Most: built + remaining.Most, Exact: remaining.Exact}
 }
 
 func (s steps) NewPainter() stepping.Painter[*State] {
 	nodes := map[*Node]*contract.Node{}
+	root := &contract.Node{Word: "ROOT"}
 	var show func(*Node) *contract.Node
 	show = func(item *Node) *contract.Node {
 		if nodes[item] == nil {
@@ -67,6 +68,15 @@ func (s steps) NewPainter() stepping.Painter[*State] {
 		shown := contract.State{Next: int(state.Next()), Finished: state.Finished}
 		for item := state.S0; item != nil && len(shown.Stack) < items; item = item.Below {
 			shown.Stack = append(shown.Stack, show(item))
+		}
+		if system, ok := s.System.(ArcSystem); ok {
+			shown.Arcs = append([]trees.Arc{}, system.Arcs(state)...)
+			if left, right, paired := system.Pair(state); paired {
+				shown.Pair = [2]int{left, right}
+			}
+			if len(shown.Stack) < items {
+				shown.Stack = append(shown.Stack, root)
+			}
 		}
 		if state.Built() != nil {
 			fresh := *shown.Stack[0]
@@ -82,7 +92,11 @@ func Quote(node *Node, tokens []trees.Token) string { return trees.Quote(tokens,
 
 // Describe leaves to the system only the actions that are its own.
 func (s steps) Describe(state *State) string {
-	switch {
+	switch _, arcs := s.System.(ArcSystem); {
+	case arcs && state.Step == 0:
+		return "is the start: ROOT is on the stack, and every word waits in the queue."
+	case arcs && state.Action != Idle:
+		return s.System.Describe(state, s.Tokens)
 	case state.Step == 0:
 		return "is the start: the stack is empty, and every word waits in the queue."
 	case state.Action == Shift:

@@ -29,7 +29,7 @@ func futures(system transition.System, words int) []future {
 	index := map[string]int{}
 	var visit func(state *transition.State) int
 	visit = func(state *transition.State) int {
-		key := sketch(state)
+		key := sketch(system, state)
 		if at, seen := index[key]; seen {
 			return at
 		}
@@ -52,9 +52,9 @@ func futures(system transition.System, words int) []future {
 	return all
 }
 
-func sketch(state *transition.State) string {
+func sketch(system transition.System, state *transition.State) string {
 	var text strings.Builder
-	fmt.Fprint(&text, "finished ", state.Finished, ", from the top:")
+	fmt.Fprint(&text, "finished ", state.Finished, ", at word ", state.Next(), ", from the top:")
 	if top := state.S0; top != nil {
 		fmt.Fprint(&text, " unaries ", top.Unaries)
 		if top.Partial && top.Left != nil && top.Right == nil {
@@ -63,6 +63,9 @@ func sketch(state *transition.State) string {
 	}
 	for node := state.S0; node != nil; node = node.Below {
 		fmt.Fprintf(&text, " %d[%d,%d]", node.Label, node.Start, node.End)
+		if _, isArcs := system.(transition.ArcSystem); isArcs {
+			fmt.Fprint(&text, node.Head, node.Relation)
+		}
 		if node.Partial {
 			fmt.Fprint(&text, "*", node.HeadLeft)
 		}
@@ -135,7 +138,7 @@ func TestRemainingAgreesWithEnumeration(t *testing.T) {
 					for i, f := range all {
 						got := system.Remaining(f.state, goal)
 						if got.Least > least[i] || got.Most < most[i] || got.Exact && (got.Least != least[i] || got.Most != most[i]) {
-							t.Fatalf("%+v, %d words, %v\n%s\ngot %+v, want %d to %d", test, words, target, sketch(f.state), got, least[i], most[i])
+							t.Fatalf("%+v, %d words, %v\n%s\ngot %+v, want %d to %d", test, words, target, sketch(system, f.state), got, least[i], most[i])
 						}
 						cases++
 						misleading += transition.Count(got.Most > 0 && most[i] == 0)
@@ -178,7 +181,7 @@ func TestBuiltCountsThePhrasesOnTheStack(t *testing.T) {
 }
 
 func TestNoStateIsADeadEnd(t *testing.T) {
-	onEachSystem(t, func(t *testing.T, newSystem constructor) {
+	onEverySystem(t, func(t *testing.T, newSystem constructor) {
 		for unaries := range 3 {
 			system := must(newSystem(specOf(unaries, 6, "A")))
 			for words := 1; words <= 5; words++ {

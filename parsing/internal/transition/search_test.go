@@ -92,7 +92,7 @@ func everyDerivation(p *beamparser.Parser, words int) []scored {
 const unbounded = 1 << 20
 
 func TestAnUnboundedBeamFindsTheBestOfAllDerivations(t *testing.T) {
-	onEachSystem(t, func(t *testing.T, newSystem constructor) {
+	onEverySystem(t, func(t *testing.T, newSystem constructor) {
 		for seed := range uint64(9) {
 			parser, tokens := noisyParser(newSystem, seed, unbounded), wordsUpTo(1+int(seed%3))
 			got, want := must(parser.Parse(t.Context(), tokens, 1))[0], everyDerivation(parser, len(tokens))[0]
@@ -105,7 +105,7 @@ func TestAnUnboundedBeamFindsTheBestOfAllDerivations(t *testing.T) {
 }
 
 func TestEachRoundKeepsTheBestCandidates(t *testing.T) {
-	onEachSystem(t, func(t *testing.T, newSystem constructor) {
+	onEverySystem(t, func(t *testing.T, newSystem constructor) {
 		for _, width := range []int{1, 2, 16} {
 			parser := noisyParser(newSystem, 1, width)
 			for words := 1; words <= 12; words++ {
@@ -128,12 +128,16 @@ func TestEachRoundKeepsTheBestCandidates(t *testing.T) {
 
 // An unbounded beam must find the best derivation within a limit, and a beam of one must find some.
 func TestTheConstrainedSearchAgreesWithBruteForce(t *testing.T) {
-	onEachSystem(t, func(t *testing.T, newSystem constructor) {
+	onEverySystem(t, func(t *testing.T, newSystem constructor) {
 		parser, tokens := noisyParser(newSystem, 1, unbounded), wordsUpTo(3)
 		all := everyDerivation(parser, len(tokens))
 		wide := must(parser.Decoder(tokens, contract.Settings{})).(contract.Stepper)
 		narrow := must(parser.Decoder(tokens, contract.Settings{Beam: 1})).(contract.Stepper)
-		for _, target := range targets(len(tokens), "A") {
+		wanted := targets(len(tokens), "A")
+		if _, isArcs := parser.System.(transition.ArcSystem); isArcs {
+			wanted = arcTargets(len(tokens), "A", "")
+		}
+		for _, target := range wanted {
 			for _, copies := range [][2]int{{0, 0}, {1, math.MaxInt}, {2, 2}, {3, math.MaxInt}} {
 				limit := contract.Limit{Target: target, AtLeast: copies[0], AtMost: copies[1]}
 				best := slices.IndexFunc(all, func(s scored) bool { return limit.MetBy(parser.System.Tree(s.state, tokens)) })

@@ -25,6 +25,7 @@ type Node struct {
 
 	// For systems with heads.
 	HeadLeft bool
+	Relation Label // to its own head, which is Below; 0 unless an arc has given it one
 	Head     int32 // position of the head word
 	Children int32 // of the phrase so far, with partial nodes opened up
 
@@ -41,6 +42,8 @@ func (n *Node) Span() trees.Span { return trees.Span{Start: int(n.Start), End: i
 type State struct {
 	Parent   *State
 	S0       *Node // top of the stack; nil at the start
+	Front    *Node // the next word with its dependents, if it has any
+	Queue    int32 // the position of that word
 	Length   int32 // words in the sentence
 	Step     int32
 	Action   Action // what led here from Parent
@@ -49,12 +52,7 @@ type State struct {
 }
 
 // Next returns the position of the word at the front of the queue.
-func (s *State) Next() int32 {
-	if s.S0 == nil {
-		return 0
-	}
-	return s.S0.End
-}
+func (s *State) Next() int32 { return s.Queue }
 
 // QueueEmpty reports whether every word has been shifted.
 func (s *State) QueueEmpty() bool { return s.Next() == s.Length }
@@ -90,12 +88,12 @@ func (s *State) Built() *Node {
 // Push stores in next the state in which an action has put a node on top of node.Below.
 func (s *State) Push(next *State, action Action, node Node) {
 	next.Parent, next.Length, next.Step, next.Action, next.Finished = s, s.Length, s.Step+1, action, false
-	next.S0, next.built = &next.built, node
+	next.S0, next.built, next.Front, next.Queue = &next.built, node, nil, node.End
 }
 
 // Finish stores in next a finished state with the same stack.
 func (s *State) Finish(next *State, action Action) {
-	*next = State{Parent: s, S0: s.S0, Length: s.Length, Step: s.Step + 1, Action: action, Finished: true}
+	*next = State{Parent: s, S0: s.S0, Queue: s.Queue, Length: s.Length, Step: s.Step + 1, Action: action, Finished: true}
 }
 
 // Actions returns the actions that lead to s.

@@ -17,7 +17,7 @@ import (
 
 // A System is a transition system for one treebank. It never changes.
 //
-// A system embeds an *Inventory, which gives it the first four methods.
+// A system embeds an *Inventory, which gives it the first six methods.
 type System interface {
 	// Actions names the system's actions and labels.
 	Actions() *Inventory
@@ -28,6 +28,11 @@ type System interface {
 	// Show returns an item of the stack as the debugger draws it. It has its children
 	// from child, which may give the same ones to other callers.
 	Show(item *Node, tokens []trees.Token, child func(*Node) *contract.Node) *contract.Node
+
+	// LabelName returns a label as it is shown on a whole node, or on a partial one.
+	LabelName(label Label, partial bool) string
+	// Goal prepares a bracket for Remaining.
+	Goal(target contract.Target) *Goal
 
 	// Barred returns the rule that bars an action, or Legal. The rules leave no
 	// dead end and no endless path: every run of legal actions finishes.
@@ -42,6 +47,15 @@ type System interface {
 	Pointers(state *State) neural.Pointers
 	// Describe says in a plain sentence how the last action opened or built a phrase.
 	Describe(state *State, tokens []trees.Token) string
+}
+
+// An ArcSystem builds dependency trees. Its Describe speaks for every action but idle.
+type ArcSystem interface {
+	System
+	// Arcs returns the arcs of a state, in the order in which they were made.
+	Arcs(state *State) []trees.Arc
+	// Pair returns the numbers of the two words that an arc would join, if there are two.
+	Pair(state *State) (left, right int, ok bool)
 }
 
 // A Rule is the reason why an action is illegal.
@@ -169,6 +183,9 @@ func (v *Inventory) Start(words int) State { return State{Length: int32(words)} 
 
 // Names returns the name of every action, by Action.
 func (v *Inventory) Names() []string { return v.notation.Names }
+
+// LabelName implements System.
+func (v *Inventory) LabelName(label Label, _ bool) string { return v.Labels[label] }
 
 // Legend explains the marks that the system draws on its stack.
 func (v *Inventory) Legend() string { return v.notation.Legend }

@@ -20,7 +20,7 @@ import (
 
 type constructor = func(transition.Spec) (transition.System, error)
 
-// Every test in this folder runs on each of these systems.
+// Every test in this folder runs on each of these systems, and those that do not speak of phrases also on arcSystems.
 var systems = []struct {
 	name string
 	new  constructor
@@ -43,6 +43,11 @@ func onEachSystem(t *testing.T, test func(*testing.T, constructor)) {
 			test(t, system.new)
 		})
 	}
+}
+
+func onEverySystem(t *testing.T, test func(*testing.T, constructor)) {
+	onEachSystem(t, test)
+	onArcSystems(t, test)
 }
 
 func must[T any](value T, err error) T {
@@ -156,8 +161,17 @@ func longestChain(tree *trees.Tree) (longest int) {
 	return longest
 }
 
+// isSound reports whether a tree keeps to the limit on unaries, or else has one root and no circle.
+func isSound(tree *trees.Tree, spec transition.Spec) bool {
+	if !tree.HasArcs() {
+		return longestChain(tree) <= spec.MaxUnaries
+	}
+	_, err := trees.CheckArcs(tree.Arcs(), strconv.Itoa)
+	return err == nil && len(trees.Dependents(tree.Arcs())[trees.Root]) == 1
+}
+
 func TestEveryLegalPathFinishes(t *testing.T) {
-	onEachSystem(t, func(t *testing.T, newSystem constructor) {
+	onEverySystem(t, func(t *testing.T, newSystem constructor) {
 		rapid.Check(t, func(t *rapid.T) {
 			spec := specOf(rapid.IntRange(0, 2).Draw(t, "unaries"), rapid.IntRange(1, 8).Draw(t, "open"), "A", "B", "C")
 			system, tokens := must(newSystem(spec)), wordsUpTo(rapid.IntRange(1, 30).Draw(t, "words"))
@@ -178,7 +192,7 @@ func TestEveryLegalPathFinishes(t *testing.T) {
 			}
 			tree := system.Tree(state, tokens)
 			oneTop := tree.Label == trees.Top && strings.Count(tree.String(), trees.Top) == 1
-			if !oneTop || !slices.Equal(tree.Tokens(), tokens) || longestChain(tree) > spec.MaxUnaries {
+			if !oneTop || !slices.Equal(tree.Tokens(), tokens) || !isSound(tree, spec) {
 				t.Fatalf("%s gave %s", spell(system, state.Actions()), tree)
 			}
 		})
@@ -186,7 +200,7 @@ func TestEveryLegalPathFinishes(t *testing.T) {
 }
 
 func TestEveryActionHasANameOfItsOwn(t *testing.T) {
-	onEachSystem(t, func(t *testing.T, newSystem constructor) {
+	onEverySystem(t, func(t *testing.T, newSystem constructor) {
 		inventory := must(newSystem(specOf(1, 1, "S", "S*", "ADJP*OC"))).Actions()
 		for action, name := range inventory.Names() {
 			if got, err := inventory.Named(name); err != nil || int(got) != action {

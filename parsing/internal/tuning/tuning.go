@@ -89,7 +89,7 @@ func Scorers(
 	if err != nil {
 		return nil, err
 	}
-	progress(modelfile.Progress{Task: tuneTask, Note: fmt.Sprintf("%s: dev F1 %.2f", strings.Join(scorers, "+"), f1)})
+	progress(modelfile.Progress{Task: tuneTask, Note: fmt.Sprintf("%s: dev %s %.2f", strings.Join(scorers, "+"), dev.Params.Measure(), f1)})
 	return f.WithTuning(manifest.Tuning{Scorers: scorers, Lambdas: lambdas, DevF1: f1, Dev: dev.otherThan(f)})
 }
 
@@ -241,7 +241,7 @@ func (g *gridSearch) f1(ctx context.Context, point []int) (float64, error) {
 	f1, err := g.dev.F1(ctx, beamparser.New(g.config.WithLambdas(lambdas)))
 	if err == nil {
 		g.tried[key] = f1
-		g.progress(modelfile.Progress{Task: tuneTask, Note: fmt.Sprintf("λ %s: F1 %.2f on %d sentences", key, f1, len(g.dev.Gold))})
+		g.progress(modelfile.Progress{Task: tuneTask, Note: fmt.Sprintf("λ %s: %s %.2f on %d sentences", key, g.dev.Params.Measure(), f1, len(g.dev.Gold))})
 	}
 	return f1, err
 }

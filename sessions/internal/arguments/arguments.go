@@ -114,6 +114,9 @@ func Dotted(text string) string {
 
 // Bracket reads LABEL START END. With no label, it takes that of the parse or of gold over the span.
 func (t Text) Bracket(d *decoding.Decoding) (parseval.Bracket, error) {
+	if d.Model.BuildsArcs() {
+		return t.arc(d)
+	}
 	b, err := t.AnyBracket(d)
 	if err != nil {
 		return b, err
@@ -155,6 +158,13 @@ func (t Text) bracket(d *decoding.Decoding) (b parseval.Bracket, ok bool) {
 // Question reads a bracket, or some of the sentence's words, after "not" to ask for its absence.
 // It has no label if none is given and no tree has a phrase there.
 func (t Text) Question(d *decoding.Decoding) (b parseval.Bracket, absent bool, err error) {
+	if first, rest := t.First(); d.Model.BuildsArcs() {
+		if absent = first == "not" && rest != ""; absent {
+			t = rest
+		}
+		b, err = t.arc(d)
+		return b, absent, err
+	}
 	if first, rest := t.First(); first == "not" && rest != "" {
 		if _, ok := rest.bracket(d); ok || strings.IndexAny(string(rest), quotes) == 0 {
 			b, _, err = rest.Question(d)
@@ -186,6 +196,53 @@ func (t Text) Question(d *decoding.Decoding) (b parseval.Bracket, absent bool, e
 }
 
 const quotes = `"'“”‘’`
+
+// arc reads RELATION HEAD DEPENDENT, in which a word is its spelling or its position. With no relation it
+// is an arc with any, and one word alone is the arc that the parse gives it.
+func (t Text) arc(d *decoding.Decoding) (b parseval.Bracket, err error) {
+	words := slices.DeleteFunc(t.Words(), func(word string) bool { return word == "->" || word == "→" })
+	var arc trees.Arc
+	if len(words) == 3 {
+		arc.Label, words = words[0], words[1:]
+		known := func(label string) bool { return trees.Universal(label) == trees.Universal(arc.Label) }
+		if !slices.ContainsFunc(d.Labels(), known) && d.Stepper != nil && !slices.ContainsFunc(d.Gold.Arcs(), func(a trees.Arc) bool { return known(a.Label) }) {
+			return b, fmt.Errorf("the model has no relation %.40q; %s", arc.Label, arcUsage)
+		}
+	}
+	if len(words) == 0 || len(words) > 2 {
+		return b, errors.New(arcUsage)
+	}
+	numbers := make([]int, len(words))
+	for i, word := range words {
+		if numbers[i], err = Text(word).number(d.Tokens); err != nil {
+			return b, fmt.Errorf("%w; %s", err, arcUsage)
+		}
+	}
+	if arc.Head, arc.Dependent = numbers[0], numbers[len(words)-1]; len(words) == 1 && arc.Dependent != trees.Root {
+		arc = d.Scored.Tree.Arcs()[arc.Dependent-1]
+	}
+	b.Label, b.Span = arc.Bracket()
+	_, err = d.Target(b)
+	return b, err
+}
+
+const arcUsage = "give an arc as RELATION HEAD DEPENDENT, such as obj saw man, or nmod 3 6 with words counted from 0"
+
+// number reads ROOT or a word of an arc, which must be beyond doubt.
+func (t Text) number(tokens []trees.Token) (int, error) {
+	if len(t) > 2 {
+		t = Text(strings.Trim(string(t), quotes))
+	}
+	position, err := t.Position(tokens)
+	same := func(token trees.Token) bool { return strings.EqualFold(token.Word, string(t)) }
+	switch {
+	case t == "ROOT" || err != nil && t == "root":
+		return trees.Root, nil
+	case err == nil && string(t) != strconv.Itoa(position) && slices.ContainsFunc(tokens[position+1:], same):
+		return 0, fmt.Errorf("the sentence has “%s” more than once, first at %d", t, position)
+	}
+	return position + 1, err
+}
 
 // Action returns the action that the text names in any case, or else the text.
 func (t Text) Action(d *decoding.Decoding) string {

@@ -31,7 +31,7 @@ func (e Edit) String() string {
 	case len(e.Actions) > 0:
 		return fmt.Sprintf("%s %s at step %d", e.Kind, e.Actions[len(e.Actions)-1], len(e.Actions))
 	case e.Bracket != nil:
-		return fmt.Sprintf("%s %s %d %d", e.Kind, e.Bracket.Label, e.Bracket.Start, e.Bracket.End)
+		return e.Kind + " " + e.Bracket.Command()
 	case e.Kind == "retag" || e.Kind == "replace":
 		return fmt.Sprintf("%s %d %s", e.Kind, e.Word, e.Name)
 	case e.Kind == "shrink":
@@ -154,9 +154,9 @@ func Outcome(branched, before *decoding.Decoding) string {
 	now, was := branched.Scored, before.Scored
 	switch {
 	case now.Tree.WithTokens(before.Tokens).String() == was.Tree.String():
-		return "The brackets are the same"
+		return branched.Model.Params().Worded("The brackets are the same")
 	case branched.Gold != nil:
-		return fmt.Sprintf("F1 %.1f, was %.1f", *now.F1(), *was.F1())
+		return fmt.Sprintf(branched.Model.Params().Worded("F1 %.1f, was %.1f"), *now.F1(), *was.F1())
 	}
 	return "The tree changes, as the Trees view shows"
 }

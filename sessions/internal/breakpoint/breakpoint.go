@@ -16,7 +16,6 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/pane"
-	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
 )
 
@@ -197,7 +196,7 @@ func onReach(d *decoding.Decoding, brackets []parseval.Bracket, outcome string, 
 	return onArrival(func(p *decoding.Path, step int) string {
 		for i, b := range brackets {
 			if changed(p.Reach(step-1, targets[i]), p.Reach(step, targets[i])) {
-				return fmt.Sprintf("%s %s %s", b.Label, trees.Quote(d.Tokens, b.Span, 5), outcome)
+				return fmt.Sprintf("%s “%s” %s", b.Name(), b.Excerpt(d.Tokens, 5), outcome)
 			}
 		}
 		return ""

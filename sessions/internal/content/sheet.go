@@ -13,6 +13,7 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/draw"
 )
 
 // GoldAlone returns the gold tree, for export.
@@ -35,13 +36,25 @@ func Derivation(ctx context.Context, d *decoding.Decoding, path *decoding.Path) 
 	if tree := path.Tree(); tree != nil {
 		derivation.Tree = tree.String()
 	}
+	if tree := path.Tree(); d.Model.BuildsArcs() {
+		derivation.Picture = func() string { return draw.Text(cmp.Or(tree, trees.Flat(d.Tokens)), 0) }
+		var arcs []string
+		for _, arc := range tree.Arcs() {
+			arcs = append(arcs, fmt.Sprintf("%s (%s)", arc.Spell(d.Tokens), arc.Label))
+		}
+		derivation.Tree = strings.Join(arcs, "; ")
+	}
 	var err error
 	walk, nodes, action := d.Stepper.Walk(), pane.Nodes{}, ""
 	for step := 0; err == nil && ctx.Err() == nil; step++ {
 		state := walk.State(math.MaxInt)
-		derivation.Steps = append(derivation.Steps, pane.DerivationStep{
-			Action: action, Stack: nodes.Of(state.Stack), Next: state.Next, Description: "This step " + walk.Describe(),
-		})
+		shown := pane.DerivationStep{
+			Action: action, Stack: nodes.Of(state.Stack), Next: state.Next, Description: "This step " + walk.Describe(), Arcs: state.Arcs,
+		}
+		if made := len(state.Arcs); made > 0 && made > len(derivation.Steps[step-1].Arcs) {
+			shown.Arc = fmt.Sprintf("%s (%s)", state.Arcs[made-1].Spell(d.Tokens), state.Arcs[made-1].Label)
+		}
+		derivation.Steps = append(derivation.Steps, shown)
 		if state.Finished || step == path.Len() { // the rest is padding
 			break
 		}
@@ -66,7 +79,7 @@ func (s Step) OneStep() pane.Derivation {
 	path, at := s.At.Path(), s.At.Step()
 	step := pane.DerivationStep{
 		Action: s.Status().Action, Stack: pane.StackOf(s.At.State()).Items, Next: s.At.State().Next,
-		Description: "This step " + path.Describe(at),
+		Description: "This step " + path.Describe(at), Arcs: s.At.State().Arcs,
 	}
 	step.Choices, step.Takes = s.bestChoices()
 	return pane.Derivation{Steps: []pane.DerivationStep{step}, First: at}
@@ -100,7 +113,7 @@ func (s Step) WholeSearch(ctx context.Context, status pane.Status, notes map[int
 	}
 	whole.Facts = []string{status.Model, status.Parser, fmt.Sprint("beam ", status.Beam), status.Tags + " tags"}
 	if status.F1 != nil {
-		whole.Facts = append(whole.Facts, fmt.Sprintf("F1 %.1f", *status.F1))
+		whole.Facts = append(whole.Facts, fmt.Sprintf(d.Model.Params().Worded("F1 %.1f"), *status.F1))
 	}
 	if len(status.Branch) > 0 {
 		whole.Facts = append(whole.Facts, "branch: "+strings.Join(status.Branch, "; "))

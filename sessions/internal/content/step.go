@@ -40,9 +40,25 @@ func (s Step) lit() []contract.Place {
 
 // Stack returns the subtrees built so far.
 func (s Step) Stack() pane.Stack {
-	stack := pane.StackOf(s.At.State())
+	state := s.At.State()
+	stack := pane.StackOf(state)
 	light(stack.Items, s.lit())
+	if state.Arcs != nil {
+		stack.Arcs = s.arcs(state.Arcs)
+	}
 	return stack
+}
+
+// arcs marks those of a state's arcs that gold lacks. A lifted one cannot be judged until it is lowered.
+func (s Step) arcs(made []trees.Arc) []pane.Arc {
+	arcs, gold := make([]pane.Arc, len(made)), s.At.Decoding().Gold.Arcs()
+	for i, arc := range made {
+		if arcs[i].Arc = arc; gold != nil && !gold[arc.Dependent-1].Accepts(arc) && !strings.Contains(arc.Label, "^") {
+			arcs[i].Mark = pane.Extra
+		}
+		arcs[i].Fresh = i == len(made)-1 && len(s.At.Path().State(s.At.Step()-1).Arcs) == i
+	}
+	return arcs
 }
 
 // Queue returns the words still to read, with wrong tags marked.
@@ -105,6 +121,7 @@ func (s Step) Status() pane.Status {
 	d, path, step := s.At.Decoding(), s.At.Path(), s.At.Step()
 	status := pane.Status{
 		Tokens: d.Tokens, F1: d.Scored.F1(), Parser: string(d.Parser.Options().Parser), Parsers: len(d.Model.Systems()),
+		Arcs: d.Model.BuildsArcs(),
 	}
 	if d.Stepper == nil {
 		status.TreesOnly, status.Description = true, "The parser gives only trees."
@@ -171,6 +188,9 @@ func (s Step) scene() (scene gloss.Scene) {
 	tokens, state := s.At.Decoding().Tokens, s.At.State()
 	if state.Next < len(tokens) {
 		scene.Next = "“" + tokens[state.Next].Word + "”"
+	}
+	if scene.Arcs = state.Arcs != nil; state.Pair[1] > 0 {
+		scene.Left, scene.Right = trees.QuoteWord(tokens, state.Pair[0]), trees.QuoteWord(tokens, state.Pair[1])
 	}
 	for _, item := range state.Stack {
 		scene.Under, scene.Top = scene.Top, ""

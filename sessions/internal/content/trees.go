@@ -224,9 +224,9 @@ func (t *Trees) Errors() pane.Content {
 		return pane.Text{Text: "No gold tree, so nothing is wrong. Press i to type one."}
 	case d.Gold == nil:
 		return pane.Text{Text: "No gold tree, so nothing is wrong. " +
-			"Press i to type one, or w to ask about the least sure bracket."}
+			d.Model.Params().Worded("Press i to type one, or w to ask about the least sure bracket.")}
 	case len(d.Scored.Errors) == 0:
-		return pane.Text{Text: "Every bracket is right. Press e for a sentence that the parser gets wrong."}
+		return pane.Text{Text: d.Model.Params().Worded("Every bracket is right. Press e for a sentence that the parser gets wrong.")}
 	}
 	list := pane.Errors{Cursor: pane.At(t.Selected.Error), MendedAt: t.mendedAt}
 	for _, e := range d.Scored.Errors {
@@ -254,6 +254,9 @@ func marked(d *decoding.Decoding, title string, tree, beside *trees.Tree, select
 
 // inParsersForm shows a tree as it stands on the stack at the end of its derivation.
 func inParsersForm(shown pane.Tree, last contract.State) pane.Tree {
+	if last.Arcs != nil {
+		return shown // arcs are not binarized
+	}
 	stack := pane.StackOf(last).Items
 	built := stack[len(stack)-1]
 	built.Fresh = false
@@ -345,7 +348,7 @@ func (t *Trees) describeDoubt(index int) string {
 	if index > 0 {
 		place = fmt.Sprintf("Bracket %d of %d, from the least sure", index+1, len(t.confidences))
 	}
-	if !t.calibrated() {
+	if place = t.decoding.Model.Params().Worded(place); !t.calibrated() {
 		return place + ". This model's confidences are uncalibrated."
 	}
 	return fmt.Sprintf("%s: %s likely to be right.", place, pane.Percent(t.confidences[index].Confidence))

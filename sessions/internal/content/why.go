@@ -30,7 +30,7 @@ func (w Why) Explanation() pane.Content {
 		if w.Decoding.Gold == nil {
 			return pane.Text{Text: "This sentence has no gold tree, so no bracket is known to be wrong." + howToAsk}
 		}
-		return pane.Text{Text: "Every bracket is right. Press e for a sentence that the parser gets wrong." + howToAsk}
+		return pane.Text{Text: w.Decoding.Model.Params().Worded("Every bracket is right. Press e for a sentence that the parser gets wrong.") + howToAsk}
 	}
 	shown := pane.Why{Answer: *answer}
 	if question, inquiry := w.Asked(); question.Pair == diagnosis.ParseAndGold && answer.Other == why.Gold {

@@ -177,6 +177,9 @@ func (b *Browser) rightCases(name string, filter scored.Filter) (rows []pane.Sen
 // hotSpots names the labels and marks whose sentences hold far more than their share of the wrong brackets.
 func (s *selection) hotSpots() string {
 	const most, fewestSentences, leastExcess, leastRatio = 3, 10, 0.03, 1.3
+	if s.corpus.Model.BuildsArcs() { // its advice is a pattern, which only phrases have
+		return ""
+	}
 	holding := map[string][]*scored.Parse{}
 	for _, result := range s.sentences {
 		result.Gold.Walk(func(node *trees.Tree) {

@@ -84,6 +84,10 @@ func (s *selection) summarize(name string) pane.Summary {
 	index := slices.Index(Summaries(), name)
 	result := pane.Summary{Name: name, Title: summaries[index].title, Number: index + 1, Count: len(summaries), Total: s.headline(), Rows: []pane.SummaryRow{}}
 	summaries[index].fill(s, &result)
+	result.Title, result.Total = s.params.Worded(result.Title), s.params.Worded(result.Total)
+	for i, column := range result.Columns {
+		result.Columns[i] = s.params.Worded(column)
+	}
 	return result
 }
 

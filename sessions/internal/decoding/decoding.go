@@ -155,12 +155,13 @@ func NeedGold(d *Decoding) error {
 // Labels returns the phrase labels that the model lists or, if it lists none, those of the parse and of gold.
 func (d *Decoding) Labels() (labels []string) {
 	if listed := d.Model.Info().Labels; len(listed) > 0 {
-		return listed[1:] // without TOP
+		isLifted := func(label string) bool { return d.Model.BuildsArcs() && strings.Contains(label, "^") }
+		return slices.DeleteFunc(slices.Clone(listed[1:]), isLifted) // without TOP
 	}
 	for _, tree := range []*trees.Tree{d.Scored.Tree, cmp.Or(d.Gold, d.Scored.Tree)} {
 		tree.Walk(func(node *trees.Tree) {
-			if !node.IsLeaf() && node.Label != trees.Top && !slices.Contains(labels, node.Label) {
-				labels = append(labels, node.Label)
+			if label := (parseval.Bracket{Label: node.Label}).Name(); !node.IsLeaf() && label != trees.Top && !slices.Contains(labels, label) {
+				labels = append(labels, label)
 			}
 		})
 	}
@@ -181,6 +182,12 @@ func (in Input) Target(b parseval.Bracket) (contract.Target, error) {
 	params, tokens := in.Model.Params(), in.Tokens
 	if in.Gold != nil {
 		tokens = in.Gold.Tokens()
+	}
+	if in.Model.BuildsArcs() {
+		if arc, ok := b.Arc(); !ok || b.Len() != 1 || b.Start < 0 || arc.Right() > len(tokens) || arc.Head == arc.Dependent {
+			return contract.Target{}, errors.New("an arc joins two different words of the sentence, or ROOT and a word")
+		}
+		return contract.Target{Labels: []string{b.Label}, Core: b.Span, Outer: b.Span}, nil
 	}
 	if b.Start < 0 || b.Start >= b.End || b.End > len(tokens) {
 		return contract.Target{}, fmt.Errorf("%d %d is not a span of this sentence: words count from 0, the end is left out, and all %s are 0 %d",

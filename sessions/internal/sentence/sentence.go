@@ -164,7 +164,7 @@ func NewList(inputs []input.Sentence) List {
 
 // Read returns the sentences, at least one, of a text that the user has typed.
 func Read(text string, model *parsing.Model) (List, error) {
-	inputs, err := input.FromText(text, input.Options{Tokenizer: model.Tokenizer()})
+	inputs, err := input.FromText(text, model.Reading(input.Options{}))
 	if err != nil {
 		return nil, err
 	}

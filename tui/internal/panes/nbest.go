@@ -34,7 +34,7 @@ func explainParse(nbest pane.NBest, _ pane.Status) string {
 func (c Canvas) nbest(nbest pane.NBest) Drawing {
 	columns, aside := []text.Column{{Title: "#", Right: true}, {Title: "score", Right: true}, {Right: true}}, ""
 	if c.status.F1 != nil {
-		columns[2].Title = "F1"
+		columns[2].Title = c.status.Worded("F1")
 	}
 	rerankers := len(nbest.Parses[0].Reranked)
 	if c.Plain {

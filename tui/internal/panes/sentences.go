@@ -28,7 +28,7 @@ func (c Canvas) sentences(list pane.Sentences) Drawing {
 	l := Listing{
 		Columns: []text.Column{
 			{Title: "#", Right: true},
-			{Title: "F1", Right: true},
+			{Title: c.status.Worded("F1"), Right: true},
 			{Right: true},
 			{Title: "wrong", Right: true},
 			{Title: "words", Right: true, Drop: 1},

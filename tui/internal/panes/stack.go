@@ -80,6 +80,9 @@ func (c Canvas) stack(stack pane.Stack) Drawing {
 		lit, _ := withPicked(topFirst(stack.Items), c.Pick)
 		stack.Items = topFirst(lit)
 	}
+	if stack.Arcs != nil {
+		return c.arcStack(stack)
+	}
 	stack.Items = c.withOpenMarked(stack.Items)
 	if len(stack.Items) == 0 {
 		const empty = "Empty. The parser builds its phrases here, one action at a time."

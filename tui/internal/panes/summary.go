@@ -28,7 +28,7 @@ func explainSummary(summary pane.Summary, _ pane.Status) string {
 }
 
 // percentages are the summary columns that are not counts.
-var percentages = []string{"%", "F1", "other F1", "recall", "precision"}
+var percentages = []string{"%", "F1", "other F1", "LAS", "other LAS", "recall", "precision"}
 
 func (c Canvas) summary(summary pane.Summary) Drawing {
 	d := Drawing{Title: summary.Title, Aside: summary.Total}

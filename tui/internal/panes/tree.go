@@ -58,10 +58,13 @@ func (c Canvas) tree(tree pane.Tree) Drawing {
 	}
 	d, figure := Drawing{Title: tree.Title}, unfolded.figure(tree.Root)
 	if tree.F1 != nil {
-		d.Aside = fmt.Sprintf("F1 %.1f", *tree.F1)
+		d.Aside = fmt.Sprintf(c.status.Worded("F1 %.1f"), *tree.F1)
 	}
 	if containsNode(tree.Root, (*pane.Node).Doubtful) {
 		d.Aside = strings.TrimSpace("? doubtful  " + d.Aside)
+	}
+	if hasArcs(tree) {
+		return c.arcTree(d, tree)
 	}
 	chosen := max(c.orientation, c.orientationFor(tree))
 	if chosen == upright {
@@ -100,7 +103,11 @@ var markMeanings = map[pane.Mark]string{
 func explainNode(n *pane.Node, tokens []trees.Token) string {
 	const words = 6
 	var meaning string
-	switch {
+	switch arc, isArc := trees.ArcOf(n.Label, n.Span); {
+	case n.Word != "" && n.Label == "":
+		meaning = n.Word + " lies under the stack"
+	case isArc && n.Word == "":
+		meaning = fmt.Sprintf("%s: %s is %s", arc.Spell(tokens), trees.QuoteWord(tokens, arc.Dependent), gloss.Relation(arc.Label))
 	case n.Word != "":
 		meaning = fmt.Sprintf("%s: “%s” is %s", n.Label, n.Word, gloss.Tag(n.Label))
 	case n.Len() == 0:

@@ -79,6 +79,9 @@ func steppingHints(s State, own ...keys.Binding) []keys.Binding {
 
 // arrangeStep gives the parts of a score their columns only on a wide terminal. Elsewhere a zoom shows them.
 func arrangeStep(s State, room Room) []Band {
+	if s.Status.Arcs {
+		return arrangeArcStep(s, room)
+	}
 	const tall = 25
 	width, words := room.Width, len(s.Status.Tokens)
 	queue, beam, actions, networks := 19, 30, 38, 4

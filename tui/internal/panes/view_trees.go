@@ -3,6 +3,7 @@ package panes
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/gloss"
@@ -58,7 +59,7 @@ func treesHints(s State) []keys.Binding {
 	steps := !s.Status.TreesOnly
 	return slices.Concat(undoHints(s), paneHints(s), []keys.Binding{
 		againstKey.If(errors.MendedAt != nil), keys.Why.If(s.Status.F1 == nil && steps), meantKey.If(s.Status.F1 == nil && steps),
-		otherSentenceKey, keys.NextPane, binarizedKey.If(steps), besideKey,
+		otherSentenceKey, keys.NextPane, binarizedKey.If(steps && !s.Status.Arcs), besideKey,
 		rerankerKey.If(s.Focus != pane.NBestPane && reranked(s.Screen)),
 		keys.NextView, parserHint(s), keys.SelectWords, noteKey.If(!steps),
 	})
@@ -66,6 +67,9 @@ func treesHints(s State) []keys.Binding {
 
 // arrangeTrees gives the trees the lines that they need, and the lists the rest.
 func arrangeTrees(s State, room Room) []Band {
+	if s.Status.Arcs {
+		return arrangeArcTrees(s, room)
+	}
 	const mostRows = 17
 	width, height := room.Width, room.Height
 	readings, _ := s.Panes[pane.ReadingsPane].(pane.Readings)
@@ -136,6 +140,9 @@ var errorsPane = Pane{
 
 func explainError(list pane.Errors, _ pane.Status) string {
 	e := list.Errors[list.Selected]
+	if arc, ok := e.Arc(); ok {
+		return e.Cause + "." + cmp.Or(explainMendedAt(list), " "+arc.Label+" is "+gloss.Relation(arc.Label)+".")
+	}
 	return e.Cause + "." + cmp.Or(explainMendedAt(list), " "+e.Label+" is "+gloss.Label(e.Label)+".")
 }
 
@@ -151,14 +158,14 @@ func errorMark(e why.Error) pane.Mark {
 
 func bracketLine(e why.Error) text.Line {
 	mark := errorMark(e)
-	return text.Of(markStyles[mark], pane.Glyphs[mark]+e.Label)
+	return text.Of(markStyles[mark], pane.Glyphs[mark]+e.Name())
 }
 
 // wordsOf spells out more of a bracket's words than it comes with, where there is room.
 func (c Canvas) wordsOf(e why.Error) string {
 	const otherColumns, perWord, least = 46, 7, 7
 	if most := (c.Width - otherColumns) / perWord; most > least && c.Height < unbounded {
-		return trees.Excerpt(c.status.Tokens, e.Span, most)
+		return e.Excerpt(c.status.Tokens, most)
 	}
 	return e.Words
 }
@@ -186,11 +193,14 @@ func (c Canvas) errors(list pane.Errors) Drawing {
 			text.Format(text.Dim, "%d-%d", e.Start, e.End),
 			text.Of(text.Plain, c.wordsOf(e)),
 		}
+		if _, isArc := e.Arc(); isArc {
+			row[3] = text.Of(text.Dim, strings.TrimPrefix(e.Command(), e.Name()+" "))
+		}
 		if list.MendedAt != nil {
 			row = append(row, mendedAt(list.MendedAt[i]))
 		}
 		return row
 	}
 	mistakes := list.Errors[len(list.Errors)-1].Mistake
-	return c.listed(prose.Count(len(list.Errors), "bracket")+", "+prose.Count(mistakes, "mistake"), l)
+	return c.listed(prose.Count(len(list.Errors), c.status.Worded("bracket"))+", "+prose.Count(mistakes, "mistake"), l)
 }

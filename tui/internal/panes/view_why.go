@@ -94,7 +94,7 @@ func takeOther(s State) Request {
 	} else if answer.Wanted() {
 		verb = "require"
 	}
-	return Run("view trees", fmt.Sprintf("%s %s %d %d", verb, answer.Label, answer.Start, answer.End))
+	return Run("view trees", verb+" "+answer.Command())
 }
 
 func toggleInside(s State) Request {
@@ -135,7 +135,9 @@ func arrangeWhy(s State, room Room) []Band {
 	top, depth := min(len(whyLines(answer, width-4))+trim, height-leastBelow), 0
 	for _, name := range []pane.Name{pane.WinnerPane, pane.RepairPane} {
 		if tree, ok := s.Panes[name].(pane.Tree); ok {
-			depth = max(depth, levels(tree.Root))
+			if depth = max(depth, levels(tree.Root)); hasArcs(tree) {
+				depth = max(depth, arcPicture(tree).Height()/2)
+			}
 		}
 	}
 	bands := []Band{band(top, slot(pane.WhyPane, width)), band(height-top, halves(pane.WinnerPane, pane.RepairPane, width)...)}
@@ -173,10 +175,10 @@ func (c Canvas) why(answer pane.Why) Drawing {
 	switch {
 	case answer.Readings == nil:
 	case answer.Other == why.RunnerUp:
-		d.Title = "The choice behind " + answer.Label + " “" + answer.Words + "”"
+		d.Title = "The choice behind " + answer.Name() + " “" + answer.Words + "”"
 	default:
 		d.Title = "Why: " + cmp.Or(answer.Reason.Title(), "trying what-ifs…")
-		d.Aside = JoinAsides(fmt.Sprintf("mistake %d of %d", answer.Mistake, answer.Mistakes), prose.Count(len(answer.Brackets), "bracket"))
+		d.Aside = JoinAsides(fmt.Sprintf("mistake %d of %d", answer.Mistake, answer.Mistakes), prose.Count(len(answer.Brackets), c.status.Worded("bracket")))
 	}
 	return c.Scrolled(d, whyLines(answer, c.Width), 0)
 }
@@ -225,7 +227,7 @@ func (c Canvas) precedents(precedents pane.Precedents) Drawing {
 	const nameWidth, leastForPatterns = 14, 16
 	var d Drawing
 	names := map[string]text.Line{"parser": text.Of(text.Bad, precedents.Parser), "gold": text.Of(text.Gold, precedents.Other)}
-	if len(precedents.Cases) == 0 || c.Height >= leastForPatterns {
+	if (len(precedents.Cases) == 0 || c.Height >= leastForPatterns) && precedents.Readings.Gold.Pattern != "" {
 		d.Lines = text.Wrap(text.Dim, "`beamscope grep --count PATTERN TREEBANK` repeats each count:", c.Width)
 		for i, reading := range []why.Reading{precedents.Readings.Parser, precedents.Readings.Gold} {
 			name := names[[]string{"parser", "gold"}[i]].Fit(nameWidth)

@@ -55,7 +55,9 @@ type Report struct {
 type Side struct {
 	Name string `json:"name"`
 	parseval.Score
-	Failed int `json:"failed"`
+	Failed int      `json:"failed"`
+	UAS    *float64 `json:"uas,omitempty"` // these two are nil for phrases
+	LAS    *float64 `json:"las,omitempty"`
 }
 
 // A Change counts the wrong brackets of one class that only one output has.
@@ -125,7 +127,7 @@ func side(name string, comparisons []parseval.Comparison) Side {
 	for _, c := range comparisons {
 		totals.Add(c)
 	}
-	return Side{Name: name, Score: totals.Score, Failed: totals.Failed}
+	return Side{Name: name, Score: totals.Score, Failed: totals.Failed, UAS: totals.UAS, LAS: totals.LAS}
 }
 
 // bySpan has a row for each range of lengths that occurs in gold or in either output.
@@ -133,7 +135,7 @@ func bySpan(ctx context.Context, all pairs, o Options) ([]SpanRow, error) {
 	rows := []SpanRow{}
 	for _, lengths := range parseval.BySpan(slices.Concat(all.comparisons())) {
 		a, b := all.narrow(func(_ pair, b parseval.Bracket) bool {
-			return b.Len() >= lengths.Min && (lengths.Max == 0 || b.Len() <= lengths.Max)
+			return b.Reach() >= lengths.Min && (lengths.Max == 0 || b.Reach() <= lengths.Max)
 		}).comparisons()
 		difference, err := significance.Bootstrap(ctx, a, b, o.Resamples, o.Seed)
 		if err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/internal/tools/study/chart"
+	"github.com/beamscope/beamscope/trees/parseval"
 )
 
 // String lays the report out as tables.
@@ -27,26 +28,40 @@ func (r *Report) String() string {
 }
 
 func (r *Report) writeScores(w io.Writer) {
-	fmt.Fprintf(w, "%s, %s", prose.Count(r.Sentences, "sentence"), prose.Count(r.A.Gold, "gold bracket"))
+	fmt.Fprintf(w, "%s, %s", prose.Count(r.Sentences, "sentence"), prose.Count(r.A.Gold, r.worded("gold bracket")))
 	if r.Where != "" {
 		fmt.Fprintf(w, ", where %s", r.Where)
 	}
-	fmt.Fprintf(w, "\n\n%-5s %8s %9s %8s\n", "", "recall", "precision", "F1")
+	if r.A.LAS != nil {
+		fmt.Fprintf(w, "\n\n%-5s %8s %9s\n", "", "UAS", "LAS")
+	} else {
+		fmt.Fprintf(w, "\n\n%-5s %8s %9s %8s\n", "", "recall", "precision", "F1")
+	}
 	for i, s := range []Side{r.A, r.B} {
-		fmt.Fprintf(w, "%-5c %8.2f %9.2f %8.2f  %s", 'A'+i, s.Recall, s.Precision, s.F1, s.Name)
+		if s.LAS != nil {
+			fmt.Fprintf(w, "%-5c %8.2f %9.2f  %s", 'A'+i, *s.UAS, *s.LAS, s.Name)
+		} else {
+			fmt.Fprintf(w, "%-5c %8.2f %9.2f %8.2f  %s", 'A'+i, s.Recall, s.Precision, s.F1, s.Name)
+		}
 		if s.Failed > 0 {
 			fmt.Fprintf(w, " (%s)", prose.Count(s.Failed, "failed parse"))
 		}
 		fmt.Fprintln(w)
 	}
-	fmt.Fprintf(w, "B - A %+8.2f %+9.2f %+8.2f\n", r.B.Recall-r.A.Recall, r.B.Precision-r.A.Precision, r.Bootstrap.F1)
+	if r.A.LAS != nil {
+		fmt.Fprintf(w, "B - A %+8.2f %+9.2f\n", *r.B.UAS-*r.A.UAS, *r.B.LAS-*r.A.LAS)
+	} else {
+		fmt.Fprintf(w, "B - A %+8.2f %+9.2f %+8.2f\n", r.B.Recall-r.A.Recall, r.B.Precision-r.A.Precision, r.Bootstrap.F1)
+	}
 }
+
+func (r *Report) worded(text string) string { return parseval.Worded(r.A.LAS != nil, text) }
 
 func (r *Report) writeTests(w io.Writer) {
 	m, b := r.McNemar, r.Bootstrap
 	fmt.Fprintf(w, "\nMcNemar    χ² = %.2f with the continuity correction, %s\n", m.Statistic, pValue(m.P))
-	fmt.Fprintf(w, "           gold brackets found by A alone: %s; by B alone: %s\n", prose.Number(m.OnlyA), prose.Number(m.OnlyB))
-	fmt.Fprintf(w, "Bootstrap  F1 %+.2f, 95%% interval %+.2f to %+.2f, %s\n", b.F1, b.Low, b.High, pValue(b.P))
+	fmt.Fprintf(w, r.worded("           gold brackets found by A alone: %s; by B alone: %s\n"), prose.Number(m.OnlyA), prose.Number(m.OnlyB))
+	fmt.Fprintf(w, r.worded("Bootstrap  F1 %+.2f, 95%% interval %+.2f to %+.2f, %s\n"), b.F1, b.Low, b.High, pValue(b.P))
 	fmt.Fprintf(w, "           %s of the sentences, seed %d\n", prose.Count(r.Resamples, "resample"), r.Seed)
 }
 
@@ -59,11 +74,11 @@ func pValue(p float64) string {
 
 func (r *Report) writeClasses(w io.Writer) {
 	if len(r.Classes) == 0 {
-		fmt.Fprintln(w, "\nA and B have the same wrong brackets.")
+		fmt.Fprintln(w, r.worded("\nA and B have the same wrong brackets."))
 		return
 	}
 	row := func(c Change) { fmt.Fprintf(w, "%-22s %7d %7d %+7d\n", c.Class, c.Mended, c.Broken, c.Mended-c.Broken) }
-	fmt.Fprintf(w, "\n%-22s %7s %7s %7s\n", "brackets, from A to B", "mended", "broken", "net")
+	fmt.Fprintf(w, "\n%-22s %7s %7s %7s\n", r.worded("brackets, from A to B"), "mended", "broken", "net")
 	total := Change{Class: "all"}
 	for _, change := range r.Classes {
 		row(change)
@@ -76,7 +91,7 @@ func (r *Report) writeSpans(w io.Writer) {
 	if r.RareSpans {
 		fmt.Fprintf(w, "\nOnly spans with a rare word:")
 	}
-	fmt.Fprintf(w, "\n%-11s %7s %8s %8s %8s  %s\n", "span length", "gold", "F1 of A", "F1 of B", "B - A", "95% interval")
+	fmt.Fprintf(w, "\n%-11s %7s %8s %8s %8s  %s\n", r.worded("span length"), "gold", r.worded("F1 of A"), r.worded("F1 of B"), "B - A", "95% interval")
 	for _, row := range r.Spans {
 		fmt.Fprintf(w, "%-11s %7d %8.2f %8.2f %+8.2f  %+.2f to %+.2f\n", row.Name, row.A.Gold, row.A.F1, row.B.F1, row.F1, row.Low, row.High)
 	}
@@ -90,8 +105,9 @@ func (r *Report) Plot(format string) ([]byte, error) {
 		return nil, errNoSpans
 	}
 	p := axes(r.Spans)
+	p.X.Label.Text = r.worded(p.X.Label.Text)
 	p.Title.Text = fmt.Sprintf("%s\nA: %s     B: %s", r.title(), ending(r.A.Name), ending(r.B.Name))
-	p.Y.Label.Text = "F1 of B less F1 of A, with 95% interval"
+	p.Y.Label.Text = r.worded("F1 of B less F1 of A, with 95% interval")
 	if _, err := addDifferences(p, r.Spans, 0, chart.Pens[0]); err != nil {
 		return nil, err
 	}
@@ -159,7 +175,7 @@ func roundTicks(low, high float64) []plot.Tick {
 }
 
 func (r *Report) title() string {
-	title := []string{"F1 difference by span length"}
+	title := []string{r.worded("F1 difference by span length")}
 	if r.RareSpans {
 		title = append(title, "for spans with a rare word")
 	}

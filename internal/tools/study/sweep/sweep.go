@@ -43,6 +43,8 @@ type Point struct {
 	Beam   int      `json:"beam"`
 	Lambda *float64 `json:"lambda,omitempty"`
 	F1     float64  `json:"f1"`
+	UAS    *float64 `json:"uas,omitempty"` // these two are nil for phrases
+	LAS    *float64 `json:"las,omitempty"`
 	// OracleF1 is the F1 if each sentence got the tree of its final beam that has the best F1.
 	OracleF1 float64 `json:"oracle_f1"`
 	// Wrong counts the sentences with a wrong bracket, and SearchErrors those among
@@ -105,7 +107,7 @@ func (s *Sweep) Run(ctx context.Context, gold []*trees.Tree, progress func(done 
 		for i, o := range outcomes {
 			parses[i].Add(o.parse)
 			oracles[i].Add(o.oracle)
-			report.Points[i].add(o, parses[i].F1, oracles[i].F1)
+			report.Points[i].add(o, parses[i], oracles[i].F1)
 		}
 		progress(report.Sentences + report.Skipped)
 	}
@@ -115,8 +117,9 @@ func (s *Sweep) Run(ctx context.Context, gold []*trees.Tree, progress func(done 
 	return report, nil
 }
 
-func (p *Point) add(o outcome, f1, oracleF1 float64) {
-	p.F1, p.OracleF1, p.Seconds = f1, oracleF1, p.Seconds+o.took.Seconds()
+func (p *Point) add(o outcome, totals parseval.Totals, oracleF1 float64) {
+	p.UAS, p.LAS = totals.UAS, totals.LAS
+	p.F1, p.OracleF1, p.Seconds = totals.F1, oracleF1, p.Seconds+o.took.Seconds()
 	if o.searchError {
 		p.SearchErrors++
 	}
@@ -192,6 +195,8 @@ func marginOverGold(ctx context.Context, decoder contract.Decoder, parse contrac
 	return scores[0] - scores[1], nil
 }
 
+func (r *Report) worded(text string) string { return parseval.Worded(r.Points[0].LAS != nil, text) }
+
 // setting names what varies.
 func (r *Report) setting() string {
 	if r.Scorer == "" {
@@ -210,21 +215,26 @@ func (p Point) value() string {
 // String returns the report as a table, with a row for each point.
 func (r *Report) String() string {
 	var text strings.Builder
-	width := len([]rune(r.setting()))
-	fmt.Fprintf(&text, "%s %8s %10s %8s %16s %9s\n", r.setting(), "F1", "oracle F1", "wrong", "search errors", "seconds")
+	width, uasHeading := len([]rune(r.setting())), ""
+	if r.Points[0].UAS != nil {
+		uasHeading = fmt.Sprintf(" %8s", "UAS")
+	}
+	fmt.Fprintf(&text, "%s%s %8s %10s %8s %16s %9s\n", r.setting(), uasHeading, r.worded("F1"), r.worded("oracle F1"), "wrong", "search errors", "seconds")
 	for _, p := range r.Points {
 		searchErrors := fmt.Sprintf("%s (%.1f%%)", prose.Number(p.SearchErrors), p.SearchShare)
-		fmt.Fprintf(&text, "%*s %8.2f %10.2f %8s %16s %9.2f\n",
-			width, p.value(), p.F1, p.OracleF1, prose.Number(p.Wrong), searchErrors, p.Seconds)
+		if fmt.Fprintf(&text, "%*s", width, p.value()); p.UAS != nil {
+			fmt.Fprintf(&text, " %8.2f", *p.UAS)
+		}
+		fmt.Fprintf(&text, " %8.2f %10.2f %8s %16s %9.2f\n", p.F1, p.OracleF1, prose.Number(p.Wrong), searchErrors, p.Seconds)
 	}
-	fmt.Fprintf(&text, "\nOf %s, \"wrong\" counts those with a wrong bracket. One is a\n"+
+	fmt.Fprintf(&text, "\nOf %s, \"wrong\" counts those with a wrong "+r.worded("bracket")+". One is a\n"+
 		"search error if its gold tree outscores its parse.\n", prose.Count(r.Sentences, "sentence"))
 	return text.String()
 }
 
 // Plot draws the F1s, the search errors and the time, one under another, in one of chart.Formats.
 func (r *Report) Plot(format string) ([]byte, error) {
-	accuracy, errors, time := r.panel("F1"), r.panel("Search errors, % of wrong"), r.panel("Seconds")
+	accuracy, errors, time := r.panel(r.worded("F1")), r.panel("Search errors, % of wrong"), r.panel("Seconds")
 	accuracy.Title.Text = fmt.Sprintf("%s, by %s", prose.Count(r.Sentences, "sentence"), r.setting())
 	time.X.Label.Text = r.setting()
 	for _, series := range []struct {

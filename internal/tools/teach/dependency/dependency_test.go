@@ -66,7 +66,7 @@ func lengths(t *testing.T, system System, gold *Tree, taken []string) (found []i
 		next, _ := system.Follow(gold, append(slices.Clone(taken), action))
 		left, right, _ := state.Pair()
 		isLateShift := system == ArcStandard && action == Shift &&
-			(gold.links(left, right) || gold.links(right, left)) && !slices.Contains(gold.Heads[state.Front-1:], right)
+			(gold.links(left, right) || gold.links(right, left)) && !slices.Contains(gold.Heads[state.Front()-1:], right)
 		if (next.Harm(len(taken)+1) == "") != isLateShift {
 			t.Fatalf("%s on %v after %q: %s has no true explanation", system, gold, taken, action)
 		}
@@ -152,7 +152,8 @@ func FuzzCoNLLU(f *testing.F) {
 				continue
 			}
 			tree.Text(tree.Arcs(), 20)
-			if _, exact := newOracle(tree).complete(ArcEager.Start(tree.Len())); exact != (tree.Projective() == nil) {
+			start := ArcEager.Start(tree.Len())
+			if _, exact := (oracle{tree, start.Oracle(tree.Arcs())}).complete(start); exact != (tree.Projective() == nil) {
 				t.Errorf("the oracle builds %v: %v", tree, exact)
 			}
 		}

@@ -41,7 +41,7 @@ func (p Path) Barred(step int, action string) string { return p.States[step].Bar
 // State returns a step in the shape that every parser has. The stack holds bare words.
 func (p Path) State(step int) contract.State {
 	s := p.States[step]
-	state := contract.State{Next: s.Front - 1, Finished: s.Finished()}
+	state := contract.State{Next: s.Front() - 1, Finished: s.Finished()}
 	for _, word := range s.Stack() {
 		state.Stack = append(state.Stack, p.nodes[word])
 	}
@@ -82,15 +82,15 @@ func (p Path) Describe(step int) string {
 	arc, made := p.Made(step)
 	switch {
 	case p.Actions[step-1] == Shift:
-		return fmt.Sprintf("shifted %s from the queue onto the stack.", quote(before.Front))
+		return fmt.Sprintf("shifted %s from the queue onto the stack.", quote(before.Front()))
 	case !made:
-		return fmt.Sprintf("removed %s from the stack.", quote(before.top.word))
+		return fmt.Sprintf("removed %s from the stack.", quote(slices.Max(before.Stack())))
 	}
 	text, then := fmt.Sprintf("made %s depend on %s", quote(arc.Dependent), quote(arc.Head)), "leaves the stack"
 	if arc.Label != "" {
 		text += " as " + arc.Label
 	}
-	if p.States[step].Front > before.Front {
+	if p.States[step].Front() > before.Front() {
 		then = "moves onto the stack"
 	}
 	return fmt.Sprintf("%s. Now %s %s.", text, quote(arc.Dependent), then)
@@ -110,8 +110,8 @@ func (p Path) Harm(step int) string {
 		return strings.Join(sentences, " ")
 	}
 	cause := fmt.Sprintf("Once %s is off the stack, it can take no more dependents", gold.Quote(lost[0].Head))
-	if p.States[step].Front > before.Front {
-		cause = fmt.Sprintf("Once %s is on the stack, it can get no arc with a word beneath it", gold.Quote(before.Front))
+	if p.States[step].Front() > before.Front() {
+		cause = fmt.Sprintf("Once %s is on the stack, it can get no arc with a word beneath it", gold.Quote(before.Front()))
 	}
 	return strings.Join(append(sentences, fmt.Sprintf("%s, so %s.", cause, p.impossible(lost))), " ")
 }

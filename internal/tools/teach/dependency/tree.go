@@ -1,5 +1,4 @@
-// Package dependency has dependency trees, and the two transition systems that courses teach for them.
-// It serves teaching only: no model scores these actions.
+// Package dependency has what practice needs of dependency trees: their form in a record, and feedback on each action.
 //
 // Words are numbered from 1, as in CoNLL-U, and 0 is ROOT.
 package dependency
@@ -8,17 +7,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/trees"
+	"github.com/beamscope/beamscope/trees/draw"
 	"github.com/beamscope/beamscope/trees/heads"
 )
 
 // Root is the number of the word that stands before every sentence.
-const Root = 0
+const Root = trees.Root
 
 // A Tree gives each word of a sentence a head. Records of practice hold it as JSON.
 type Tree struct {
@@ -31,18 +31,18 @@ type Tree struct {
 }
 
 // An Arc leads from a head to a word that depends on it.
-type Arc struct {
-	Head, Dependent int
-	Label           string
-}
-
-func (a Arc) left() int  { return min(a.Head, a.Dependent) }
-func (a Arc) right() int { return max(a.Head, a.Dependent) }
+type Arc = trees.Arc
 
 // FromPhrases reads dependencies off a constituency tree. In each phrase, the
-// head words of the other children depend on that of the head child.
+// head words of the other children depend on that of the head child. A dependency tree keeps its own.
 func FromPhrases(tree *trees.Tree, rules *heads.Rules) *Tree {
 	t := &Tree{Words: trees.Words(tree.Tokens()), Heads: make([]int, tree.Len())}
+	if tree.HasArcs() {
+		for i, arc := range tree.Arcs() {
+			t.Heads[i], t.Labels = arc.Head, append(t.Labels, arc.Label)
+		}
+		return t
+	}
 	t.attachChildren(tree, rules)
 	return t
 }
@@ -176,48 +176,25 @@ func (t *Tree) String() string {
 	return strings.Join(words, " ")
 }
 
-// A wordError is a fault in the arc to one word.
-type wordError struct {
-	word    int
-	message string
-}
-
-func (e wordError) Error() string { return e.message }
-
 // Check says why the heads make no tree.
 func (t *Tree) Check() error {
 	if t == nil || t.Len() == 0 || len(t.Heads) != t.Len() || len(t.Labels) > 0 && len(t.Labels) != t.Len() {
 		return errors.New("it needs words, and a head for each of them")
 	}
-	for i, head := range t.Heads {
-		if head < Root || head > t.Len() {
-			const format = "the head of %s is %d, and heads run from 0 to %d here"
-			return wordError{i + 1, fmt.Sprintf(format, t.Quote(i+1), head, t.Len())}
-		}
-	}
-	visitor := make([]int, t.Len()+1) // the first word whose way to ROOT went through each
-	for start := 1; start <= t.Len(); start++ {
-		word := start
-		for word != Root && visitor[word] == 0 {
-			visitor[word], word = start, t.Heads[word-1]
-		}
-		if visitor[word] == start {
-			return wordError{word, fmt.Sprintf("the heads from %s go round in a circle, and never reach 0", t.Quote(word))}
-		}
-	}
-	return nil
+	_, err := trees.CheckArcs(t.Arcs(), t.Quote)
+	return err
 }
 
 // Projective returns nil if no two arcs cross. Neither system can build any other tree.
 func (t *Tree) Projective() error {
 	arcs := t.Arcs()
-	slices.SortFunc(arcs, func(a, b Arc) int { return cmp.Or(a.left()-b.left(), b.right()-a.right()) })
+	slices.SortFunc(arcs, func(a, b Arc) int { return cmp.Or(a.Left()-b.Left(), b.Right()-a.Right()) })
 	var open []Arc // each within the one before
 	for _, arc := range arcs {
-		for len(open) > 0 && open[len(open)-1].right() <= arc.left() {
+		for len(open) > 0 && open[len(open)-1].Right() <= arc.Left() {
 			open = open[:len(open)-1]
 		}
-		if last := len(open) - 1; last >= 0 && open[last].right() < arc.right() {
+		if last := len(open) - 1; last >= 0 && open[last].Right() < arc.Right() {
 			return fmt.Errorf("it is non-projective, since the arc %s crosses %s", t.QuoteArc(open[last]), t.QuoteArc(arc))
 		}
 		open = append(open, arc)
@@ -237,29 +214,29 @@ func (t *Tree) Mention() string {
 
 // FromCoNLLU returns the tree of a sentence that was read as CoNLL-U. An error starts with its line.
 func FromCoNLLU(sentence input.Sentence) (*Tree, error) {
-	t := &Tree{ID: sentence.ID}
-	for i, link := range sentence.Links {
-		head, err := strconv.Atoi(link.Head)
-		if err != nil {
-			const format = "%d: the seventh column has %.20q, where the number of the word's head should be"
-			return nil, fmt.Errorf(format, link.Line, link.Head)
+	tree, line, err := trees.FromLinks(sentence.Tokens, sentence.Links)
+	if err != nil {
+		return nil, fmt.Errorf("%d: %w", line, err)
+	}
+	t := &Tree{ID: sentence.ID, Words: trees.Words(sentence.Tokens)}
+	for _, arc := range tree.Arcs() {
+		if arc.Label == "_" {
+			arc.Label = ""
 		}
-		label := strings.Join(strings.Fields(link.Relation), "_") // an action holds it as one word
-		if label == "_" {
-			label = ""
-		}
-		t.Words, t.Heads = append(t.Words, sentence.Tokens[i].Word), append(t.Heads, head)
-		t.Labels = append(t.Labels, label)
+		t.Heads, t.Labels = append(t.Heads, arc.Head), append(t.Labels, arc.Label)
 	}
 	if !slices.ContainsFunc(t.Labels, func(label string) bool { return label != "" }) {
 		t.Labels = nil
 	}
-	if err := t.Check(); err != nil {
-		line := sentence.Line
-		if fault, ok := errors.AsType[wordError](err); ok {
-			line = sentence.Links[fault.word-1].Line
-		}
-		return nil, fmt.Errorf("%d: %w", line, err)
-	}
 	return t, nil
+}
+
+// Lines yields the lines of a picture of arcs over a tree's words, as plain text in strips of a width.
+func (t *Tree) Lines(arcs []Arc, width int) iter.Seq[string] {
+	return draw.Plain(t.Tokens(), arcs).Lines(width)
+}
+
+// Text joins what Lines yields. The last line has no newline.
+func (t *Tree) Text(arcs []Arc, width int) string {
+	return strings.Join(slices.Collect(t.Lines(arcs, width)), "\n")
 }

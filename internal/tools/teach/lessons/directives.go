@@ -37,6 +37,10 @@ var directives = []directive{
 		}
 		return nil
 	}},
+	{"parser", inHeader, func(r *reader, text string) error {
+		r.lesson.options.Parser, r.lesson.scorersLine = parsing.System(text), r.line
+		return nil
+	}},
 	{"scorers", inHeader, func(r *reader, text string) error {
 		r.lesson.options.Scorers = strings.Fields(strings.ReplaceAll(text, ",", " "))
 		r.lesson.scorersLine = r.line

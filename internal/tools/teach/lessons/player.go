@@ -10,6 +10,8 @@ import (
 
 	"github.com/beamscope/beamscope/internal/tools/teach/starter"
 	"github.com/beamscope/beamscope/internal/tools/teach/watch"
+	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/english/ud"
 	"github.com/beamscope/beamscope/sessions"
 	"github.com/beamscope/beamscope/sessions/pane"
 )
@@ -36,10 +38,17 @@ type stage struct {
 	values   map[string]any
 }
 
-// Start opens a session on the bundled examples, with the scorers, tags and training data that the lesson asks for.
+// Start opens a session on the bundled examples, with the parser, scorers, tags and training data that the lesson asks for.
 // The lesson begins when a page is opened.
 func Start(ctx context.Context, lesson *Lesson, config sessions.Config) (*Player, error) {
 	config.Options.Scorers, config.Options.Tags = lesson.options.Scorers, lesson.options.Tags
+	if config.Options.Parser = lesson.options.Parser; config.Options.Parser.BuildsArcs() && !config.Model.BuildsArcs() {
+		model, err := ud.Model()
+		if err != nil {
+			return nil, err
+		}
+		config.Model, config.ModelPath = model, parsing.UDName
+	}
 	if lesson.trainLine > 0 {
 		path, err := starter.TrainingFile()
 		if err != nil {

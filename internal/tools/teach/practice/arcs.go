@@ -15,20 +15,34 @@ import (
 
 // An arcExercise builds a dependency tree. An arc's label may be left out, but one that is given must be gold's.
 type arcExercise struct {
-	system dependency.System
-	tree   *dependency.Tree
-	labels []string // of all the trees
-	oracle []string
-	hidden bool
+	system   dependency.System
+	tree     *dependency.Tree
+	labels   []string // of all the trees
+	oracle   []string
+	hidden   bool
+	labelled bool // no label may be left out
 }
 
 // newArcExercise fails if the tree is not projective.
-func newArcExercise(notation Notation, labels []string, tree *dependency.Tree, hidden bool) (*arcExercise, error) {
+func newArcExercise(notation Notation, labels []string, tree *dependency.Tree, config Config) (*arcExercise, error) {
 	if err := tree.Projective(); err != nil {
 		return nil, err
 	}
 	system := dependency.System(notation)
-	return &arcExercise{system, tree, labels, system.Oracle(tree), hidden}, nil
+	e := &arcExercise{system, tree, labels, system.Oracle(tree), config.HideGold, config.Labelled}
+	if !e.labelled {
+		return e, nil
+	}
+	if len(tree.Labels) == 0 || slices.Contains(tree.Labels, "") {
+		return nil, errors.New("its arcs have no labels to ask for, as those of CoNLL-U do")
+	}
+	p, err := system.Follow(tree, slices.Clone(e.oracle))
+	for step := range len(p.States) - 1 {
+		if arc, made := p.Made(step + 1); made {
+			e.oracle[step] += " " + arc.Label
+		}
+	}
+	return e, err
 }
 
 func (e *arcExercise) tokens() []trees.Token    { return e.tree.Tokens() }
@@ -57,10 +71,14 @@ func (e *arcExercise) read(typed string, _ []*contract.Node) (string, error) {
 	}
 	label, known := among(e.labels, parts[2])
 	switch {
+	case parts[2] == "" && e.labelled:
+		return "", fmt.Errorf("give the arc its label too, as in %s %s. Tab lists the labels", action, e.labels[0])
 	case parts[2] == "":
 		return action, nil
 	case len(e.labels) == 0:
 		return "", fmt.Errorf("these arcs have no labels; type %s alone", action)
+	case !known && e.labelled:
+		return "", fmt.Errorf("no arc is labelled %s. Tab lists the labels", parts[2])
 	case !known:
 		return "", fmt.Errorf("no arc is labelled %s. Tab lists the labels, and you may leave the label out", parts[2])
 	}
@@ -71,7 +89,7 @@ func isArc(action string) bool { return action == dependency.LeftArc || action =
 
 func (e *arcExercise) has(action string) bool {
 	kind, label, labelled := strings.Cut(action, " ")
-	return slices.Contains(e.system.Actions(), kind) && (!labelled || isArc(kind) && label != "")
+	return slices.Contains(e.system.Actions(), kind) && (!labelled || isArc(kind) && label != "") && !(e.labelled && isArc(action))
 }
 
 func (e *arcExercise) offers(typed string, _ int) []string {
@@ -90,7 +108,7 @@ func (e *arcExercise) rights(taken []string) []string {
 	if err != nil {
 		return nil
 	}
-	return p.States[len(taken)].Rights(e.tree)
+	return slices.DeleteFunc(p.States[len(taken)].Rights(e.tree), func(action string) bool { return !e.has(action) })
 }
 
 func (e *arcExercise) replay(taken []string) (path, error) {

@@ -33,6 +33,7 @@ type Config struct {
 	HeadRules *heads.Rules
 	// HideGold shows only the words, judges no action, and scores the finished tree.
 	HideGold bool
+	Labelled bool    // each arc must be given its label
 	Record   *Record // may be nil
 }
 
@@ -164,7 +165,7 @@ func (c *Course) stage(notation Notation) ([]*attempt, error) {
 func (c *Course) exercises(notation Notation) (func(index int) (exercise, error), error) {
 	if notation.HasArcs() {
 		labels := c.arcLabels()
-		return func(i int) (exercise, error) { return newArcExercise(notation, labels, c.arcs()[i], c.config.HideGold) }, nil
+		return func(i int) (exercise, error) { return newArcExercise(notation, labels, c.arcs()[i], c.config) }, nil
 	}
 	if len(c.config.Trees) == 0 {
 		return nil, errors.New("CoNLL-U has no phrases, so the actions for it are arc-standard and arc-eager")

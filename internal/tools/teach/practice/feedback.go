@@ -78,15 +78,14 @@ func (a *attempt) judge(action string, verdict Verdict) Feedback {
 
 // otherWay tells a student where they first leave the usual derivation for another that is as good.
 func (a *attempt) otherWay(before []string, action string) string {
-	bare := func(action string) string { return action }
-	if a.notation.HasArcs() {
-		bare = func(action string) string { return strings.Fields(action)[0] } // with no label
+	bare := func(actions ...string) []string { // with no labels
+		actions = slices.Clone(actions)
+		for i := 0; a.notation.HasArcs() && i < len(actions); i++ {
+			actions[i] = strings.Fields(actions[i])[0]
+		}
+		return actions
 	}
-	taken := make([]string, len(before))
-	for i, earlier := range before {
-		taken[i] = bare(earlier)
-	}
-	if own := following(a.gold(), taken); own != nil && own[0] != bare(action) {
+	if own := following(bare(a.gold()...), bare(before...)); own != nil && own[0] != bare(action)[0] {
 		return " " + fmt.Sprintf(a.notation.guide().otherWay, own[0])
 	}
 	return ""

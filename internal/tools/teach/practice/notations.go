@@ -154,6 +154,9 @@ func (n Notation) dependsOnModel() bool {
 
 // usualNotation returns the notation to start in with a parser.
 func usualNotation(parser parsing.System) (Notation, error) {
+	if parser.BuildsArcs() {
+		return Notation(parser), nil
+	}
 	at := slices.IndexFunc(guides, func(g guide) bool { return g.parser == parser })
 	if at < 0 {
 		return "", fmt.Errorf("the %s parser's actions cannot be practised", parser)

@@ -26,6 +26,7 @@ type content struct {
 	ModelHash string             `json:"model_sha256"`
 	Notation  Notation           `json:"actions"` // the one last in use
 	HideGold  bool               `json:"hide_gold,omitempty"`
+	Labelled  bool               `json:"labelled,omitempty"`
 	Trees     []string           `json:"trees"`
 	Arcs      []*dependency.Tree `json:"arcs,omitempty"`
 	Attempts  []logged           `json:"attempts"`
@@ -94,7 +95,7 @@ func (c *Course) save() error {
 		now.ModelHash, now.Trees = c.config.Model.Hash(), spelt(c.config.Trees)
 	}
 	now.Version, now.Notation, now.HideGold = Format.Version, c.notation, c.config.HideGold
-	now.Arcs, now.Attempts = nil, []logged{}
+	now.Labelled, now.Arcs, now.Attempts = c.config.Labelled, nil, []logged{}
 	for _, notation := range Notations() {
 		for _, a := range c.stages[notation] {
 			if len(a.log) > 0 {
@@ -134,7 +135,10 @@ func (c *Course) replay(record content) error {
 	if c.config.HideGold && !record.HideGold && len(record.Attempts) > 0 {
 		return errors.New("it holds work that was done with gold shown; leave out --hide-gold to go on with that, or record in another file")
 	}
-	c.config.HideGold = c.config.HideGold || record.HideGold
+	if c.config.Labelled && !record.Labelled && len(record.Attempts) > 0 {
+		return errors.New("it holds work that needed no labels; leave out --labels to go on with that, or record in another file")
+	}
+	c.config.HideGold, c.config.Labelled = c.config.HideGold || record.HideGold, c.config.Labelled || record.Labelled
 	for _, work := range record.Attempts {
 		if err := c.redo(work); err != nil {
 			if _, same := c.config.Model.As(record.ModelHash); !same && work.Notation.dependsOnModel() {
@@ -268,6 +272,10 @@ func (g *Grader) asAssigned(done *Course) (*Course, error) {
 	for _, notation := range done.worked() {
 		if !counts(notation) {
 			g.Warn(fmt.Sprintf("%s: its work with %s actions was not assigned, and does not count", path, notation))
+			continue
+		}
+		if config.Labelled && !done.config.Labelled && notation.HasArcs() {
+			g.Warn(fmt.Sprintf("%s: its work with %s actions was done without --labels, and does not count", path, notation))
 			continue
 		}
 		if config.HideGold != done.config.HideGold {

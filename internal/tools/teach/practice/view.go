@@ -261,9 +261,12 @@ func addArcs(d *pane.Derivation, p arcPath) {
 		all = append(all, p.Gold.Spell(arc))
 	}
 	d.Tree, d.Picture = strings.Join(all, "; "), func() string { return p.Gold.Text(p.Gold.Arcs(), pageWidth) }
+	made := []trees.Arc{}
 	for step := range d.Steps {
-		if arc, made := p.Made(step); made {
+		if arc, ok := p.Made(step); ok {
 			d.Steps[step].Arc = p.Gold.Spell(arc)
+			made = append(made, arc)
 		}
+		d.Steps[step].Arcs = slices.Clip(made)
 	}
 }

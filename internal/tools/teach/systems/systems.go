@@ -142,7 +142,7 @@ func OfArcs(tree *dependency.Tree) (*Comparison, error) {
 		}
 		run := Run{Name: string(system), Actions: path.Actions, Arcs: &path, Steps: path}
 		for _, state := range path.States {
-			run.read = append(run.read, state.Front-1)
+			run.read = append(run.read, state.Front()-1)
 		}
 		c.Runs = append(c.Runs, run)
 	}

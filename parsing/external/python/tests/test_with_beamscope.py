@@ -85,3 +85,16 @@ def test_what_is_no_tree_of_the_words_is_named(beamscope, tree, message):
     done = beamscope(["-c", TREES % (tree, "parse")], "parse", text="Owls hunt.")
     assert done.returncode == 1
     assert message in done.stderr
+
+
+CHAIN = """
+from beamscope import serve_dependencies
+
+serve_dependencies(lambda words, tags: [(i, "dep" if i else "root") for i in range(len(words))], ignores_tags=True)
+"""
+
+
+def test_dependencies_are_served(beamscope):
+    done = beamscope(["-c", CHAIN], "parse", "--input", "tagged", text="(/PUNCT Owls/NOUN\n")
+    rows = [line.split("\t") for line in done.stdout.splitlines() if line[:1].isdigit()]
+    assert [(row[1], row[3], row[6], row[7]) for row in rows] == [("(", "PUNCT", "0", "root"), ("Owls", "NOUN", "1", "dep")]

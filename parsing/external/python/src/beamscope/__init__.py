@@ -2,6 +2,6 @@
 
 from beamscope.protocol import serve
 from beamscope.scorer import Hidden, Scorer, Scores
-from beamscope.trees import Sentence, serve_trees
+from beamscope.trees import Arc, Sentence, serve_dependencies, serve_trees
 
-__all__ = ["Hidden", "Scorer", "Scores", "Sentence", "serve", "serve_trees"]
+__all__ = ["Arc", "Hidden", "Scorer", "Scores", "Sentence", "serve", "serve_dependencies", "serve_trees"]

@@ -1,6 +1,7 @@
-package dependency
+package draw
 
 import (
+	"io"
 	"iter"
 	"slices"
 	"strings"
@@ -8,15 +9,22 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // A Stroke is an arc to draw. Its Style, like a word's, is a number whose meaning is the caller's.
 type Stroke struct {
-	Arc
+	trees.Arc
 	Style int
 }
 
-// A Picture has arcs over words. An arc leaves from beside its head's middle, and ends in an arrow:
+// A Word stands under the arcs, and over its tag if it has one.
+type Word struct {
+	Text, Tag       string
+	Style, TagStyle int
+}
+
+// An ArcPicture has arcs over words. An arc leaves from beside its head's middle, and ends in an arrow:
 //
 //	   ┌───root───┐┌──obj──┐
 //	   │   ┌nsubj┐││  ┌det┐│
@@ -24,11 +32,12 @@ type Stroke struct {
 //	ROOT John    has  a   dog
 //
 // Its area can be the square of the sentence's length, so it draws only the cells that are asked for.
-type Picture struct {
+type ArcPicture struct {
 	Width   int
 	Middles []int // the column of each word, from ROOT's
 
 	levels []level  // from the bottom: the words, the arrows, and then the arcs of each height
+	tags   level    // under those
 	posts  [][]post // by column, the lowest first
 }
 
@@ -49,20 +58,19 @@ const wordLevel, arrowLevel = 0, 1
 // lineGlyphs has the glyph for each set of sides that a line reaches: the bits are north, south, west and east.
 var lineGlyphs = strings.Split(" │││─┘┐┤─└┌├─┴┬┼", "")
 
-// Draw lays arcs out over a tree's words. wordStyle may be nil.
-func (t *Tree) Draw(strokes []Stroke, wordStyle func(word int) int) Picture {
+// Arcs lays arcs out over some words, of which ROOT is the first.
+func Arcs(words []Word, strokes []Stroke) ArcPicture {
 	strokes = slices.Clone(strokes)
-	slices.SortStableFunc(strokes, func(a, b Stroke) int { return (a.right() - a.left()) - (b.right() - b.left()) })
-	p := t.spaceWords(strokes)
+	slices.SortStableFunc(strokes, func(a, b Stroke) int { return (a.Right() - a.Left()) - (b.Right() - b.Left()) })
+	p := spaceWords(words, strokes)
 	p.levels, p.posts = make([]level, arrowLevel+1), make([][]post, p.Width)
-	for word, middle := range p.Middles {
-		shown := textRun(t.Word(word))
-		if shown.start, shown.end = middle-shown.end/2, middle-shown.end/2+shown.end; wordStyle != nil {
-			shown.style = wordStyle(word)
+	for i, word := range words {
+		p.levels[wordLevel].texts = append(p.levels[wordLevel].texts, centred(word.Text, p.Middles[i], word.Style))
+		if word.Tag != "" {
+			p.tags.texts = append(p.tags.texts, centred(word.Tag, p.Middles[i], word.TagStyle))
 		}
-		p.levels[wordLevel].texts = append(p.levels[wordLevel].texts, shown)
 	}
-	heights := heightsOf(strokes, t.Len())
+	heights := Heights(strokes, len(words))
 	p.levels = append(p.levels, make([]level, slices.Max(append(heights, 0)))...)
 	for i, stroke := range strokes {
 		head, dependent := p.ends(stroke.Arc)
@@ -88,8 +96,13 @@ func textRun(text string) run {
 	return run{end: ansi.StringWidth(text), text: text}
 }
 
+func centred(text string, middle, style int) run {
+	r := textRun(text)
+	return run{middle - r.end/2, middle - r.end/2 + r.end, style, r.text}
+}
+
 // ends returns the columns at which an arc meets its head and its dependent.
-func (p Picture) ends(arc Arc) (head, dependent int) {
+func (p ArcPicture) ends(arc trees.Arc) (head, dependent int) {
 	if arc.Dependent < arc.Head {
 		return p.Middles[arc.Head] - 1, p.Middles[arc.Dependent]
 	}
@@ -97,18 +110,18 @@ func (p Picture) ends(arc Arc) (head, dependent int) {
 }
 
 // spaceWords sets the words far enough apart for the arcs' labels. It takes the shortest arcs first.
-func (t *Tree) spaceWords(strokes []Stroke) Picture {
+func spaceWords(words []Word, strokes []Stroke) ArcPicture {
 	const narrowest = 3 // an arrow, and an arc on each side of it
-	var p Picture
-	for word := range t.Len() + 1 {
-		width := max(textRun(t.Word(word)).end, narrowest)
+	var p ArcPicture
+	for _, word := range words {
+		width := max(textRun(word.Text).end, textRun(word.Tag).end, narrowest)
 		p.Middles, p.Width = append(p.Middles, p.Width+width/2), p.Width+width+1
 	}
 	for _, stroke := range strokes {
 		head, dependent := p.ends(stroke.Arc)
 		room := max(head, dependent) - min(head, dependent) - 1
 		if lack := textRun(stroke.Label).end - room; lack > 0 {
-			for word := stroke.right(); word <= t.Len(); word++ {
+			for word := stroke.Right(); word < len(words); word++ {
 				p.Middles[word] += lack
 			}
 			p.Width += lack
@@ -118,11 +131,11 @@ func (t *Tree) spaceWords(strokes []Stroke) Picture {
 	return p
 }
 
-// heightsOf puts each arc just above the shorter ones that it spans.
-func heightsOf(strokes []Stroke, words int) []int {
+// Heights puts each arc just above the earlier ones that it spans, so the shortest must come first.
+func Heights(strokes []Stroke, words int) []int {
 	heights, overGap := make([]int, len(strokes)), make([]int, words)
 	for i, stroke := range strokes {
-		spanned := overGap[stroke.left():stroke.right()]
+		spanned := overGap[stroke.Left():stroke.Right()]
 		heights[i] = slices.Max(spanned) + 1
 		for gap := range spanned {
 			spanned[gap] = heights[i]
@@ -132,7 +145,7 @@ func heightsOf(strokes []Stroke, words int) []int {
 }
 
 // addLabel puts an arc's label in its middle, unless it would hide an arc that crosses there.
-func (p Picture) addLabel(level int, stroke Stroke) {
+func (p ArcPicture) addLabel(level int, stroke Stroke) {
 	label := textRun(stroke.Label)
 	head, dependent := p.ends(stroke.Arc)
 	width := label.end
@@ -150,14 +163,19 @@ func (p Picture) addLabel(level int, stroke Stroke) {
 	p.levels[level].texts = append(p.levels[level].texts, run{start, start + width, stroke.Style, label.text})
 }
 
-// Height returns the number of rows, of which the last has the words.
-func (p Picture) Height() int { return len(p.levels) }
+// Height returns the number of rows, of which the last has the words, or else their tags.
+func (p ArcPicture) Height() int { return len(p.levels) + min(len(p.tags.texts), 1) }
+
+// WordRow returns the row that has the words.
+func (p ArcPicture) WordRow() int { return len(p.levels) - 1 }
 
 // Cells yields the text and the style of a row, piece by piece, from one column up to another.
-func (p Picture) Cells(row, from, to int) iter.Seq2[string, int] {
+func (p ArcPicture) Cells(row, from, to int) iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {
-		level := p.Height() - 1 - row
-		texts, lines := p.levels[level].texts, p.levels[level].lines
+		level, texts, lines := p.WordRow()-row, p.tags.texts, p.tags.lines
+		if level >= wordLevel {
+			texts, lines = p.levels[level].texts, p.levels[level].lines
+		}
 		for column := from; column < to; column++ {
 			var piece run
 			if text, ok := runAt(&texts, column); ok {
@@ -186,11 +204,10 @@ func runAt(runs *[]run, column int) (run, bool) {
 }
 
 // glyph joins the lines that meet in a cell. The shortest arc gives the style.
-func (p Picture) glyph(level, column int, line run) run {
+func (p ArcPicture) glyph(level, column int, line run) run {
 	const north, south, west, east = 1, 2, 4, 8
 	sides, style, posts := 0, line.style, p.posts[column]
-	lowest, _ := slices.BinarySearchFunc(posts, level, func(p post, level int) int { return p.level - level })
-	if level > wordLevel && lowest < len(posts) {
+	if lowest, _ := slices.BinarySearchFunc(posts, level, func(p post, level int) int { return p.level - level }); level > wordLevel && lowest < len(posts) {
 		if sides = south; posts[len(posts)-1].level > level {
 			sides |= north
 		}
@@ -211,18 +228,22 @@ func (p Picture) glyph(level, column int, line run) run {
 type Strip struct{ From, To, Top int }
 
 // strip returns the strip between two columns.
-func (p Picture) strip(from, to int) Strip {
-	top := p.Height() - 1
+func (p ArcPicture) strip(from, to int) Strip {
+	top := p.WordRow()
 	for top > wordLevel && !slices.ContainsFunc(p.levels[top].lines, func(r run) bool { return r.start < to && from < r.end }) {
 		top--
 	}
-	return Strip{from, to, p.Height() - 1 - top}
+	return Strip{from, to, p.WordRow() - top}
 }
 
 // Strips cuts a picture between words, so that each strip fits a width. Width 0 is no limit.
-func (p Picture) Strips(width int) (strips []Strip) {
+func (p ArcPicture) Strips(width int) (strips []Strip) {
 	from := 0
-	for _, word := range p.levels[wordLevel].texts {
+	tags := p.tags.texts
+	for i, word := range p.levels[wordLevel].texts {
+		if tag, ok := runAt(&tags, p.Middles[i]); ok {
+			word.start, word.end = min(word.start, tag.start), max(word.end, tag.end)
+		}
 		for gap := word.start - 1; width > 0 && word.end-from > width && gap > from; {
 			to := min(gap, from+width)
 			strips, from = append(strips, p.strip(from, to)), to
@@ -232,7 +253,7 @@ func (p Picture) Strips(width int) (strips []Strip) {
 }
 
 // Window returns at most width columns, from about a column on. It cuts no word in two, unless little else would be left.
-func (p Picture) Window(from, width int) Strip {
+func (p ArcPicture) Window(from, width int) Strip {
 	from = max(min(from, p.Width-width), 0)
 	to, words := min(from+max(width, 0), p.Width), p.levels[wordLevel].texts
 	if word, ok := runAt(&words, from); ok && word.start < from && word.end-from < width/3 {
@@ -244,14 +265,9 @@ func (p Picture) Window(from, width int) Strip {
 	return p.strip(from, to)
 }
 
-// Lines yields the lines of a picture of arcs over a tree's words, as plain text in strips of a width.
-func (t *Tree) Lines(arcs []Arc, width int) iter.Seq[string] {
+// Lines yields the picture as plain text, in strips of a width.
+func (p ArcPicture) Lines(width int) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		strokes := make([]Stroke, len(arcs))
-		for i, arc := range arcs {
-			strokes[i].Arc = arc
-		}
-		p := t.Draw(strokes, nil)
 		for i, strip := range p.Strips(width) {
 			if i > 0 && !yield("") {
 				return
@@ -269,7 +285,26 @@ func (t *Tree) Lines(arcs []Arc, width int) iter.Seq[string] {
 	}
 }
 
-// Text joins what Lines yields. The last line has no newline.
-func (t *Tree) Text(arcs []Arc, width int) string {
-	return strings.Join(slices.Collect(t.Lines(arcs, width)), "\n")
+// Plain lays arcs out over some tokens, with no styles.
+func Plain(tokens []trees.Token, arcs []trees.Arc) ArcPicture {
+	words, strokes := []Word{{Text: "ROOT"}}, make([]Stroke, len(arcs))
+	for _, token := range tokens {
+		words = append(words, Word{Text: token.Word, Tag: token.Tag})
+	}
+	for i, arc := range arcs {
+		strokes[i].Arc = arc
+	}
+	return Arcs(words, strokes)
+}
+
+// Write writes what Lines yields. The last line has no newline.
+func (p ArcPicture) Write(w io.Writer, width int) error {
+	gap := ""
+	for line := range p.Lines(width) {
+		if _, err := io.WriteString(w, gap+line); err != nil {
+			return err
+		}
+		gap = "\n"
+	}
+	return nil
 }
