@@ -40,11 +40,12 @@ func (c Choice) Readings() (parse, gold, briefGold string) {
 	return parse, gold, choose(dependent == goldDependent, "joins it to "+goldHost, gold)
 }
 
-// host quotes what a node joins: the head of its parent if that opens the phrase, and otherwise the words beside it.
+// host quotes what a node joins: the head of its parent if that opens the phrase or is still to come, as for a
+// subject, and otherwise the words beside it.
 func (r reading) host(dependent *node, hosts side) string {
 	parent := dependent.parent
 	switch {
-	case parent.head == parent.edge(hosts):
+	case parent.head == parent.edge(hosts), hosts == left && parent.head.Start >= dependent.End:
 		return r.quote(parent.head.Span)
 	case hosts == left:
 		return r.quote(trees.Span{Start: parent.Start, End: dependent.sister(left).End})
