@@ -22,10 +22,10 @@ var pictures = []struct {
 }{
 	{"step", "The Step view: the stack, the queue, the beam, the next action's scores, its features, and the RNNs",
 		"debug --sentence 10", 120, 32, []string{":goto 6\r", "step 6/"}},
-	{"why", "The Why view: the cause of a garden path, the winner beside its rival, and each word's influence",
-		"debug", 120, 30, []string{":input The horse raced past the barn fell.\r", "raced", ":why NP 0 6\r", "speaks"}},
+	{"why", "The Why view: two readings of a sentence, and how often the training data has each",
+		"debug --sentence 10", 100, 24, []string{"", "step 0/", "w", "divided"}},
 	{"trees", "The Trees view: a parse beside gold, its wrong brackets by cause, and the n-best list",
-		"debug --sentence 22", 120, 32, []string{"vv", "same cause"}},
+		"debug --sentence 22", 120, 32, []string{"vv", "same mistake"}},
 	{"lesson", "A lesson on garden paths, which drives the debugger and checks each answer",
 		"learn beam", 100, 30, []string{"", "page 1/", ">", "page 2/", "2", "It leads by"}},
 }
