@@ -21,7 +21,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README*, CHANGELOG.md, docs, completions]
+    files: [LICENSE, parsing/english/WORDNET-LICENSE, README*, CHANGELOG.md, docs, completions]
 
 checksum:
   name_template: checksums.txt
