@@ -81,8 +81,18 @@ func (s *Shared) Prepare(ctx context.Context, sentences [][]trees.Token, threads
 	if s.encodings.reserve(room); s.frozen != nil {
 		s.frozen.Reserve(room)
 	}
-	_, err := s.encodeAll(ctx, sentences, noMask)
-	return err
+	const batchWords = 200 // more would cost memory, and save no time
+	for len(sentences) > 0 {
+		n := 1
+		for words := len(sentences[0]); n < len(sentences) && words+len(sentences[n]) <= batchWords; n++ {
+			words += len(sentences[n])
+		}
+		if _, err := s.encodeAll(ctx, sentences[:n], noMask); err != nil {
+			return err
+		}
+		sentences = sentences[n:]
+	}
+	return nil
 }
 
 // encodeAll takes a hidden word's letters away too, and a pretrained encoder reads its mask token there.
