@@ -72,7 +72,7 @@ func TestBadFilesGetOneLine(t *testing.T) {
 		{file[:len(file)/2], "cut off"},
 		{file[:len(file)-1], "cut off"},
 		{altered, "bo1/1.safetensors: zip: checksum error"},
-		{rezip(t, entries, "manifest.json", []byte(`{"format": 3, "data": "of another shape"}`)), "has format 3, and this beamscope reads up to 2"},
+		{rezip(t, entries, "manifest.json", []byte(`{"format": 4, "data": "of another shape"}`)), "has format 4, and this beamscope reads up to 3"},
 		{manifest(`"name": "ssn"`, `"name": "lstm"`), `component "lstm"`},
 		{manifest(`"name": "ssn"`, `"name": "nb"`), "lists nb twice"},
 		{manifest(`"members": 1`, `"members": 1000000000`), "has no bo1/2.safetensors"},
@@ -85,9 +85,13 @@ func TestBadFilesGetOneLine(t *testing.T) {
 }
 
 func TestEveryEntryIsNeededAndChecked(t *testing.T) {
-	entries := unzip(fileOf(t, toyModel()))
+	entries, garbage := unzip(fileOf(t, toyModel())), []byte("\x7f?\x00 garbage")
+	const counts = "readings/counts.bin" // older models lack it, and only Why reads it
+	_, err := must(parsing.Read(rezip(t, entries, counts, garbage))).Counts()
+	wantError(t, err, counts)
+	delete(entries, counts)
 	for name := range entries {
-		for _, content := range [][]byte{nil, []byte("\x7f?\x00 garbage")} {
+		for _, content := range [][]byte{nil, garbage} {
 			_, err := parsing.Read(rezip(t, entries, name, content))
 			wantError(t, err, name)
 		}
