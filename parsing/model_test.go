@@ -87,7 +87,7 @@ func TestBadFilesGetOneLine(t *testing.T) {
 func TestEveryEntryIsNeededAndChecked(t *testing.T) {
 	entries, garbage := unzip(fileOf(t, toyModel())), []byte("\x7f?\x00 garbage")
 	const counts = "readings/counts.bin" // older models lack it, and only Why reads it
-	_, err := must(parsing.Read(rezip(t, entries, counts, garbage))).Counts()
+	_, err := must(parsing.Read(rezip(t, entries, counts, []byte("\xff")))).Counts()
 	wantError(t, err, counts)
 	delete(entries, counts)
 	for name := range entries {
