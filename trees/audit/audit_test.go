@@ -35,14 +35,14 @@ func auditOf(bank []*trees.Tree) Audit {
 
 func parse(text string) *trees.Tree { return must(trees.Parse(text)) }
 
-// regular returns trees that follow a few rules, with no exception.
-func regular(count int) (bank []*trees.Tree) {
+// regular returns 300 trees that follow a few rules, with no exception.
+func regular() (bank []*trees.Tree) {
 	random := rand.New(rand.NewPCG(1, 0))
 	pick := func(texts ...string) string { return texts[random.IntN(len(texts))] }
 	noun := func() string {
 		return fmt.Sprintf("(NP (DT %s) %s(NN %s))", pick("the", "a"), pick("", "(JJ old) "), pick("owl", "mouse", "barn", "cat"))
 	}
-	for range count {
+	for range 300 {
 		verb := pick("(VBD saw) "+noun(), "(VBD slept) (PP (IN near) "+noun()+")", "(VBD was) (ADJP (RB very) (JJ old))")
 		bank = append(bank, parse("(S "+noun()+" (VP "+verb+") (. .))"))
 	}
@@ -95,7 +95,7 @@ func TestEachKindOfSlipIsFoundAndItsCommandsUndoIt(t *testing.T) {
 		"moved":   "(S " + owl + " (VP (VBD slept)) (PP (IN near) (NP (DT a) (JJ big) (NN tree))) (. .))",
 	} {
 		t.Run(name, func(t *testing.T) {
-			a := auditOf(append(regular(300), parse(slipped)))
+			a := auditOf(append(regular(), parse(slipped)))
 			places := must(a.Places(t.Context()))
 			if len(places) != 1 || places[0].Line != 301 || places[0].Gold.Count != 0 {
 				t.Fatalf("the places are %+v", places)
@@ -110,7 +110,7 @@ func TestEachKindOfSlipIsFoundAndItsCommandsUndoIt(t *testing.T) {
 
 func TestANodeThatATraceLeftDoubledIsNoSlip(t *testing.T) {
 	traced := parse("(S (NP " + owl + " (SBAR (-NONE- *ICH*-1))) (VP (VBD saw) " + owl + ") (. .))")
-	if places := must(auditOf(append(regular(300), traced)).Places(t.Context())); len(places) > 0 {
+	if places := must(auditOf(append(regular(), traced)).Places(t.Context())); len(places) > 0 {
 		t.Errorf("the places are %+v", places)
 	}
 }
@@ -139,7 +139,7 @@ func TestEvidenceCountsUnlessItIsTheAuditedTree(t *testing.T) {
 	if places := must(a.Places(t.Context())); len(places) > 0 {
 		t.Errorf("a tree alone has the places %+v", places)
 	}
-	a.Evidence = auditOf(append(regular(300), slipped)).Sentences
+	a.Evidence = auditOf(append(regular(), slipped)).Sentences
 	if places := must(a.Places(t.Context())); len(places) != 1 || places[0].Gold.Count != 0 {
 		t.Errorf("the places are %+v", places)
 	}
@@ -147,7 +147,7 @@ func TestEvidenceCountsUnlessItIsTheAuditedTree(t *testing.T) {
 
 func TestOnlyAConfidentParserOutvotesGold(t *testing.T) {
 	right := parse("(S " + owl + " (VP (VBD slept) (PP (IN near) (NP (DT a) (NN tree)))) (. .))")
-	bank := append(regular(300), parse(strings.Replace(right.String(), "(PP", "(ADJP", 1)))
+	bank := append(regular(), parse(strings.Replace(right.String(), "(PP", "(ADJP", 1)))
 	for chance, want := range map[float64]Kind{0.95: Outvoted, 0.6: Unusual} {
 		a := auditOf(bank)
 		a.Parser = &Parser{

@@ -174,25 +174,26 @@ func TestATableHasTheExactCountOrOneThatIsTrulyUnderItsFloor(t *testing.T) {
 	}
 }
 
-func tableOf(text string, more ...*trees.Tree) []byte {
-	return english.Index(append(slices.Repeat([]*trees.Tree{tree(text)}, 3), more...)).Table().Bytes()
+// tableOf counts three copies of withNoun, and some more trees.
+func tableOf(more ...*trees.Tree) []byte {
+	return english.Index(append(slices.Repeat([]*trees.Tree{tree(withNoun)}, 3), more...)).Table().Bytes()
 }
 
 func TestATableHoldsNoWordAndNoTraceOfARareTree(t *testing.T) {
-	data := tableOf(withNoun)
+	data := tableOf()
 	for _, word := range []string{"soup", "with", "dumplings"} {
 		if bytes.Contains(data, []byte(word)) {
 			t.Errorf("it has %q", word)
 		}
 	}
 	secret := tree("(FRAG (UH psst) (CD 1234))")
-	if !bytes.Equal(data, tableOf(withNoun, secret, secret)) {
+	if !bytes.Equal(data, tableOf(secret, secret)) {
 		t.Error("a tree that comes twice has changed it")
 	}
 }
 
 func TestADamagedTableIsRefusedOrStillAnswers(t *testing.T) {
-	data, m := tableOf(withNoun), mistakesOf(tree(withVerb), tree(withNoun))[0]
+	data, m := tableOf(), mistakesOf(tree(withVerb), tree(withNoun))[0]
 	for _, damaged := range [][]byte{nil, {0}, data[:len(data)-1], data[:3], append(bytes.Repeat([]byte{0xff}, 11), data...)} {
 		if _, err := ReadTable(damaged); err == nil {
 			t.Errorf("%.12x is read", damaged)
@@ -214,7 +215,7 @@ func TestADamagedTableIsRefusedOrStillAnswers(t *testing.T) {
 func TestAStoredTableKeepsItsMeaning(t *testing.T) {
 	stored := must(os.ReadFile("testdata/table.bin"))
 	other := tree(withVerb)
-	if made := tableOf(withNoun, other, other, other); !bytes.Equal(made, stored) {
+	if made := tableOf(other, other, other); !bytes.Equal(made, stored) {
 		t.Error("the hashes or the shapes have changed, and so every model's counts would be misread")
 	}
 	for _, tally := range inEveryContext(mistakesOf(other, tree(withNoun))[0].Whole(), must(ReadTable(stored))) {

@@ -18,7 +18,7 @@ func (m *Model) Continue(fresh []*trees.Tree, passes [][]*trees.Tree, rate float
 	}
 	t := &Trainer{recipe: defaultRecipe, options: Options{Epochs: len(passes), Seed: seed}, dealt: true}
 	t.recipe.peak.Rate, t.recipe.peak.Decay = rate, 0
-	t.encoding = encoding{m.grammar.with(fresh), m.vocabulary.with(fresh), m.links}
+	t.encoding = encoding{m.withLabelsOf(fresh), m.vocabulary.withWordsOf(fresh), m.links}
 	t.train = t.samples(all)
 	config, old := t.config(), m.network.Config()
 	config.Hidden, config.WordSize, config.Sigmoid = old.Hidden, old.WordSize, old.Sigmoid
@@ -27,8 +27,8 @@ func (m *Model) Continue(fresh []*trees.Tree, passes [][]*trees.Tree, rate float
 	return t, err
 }
 
-// with returns the grammar with the labels of more trees, and room for their runs of projections.
-func (g *grammar) with(treebank []*trees.Tree) *grammar {
+// withLabelsOf returns the grammar with the labels of more trees, and room for their runs of projections.
+func (g *grammar) withLabelsOf(treebank []*trees.Tree) *grammar {
 	chains, theirs := slices.Clone(g.chains[unknownLabel+1:g.top()]), learnGrammar(treebank)
 	for _, chain := range theirs.chains[unknownLabel+1 : theirs.top()] {
 		if _, known := g.byName[chain[0]]; len(chain) == 1 && !known {
@@ -38,8 +38,8 @@ func (g *grammar) with(treebank []*trees.Tree) *grammar {
 	return newGrammar(chains, g.maxRun).allowing(treebank)
 }
 
-// with returns the vocabulary with the tags of more trees, and the words that are frequent in those.
-func (v *vocabulary) with(treebank []*trees.Tree) *vocabulary {
+// withWordsOf returns the vocabulary with the tags of more trees, and the words that are frequent in those.
+func (v *vocabulary) withWordsOf(treebank []*trees.Tree) *vocabulary {
 	grown := &vocabulary{Threshold: v.Threshold, Lower: v.Lower, Tags: slices.Clone(v.Tags)}
 	for _, theirs := range learnVocabulary(treebank, v.Threshold, !v.Lower).Tags[1:] {
 		at, known := slices.BinarySearchFunc(grown.Tags, theirs.Tag, func(e tagEntry, tag string) int { return strings.Compare(e.Tag, tag) })

@@ -190,7 +190,7 @@ func (s *sequel) oldRNN(name string) *rnn.Model { return s.From.Scorer(name).(*r
 // addHead gives some data the derivations of an RNN, in its system with the fresh labels.
 func (s *sequel) addHead(data *rnn.Sequel, name string) (tokens *vocab.Vocabulary, l rnn.Linearization, err error) {
 	kind, old := modelfile.ScorerNamed(name).RNN, s.oldRNN(name)
-	var system transition.System = s.system
+	system := s.system
 	if kind.NewSystem != nil {
 		if system, err = transition.Learn(s.train, kind.NewSystem); err != nil {
 			return nil, nil, err

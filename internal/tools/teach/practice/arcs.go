@@ -89,7 +89,7 @@ func isArc(action string) bool { return action == dependency.LeftArc || action =
 
 func (e *arcExercise) has(action string) bool {
 	kind, label, labelled := strings.Cut(action, " ")
-	return slices.Contains(e.system.Actions(), kind) && (!labelled || isArc(kind) && label != "") && !(e.labelled && isArc(action))
+	return slices.Contains(e.system.Actions(), kind) && (!labelled || isArc(kind) && label != "") && (!e.labelled || !isArc(action))
 }
 
 func (e *arcExercise) offers(typed string, _ int) []string {
