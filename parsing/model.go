@@ -1,4 +1,4 @@
-// Package parsing trains, stores and runs transition-based constituency parsers:
+// Package parsing trains, stores and runs transition-based parsers:
 // the shift-reduce perceptron with RNN scores of Ma et al. (2017), and the
 // left-corner Simple Synchrony Network of Henderson (2003). It also has the
 // in-order parser of Liu and Zhang (2017), and the top-down one of Dyer et al. (2016).

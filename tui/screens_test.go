@@ -153,7 +153,7 @@ func TestKeysPageIsCurrent(t *testing.T) {
 			if i == 0 || part.entries[i-1].Group != e.Group {
 				page += fmt.Sprintf("\n### %s\n\n| %s | Meaning |\n|---|---|\n", e.Group, part.column)
 			}
-			page += fmt.Sprintf("| `%s` | %s |\n", strings.ReplaceAll(e.Usage, "|", `\|`), strings.ReplaceAll(e.Help, "*", `\*`))
+			page += fmt.Sprintf("| `%s` | %s |\n", strings.ReplaceAll(e.Usage, "|", `\|`), strings.NewReplacer("*", `\*`, "|", `\|`).Replace(e.Help))
 		}
 	}
 	compareWithFile(t, "../docs/reference/keys.md", page)

@@ -1,4 +1,4 @@
-// Beamscope is a debugger for transition-based constituency parsers, with the
+// Beamscope is a debugger for transition-based parsers, with the
 // commands that train, run and score them. Run `beamscope --help` for a list.
 package main
 
@@ -110,8 +110,8 @@ func newRoot() *cobra.Command {
 	examples := &debugCommand{}
 	root := &cobra.Command{
 		Use:   "beamscope",
-		Short: "A debugger for transition-based constituency parsers",
-		Long: `Beamscope is a debugger for transition-based constituency parsers, with the
+		Short: "A debugger for transition-based parsers",
+		Long: `Beamscope is a debugger for transition-based parsers, with the
 commands that train, run and score them. With no command, it opens the debugger
 on the bundled examples.
 

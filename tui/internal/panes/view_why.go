@@ -56,7 +56,7 @@ var fixKeys = []Key{
 }
 
 var (
-	shrinkKey = keys.New("m").WithHelp("m", "make the sentence small, with the same mistake").WithHint("m", "shrink")
+	shrinkKey = keys.New("X").WithHelp("X", "make the sentence small, with the same mistake").WithHint("X", "shrink")
 	pinKey    = keys.New("K").WithHelp("K", "keep this mistake as a test").WithHint("K", "pin")
 )
 

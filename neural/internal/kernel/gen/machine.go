@@ -7,12 +7,11 @@ import (
 
 	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
-	"github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/operand"
 )
 
 // A vector is a register or a constant, with 32 bits in each lane.
-type vector = operand.Op
+type vector = Op
 
 // A machine is a kind of processor that assembly is written for.
 type machine interface {
@@ -49,7 +48,7 @@ type lanes interface {
 var target machine
 
 // address is where an argument lies on the stack, which is the same on both machines.
-func address(argument gotypes.Component) operand.Mem {
+func address(argument gotypes.Component) Mem {
 	resolved, err := argument.Resolve()
 	if err != nil {
 		log.Fatal(err)
