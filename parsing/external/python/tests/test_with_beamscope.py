@@ -97,4 +97,7 @@ serve_dependencies(lambda words, tags: [(i, "dep" if i else "root") for i in ran
 def test_dependencies_are_served(beamscope):
     done = beamscope(["-c", CHAIN], "parse", "--input", "tagged", text="(/PUNCT Owls/NOUN\n")
     rows = [line.split("\t") for line in done.stdout.splitlines() if line[:1].isdigit()]
-    assert [(row[1], row[3], row[6], row[7]) for row in rows] == [("(", "PUNCT", "0", "root"), ("Owls", "NOUN", "1", "dep")]
+    assert [(row[1], row[3], row[6], row[7]) for row in rows] == [
+        ("(", "PUNCT", "0", "root"),
+        ("Owls", "NOUN", "1", "dep"),
+    ]
