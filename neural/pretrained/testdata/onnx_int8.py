@@ -9,7 +9,7 @@ import sys
 import time
 
 import numpy as np
-import onnxruntime  # type: ignore[import-untyped]
+import onnxruntime
 from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
 LAYERS, HEADS, WIDTH, INNER = 12, 12, 768, 3072
@@ -23,7 +23,7 @@ def network() -> ModelProto:
 
     def constant(values: np.ndarray) -> str:
         tensors.append(numpy_helper.from_array(values, f"constant{len(tensors)}"))
-        return tensors[-1].name
+        return str(tensors[-1].name)
 
     def floats(value: float, *shape: int) -> str:
         return constant(np.full(shape, value, np.float32))
@@ -33,7 +33,7 @@ def network() -> ModelProto:
 
     def node(kind: str, *inputs: str, num_heads: int | None = None) -> str:
         nodes.append(helper.make_node(kind, inputs, [f"node{len(nodes)}"], domain=FUSED, num_heads=num_heads))
-        return nodes[-1].output[0]
+        return str(nodes[-1].output[0])
 
     def linear(x: str, rows: int, cols: int) -> str:
         return node("DynamicQuantizeMatMul", x, weights(rows, cols), floats(1e-3), "", floats(0.1, cols))
