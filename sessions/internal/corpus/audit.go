@@ -31,7 +31,7 @@ func (c *Corpus) audit(ctx context.Context, progress func(done, total int)) erro
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.places = places
+	c.places = append([]audit.Place{}, places...) // not nil, even if there are none
 	return nil
 }
 
@@ -60,6 +60,10 @@ func rowName(p audit.Place) string { return fmt.Sprintf("%d: %s", p.Sentence, p.
 
 func suspectPlaces(s *selection, into *pane.Summary) {
 	into.Columns = []string{"in this sentence, gold", "as gold", "as suggested"}
+	if s.corpus.suspects() == nil {
+		into.Total, into.Empty = "", "The audit has not finished."
+		return
+	}
 	for _, p := range s.corpus.standing() {
 		if s.filter.String() == "" || s.chosen[p.Sentence-1] {
 			into.Rows = append(into.Rows, pane.SummaryRow{Name: rowName(p), Values: []float64{float64(p.Gold.Count), float64(p.Suggested.Count)}, Place: &p})

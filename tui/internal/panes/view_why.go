@@ -110,11 +110,12 @@ func whyHints(s State) []keys.Binding {
 		return slices.Concat([]keys.Binding{insideKey.As("back"), keys.NextPane}, paneHints(s), []keys.Binding{keys.Zoom})
 	}
 	stepped, picking := answer.RepairMargin != nil, answer.Other != why.Gold
+	fixable := answer.Reason != "" && !s.Status.Arcs
 	return slices.Concat(
 		[]keys.Binding{tryKey.If(answer.Trial != nil), otherMistakeKey.If(answer.Mistakes > 1), meantKey.If(picking)},
 		[]keys.Binding{precedentsKey.If(answer.Readings != nil), insideKey.If(stepped)},
 		undoHints(s),
-		[]keys.Binding{shrinkKey.If(answer.Reason != ""), pinKey.If(answer.Reason != "")},
+		[]keys.Binding{shrinkKey.If(fixable), pinKey.If(fixable)},
 		[]keys.Binding{keys.Enter.As("the step").If(stepped && s.Focus == pane.WhyPane)},
 		[]keys.Binding{keys.NextView, parserHint(s), keys.SelectWords},
 	)
