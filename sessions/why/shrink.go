@@ -99,8 +99,9 @@ type cut struct {
 
 // cuts returns each way to make a tree smaller by one step, those that take most first.
 func (in Inquiry) cuts(tree *trees.Tree) (all []cut) {
+	pairs := pairedMarks(in.compared.Other.Tokens())
 	add := func(kind string, node, result *trees.Tree) {
-		result = in.withoutStrays(result)
+		result = withoutStrays(result, pairs)
 		all = append(all, cut{fmt.Sprint(kind, node.Label, node.Span), result, len(result.Tokens())})
 	}
 	tree.Walk(func(phrase *trees.Tree) {
@@ -221,8 +222,25 @@ func (in Inquiry) without(phrase *trees.Tree, run trees.Span) *trees.Tree {
 
 var openers = map[string]string{")": "(", "]": "[", "''": "``", "”": "“", `"`: `"`}
 
-// withoutStrays returns a cut tree without the quotation marks and parentheses whose partners are gone.
-func (in Inquiry) withoutStrays(cut *trees.Tree) *trees.Tree {
+// A markPair has the positions of two quotation marks or parentheses that belong together.
+type markPair struct{ opening, closing int }
+
+func pairedMarks(tokens []trees.Token) (pairs []markPair) {
+	open := map[string][]int{}
+	for at, token := range tokens {
+		opener := openers[token.Word]
+		waiting := open[opener]
+		if len(waiting) == 0 {
+			open[token.Word] = append(open[token.Word], at)
+			continue
+		}
+		pairs, open[opener] = append(pairs, markPair{waiting[len(waiting)-1], at}), waiting[:len(waiting)-1]
+	}
+	return pairs
+}
+
+// withoutStrays returns a cut tree without the marks whose partners are gone.
+func withoutStrays(cut *trees.Tree, pairs []markPair) *trees.Tree {
 	parents := map[int]*trees.Tree{} // of each word that is left
 	cut.Walk(func(phrase *trees.Tree) {
 		for _, child := range phrase.Children {
@@ -231,20 +249,12 @@ func (in Inquiry) withoutStrays(cut *trees.Tree) *trees.Tree {
 			}
 		}
 	})
-	open := map[string][]int{}
-	for at, token := range in.compared.Other.Tokens() {
-		opener := openers[token.Word]
-		waiting := open[opener]
-		if len(waiting) == 0 {
-			open[token.Word] = append(open[token.Word], at)
-			continue
-		}
-		partner := waiting[len(waiting)-1]
-		open[opener] = waiting[:len(waiting)-1]
-		stray := choose(parents[at] == nil, partner, at)
-		if phrase := parents[stray]; (parents[at] == nil) != (parents[partner] == nil) && len(phrase.Children) > 1 {
+	for _, pair := range pairs {
+		opens, closes := parents[pair.opening] != nil, parents[pair.closing] != nil
+		stray := choose(closes, pair.closing, pair.opening)
+		if phrase := parents[stray]; opens != closes && len(phrase.Children) > 1 {
 			rest := slices.DeleteFunc(slices.Clone(phrase.Children), func(c *trees.Tree) bool { return c.IsLeaf() && c.Start == stray })
-			return in.withoutStrays(replaced(cut, phrase, &trees.Tree{Label: phrase.Label, Children: rest, Span: phrase.Span}))
+			return withoutStrays(replaced(cut, phrase, &trees.Tree{Label: phrase.Label, Children: rest, Span: phrase.Span}), pairs)
 		}
 	}
 	return cut
