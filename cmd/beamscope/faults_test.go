@@ -133,7 +133,7 @@ func TestNoEscapeSequenceReachesATerminalUnasked(t *testing.T) {
 }
 
 func TestDebuggerGivesTheTerminalBackWhileSuspended(t *testing.T) {
-	screen := startInTerminal(t, "debug", "Owls hunt.")
+	screen := inTerminal(t, program(t, debugOwls))
 	screen.enter("", "sentence 1/1")
 	screen.enter(":view step\r", "Queue")
 	screen.enter("\x1a", "")

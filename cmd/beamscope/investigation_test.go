@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/kballard/go-shellquote"
 )
 
 var (
@@ -22,7 +24,6 @@ func TestInvestigation(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip(err)
 	}
-	t.Parallel()
 	page, err := os.ReadFile("../../docs/guides/investigation.md")
 	if err != nil {
 		t.Fatal(err)
@@ -44,13 +45,7 @@ func TestInvestigation(t *testing.T) {
 	for _, block := range blocks {
 		for line := range strings.Lines(string(block[1])) {
 			if command, ok := strings.CutPrefix(line, "$ "); ok {
-				shell := exec.Command("sh", "-c", command)
-				shell.Dir = dir
-				output, err := shell.CombinedOutput()
-				if err != nil {
-					t.Fatalf("%s%v\n%s", line, err, output)
-				}
-				unread = looseParts.ReplaceAllString(string(output), "")
+				unread = looseParts.ReplaceAllString(runTyped(t, dir, command), "")
 			} else if _, rest, found := strings.Cut(unread, looseParts.ReplaceAllString(line, "")); found {
 				unread = rest
 			} else {
@@ -58,4 +53,26 @@ func TestInvestigation(t *testing.T) {
 			}
 		}
 	}
+}
+
+// A plainCommand has nothing for a shell to do but to split it into words, and to open its input.
+var plainCommand = regexp.MustCompile(`^beamscope ([\w ./\n-]|'[^']*'| < )*$`)
+
+// runTyped runs a line from a guide, which must succeed, and returns all that it wrote.
+func runTyped(t *testing.T, dir, line string) string {
+	t.Helper()
+	var output strings.Builder
+	words, err := shellquote.Split(line)
+	status := 0
+	if err == nil && plainCommand.MatchString(line) && words[1] != "train" { // which records the process's arguments
+		status, err = runHere(dir, words[1:], &output, &output)
+	} else {
+		shell := exec.CommandContext(t.Context(), "sh", "-c", line)
+		shell.Dir, shell.Stdout, shell.Stderr = dir, &output, &output
+		err = shell.Run()
+	}
+	if err != nil || status != 0 {
+		t.Fatalf("%s: status %d, %v\n%s", line, status, err, &output)
+	}
+	return output.String()
 }

@@ -44,14 +44,20 @@ func allowGarbage() {
 
 func main() {
 	debug.SetGCPercent(garbagePercent)
+	stdout, stderr := standardStreams()
+	os.Exit(run(untilSignalled(), os.Args[1:], stdout, stderr))
+}
+
+// run carries out a command line, and returns the exit status.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := newRoot()
 	addHelp(root)
-	stdout, stderr := standardStreams()
+	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	cmd, err := root.ExecuteContextC(untilSignalled())
-	stderr.bars.clear()
-	os.Exit(report(stderr, cmd, err))
+	cmd, err := root.ExecuteContextC(ctx)
+	newProgress(root).close()
+	return report(stderr, cmd, err)
 }
 
 // A usageError is a mistake in the command line, and not in the files that it names.

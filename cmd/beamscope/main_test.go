@@ -1,14 +1,17 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -37,13 +40,19 @@ func exampleBank() *trees.Treebank {
 	return bank
 }
 
-// tinyModel has every kind of scorer, and has seen the examples and nothing else.
-var tinyModel = sync.OnceValues(func() (*parsing.Model, error) {
+// tinyModel is the file of a model that has every kind of scorer, and has seen the examples and nothing else.
+var tinyModel = sync.OnceValues(func() ([]byte, error) {
 	bank := exampleBank()
-	return parsing.Train(context.Background(), parsing.Training{
+	model, err := parsing.Train(context.Background(), parsing.Training{
 		Train: bank, Dev: &trees.Treebank{Trees: bank.Trees[:2]}, Scorers: []string{"perceptron", "bo1", "bo2", "nb", "ssn"},
 		Epochs: 2, Beam: 4, TuneSample: 1, Credit: "model-labelled examples",
 	})
+	if err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	_, err = model.WriteTo(&file)
+	return file.Bytes(), err
 })
 
 // writeFixtures puts tiny.model and its training trees, bank.mrg, in a folder.
@@ -59,17 +68,63 @@ func writeFixtures(dir string) error {
 	if err != nil {
 		return err
 	}
-	return model.Save(filepath.Join(dir, "tiny.model"))
+	return os.WriteFile(filepath.Join(dir, "tiny.model"), model, 0o644)
 }
 
-func TestTranscripts(t *testing.T) {
+func TestTranscripts(t *testing.T) { runTranscripts(t, "testdata", writeFixtures) }
+
+// runTranscripts runs the scripts in a folder, each in a new folder that setUp has filled.
+func runTranscripts(t *testing.T, scripts string, setUp func(dir string) error) {
+	scripts, err := filepath.Abs(scripts) // since runHere changes the working directory
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata",
-		Setup:               func(env *testscript.Env) error { return writeFixtures(env.WorkDir) },
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "expand": expand},
+		Dir:   scripts,
+		Setup: func(env *testscript.Env) error { return setUp(env.WorkDir) },
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"call": call, "exits": exits, "expand": expand, "append": appendLine,
+		},
 		UpdateScripts:       *update,
 		RequireExplicitExec: true,
 	})
+}
+
+// process guards what runHere borrows of the tests' process: its working directory and its standard input.
+var process sync.Mutex
+
+// runHere runs a command line, which may end in < FILE, in the tests' own process. That reads each built-in model
+// only once, where a new process takes most of a second each time. No test that runs beside it may use a relative path.
+func runHere(dir string, args []string, stdout, stderr io.Writer) (status int, err error) {
+	process.Lock()
+	defer process.Unlock()
+	if at := slices.Index(args, "<"); at >= 0 {
+		input, err := os.Open(filepath.Join(dir, args[at+1]))
+		if err != nil {
+			return 0, err
+		}
+		defer func() { _ = input.Close() }() // nothing was written
+		defer func(own *os.File) { os.Stdin = own }(os.Stdin)
+		os.Stdin, args = input, args[:at]
+	}
+	home, err := os.Getwd()
+	if err == nil {
+		err = os.Chdir(dir)
+	}
+	if err != nil {
+		return 0, err
+	}
+	return run(context.Background(), args, stdout, stderr), os.Chdir(home)
+}
+
+// call is the transcripts' command "call beamscope ARGS...". It is as exec, but goes by runHere,
+// and so heeds neither stdin nor env.
+func call(ts *testscript.TestScript, mustFail bool, args []string) {
+	status, err := runHere(ts.MkAbs("."), args[1:], ts.Stdout(), ts.Stderr())
+	ts.Check(err)
+	if failed := status != 0; failed != mustFail {
+		ts.Fatalf("the exit status is %d", status)
+	}
 }
 
 var repetition = regexp.MustCompile(`«(\d+) (.*?)»`)
@@ -100,4 +155,9 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("the exit status is %d", status)
 	}
+}
+
+// appendLine is the transcripts' command "append FILE LINE".
+func appendLine(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(ts.ReadFile(args[0])+"\n"+args[1]+"\n"), 0o644))
 }

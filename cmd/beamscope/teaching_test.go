@@ -4,7 +4,6 @@ package main
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -24,10 +23,7 @@ func guide(t *testing.T, name string) string {
 
 func TestTeachingCommandsGiveTheKey(t *testing.T) {
 	for _, name := range []string{"teaching", "homework"} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			runGuide(t, guide(t, name))
-		})
+		t.Run(name, func(t *testing.T) { runGuide(t, guide(t, name)) })
 	}
 }
 
@@ -42,21 +38,16 @@ func runGuide(t *testing.T, page string) {
 			}
 			continue
 		}
-		var output []byte
+		var output string
 		for line := range strings.Lines(block[2]) {
 			command, isCommand := strings.CutPrefix(line, "$ ")
 			if !isCommand {
-				if excerpts++; !strings.Contains(unspaced(string(output)), unspaced(line)) {
+				if excerpts++; !strings.Contains(unspaced(output), unspaced(line)) {
 					t.Errorf("the key has %q, but the output is\n%s", line, output)
 				}
 				continue
 			}
-			shell := exec.CommandContext(t.Context(), "sh", "-c", command)
-			shell.Dir = dir
-			var err error
-			if output, err = shell.CombinedOutput(); err != nil {
-				t.Fatalf("%s: %v\n%s", command, err, output)
-			}
+			output = runTyped(t, dir, command)
 		}
 	}
 	if excerpts == 0 {

@@ -142,7 +142,7 @@ func TestDebuggerStepsResizesAndQuits(t *testing.T) {
 }
 
 func TestDebuggerRestoresTheTerminalOnASignal(t *testing.T) {
-	screen := startInTerminal(t, "debug", "Owls hunt.")
+	screen := inTerminal(t, program(t, "debug --model tiny.model Owls"))
 	screen.enter("", "Readings")
 	if err := screen.program.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)
@@ -151,7 +151,7 @@ func TestDebuggerRestoresTheTerminalOnASignal(t *testing.T) {
 }
 
 func TestDebuggerRestoresTheTerminalOnBadInput(t *testing.T) {
-	screen := startInTerminal(t, "debug", "absent.mrg")
+	screen := inTerminal(t, program(t, "debug --model tiny.model absent.mrg"))
 	screen.exits(1)
 	screen.enter("", "beamscope: absent.mrg: no such file")
 }
