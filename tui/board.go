@@ -317,7 +317,7 @@ func (b *board) title(d panes.Drawing, slot panes.Slot, focused bool) text.Line 
 	}
 	var others text.Line
 	for _, name := range slot.Behind {
-		tab := text.Format(text.Dim, " ─ %d %s", (slices.Index(numbered, name)+1)%10, panes.Named(name).Title)
+		tab := text.Format(text.Dim, " ─ %d %s", (slices.Index(numbered, name)+1)%10, panes.Named(name).TitleOn(b.screen))
 		others = text.Concat(others, tab.OnClick(focusClick+string(name)))
 	}
 	facts := []text.Fact{{Line: title}}

@@ -50,7 +50,7 @@ func labelPrompt(verb string, span trees.Span) promptKind {
 // relationPrompt asks for the relation of the arc from the selection's fixed end to its moving one.
 func relationPrompt(verb string, head, dependent int) promptKind {
 	kind := labelPrompt(verb, trees.Span{Start: head, End: dependent})
-	kind.label, kind.help = "Relation: ", "The arc ends where the selection moves. Type a relation such as obj, or just Enter for any."
+	kind.label, kind.help = "Relation: ", "Type a relation such as obj, or just Enter for any. Tab completes."
 	if head == dependent {
 		kind.after, kind.help = fmt.Sprint(" ", head), "Press Enter for the word's own arc."
 	}

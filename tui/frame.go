@@ -134,6 +134,8 @@ func (m *model) statusText() (text.Style, string) {
 		return text.Dim, cmp.Or(m.loading, "Loading the model, and parsing… Press Esc to stop.")
 	case m.worker.Slow():
 		return text.Gold, "Working… Press Esc to stop."
+	case m.selection.active && b.screen.Status.Arcs:
+		return text.Plain, m.selection.arc(b.screen.Status.Tokens)
 	case m.selection.active:
 		span := m.selection.span()
 		return text.Plain, fmt.Sprintf("Words %d to %d are selected, the end left out.", span.Start, span.End)

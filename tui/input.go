@@ -244,6 +244,15 @@ func (s *selection) span() trees.Span {
 	return trees.Span{Start: min(s.fixed, s.moving), End: max(s.fixed, s.moving) + 1}
 }
 
+// arc says which arc is selected: that from the fixed word to the moving one.
+func (s *selection) arc(tokens []trees.Token) string {
+	head, dependent := trees.QuoteWord(tokens, s.fixed+1), trees.QuoteWord(tokens, s.moving+1)
+	if s.fixed == s.moving {
+		return head + " is selected. ↑ and ↓ stretch an arc from it to a dependent."
+	}
+	return "The arc from " + head + " to " + dependent + " is selected."
+}
+
 func (s *selection) clear() { s.active = false }
 
 // start selects the bracket that a screen is about, or else the last word that was read.

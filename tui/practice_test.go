@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -11,6 +12,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/beamscope/beamscope/internal/tools/teach/dependency"
 	"github.com/beamscope/beamscope/internal/tools/teach/practice"
 	"github.com/beamscope/beamscope/internal/tools/teach/systems"
 	"github.com/beamscope/beamscope/internal/tools/teach/watch"
@@ -184,5 +186,20 @@ func TestPracticeAndWatchKeepToTheScreen(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestLabelsAreOfferedWhereTheyAreAskedFor(t *testing.T) {
+	model, err := exactModel()
+	if err != nil {
+		t.Fatal(err)
+	}
+	tree := &dependency.Tree{Words: []string{"Owls", "hunt"}, Heads: []int{2, 0}, Labels: []string{"nsubj", "root"}}
+	course, err := practice.New(practice.Config{Model: model, Arcs: []*dependency.Tree{tree}, Labelled: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if offers := course.Complete("la "); !slices.Equal(offers, tree.Labels) {
+		t.Errorf("it offers %q", offers)
 	}
 }

@@ -105,11 +105,11 @@ func (w *welcome) draw(tokens []trees.Token, width, height int) []text.Line {
 		row := text.Concat(text.Of(text.Accent, marker+c.label), text.Space(3), text.Of(style, c.about))
 		rows = append(rows, row.OnClick(choiceClick+strconv.Itoa(i)))
 	}
-	name := centred(width, text.Of(text.Accent, "beamscope"))
-	purpose := centred(width, text.Wrap(text.Dim, "See how a parser builds a tree, and why it goes wrong.", width)...)
-	sentence := centred(width, text.Of(text.Strong, trees.Text(tokens)))
-	tree := centred(width, panes.Printed(width, pane.Status{}).Draw(w.tree).Lines...)
-	gap, choices := []text.Line{nil}, centred(width, rows...)
+	name := text.Centred(width, text.Of(text.Accent, "beamscope"))
+	purpose := text.Centred(width, text.Wrap(text.Dim, "See how a parser builds a tree, and why it goes wrong.", width)...)
+	sentence := text.Centred(width, text.Of(text.Strong, trees.Text(tokens)))
+	tree := text.Centred(width, panes.Printed(width, pane.Status{}).Draw(w.tree).Lines...)
+	gap, choices := []text.Line{nil}, text.Centred(width, rows...)
 	for _, lines := range [][]text.Line{
 		slices.Concat(name, purpose, gap, sentence, gap, tree, gap, choices),
 		slices.Concat(name, purpose, gap, sentence, gap, choices),
@@ -119,13 +119,4 @@ func (w *welcome) draw(tokens []trees.Token, width, height int) []text.Line {
 		}
 	}
 	return choices
-}
-
-// centred moves a block of lines to the middle of a width.
-func centred(width int, lines ...text.Line) []text.Line {
-	widest := slices.MaxFunc(lines, func(a, b text.Line) int { return a.Width() - b.Width() }).Width()
-	for i, line := range lines {
-		lines[i] = text.Concat(text.Space((width-widest)/2), line)
-	}
-	return lines
 }

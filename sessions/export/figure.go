@@ -102,7 +102,7 @@ func writePlainText(out io.Writer, sheets []pane.Sheet, width int) error {
 
 func (f figure) writeText(out io.Writer, width int) error {
 	if words, arcs := f.root.Arcs(); arcs != nil {
-		return arcText(words, arcs).Write(out, width)
+		return arcFigure(words, arcs).Layout().Write(out, width)
 	}
 	return draw.Write(out, labelled(f.root), width)
 }
@@ -149,8 +149,7 @@ type placedLabel struct {
 	X, Y       int
 	Text, Word string
 	Mark       pane.Mark
-	Left, Room int  // of the box around a marked phrase
-	fresh      bool // a slide's step made it
+	Left, Room int // of the box around a marked phrase
 }
 
 func newPicture(sheets []pane.Sheet) picture {
@@ -177,7 +176,7 @@ func newPanel(f figure) panel {
 	}
 	p.Width = textWidth(p.Caption) + padding
 	if words, arcs := f.root.Arcs(); arcs != nil {
-		p.drawArcs(words, arcs, top)
+		p.drawArcs(arcFigure(words, arcs), top)
 	} else {
 		p.drawPhrases(f, top)
 	}

@@ -103,8 +103,12 @@ func (s *slide) drawQueue(queue []trees.Token) {
 }
 
 func (s *slide) drawChoices(step pane.DerivationStep) {
-	const top, barLeft = stackHeight + boxGap, 190
-	const wordsLeft = barLeft + barLength + 52
+	const top = stackHeight + boxGap
+	barLeft := 190
+	if step.Arcs != nil { // whose actions have longer names
+		barLeft = 250
+	}
+	wordsLeft := barLeft + barLength + 52
 	s.box(0, top, slideWidth, slideHeight-top, "Next action")
 	if len(step.Choices) == 0 {
 		s.write(boxInset, top+44, rowSize, faint, "None: the derivation ends here.")
@@ -125,7 +129,7 @@ func (s *slide) drawChoices(step pane.DerivationStep) {
 		if choice.Gold {
 			s.write(barLeft+barLength+8, y, titleSize, amber, "gold").Bold = true
 		}
-		const room = (slideWidth - wordsLeft) * 6 / 5 // prose is narrower than textWidth guesses
+		room := (slideWidth - wordsLeft) * 6 / 5 // prose is narrower than textWidth guesses
 		does := choice.Does
 		if textWidth(does) > room {
 			does, _, _ = strings.Cut(does, ", headed by")

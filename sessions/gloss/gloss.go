@@ -69,14 +69,18 @@ var tags = map[string]string{
 
 // relations has those of Universal Dependencies.
 var relations = map[string]string{
-	"root": "the root", "nsubj": "a subject", "obj": "an object", "iobj": "an indirect object", "obl": "an oblique nominal",
+	"root": "the main word", "nsubj": "a subject", "obj": "an object", "iobj": "an indirect object", "obl": "an oblique nominal",
 	"csubj": "a clausal subject", "ccomp": "a clausal complement", "xcomp": "an open clausal complement",
 	"advcl": "an adverbial clause", "acl": "a clause that modifies a noun", "advmod": "an adverbial modifier",
 	"amod": "an adjectival modifier", "nmod": "a nominal modifier", "nummod": "a numeric modifier", "appos": "an apposition",
-	"det": "a determiner", "case": "a case marker", "mark": "a subordinator", "aux": "an auxiliary", "cop": "a copula",
+	"det": "a determiner", "case": "a preposition or the like", "mark": "a subordinator", "aux": "an auxiliary", "cop": "a copula",
 	"conj": "a conjunct", "cc": "a conjunction", "compound": "part of a compound", "flat": "part of a name", "fixed": "part of a fixed expression",
-	"punct": "punctuation", "expl": "an expletive", "discourse": "a discourse marker", "vocative": "a vocative",
+	"punct": "punctuation", "expl": "a dummy subject or object", "discourse": "an interjection or filler", "vocative": "someone addressed",
 	"parataxis": "a loosely joined clause", "list": "an item of a list", "dep": "a dependent of unknown kind",
+	"orphan": "a dependent of a missing word", "goeswith": "the rest of a split word", "reparandum": "a false start",
+	"dislocated": "a displaced phrase", "clf": "a classifier",
+	"nmod:poss": "a possessor", "nsubj:pass": "a passive's subject", "aux:pass": "a passive's auxiliary", "obl:agent": "a passive's agent",
+	"acl:relcl": "a relative clause", "compound:prt": "a verb's particle",
 }
 
 // Relation names a relation, with its article: nsubj is "a subject". It keeps a subtype, and reads the ^ of a lifted arc.
@@ -85,12 +89,10 @@ func Relation(relation string) string {
 		return Relation(own) + " of " + Relation(head) + " below it"
 	}
 	universal, subtype, hasSubtype := strings.Cut(relation, ":")
-	if name, known := relations[universal]; !known {
-		return prose.Article(relation)
-	} else if hasSubtype {
-		return name + " (" + subtype + ")"
+	if hasSubtype && relations[relation] == "" && relations[universal] != "" {
+		return relations[universal] + " (" + subtype + ")"
 	}
-	return relations[universal]
+	return cmp.Or(relations[relation], prose.Article(relation))
 }
 
 // leaf is the label that features and tokens give to a word.

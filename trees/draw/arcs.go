@@ -12,18 +12,6 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
-// A Stroke is an arc to draw. Its Style, like a word's, is a number whose meaning is the caller's.
-type Stroke struct {
-	trees.Arc
-	Style int
-}
-
-// A Word stands under the arcs, and over its tag if it has one.
-type Word struct {
-	Text, Tag       string
-	Style, TagStyle int
-}
-
 // An ArcPicture has arcs over words. An arc leaves from beside its head's middle, and ends in an arrow:
 //
 //	   ┌───root───┐┌──obj──┐
@@ -39,6 +27,9 @@ type ArcPicture struct {
 	levels []level  // from the bottom: the words, the arrows, and then the arcs of each height
 	tags   level    // under those
 	posts  [][]post // by column, the lowest first
+
+	under    *ArcPicture // the arcs under the words, if there are any
+	mirrored bool        // this is such a picture, whose levels go down
 }
 
 // A level is a row's texts and horizontal lines, each from left to right.
@@ -58,27 +49,38 @@ const wordLevel, arrowLevel = 0, 1
 // lineGlyphs has the glyph for each set of sides that a line reaches: the bits are north, south, west and east.
 var lineGlyphs = strings.Split(" │││─┘┐┤─└┌├─┴┬┼", "")
 
-// Arcs lays arcs out over some words, of which ROOT is the first.
-func Arcs(words []Word, strokes []Stroke) ArcPicture {
-	strokes = slices.Clone(strokes)
-	slices.SortStableFunc(strokes, func(a, b Stroke) int { return (a.Right() - a.Left()) - (b.Right() - b.Left()) })
-	p := spaceWords(words, strokes)
-	p.levels, p.posts = make([]level, arrowLevel+1), make([][]post, p.Width)
-	for i, word := range words {
+// Layout places a figure's words and arcs.
+func (f ArcFigure) Layout() ArcPicture {
+	strokes := shortestFirst(f.Strokes)
+	p := spaceWords(f.Words, strokes)
+	if under := slices.DeleteFunc(slices.Clone(strokes), func(s Stroke) bool { return !s.Under }); len(under) > 0 {
+		p.under = &ArcPicture{Width: p.Width, Middles: p.Middles, mirrored: true}
+		p.under.addArcs(under, "↑")
+	}
+	p.addArcs(slices.DeleteFunc(strokes, func(s Stroke) bool { return s.Under }), "↓")
+	for i, word := range f.Words {
 		p.levels[wordLevel].texts = append(p.levels[wordLevel].texts, centred(word.Text, p.Middles[i], word.Style))
 		if word.Tag != "" {
 			p.tags.texts = append(p.tags.texts, centred(word.Tag, p.Middles[i], word.TagStyle))
 		}
 	}
-	heights := Heights(strokes, len(words))
-	p.levels = append(p.levels, make([]level, slices.Max(append(heights, 0)))...)
+	return p
+}
+
+func shortestFirst(strokes []Stroke) []Stroke {
+	return slices.SortedStableFunc(slices.Values(strokes), func(a, b Stroke) int { return (a.Right() - a.Left()) - (b.Right() - b.Left()) })
+}
+
+func (p *ArcPicture) addArcs(strokes []Stroke, arrow string) {
+	heights := Heights(strokes, len(p.Middles))
+	p.levels, p.posts = make([]level, arrowLevel+1+slices.Max(append(heights, 0))), make([][]post, p.Width)
 	for i, stroke := range strokes {
 		head, dependent := p.ends(stroke.Arc)
 		at := post{arrowLevel + heights[i], stroke.Style}
 		p.posts[head], p.posts[dependent] = append(p.posts[head], at), append(p.posts[dependent], at)
 		own, arrows := &p.levels[at.level], &p.levels[arrowLevel]
 		own.lines = append(own.lines, run{start: min(head, dependent), end: max(head, dependent) + 1, style: stroke.Style})
-		arrows.texts = append(arrows.texts, run{dependent, dependent + 1, stroke.Style, "↓"})
+		arrows.texts = append(arrows.texts, run{dependent, dependent + 1, stroke.Style, arrow})
 	}
 	for i, stroke := range strokes {
 		p.addLabel(arrowLevel+heights[i], stroke)
@@ -88,7 +90,6 @@ func Arcs(words []Word, strokes []Stroke) ArcPicture {
 			slices.SortFunc(runs, func(a, b run) int { return a.start - b.start })
 		}
 	}
-	return p
 }
 
 func textRun(text string) run {
@@ -131,15 +132,20 @@ func spaceWords(words []Word, strokes []Stroke) ArcPicture {
 	return p
 }
 
-// Heights puts each arc just above the earlier ones that it spans, so the shortest must come first.
+// Heights puts each of some arcs over so many words just above the shorter ones that it spans. The lowest is at 1.
 func Heights(strokes []Stroke, words int) []int {
-	heights, overGap := make([]int, len(strokes)), make([]int, words)
-	for i, stroke := range strokes {
+	overGap, heightOf := make([]int, words), map[Stroke]int{}
+	for _, stroke := range shortestFirst(strokes) {
 		spanned := overGap[stroke.Left():stroke.Right()]
-		heights[i] = slices.Max(spanned) + 1
+		height := slices.Max(spanned) + 1
 		for gap := range spanned {
-			spanned[gap] = heights[i]
+			spanned[gap] = height
 		}
+		heightOf[stroke] = height
+	}
+	heights := make([]int, len(strokes))
+	for i, stroke := range strokes {
+		heights[i] = heightOf[stroke]
 	}
 	return heights
 }
@@ -163,14 +169,32 @@ func (p ArcPicture) addLabel(level int, stroke Stroke) {
 	p.levels[level].texts = append(p.levels[level].texts, run{start, start + width, stroke.Style, label.text})
 }
 
-// Height returns the number of rows, of which the last has the words, or else their tags.
-func (p ArcPicture) Height() int { return len(p.levels) + min(len(p.tags.texts), 1) }
+// Height returns the number of rows.
+func (p ArcPicture) Height() int { return p.textRows() + p.under.arcRows(0, p.Width) }
+
+// textRows returns the number of rows down to the words, and their tags.
+func (p ArcPicture) textRows() int { return len(p.levels) + min(len(p.tags.texts), 1) }
+
+// arcRows returns the number of rows that arcs take between two columns.
+func (p *ArcPicture) arcRows(from, to int) int {
+	if p == nil {
+		return 0
+	}
+	rows := p.WordRow()
+	for rows > wordLevel && !slices.ContainsFunc(p.levels[rows].lines, func(r run) bool { return r.start < to && from < r.end }) {
+		rows--
+	}
+	return rows
+}
 
 // WordRow returns the row that has the words.
 func (p ArcPicture) WordRow() int { return len(p.levels) - 1 }
 
 // Cells yields the text and the style of a row, piece by piece, from one column up to another.
 func (p ArcPicture) Cells(row, from, to int) iter.Seq2[string, int] {
+	if depth := row - p.textRows(); depth >= 0 && !p.mirrored {
+		return p.under.Cells(p.under.WordRow()-arrowLevel-depth, from, to)
+	}
 	return func(yield func(string, int) bool) {
 		level, texts, lines := p.WordRow()-row, p.tags.texts, p.tags.lines
 		if level >= wordLevel {
@@ -215,6 +239,9 @@ func (p ArcPicture) glyph(level, column int, line run) run {
 			style = posts[lowest].style
 		}
 	}
+	if p.mirrored && sides == south {
+		sides = north
+	}
 	if line.start < column && line.end > 0 {
 		sides |= west
 	}
@@ -224,16 +251,12 @@ func (p ArcPicture) glyph(level, column int, line run) run {
 	return run{style: style, text: lineGlyphs[sides]}
 }
 
-// A Strip is the part of a picture from one column up to another. Its rows above Top are empty.
-type Strip struct{ From, To, Top int }
+// A Strip is the part of a picture from one column up to another. It has the rows from Top up to Bottom.
+type Strip struct{ From, To, Top, Bottom int }
 
 // strip returns the strip between two columns.
 func (p ArcPicture) strip(from, to int) Strip {
-	top := p.WordRow()
-	for top > wordLevel && !slices.ContainsFunc(p.levels[top].lines, func(r run) bool { return r.start < to && from < r.end }) {
-		top--
-	}
-	return Strip{from, to, p.WordRow() - top}
+	return Strip{from, to, p.WordRow() - p.arcRows(from, to), p.textRows() + p.under.arcRows(from, to)}
 }
 
 // Strips cuts a picture between words, so that each strip fits a width. Width 0 is no limit.
@@ -252,19 +275,6 @@ func (p ArcPicture) Strips(width int) (strips []Strip) {
 	return append(strips, p.strip(from, p.Width))
 }
 
-// Window returns at most width columns, from about a column on. It cuts no word in two, unless little else would be left.
-func (p ArcPicture) Window(from, width int) Strip {
-	from = max(min(from, p.Width-width), 0)
-	to, words := min(from+max(width, 0), p.Width), p.levels[wordLevel].texts
-	if word, ok := runAt(&words, from); ok && word.start < from && word.end-from < width/3 {
-		from = word.end
-	}
-	if word, ok := runAt(&words, to); ok && word.start < to && to-word.start < width/3 {
-		to = word.start
-	}
-	return p.strip(from, to)
-}
-
 // Lines yields the picture as plain text, in strips of a width.
 func (p ArcPicture) Lines(width int) iter.Seq[string] {
 	return func(yield func(string) bool) {
@@ -272,7 +282,7 @@ func (p ArcPicture) Lines(width int) iter.Seq[string] {
 			if i > 0 && !yield("") {
 				return
 			}
-			for row := strip.Top; row < p.Height(); row++ {
+			for row := strip.Top; row < strip.Bottom; row++ {
 				var line strings.Builder
 				for text := range p.Cells(row, strip.From, strip.To) {
 					line.WriteString(text)
@@ -283,18 +293,6 @@ func (p ArcPicture) Lines(width int) iter.Seq[string] {
 			}
 		}
 	}
-}
-
-// Plain lays arcs out over some tokens, with no styles.
-func Plain(tokens []trees.Token, arcs []trees.Arc) ArcPicture {
-	words, strokes := []Word{{Text: "ROOT"}}, make([]Stroke, len(arcs))
-	for _, token := range tokens {
-		words = append(words, Word{Text: token.Word, Tag: token.Tag})
-	}
-	for i, arc := range arcs {
-		strokes[i].Arc = arc
-	}
-	return Arcs(words, strokes)
 }
 
 // Write writes what Lines yields. The last line has no newline.

@@ -3,104 +3,110 @@ package panes
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/beamscope/beamscope/sessions/pane"
-	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/draw"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
 // This file draws dependency trees, whole or as far as a parser has built them.
 
-// ArcRow returns one row of a strip of a picture whose styles are text's.
-func ArcRow(picture draw.ArcPicture, row int, strip draw.Strip) (line text.Line) {
-	for piece, style := range picture.Cells(row, strip.From, strip.To) {
-		line = append(line, text.Of(text.Style(style), piece)...)
-	}
-	return line
-}
+const arcGlyphs = "─│┌┐└┘├┤┬┴┼↓↑"
 
-// ArcStrips returns a whole picture, cut into parts that fit a width, one under another.
-func ArcStrips(picture draw.ArcPicture, width int) (lines []text.Line) {
+// ArcStrips returns a whole figure, whose styles are text's, cut into parts that fit a width.
+// It also returns the line at which the part with some word starts.
+func ArcStrips(figure draw.ArcFigure, width, word int) (lines []text.Line, start int) {
+	picture := figure.Layout()
 	for _, strip := range picture.Strips(width) {
-		for row := strip.Top; row < picture.Height(); row++ {
-			lines = append(lines, ArcRow(picture, row, strip))
+		if strip.From <= picture.Middles[word] {
+			start = len(lines)
+		}
+		for row := strip.Top; row < strip.Bottom; row++ {
+			var line text.Line
+			for piece, style := range picture.Cells(row, strip.From, strip.To) {
+				if style == int(text.Lit) && strings.Contains(arcGlyphs, piece) {
+					style = int(text.Accent) // only the label is reversed, since a line would become a row of blocks
+				}
+				line = append(line, text.Of(text.Style(style), piece)...)
+			}
+			lines = append(lines, line)
 		}
 		lines = append(lines, nil)
 	}
-	return lines[:len(lines)-1]
+	return lines[:len(lines)-1], start
 }
 
-// ArcWindow shows the part of a picture that leads up to a word, with the words at the bottom.
-func (c Canvas) ArcWindow(d Drawing, picture draw.ArcPicture, word int) Drawing {
-	from, rows := picture.Middles[min(word, len(picture.Middles)-1)]-c.Width*2/3, picture.Height()
-	strip := picture.Window(from, c.Width)
-	if picture.Width > c.Width { // the margins say what is cut off
-		strip = picture.Window(from, c.Width-3)
+// Arcs draws as much of a figure as fits, round the words that are wanted. Scrolling moves along the sentence.
+// A pane that has the screen to itself has all of the figure, in strips.
+func (c Canvas) Arcs(d Drawing, figure draw.ArcFigure, wanted ...int) Drawing {
+	last := len(figure.Words) - 1
+	centre := min(wanted[0], last)
+	if c.Whole {
+		lines, start := ArcStrips(figure, c.Width, centre)
+		return c.Scrolled(d, lines, start)
 	}
-	margin := func(row int, isCut bool) text.Line {
-		if isCut && row == picture.WordRow() {
-			return text.Of(text.Dim, "…")
+	fits := func(part draw.ArcFigure) bool {
+		picture := part.Layout()
+		return picture.Width <= c.Width && picture.Height() <= c.Height
+	}
+	if !fits(figure) {
+		d.Scroll = min(max(centre+c.Scroll, 0), last) - centre
+		if d.Scroll != 0 {
+			wanted = wanted[:1]
 		}
-		return text.Space(1)
+		figure.GapStyle = int(text.Dim)
+		figure, d.Aside = figure.Fold(fits, append([]int{centre + d.Scroll}, wanted[1:]...)...), JoinAsides(d.Aside, "… hides words")
 	}
-	lines := make([]text.Line, max(rows-strip.Top, c.Height))
-	for row := max(strip.Top, rows-c.Height+min(c.Scroll, 0)); row < rows; row++ {
-		line := ArcRow(picture, row, strip)
-		if picture.Width > c.Width {
-			line = text.Concat(margin(row, strip.From > 0), line, text.Space(1), margin(row, strip.To < picture.Width))
-		} else {
-			line = text.Concat(text.Space((c.Width-picture.Width)/2), line)
-		}
-		lines[len(lines)-rows+row] = line
-	}
-	return c.Scrolled(d, lines, len(lines))
+	d.Lines, _ = ArcStrips(figure, 0, 0)
+	d.Lines = d.Lines[max(len(d.Lines)-c.Height, 0):]
+	return d
 }
 
-func strokes(arcs []pane.Arc) []draw.Stroke {
-	all := make([]draw.Stroke, len(arcs))
-	for i, arc := range arcs {
-		style := markStyles[arc.Mark]
-		switch arc.Label = arc.Text(); {
-		case arc.Lit && arc.Mark != "":
-			style = text.Lit
-		case arc.Lit:
-			arc.Label, style = "‹"+arc.Label+"›", text.Lit
-		case arc.Mark != "":
-		case arc.Doubtful:
-			style = text.Partial
-		case arc.Fresh:
-			style = text.Fresh
-		}
-		all[i] = draw.Stroke{Arc: arc.Arc, Style: int(style)}
-	}
-	return all
+// Grounded puts a drawing at the bottom of some rows, so that its words hold still while arcs grow over them.
+func Grounded(d Drawing, rows int) Drawing {
+	d.Lines = append(make([]text.Line, max(rows-len(d.Lines), 0)), d.Lines...)
+	return d
 }
 
-// arcPicture lays out a dependency tree. One reading of a mistake has only the words that its arcs join.
-func arcPicture(tree pane.Tree) draw.ArcPicture {
+func stroke(arc pane.Arc) draw.Stroke {
+	style := markStyles[arc.Mark]
+	switch arc.Label = arc.Text(); {
+	case arc.Lit && arc.Mark != "":
+		style = text.Lit
+	case arc.Lit:
+		arc.Label, style = "‹"+arc.Label+"›", text.Lit
+	case arc.Mark != "":
+	case arc.Doubtful:
+		style = text.Partial
+	case arc.Fresh:
+		style = text.Fresh
+	}
+	return draw.Stroke{Arc: arc.Arc, Style: int(style)}
+}
+
+// arcFigure returns a dependency tree. One reading of a mistake has only the words that its arcs join.
+func arcFigure(tree pane.Tree) draw.ArcFigure {
 	nodes, arcs := tree.Root.Arcs()
-	joined := map[int]bool{}
+	figure := draw.ArcFigure{Words: []draw.Word{{Text: "ROOT", Style: int(text.Dim)}}, GapStyle: int(text.Dim)}
+	for _, n := range nodes {
+		tag, style := nodeLabel(n)
+		figure.Words = append(figure.Words, draw.Word{Text: n.Word, Tag: tag, Style: int(text.Strong), TagStyle: int(cmp.Or(style, text.Dim))})
+	}
+	joined := make([]bool, len(figure.Words))
 	for _, arc := range arcs {
-		joined[arc.Head], joined[arc.Dependent] = true, true
+		figure.Strokes, joined[arc.Head], joined[arc.Dependent] = append(figure.Strokes, stroke(arc)), true, true
 	}
-	var words []draw.Word
-	numbers := make([]int, len(nodes)+1) // in the picture
-	if joined[trees.Root] {
-		words = append(words, draw.Word{Text: "ROOT", Style: int(text.Dim)})
+	first := slices.Index(joined, true)
+	for !joined[len(joined)-1] {
+		joined = joined[:len(joined)-1]
 	}
-	for i, n := range nodes {
-		if numbers[i+1] = len(words); joined[i+1] {
-			tag, style := nodeLabel(n)
-			words = append(words, draw.Word{Text: n.Word, Tag: tag, Style: int(text.Strong), TagStyle: int(cmp.Or(style, text.Dim))})
-		} else if i > 0 && joined[i] && slices.ContainsFunc(arcs, func(arc pane.Arc) bool { return arc.Right() > i }) {
-			words = append(words, draw.Word{Text: "…", Style: int(text.Dim)})
-		}
+	for i := range figure.Strokes {
+		figure.Strokes[i].Head -= first
+		figure.Strokes[i].Dependent -= first
 	}
-	for i, arc := range arcs {
-		arcs[i].Head, arcs[i].Dependent = numbers[arc.Head], numbers[arc.Dependent]
-	}
-	return draw.Arcs(words, strokes(arcs))
+	figure.Words = figure.Words[first:len(joined)]
+	return figure.Only(joined[first:])
 }
 
 func hasArcs(tree pane.Tree) bool {
@@ -108,69 +114,133 @@ func hasArcs(tree pane.Tree) bool {
 	return arcs != nil
 }
 
-// arcTree draws all of a dependency tree if it has the room, and otherwise the part round its focus.
-func (c Canvas) arcTree(d Drawing, tree pane.Tree) Drawing {
-	picture := arcPicture(tree)
-	if lines := ArcStrips(picture, c.Width); picture.Width > c.Width && (len(lines) <= c.Height || c.Whole) || c.Height == unbounded {
-		return c.Scrolled(d, lines, 0)
+// otherArcs returns those of another tree's arcs that a tree lacks, to go under its words.
+func otherArcs(tree, other pane.Tree) (under []draw.Stroke) {
+	words, own := tree.Root.Arcs()
+	otherWords, others := other.Root.Arcs()
+	if len(otherWords) != len(words) || len(own) != len(words) || len(others) != len(words) {
+		return nil
 	}
-	return c.ArcWindow(d, picture, tree.Focus.End)
+	for i, arc := range others {
+		if !arc.Accepts(own[i].Arc) {
+			s := stroke(arc)
+			s.Under, s.Style = true, cmp.Or(s.Style, int(text.Gold))
+			under = append(under, s)
+		}
+	}
+	return under
+}
+
+// wordInQuestion returns the word that is lit or whose arc is, or else the first whose arc is marked.
+func wordInQuestion(figure draw.ArcFigure) int {
+	if word := slices.IndexFunc(figure.Words, func(w draw.Word) bool { return w.TagStyle == int(text.Lit) }); word >= 0 {
+		return word
+	}
+	for _, style := range []text.Style{text.Lit, text.Bad, text.Gold} {
+		if at := slices.IndexFunc(figure.Strokes, func(s draw.Stroke) bool { return s.Style == int(style) }); at >= 0 {
+			return figure.Strokes[at].Dependent
+		}
+	}
+	return 0
+}
+
+// arcTree draws a dependency tree. Under its words are the arcs that only the tree behind it has.
+func (c Canvas) arcTree(d Drawing, tree pane.Tree) Drawing {
+	figure := arcFigure(tree)
+	if c.behind != nil {
+		if under := otherArcs(tree, *c.behind); under != nil {
+			figure.Strokes, d.Aside = append(figure.Strokes, under...), JoinAsides(d.Aside, c.behind.Title+" below")
+		}
+	}
+	if lines, _ := ArcStrips(figure, c.Width, 0); len(lines) <= c.Height {
+		c.Whole = true
+	}
+	if d = c.Arcs(d, figure, wordInQuestion(figure)); c.Height == unbounded {
+		return d
+	}
+	d.Lines = text.Centred(c.Width, d.Lines...)
+	return Grounded(d, min(max(c.arcRows, len(d.Lines))+1, c.Height))
 }
 
 // arcStack draws the arcs so far over the sentence, and under that the words on the stack.
 func (c Canvas) arcStack(stack pane.Stack) Drawing {
-	d, words := Drawing{Title: "Arcs and stack"}, []draw.Word{{Text: "ROOT"}}
+	figure := draw.ArcFigure{Words: []draw.Word{{Text: "ROOT"}}}
 	for i, token := range c.status.Tokens {
-		if words = append(words, draw.Word{Text: token.Word}); i < c.status.Next {
-			words[i+1].Style = int(text.Dim)
+		if figure.Words = append(figure.Words, draw.Word{Text: token.Word}); i < c.status.Next {
+			figure.Words[i+1].Style = int(text.Dim)
 		}
 	}
-	var line text.Line
-	for i, item := range stack.Items {
-		style, slot := text.Strong, text.Format(text.Dim, "s%d ", len(stack.Items)-1-i)
+	wanted := []int{min(c.status.Next+1, len(c.status.Tokens))}
+	for _, arc := range stack.Arcs {
+		if figure.Strokes = append(figure.Strokes, stroke(arc)); arc.Fresh {
+			wanted = append(wanted, arc.Dependent)
+		}
+	}
+	const inPlay = 2 // the items that the next action may work on
+	var items []text.Fact
+	for i, item := range topFirst(stack.Items) {
+		style, slot := text.Strong, text.Format(text.Dim, "s%d ", i)
 		if item.Lit {
 			style = text.Lit
-		} else if item.Len() == 0 {
+		} else if item.Len() == 0 || c.Plain {
 			slot = nil
 		}
-		words[item.End].Style = int(style)
-		line = text.Join(text.Space(2), line, text.Concat(slot, text.Of(style, item.Word)))
+		if figure.Words[item.End].Style = int(style); item.Lit || i < inPlay {
+			wanted = append(wanted, item.End)
+		}
+		items = append(items, text.Concat(slot, text.Of(style, item.Word)).Dropped(i))
 	}
-	picture := draw.Arcs(words, strokes(stack.Arcs))
+	slices.Reverse(items)
+	label := text.Of(text.Dim, "stack  ")
+	line := text.FitFacts(items, text.Space(2), unbounded)
+	if room := c.Width - label.Width(); line.Width() > room {
+		line = text.Concat(text.Of(text.Dim, "… "), text.FitFacts(items, text.Space(2), room-2))
+	}
+	d := Drawing{Title: "Arcs and stack"}
 	if c.Height == unbounded {
-		d.Lines = ArcStrips(picture, c.Width)
+		d = c.Arcs(d, figure, wanted...)
 	} else {
 		c.Height = max(c.Height-1, 0)
-		d = c.ArcWindow(d, picture, c.status.Next+1)
+		d = Grounded(c.Arcs(d, figure, wanted...), c.Height)
 	}
-	d.Lines = append(d.Lines, text.Concat(text.Space(c.Width-line.Width()), line.Around(line.Width(), c.Width)))
+	d.Lines = append(d.Lines, text.Concat(label, line))
 	return d
 }
 
-// arrangeArcStep gives the arcs all the width that the queue leaves.
+// arcQueueWidth has room for a word of usual length, and a universal tag.
+const arcQueueWidth = 23
+
+// arrangeArcStep gives the arcs all the width that the queue leaves. The names of their actions are
+// long, so on a narrow terminal the beam and the actions take turns.
 func arrangeArcStep(s State, room Room) []Band {
-	width, queue := room.Width, min(room.Width/5, 24)
-	if width >= largeWidth {
-		return arrangeLongStep(room, queue, 4)
+	width, networks := room.Width, 0
+	if shown, _ := s.Panes[pane.LinearizationsPane].(pane.Linearizations); len(shown.Linearizations) > 0 {
+		networks = len(shown.Linearizations) + 1
 	}
-	top, beam := room.Height/2, min(width*2/5+6, 72)
-	return []Band{
-		band(top, slot(pane.StackPane, width-queue), slot(pane.QueuePane, queue)),
-		band(room.Height-top, slot(pane.BeamPane, beam), sharedSlot([]pane.Name{pane.ActionsPane, pane.FeaturesPane}, s.Focus, width-beam)),
+	rest := room.Height - networks
+	tables := min(rest*3/7, 19)
+	beam, actions := width*3/10, width*7/20
+	slots := []Slot{slot(pane.BeamPane, beam), slot(pane.ActionsPane, actions), slot(pane.FeaturesPane, width-beam-actions)}
+	if width < RoomyWidth {
+		slots = []Slot{sharedSlot([]pane.Name{pane.BeamPane, pane.ActionsPane}, s.Focus, width/2), slot(pane.FeaturesPane, width-width/2)}
 	}
+	bands := []Band{
+		band(rest-tables, slot(pane.StackPane, width-arcQueueWidth), slot(pane.QueuePane, arcQueueWidth)),
+		band(tables, slots...),
+	}
+	if networks > 0 {
+		bands = append(bands, band(networks, slot(pane.LinearizationsPane, width)))
+	}
+	return bands
 }
 
-// arrangeArcTrees puts the parse over the tree beside it, or else lets the two take turns, since each needs the whole width.
+// arrangeArcTrees lets the parse and the tree beside it take turns, since each needs the whole width.
 func arrangeArcTrees(s State, room Room) []Band {
-	const leastForLists, leastForTree = 6, 11
-	width, lists := room.Width, max(room.Height/4, leastForLists)
-	rest, pictures := room.Height-lists, []pane.Name{pane.TreePane, pane.ReferencePane}
-	below := band(lists, treeLists(s, width)...)
-	switch _, noReference := s.Panes[pane.ReferencePane].(pane.Text); {
-	case noReference && s.Focus != pane.ReferencePane:
-		return []Band{band(rest, slot(pane.TreePane, width)), below}
-	case rest < 2*leastForTree:
-		return []Band{band(rest, sharedSlot(pictures, s.Focus, width)), below}
+	const leastForLists = 6
+	lists := max(room.Height/4, leastForLists)
+	picture := sharedSlot([]pane.Name{pane.TreePane, pane.ReferencePane}, s.Focus, room.Width)
+	if _, noReference := s.Panes[pane.ReferencePane].(pane.Text); noReference && s.Focus != pane.ReferencePane {
+		picture.Behind = nil
 	}
-	return []Band{band(rest-rest/2, slot(pictures[0], width)), band(rest/2, slot(pictures[1], width)), below}
+	return []Band{band(room.Height-lists, picture), band(lists, treeLists(s, room.Width)...)}
 }

@@ -63,7 +63,7 @@ func (c Canvas) beam(beam pane.Beam) Drawing {
 	if len(beam.Hypotheses[0].Actions) == 0 && c.Height < unbounded {
 		return Drawing{Lines: text.Wrap(text.Dim, "The parser will keep its best few attempts here.", c.Width)}
 	}
-	last := text.Column{Title: "last action", Least: 11, Fills: true}
+	last := text.Column{Title: "last action", Least: c.leastForAction(11), Fills: true}
 	// A round that is not one step takes several actions, which matter more than the parts of a score.
 	if !strings.HasPrefix(beam.Round, "step") {
 		last.Title, last.Least = "last actions", min(24, c.Width/2-2)
@@ -116,6 +116,14 @@ func (c Canvas) beam(beam pane.Beam) Drawing {
 	return Drawing{Aside: aside, Lines: c.List(l, c.Height)}
 }
 
+// leastForAction says how far an action's name can be clipped. That of an arc ends in its relation, which matters most.
+func (c Canvas) leastForAction(usual int) int {
+	if c.status.Arcs {
+		return len("right-arc-compound")
+	}
+	return usual
+}
+
 // stackInLabels writes each phrase of a stack as its label, and each word as itself, with the top in view.
 func stackInLabels(stack []*pane.Node, width int) text.Line {
 	items := make([]text.Line, len(stack))
@@ -152,7 +160,7 @@ func (c Canvas) actions(actions pane.Actions) Drawing {
 	}
 	l := Listing{
 		Columns: slices.Concat(
-			[]text.Column{{}, {Title: "action", Least: 12, Fills: true}, {Title: "adds", Right: true}},
+			[]text.Column{{}, {Title: "action", Least: c.leastForAction(12), Fills: true}, {Title: "adds", Right: true}},
 			c.partColumns(actions.Parts), []text.Column{{Title: "rank", Right: true, Drop: 100}}),
 		Count: len(actions.Candidates), Selected: actions.Selected,
 	}

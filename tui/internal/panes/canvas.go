@@ -22,6 +22,8 @@ type Canvas struct {
 
 	name        pane.Name
 	orientation orientation // that the tree beside it needs
+	arcRows     int         // that the tallest dependency tree beside it needs
+	behind      *pane.Tree  // that takes turns with it
 	status      pane.Status
 }
 

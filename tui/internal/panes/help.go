@@ -80,7 +80,8 @@ type definition struct{ term, meaning string }
 var marks = []definition{
 	{"★  ●  ◆", "on the gold path; on the path of the tree that wins; on both"},
 	{"°  *", "the head child; a temporary node, part of a phrase with over two children"},
-	{"…", "on the stack: a phrase that is still open, and waits for more children"},
+	{"…", "on the stack: a phrase that is still open; among arcs: words that z would show"},
+	{"↓  ↑", "an arc, which points at its dependent; one that only the other tree has"},
 	{"△", "a phrase folded over its words; z unfolds it"},
 	{"━  ┄", "in Search: the winner's line; a stretch of the search that is folded away"},
 	{"∅  <unk>", "in a feature: nothing is there; a word too rare in training to have weights"},
@@ -99,9 +100,11 @@ var terms = []definition{
 	{"open-X", "top-down: open an X, before any of its words is read"},
 	{"reduce", "in-order and top-down: close the innermost open phrase over the items above it"},
 	{"attach, modify", "left-corner: make the top item a child, or a modifier, of the phrase beneath it"},
+	{"left-arc-X", "dependencies: hang the earlier of two words on the later, with the relation X"},
+	{"right-arc-X", "hang the later on the earlier; in arc-eager, reduce drops it once it is done"},
 	{"finish, idle", "declare the tree complete; wait while longer derivations go on"},
 	{"beam", "the best few derivations, kept at each step; the rest are cut"},
-	{"gold", "the right tree; F1 says how near the parse comes, from 0 to 100"},
+	{"gold", "the right tree; F1, or for arcs LAS, says how near the parse comes, from 0 to 100"},
 	{"perceptron", "scores an action by the sum of its features' weights"},
 	{"bo1, bo2, nb", "RNNs that read the actions, the actions with their children, and whole phrases"},
 	{"λ", "the weight of an RNN's log-probability in the score"},
@@ -134,6 +137,10 @@ func (c Canvas) breakpoints(breakpoints pane.Breakpoints) Drawing {
 		kinds := slices.DeleteFunc(sessions.Commands().Commands, func(e pane.Command) bool {
 			return !strings.HasPrefix(e.Group, "Breakpoints")
 		})
+		for i := 0; c.status.Arcs && i < len(kinds); i++ {
+			kinds[i].Usage = strings.Replace(kinds[i].Usage, "LABEL START END", "RELATION HEAD DEPENDENT", 1)
+			kinds[i].Help = c.status.Worded(kinds[i].Help)
+		}
 		lines = slices.Concat(lines, []text.Line{nil}, c.entries(kinds, 34))
 	}
 	return c.Scrolled(Drawing{}, lines, 0)

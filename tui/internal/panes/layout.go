@@ -98,16 +98,23 @@ func (b Box) Around(title text.Line, d Drawing) []text.Line {
 
 // DrawRow draws panes that stand side by side, each on its canvas. Trees among them lie the same way.
 func DrawRow(screen pane.Screen, slots []Slot, canvases []Canvas) []Drawing {
-	shared := upright
+	shared, arcRows := upright, 0
 	for i, slot := range slots {
-		if tree, ok := screen.Panes[slot.Name].(pane.Tree); ok {
+		if tree, ok := screen.Panes[slot.Name].(pane.Tree); ok && hasArcs(tree) {
+			arcRows = max(arcRows, arcFigure(tree).Layout().Height())
+		} else if ok {
 			shared = max(shared, canvases[i].orientationFor(tree))
 		}
 	}
 	drawings := make([]Drawing, len(slots))
 	for i, slot := range slots {
 		c := canvases[i]
-		c.orientation, c.status = shared, screen.Status
+		c.orientation, c.arcRows, c.status = shared, arcRows, screen.Status
+		for _, name := range slot.Behind {
+			if tree, ok := screen.Panes[name].(pane.Tree); ok {
+				c.behind = &tree
+			}
+		}
 		drawings[i] = Named(slot.Name).draw(c, screen.Panes[slot.Name])
 	}
 	return drawings

@@ -179,3 +179,9 @@ func focusable(names []pane.Name) []pane.Name {
 func fixedHints(bindings ...keys.Binding) func(State) []keys.Binding {
 	return func(State) []keys.Binding { return bindings }
 }
+
+// TitleOn returns the pane's title for its tab, which for a tree says whose it is.
+func (p Pane) TitleOn(screen pane.Screen) string {
+	tree, _ := screen.Panes[p.Name].(pane.Tree)
+	return cmp.Or(tree.Title, p.Title)
+}

@@ -64,7 +64,7 @@ func (c Canvas) search(l pane.Search) Drawing {
 // stackInSpareRoom draws the cursor's trees in the lines that a narrow beam leaves, if they are enough.
 func (c Canvas) stackInSpareRoom(l pane.Search, spare int) []text.Line {
 	const least = 10
-	if spare < least || len(l.Stack) == 0 {
+	if spare < least || len(l.Stack) == 0 || c.status.Arcs {
 		return nil
 	}
 	c.Height, c.Whole, c.Scroll = spare-2, false, 0
@@ -122,7 +122,7 @@ func abbreviated(actions []string, room int) string {
 		if at := strings.LastIndex(action, "-"); at >= 0 {
 			label = action[at+1:]
 		}
-		labelled, letters = append(labelled, action[:1]+label), letters+action[:1]
+		labelled, letters = append(labelled, initial(action)+label), letters+initial(action)
 	}
 	switch whole, short := strings.Join(actions, " "), strings.Join(labelled, " "); {
 	case len(whole) <= room:
@@ -133,13 +133,21 @@ func abbreviated(actions []string, room int) string {
 	return letters[:min(len(letters), room)]
 }
 
+// initial returns an action's first letter. An arc's is a capital, which tells right-arc from reduce.
+func initial(action string) string {
+	if strings.Contains(action, "-arc") {
+		return strings.ToUpper(action[:1])
+	}
+	return action[:1]
+}
+
 // initials says what the search's letters stand for.
 func initials(l pane.Search) text.Line {
 	var kinds []string
 	for _, column := range l.Columns {
 		for _, cell := range column {
 			for _, action := range cell.Actions {
-				if kind, _, _ := strings.Cut(action, "-"); !slices.Contains(kinds, kind) {
+				if kind, _, _ := strings.Cut(initial(action)+action[1:], "-"); !slices.Contains(kinds, kind) {
 					kinds = append(kinds, kind)
 				}
 			}
@@ -190,6 +198,8 @@ func stackInBrief(stack []*pane.Node, tokens []trees.Token, width int) text.Line
 		words := text.Of(text.Plain, trees.Excerpt(tokens, item.Span, most))
 		if awaitsWords(item) {
 			words = text.Of(text.Dim, noWordsYet)
+		} else if item.Len() == 0 {
+			words = text.Of(text.Plain, item.Word) // ROOT
 		}
 		inside := text.Join(text.Space(1), text.Of(style, label), words)
 		items = text.Concat(items, text.Of(text.Dim, " ["), inside, text.Of(text.Dim, "]"))

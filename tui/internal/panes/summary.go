@@ -53,6 +53,9 @@ func (c Canvas) summary(summary pane.Summary) Drawing {
 		Count:    len(summary.Rows),
 		Selected: summary.Selected,
 	}
+	if c.status.Arcs { // a choice's name ends with its two ways
+		l.Columns[0].Least = 42
+	}
 	for i, title := range summary.Columns[1:] {
 		l.Columns = append(l.Columns, text.Column{Title: title, Right: true, Drop: i})
 	}

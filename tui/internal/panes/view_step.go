@@ -131,8 +131,11 @@ var plainStep = plainLayout{
 	},
 }
 
-func arrangePlainStep(_ State, room Room) []Band {
+func arrangePlainStep(s State, room Room) []Band {
 	queue, actions := min(room.Width*9/20, 46), min(room.Height*2/5, 9)
+	if s.Status.Arcs && room.Width < RoomyWidth {
+		queue = arcQueueWidth
+	}
 	return []Band{
 		band(room.Height-actions, slot(pane.StackPane, room.Width-queue), slot(pane.QueuePane, queue)),
 		band(actions, slot(pane.ActionsPane, room.Width)),

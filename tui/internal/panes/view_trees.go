@@ -141,9 +141,16 @@ var errorsPane = Pane{
 func explainError(list pane.Errors, _ pane.Status) string {
 	e := list.Errors[list.Selected]
 	if arc, ok := e.Arc(); ok {
-		return e.Cause + "." + cmp.Or(explainMendedAt(list), " "+arc.Label+" is "+gloss.Relation(arc.Label)+".")
+		return e.Cause + "." + cmp.Or(explainMendedAt(list), explainRelation(arc.Label))
 	}
 	return e.Cause + "." + cmp.Or(explainMendedAt(list), " "+e.Label+" is "+gloss.Label(e.Label)+".")
+}
+
+func explainRelation(label string) string {
+	if meaning := gloss.Relation(label); meaning != prose.Article(label) {
+		return " " + label + " is for " + meaning + "."
+	}
+	return ""
 }
 
 func errorMark(e why.Error) pane.Mark {
@@ -175,6 +182,9 @@ func (c Canvas) errors(list pane.Errors) Drawing {
 		Columns: []text.Column{{Least: 17}, {Drop: 1}, {}, {Drop: 2}, {Least: 12, Fills: true}},
 		Count:   len(list.Errors), Selected: list.Selected, Untitled: true,
 	}
+	if c.status.Arcs {
+		l.Columns[4].Least = 20 // for two words
+	}
 	if list.MendedAt != nil {
 		l.Columns = append(l.Columns, text.Column{Right: true})
 	}
@@ -194,7 +204,7 @@ func (c Canvas) errors(list pane.Errors) Drawing {
 			text.Of(text.Plain, c.wordsOf(e)),
 		}
 		if _, isArc := e.Arc(); isArc {
-			row[3] = text.Of(text.Dim, strings.TrimPrefix(e.Command(), e.Name()+" "))
+			row[3] = text.Of(text.Dim, strings.Join(strings.Fields(e.Command())[1:], "→"))
 		}
 		if list.MendedAt != nil {
 			row = append(row, mendedAt(list.MendedAt[i]))

@@ -137,7 +137,7 @@ func arrangeWhy(s State, room Room) []Band {
 	for _, name := range []pane.Name{pane.WinnerPane, pane.RepairPane} {
 		if tree, ok := s.Panes[name].(pane.Tree); ok {
 			if depth = max(depth, levels(tree.Root)); hasArcs(tree) {
-				depth = max(depth, arcPicture(tree).Height()/2)
+				depth = max(depth, arcFigure(tree).Layout().Height()/2)
 			}
 		}
 	}

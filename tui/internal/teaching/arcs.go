@@ -12,8 +12,8 @@ import (
 
 // An arcFigure is arcs over the words of a state.
 type arcFigure struct {
-	draw.ArcPicture
-	state dependency.State
+	draw.ArcFigure
+	wanted []int // the words that the last action and the next are about
 }
 
 func newArcFigure(path *dependency.Path, step int, strokes []draw.Stroke) arcFigure {
@@ -28,7 +28,11 @@ func newArcFigure(path *dependency.Path, step int, strokes []draw.Stroke) arcFig
 			words[word].Style = int(text.Dim)
 		}
 	}
-	return arcFigure{draw.Arcs(words, strokes), state}
+	wanted := []int{state.Front()}
+	if arc, made := path.Made(step); made {
+		wanted = append(wanted, arc.Dependent, arc.Head)
+	}
+	return arcFigure{draw.ArcFigure{Words: words, Strokes: strokes}, append(wanted, stack[len(stack)-1], stack[max(len(stack)-2, 0)])}
 }
 
 // builtArcs draws the arcs of a step. Those that were made after an earlier step stand out.
@@ -77,11 +81,10 @@ func linesOf(rows [][]draw.Segment) []text.Line {
 
 // drawing shows the part of the figure that the next action is about.
 func (f arcFigure) drawing(c panes.Canvas, title string) panes.Drawing {
-	return c.ArcWindow(panes.Drawing{Title: title}, f.ArcPicture, f.state.Front())
+	d := c.Arcs(panes.Drawing{Title: title}, f.ArcFigure, f.wanted...)
+	d.Lines = text.Centred(c.Width, d.Lines...)
+	return panes.Grounded(d, c.Height)
 }
-
-// strips returns the whole figure, cut into parts that fit a width.
-func (f arcFigure) strips(width int) []text.Line { return panes.ArcStrips(f.ArcPicture, width) }
 
 // wordTiles returns the stack and the queue as a line each, which meet where the next action works.
 func wordTiles(path *dependency.Path, step, width int) []tile {

@@ -200,18 +200,19 @@ func (p *Practice) drawArcs(width, height int) []text.Line {
 		return tiled(height, false, tile{width, drawOwn})
 	}
 	gold := goldArcs(path, step)
+	whole := gold.Layout()
 	drawGold := func(c panes.Canvas) panes.Drawing {
 		c.Scroll = p.scroll
 		d := gold.drawing(c, "Gold arcs")
 		p.scroll, d.Aside = d.Scroll, panes.JoinAsides("★ built  ⊖ lost", d.Aside)
-		if gold.Width > c.Width {
-			d.Aside = panes.JoinAsides(d.Aside, "type tree to see it all")
+		if whole.Width > c.Width || whole.Height() > c.Height {
+			d.Aside = panes.JoinAsides(d.Aside, "tree shows all")
 		}
 		return d
 	}
-	needed := gold.Height() + 1
-	switch upper := min(max(needed, height/2), height-min(own.Height()+1, height/2), height-leastRows); {
-	case 2*needed > height && gold.Width+margins <= width/2:
+	needed := whole.Height() + 1
+	switch upper := min(max(needed, height/2), height-min(own.Layout().Height()+1, height/2), height-leastRows); {
+	case 2*needed > height && whole.Width+margins <= width/2:
 		return tiled(height, false, tile{width / 2, drawOwn}, tile{width - width/2, drawGold})
 	case upper < leastRows:
 		return tiled(height, false, tile{width, drawGold})
@@ -222,6 +223,6 @@ func (p *Practice) drawArcs(width, height int) []text.Line {
 
 // wholeArcs is the page that shows all of the gold tree.
 func (p *Practice) wholeArcs(c panes.Canvas) panes.Drawing {
-	lines := goldArcs(p.view.Arcs, len(p.view.Taken)).strips(c.Width)
+	lines, _ := panes.ArcStrips(goldArcs(p.view.Arcs, len(p.view.Taken)).ArcFigure, c.Width, 0)
 	return c.Scrolled(panes.Drawing{Title: "Gold arcs", Footer: goldLegend}, lines, 0)
 }

@@ -248,7 +248,7 @@ func (v *systemsView) picture(r systems.Run) func(panes.Canvas) panes.Drawing {
 		c.Height = max(c.Height-len(head), 1)
 		switch stack := pane.StackOf(r.State(now)); {
 		case r.Arcs != nil:
-			c.Height = min(c.Height, goldArcs(r.Arcs, now).Height())
+			c.Height = min(c.Height, goldArcs(r.Arcs, now).Layout().Height())
 			d = builtArcs(r.Arcs, before, now).drawing(c, "")
 		case len(stack.Items) > 0:
 			for _, item := range stack.Items {

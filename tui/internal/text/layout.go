@@ -163,3 +163,20 @@ func fit(columns []Column, widths []int, room int) int {
 	}
 	return gap
 }
+
+// Widest returns the width of the widest of some lines.
+func Widest(lines []Line) (width int) {
+	for _, line := range lines {
+		width = max(width, line.Width())
+	}
+	return width
+}
+
+// Centred moves a block of lines to the middle of a width.
+func Centred(width int, lines ...Line) []Line {
+	margin, centred := Space((width-Widest(lines))/2), make([]Line, len(lines))
+	for i, line := range lines {
+		centred[i] = Concat(margin, line)
+	}
+	return centred
+}

@@ -97,7 +97,9 @@ func (e *arcExercise) offers(typed string, _ int) []string {
 	if !spaced {
 		return beginning(e.system.Actions(), typed)
 	}
-	if action, _ := e.read(first, nil); isArc(action) {
+	optional := *e
+	optional.labelled = false // so that a bare arc can be read
+	if action, _ := optional.read(first, nil); isArc(action) {
 		return beginning(e.labels, label)
 	}
 	return nil

@@ -164,6 +164,9 @@ func (c *Course) Welcome() string {
 	if c.config.HideGold {
 		welcome = "Find the tree. " + strings.TrimPrefix(welcome, "Build the gold tree, an action at a time. ")
 	}
+	if c.config.Labelled && c.notation.HasArcs() {
+		welcome += " Give each arc its label, as in la det."
+	}
 	if sum := total(stage); sum.Tried > 0 {
 		const format = "You have finished %d of %s with %s actions."
 		welcome = fmt.Sprintf(format, sum.Finished, prose.Count(sum.Sentences, "sentence"), c.notation)
