@@ -11,17 +11,11 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/gloss"
 	"github.com/beamscope/beamscope/sessions/pane"
-	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-var beamPane = Pane{
-	Name: pane.BeamPane, Title: "Beam",
-	content: shows[pane.Beam]{draw: Canvas.beam, explain: explainHypothesis},
-}
-
 // explainHypothesis says how the selected score stands against the best, or the runner-up.
-func explainHypothesis(beam pane.Beam, _ pane.Status) string {
+func explainHypothesis(beam pane.Beam) string {
 	h := beam.Hypotheses[beam.Selected]
 	total := twoDecimals(h.Score)
 	switch {
@@ -134,20 +128,6 @@ func stackInLabels(stack []*pane.Node, width int) text.Line {
 	return text.Join(text.Space(1), items...).Around(unbounded, width)
 }
 
-var actionsPane = Pane{
-	Name: pane.ActionsPane, Title: "Next action",
-	content: shows[pane.Actions]{
-		draw:    Canvas.actions,
-		explain: func(actions pane.Actions, _ pane.Status) string { return actions.Meaning },
-	},
-	opens: true,
-	keys:  []Key{runs(forceKey, "force")},
-	hints: fixedHints(keys.Enter.As("take it"), keys.Down, forceKey),
-}
-
-// forceKey forces the selected action in this pane. Elsewhere in the view it asks which.
-var forceKey = keys.New("f").WithHint("f", "force")
-
 func (c Canvas) actions(actions pane.Actions) Drawing {
 	const widthForParts = 50
 	var d Drawing
@@ -240,12 +220,6 @@ func (c Canvas) actionBars(actions pane.Actions) Drawing {
 func shareBar(share float64, reach int) text.Line {
 	cells := int(math.Round(share * float64(reach)))
 	return text.Concat(text.Repeat(text.Good, "█", cells), text.Repeat(text.Dim, "∙", reach-cells))
-}
-
-var timelinePane = Pane{
-	Name: pane.TimelinePane, Title: "Timeline",
-	content: shows[pane.Timeline]{draw: Canvas.wholeTimeline},
-	passive: true,
 }
 
 // Timeline returns the rank at each round around the cursor, and the outcome, in one line.

@@ -44,10 +44,6 @@ func Printed(width int, status pane.Status) Canvas {
 	return Canvas{Width: width, Height: unbounded, Whole: true, status: status}
 }
 
-func (c Canvas) plainText(content pane.Text) Drawing {
-	return c.Scrolled(Drawing{}, text.Wrap(text.Dim, content.Text, c.Width), 0)
-}
-
 // Scrolled gives a drawing the lines that are in view, from start unless the user has scrolled.
 func (c Canvas) Scrolled(d Drawing, lines []text.Line, start int) Drawing {
 	last := max(0, len(lines)-c.Height)

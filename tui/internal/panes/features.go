@@ -7,19 +7,8 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
-	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
-
-var featuresPane = Pane{
-	Name: pane.FeaturesPane, Title: "Features",
-	content: shows[pane.Features]{
-		draw:    Canvas.features,
-		explain: func(features pane.Features, _ pane.Status) string { return features.Meaning },
-	},
-	opens: true,
-	hints: fixedHints(keys.Enter.As("evidence"), keys.Down, versusKey),
-}
 
 func (c Canvas) features(features pane.Features) Drawing {
 	d := Drawing{Title: features.Heading, Aside: features.Action}
@@ -75,13 +64,6 @@ func (c Canvas) features(features pane.Features) Drawing {
 	}
 	sum := text.Concat(text.Of(text.Strong, "sum "), signed(*features.Sum))
 	return c.withLastLine(d, text.Spread(others, sum, c.Width))
-}
-
-var evidencePane = Pane{
-	Name: pane.EvidencePane, Title: "Evidence",
-	content: shows[pane.Evidence]{draw: Canvas.evidence},
-	opens:   true,
-	hints:   fixedHints(keys.Down, keys.Enter.As("open the sentence"), keys.Find),
 }
 
 func (c Canvas) evidence(evidence pane.Evidence) Drawing {

@@ -16,13 +16,6 @@ const HelpPane pane.Name = "help"
 // Help is its content: the keys, to which it adds the glossary and the commands.
 type Help struct{ pane.Commands }
 
-var helpPane = Pane{Name: HelpPane, Title: "Help", content: shows[Help]{draw: Canvas.help}}
-
-var commandsPane = Pane{
-	Name: pane.CommandsPane, Title: "Commands",
-	content: shows[pane.Commands]{draw: Canvas.commands},
-}
-
 const introduction = "The parser builds a tree by actions, and keeps its best attempts in a beam. " +
 	"Step through them, and ask why a bracket is as it is. " +
 	"Below the keys are the marks, the terms and the : commands. " +
@@ -118,11 +111,6 @@ func entriesOf(heading string, definitions []definition) []pane.Command {
 		entries = append(entries, pane.Command{Group: heading, Usage: d.term, Help: d.meaning})
 	}
 	return entries
-}
-
-var breakpointsPane = Pane{
-	Name: pane.BreakpointsPane, Title: "Breakpoints",
-	content: shows[pane.Breakpoints]{draw: Canvas.breakpoints},
 }
 
 func (c Canvas) breakpoints(breakpoints pane.Breakpoints) Drawing {

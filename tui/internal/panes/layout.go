@@ -109,13 +109,13 @@ func DrawRow(screen pane.Screen, slots []Slot, canvases []Canvas) []Drawing {
 	drawings := make([]Drawing, len(slots))
 	for i, slot := range slots {
 		c := canvases[i]
-		c.orientation, c.arcRows, c.status = shared, arcRows, screen.Status
+		c.name, c.orientation, c.arcRows, c.status = slot.Name, shared, arcRows, screen.Status
 		for _, name := range slot.Behind {
 			if tree, ok := screen.Panes[name].(pane.Tree); ok {
 				c.behind = &tree
 			}
 		}
-		drawings[i] = Named(slot.Name).draw(c, screen.Panes[slot.Name])
+		drawings[i] = c.Draw(screen.Panes[slot.Name])
 	}
 	return drawings
 }

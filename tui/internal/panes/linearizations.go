@@ -11,21 +11,8 @@ import (
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-var linearizationsPane = Pane{
-	Name: pane.LinearizationsPane, Title: "Linearizations",
-	content: shows[pane.Linearizations]{draw: Canvas.linearizations, picks: linearizationsPicks, height: linearizationsHeight},
-	hints:   fixedHints(pickKey),
-}
-
-func linearizationsHeight(shown pane.Linearizations) int {
-	if shown.Whole {
-		return 0
-	}
-	return len(shown.Linearizations) + 3
-}
-
 // linearizationsPicks explains each network's last token, or at the start the one that it expects.
-func linearizationsPicks(shown pane.Linearizations, _ pane.Status) (picks []string) {
+func linearizationsPicks(shown pane.Linearizations) (picks []string) {
 	for _, r := range shown.Linearizations {
 		meaning := r.Name + " is " + gloss.Part(r.Name) + "."
 		switch last := len(r.Tokens) - 1; {
@@ -245,16 +232,6 @@ func (c Canvas) linearizationsInFull(shown pane.Linearizations) []text.Line {
 	return slices.Concat(text.Table(columns, rows, c.Width), []text.Line{nil}, after)
 }
 
-var rerankerPane = Pane{
-	Name: pane.RerankerPane, Title: "Reranker",
-	content: shows[pane.Linearizations]{
-		draw: Canvas.linearizations,
-		explain: func(pane.Linearizations, pane.Status) string {
-			return "A row is one token of the parse, and shows the words that were read for it."
-		},
-	},
-}
-
 // reranker has a row for each token of a whole parse, and a column for each word.
 func (c Canvas) reranker(shown pane.Linearizations) Drawing {
 	var lines []text.Line
@@ -267,7 +244,7 @@ func (c Canvas) reranker(shown pane.Linearizations) Drawing {
 			{Title: "token", Least: 8}, {Title: "log P", Right: true}, {Title: "reads most", Least: 8},
 		}
 		table := text.Table(columns, rows, min(c.Width, 40))
-		left := 2 + slices.MaxFunc(table, func(a, b text.Line) int { return a.Width() - b.Width() }).Width()
+		left := 2 + text.Widest(table)
 		for i, heat := range attentionMap(shown, r.Tokens, c.Width-left) {
 			table[i] = text.Concat(table[i].Fit(left), heat)
 		}

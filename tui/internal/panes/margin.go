@@ -11,20 +11,10 @@ import (
 	"github.com/beamscope/beamscope/sessions/gloss"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/sessions/why"
-	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
 // These panes split the margin between the parse and the other reading, each in its own way.
-var (
-	weightsPane = marginPane(pane.WeightsPane, "By feature", shows[pane.Weights]{draw: Canvas.weights, explain: explainWeight})
-	stepsPane   = marginPane(pane.StepsPane, "By step", shows[pane.Steps]{draw: Canvas.steps, explain: explainStepShare})
-	tokensPane  = marginPane(pane.TokensPane, "By token", shows[pane.Tokens]{draw: Canvas.tokens, explain: explainTokenShare})
-)
-
-func marginPane(name pane.Name, title string, content content) Pane {
-	return Pane{Name: name, Title: title, content: content, opens: true, hints: fixedHints(keys.Enter.As("go to it"))}
-}
 
 // favours says whom a share of the margin favours, and by how much.
 func favours(delta float64, other string) string {
@@ -34,7 +24,7 @@ func favours(delta float64, other string) string {
 	return fmt.Sprintf("favours the parse by %.2f", delta)
 }
 
-func explainWeight(weights pane.Weights, _ pane.Status) string {
+func explainWeight(weights pane.Weights) string {
 	f := weights.Features[weights.Selected]
 	if f.Template == why.LengthTemplate {
 		return "One derivation is shorter, and idles until the other ends. That " + favours(f.Delta, weights.Other) + "."
@@ -42,13 +32,13 @@ func explainWeight(weights pane.Weights, _ pane.Status) string {
 	return fmt.Sprintf("That %s %s.", gloss.Feature(f.Template, f.Value), favours(f.Delta, weights.Other))
 }
 
-func explainStepShare(steps pane.Steps, _ pane.Status) string {
+func explainStepShare(steps pane.Steps) string {
 	s := steps.Steps[steps.Selected]
 	const text = "At step %d the parser takes %s and %s takes %s, which %s."
 	return fmt.Sprintf(text, s.Step, cmp.Or(s.Winner, "nothing"), steps.Other, cmp.Or(s.Rival, "nothing"), favours(s.Delta, steps.Other))
 }
 
-func explainTokenShare(tokens pane.Tokens, _ pane.Status) string {
+func explainTokenShare(tokens pane.Tokens) string {
 	t := tokens.Tokens[tokens.Selected]
 	if t.Token == why.OtherTokens {
 		return "The rest of " + t.Scorer + "'s tokens cost next to nothing, or the same in both derivations."
@@ -155,21 +145,7 @@ func (c Canvas) tokens(tokens pane.Tokens) Drawing {
 	})
 }
 
-var (
-	influencePane       = wordsPane(pane.InfluencePane)
-	actionInfluencePane = wordsPane(pane.ActionInfluencePane)
-)
-
-func wordsPane(name pane.Name) Pane {
-	return Pane{
-		Name: name, Title: "Words",
-		content: shows[pane.Influence]{draw: Canvas.influence, explain: explainWord},
-		opens:   true,
-		hints:   fixedHints(keys.Enter.As("replace or retag")),
-	}
-}
-
-func explainWord(influence pane.Influence, _ pane.Status) string {
+func explainWord(influence pane.Influence) string {
 	row := influence.Words[influence.Selected]
 	if !row.Measured {
 		return fmt.Sprintf("“%s” is tagged as %s.", row.Word, gloss.Tag(row.Tag))
@@ -267,25 +243,6 @@ func shadedWord(row why.WordRow, most float64) text.Line {
 		return text.Concat(text.Of(text.Plain, row.Word), text.Of(style, sign))
 	}
 	return text.Concat(text.Of(style, row.Word), text.Of(style, sign+sign))
-}
-
-var changesPane = Pane{
-	Name: pane.ChangesPane, Title: "What if",
-	content: shows[pane.Changes]{draw: Canvas.changes},
-	opener:  openChange,
-	hints:   fixedHints(keys.Down, keys.Enter.As("try it")),
-}
-
-// openChange runs the selected what-if, or has the user finish it.
-func openChange(s pane.Screen) Request {
-	changes, ok := s.Panes[pane.ChangesPane].(pane.Changes)
-	if !ok {
-		return Request{}
-	}
-	if command := changes.Changes[changes.Selected].Command; strings.HasSuffix(command, " ") {
-		return Request{Prompt: command}
-	}
-	return Run("open changes")
 }
 
 func (c Canvas) changes(changes pane.Changes) Drawing {

@@ -8,20 +8,10 @@ import (
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/pane"
-	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-var nbestPane = Pane{
-	Name: pane.NBestPane, Title: "N-best",
-	content: shows[pane.NBest]{draw: Canvas.nbest, explain: explainParse},
-	opens:   true,
-	hints: func(s State) []keys.Binding {
-		return []keys.Binding{keys.Enter.As("step through"), rerankerKey.If(reranked(s.Screen))}
-	},
-}
-
-func explainParse(nbest pane.NBest, _ pane.Status) string {
+func explainParse(nbest pane.NBest) string {
 	at := nbest.Selected
 	winner := nbest.Parses[0]
 	if at <= 0 {
@@ -67,14 +57,7 @@ func reranked(screen pane.Screen) bool {
 	return ok && len(nbest.Parses[0].Reranked) > 0
 }
 
-var readingsPane = Pane{
-	Name: pane.ReadingsPane, Title: "Readings",
-	content: shows[pane.Readings]{draw: Canvas.readings, explain: explainReading},
-	opens:   true,
-	hints:   fixedHints(keys.Enter.As("see it built"), keys.Down.As("reading"), keys.TypeSentence),
-}
-
-func explainReading(list pane.Readings, _ pane.Status) string {
+func explainReading(list pane.Readings) string {
 	const longestShown = 60 // on the narrowest full screen
 	reading := list.Readings[list.Selected]
 	switch {
@@ -103,14 +86,7 @@ func (c Canvas) readings(list pane.Readings) Drawing {
 	})
 }
 
-var againstPane = Pane{
-	Name: pane.AgainstPane, Title: "The other parser's list",
-	content: shows[pane.Against]{draw: Canvas.against, explain: explainAgainst},
-	opens:   true,
-	hints:   fixedHints(keys.Enter.As("put it beside the parse"), keys.Down),
-}
-
-func explainAgainst(list pane.Against, _ pane.Status) string {
+func explainAgainst(list pane.Against) string {
 	rank := list.Selected + 1
 	var causes []string
 	for _, mistake := range list.Mistakes {

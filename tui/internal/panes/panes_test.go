@@ -16,7 +16,7 @@ func TestEveryViewAndPaneOfASessionHasARecord(t *testing.T) {
 			t.Errorf("the view %s has no record", view)
 		}
 		for _, name := range pane.Panes[view] {
-			if !slices.ContainsFunc(all, func(p Pane) bool { return p.Name == name }) {
+			if all[name].Title == "" {
 				t.Errorf("the pane %s has no record", name)
 			}
 		}

@@ -8,17 +8,8 @@ import (
 
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
-	"github.com/beamscope/beamscope/tui/internal/keys"
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
-
-var searchPane = Pane{
-	Name: pane.SearchPane, Title: "Search",
-	content: shows[pane.Search]{draw: Canvas.search, explain: explainCell},
-	selects: true,
-	opens:   true,
-	hints:   fixedHints(keys.Enter.As("open in Step"), keys.Down.As("rank")),
-}
 
 func (c Canvas) search(l pane.Search) Drawing {
 	story := storyOf(l)
@@ -160,7 +151,7 @@ func initials(l pane.Search) text.Line {
 	return line
 }
 
-func explainCell(l pane.Search, _ pane.Status) string {
+func explainCell(l pane.Search) string {
 	if l.Rank == 0 || l.Round == 0 {
 		return ""
 	}

@@ -11,21 +11,11 @@ import (
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-var stackPane = Pane{
-	Name: pane.StackPane, Title: "Stack",
-	content: shows[pane.Stack]{draw: Canvas.stack, picks: stackPicks},
-	hints:   fixedHints(pickKey),
-}
-
 // topFirst returns the stack's items in the order in which they are picked.
 func topFirst(items []*pane.Node) []*pane.Node {
 	items = slices.Clone(items)
 	slices.Reverse(items)
 	return items
-}
-
-func stackPicks(stack pane.Stack, status pane.Status) []string {
-	return explainNodes(topFirst(stack.Items), status.Tokens)
 }
 
 const stackGap = 2
@@ -169,15 +159,6 @@ func stackLines(figures []*draw.Node, picture draw.Picture, width int) []text.Li
 		lines[i] = text.Concat(text.Space(min(width-picture.Width-1, (width-picture.Width)/2+width/8)), line)
 	}
 	return lines
-}
-
-var queuePane = Pane{
-	Name: pane.QueuePane, Title: "Queue",
-	content: shows[pane.Queue]{
-		draw:  Canvas.queue,
-		picks: func(queue pane.Queue, status pane.Status) []string { return explainNodes(queue.Words, status.Tokens) },
-	},
-	hints: fixedHints(pickKey),
 }
 
 func (c Canvas) queue(queue pane.Queue) Drawing {

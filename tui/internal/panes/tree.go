@@ -12,23 +12,6 @@ import (
 	"github.com/beamscope/beamscope/tui/internal/text"
 )
 
-var (
-	treePane      = Pane{Name: pane.TreePane, Title: "Tree", content: showsTree, hints: fixedHints(pickKey)}
-	referencePane = Pane{Name: pane.ReferencePane, Title: "Reference", content: showsTree, scrollsWith: pane.TreePane}
-	winnerPane    = Pane{Name: pane.WinnerPane, Title: "The parser", content: showsTree}
-	repairPane    = Pane{Name: pane.RepairPane, Title: "Gold", content: showsTree}
-)
-
-var showsTree = shows[pane.Tree]{
-	draw: Canvas.tree,
-	picks: func(tree pane.Tree, status pane.Status) []string {
-		if tree.Pieces {
-			return nil
-		}
-		return explainNodes([]*pane.Node{tree.Root}, status.Tokens)
-	},
-}
-
 // An orientation is a way of drawing a tree. Each needs less room than the one before.
 type orientation int
 
@@ -68,12 +51,8 @@ func (c Canvas) tree(tree pane.Tree) Drawing {
 	}
 	chosen := max(c.orientation, c.orientationFor(tree))
 	if chosen == upright {
-		picture := draw.Layout(figure)
-		for _, line := range topDown(picture) {
-			if c.Height < unbounded {
-				line = text.Concat(text.Space((c.Width-picture.Width)/2), line)
-			}
-			d.Lines = append(d.Lines, line)
+		if d.Lines = topDown(draw.Layout(figure)); c.Height < unbounded {
+			d.Lines = text.Centred(c.Width, d.Lines...)
 		}
 		return d
 	}

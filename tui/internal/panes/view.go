@@ -5,6 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
@@ -22,7 +23,7 @@ type View struct {
 	Steps       bool // it shows one step of a derivation
 	WholeCorpus bool // it is about no one sentence
 
-	first  []pane.Name                 // panes that are numbered ahead of the rest
+	order  []pane.Name                 // the panes that take the focus, if not all do as pane.Panes lists them
 	second []pane.Name                 // panes that are on a second page, which Esc leaves
 	focus  func(pane.Screen) pane.Name // where the focus starts, if not on the first pane
 	// arrange shares out the room. A pane that it leaves out covers the view while it has the focus.
@@ -31,8 +32,8 @@ type View struct {
 	keys  keyGroup
 	hints func(State) []keys.Binding // for the footer, the most useful first
 
-	plain *plainLayout // nil if the view has none
-	only  []pane.Name  // the panes that take the focus, if not all do
+	// plain, if not nil, lays the view out as a newcomer first sees it, with few panes, and no scorer, λ or template.
+	plain *View
 }
 
 // A State is a screen, and the pane of it that has the focus.
@@ -56,13 +57,10 @@ func ViewNamed(name pane.View) View {
 
 // FocusOrder returns the view's panes that take the focus. Their numbers on screen follow it.
 func (v View) FocusOrder() []pane.Name {
-	if v.only != nil {
-		return v.only
+	if v.order != nil {
+		return v.order
 	}
-	rest := slices.DeleteFunc(focusable(pane.Panes[v.Name]), func(name pane.Name) bool {
-		return slices.Contains(v.first, name)
-	})
-	return slices.Concat(v.first, rest)
+	return lists.Without(pane.Panes[v.Name], []pane.Name{pane.TimelinePane})
 }
 
 // MostNumbered returns the highest number that any pane has.
@@ -128,26 +126,18 @@ func HasErrors(status pane.Status) bool { return status.F1 != nil && *status.F1 
 // UsualParser reports whether the parser is the default one, whose name needs no notice.
 func UsualParser(status pane.Status) bool { return status.Parser == string(parsing.Systems()[0]) }
 
-// A plainLayout is a view as a newcomer first sees it, with few panes, and no scorer, λ or template.
-type plainLayout struct {
-	panes   []pane.Name // in the order of their numbers
-	focus   func(pane.Screen) pane.Name
-	arrange func(State, Room) []Band
-	hints   func(State) []keys.Binding
-}
-
 // ViewOn returns a screen's view as it is laid out: plain, if that is wanted and it has such a layout,
 // and without the panes that the parser cannot fill.
 func ViewOn(screen pane.Screen, plain bool) View {
 	v := ViewNamed(screen.View)
 	if p := v.plain; plain && p != nil {
-		v.only, v.focus, v.arrange, v.hints = p.panes, p.focus, p.arrange, p.hints
+		v.order, v.focus, v.arrange, v.hints = p.order, p.focus, p.arrange, p.hints
 	}
 	if v.Name == pane.TreesView && screen.Status.F1 == nil && !plain && !screen.Status.TreesOnly {
-		v.only = withoutGold
+		v.order = withoutGold
 	}
 	if screen.Status.TreesOnly {
-		v.only = slices.DeleteFunc(slices.Clone(v.FocusOrder()), pane.Name.NeedsSteps)
+		v.order = slices.DeleteFunc(slices.Clone(v.FocusOrder()), pane.Name.NeedsSteps)
 	}
 	return v
 }
@@ -164,7 +154,7 @@ func Tabs(s State) []pane.View {
 
 var fullKey = keys.Plain.As("full layout")
 
-// A Key is a binding of a pane or a view, and what it asks for.
+// A Key is a binding of a view, and what it asks for.
 type Key struct {
 	keys.Binding
 	Press func(State) Request
@@ -195,30 +185,23 @@ func asks(binding keys.Binding, request Request) Key {
 
 func runs(binding keys.Binding, command string) Key { return asks(binding, Run(command)) }
 
-// Press returns what a key asks for, if it is one of the focused pane's or of the view's.
+// Press returns what a key asks for, if it is one of the view's.
 func Press(s State, pressed tea.KeyMsg) (request Request, bound bool) {
-	bindings := Named(s.Focus).keys
-	if s.Overlay == "" {
-		bindings = slices.Concat(bindings, ViewNamed(s.View).keys.keys)
-	}
-	for _, k := range bindings {
-		if k.Matches(pressed) {
+	for _, k := range ViewNamed(s.View).keys.keys {
+		if k.Matches(pressed) && s.Overlay == "" {
 			return k.Press(s), true
 		}
 	}
 	return Request{}, false
 }
 
-// KeyHelp lists the keys of the views and panes. Those that work everywhere come after the first view's.
+// KeyHelp lists the keys of the views. Those that work everywhere come after the first view's.
 func KeyHelp(everywhere []pane.Command) []pane.Command {
 	var groups []keyGroup
 	for _, v := range views {
 		if !slices.ContainsFunc(groups, func(g keyGroup) bool { return g.heading == v.keys.heading }) {
 			groups = append(groups, v.keys)
 		}
-	}
-	for _, p := range all {
-		groups = append(groups, keyGroup{"In the " + p.Title + " pane", p.keys})
 	}
 	var entries []pane.Command
 	for i, group := range groups {
@@ -248,10 +231,7 @@ func Hints(s State) []keys.Binding {
 
 // paneHints returns the focused pane's keys.
 func paneHints(s State) []keys.Binding {
-	if hints := Named(s.Focus).hints; hints != nil {
-		return slices.Clone(hints(s))
-	}
-	return nil
+	return append(slices.Clone(Named(s.Focus).hints), rerankerKey.If(s.Focus == pane.NBestPane && reranked(s.Screen)))
 }
 
 // undoHints returns the ways back from a zoom and from a what-if.

@@ -32,6 +32,7 @@ var (
 	continueKey = keys.New("c").WithHint("c", "continue").
 			WithHelp("c C", "continue to a breakpoint, forwards or backwards")
 	followKey = keys.New("o").WithHelp("o", "follow gold, or the winner again").WithHint("o", "winner")
+	forceKey  = keys.New("f").WithHelp("f", "force an action, and decode the rest again").WithHint("f", "force")
 	noteKey   = keys.New("m").WithHelp("m", "write a note on this step").WithHint("m", "note")
 	versusKey = keys.New("a").WithHelp("a", "show features alone, or against another action").WithHint("a", "alone")
 )
@@ -47,13 +48,21 @@ var steppingKeys = keyGroup{"Stepping", []Key{
 	runs(continueKey, "continue"),
 	runs(keys.New("C"), "reverse"),
 	asks(keys.New("b").WithHelp("b", "set a breakpoint"), Request{Prompt: "break "}),
-	asks(forceKey.WithHelp("f", "force an action, and decode the rest again"), Request{Prompt: "force "}),
+	{forceKey, force},
 	{followKey, followOther},
 	runs(versusKey, "versus"),
 	runs(keys.New("I").WithHelp("I", "show which words favour the selected action"), "influence"),
 	runs(keys.New("x").WithHelp("x", "list the candidates that the beam cut"), "pruned"),
 	{noteKey, editNote},
 }}
+
+// force takes the action that is selected, if the focus is on it. Otherwise it asks which.
+func force(s State) Request {
+	if s.Focus == pane.ActionsPane {
+		return Run("force")
+	}
+	return Request{Prompt: "force "}
+}
 
 func followOther(s State) Request {
 	if s.Status.Following == "winner" {
@@ -117,8 +126,8 @@ func arrangeLongStep(room Room, queue, networks int) []Band {
 	}
 }
 
-var plainStep = plainLayout{
-	panes:   []pane.Name{pane.StackPane, pane.QueuePane, pane.ActionsPane},
+var plainStep = View{
+	order:   []pane.Name{pane.StackPane, pane.QueuePane, pane.ActionsPane},
 	focus:   func(pane.Screen) pane.Name { return pane.ActionsPane },
 	arrange: arrangePlainStep,
 	hints: func(s State) []keys.Binding {

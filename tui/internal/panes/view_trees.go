@@ -16,7 +16,7 @@ import (
 
 var treesView = View{
 	Name: pane.TreesView, Title: "Trees",
-	first:   []pane.Name{pane.TreePane, pane.ReferencePane},
+	order:   []pane.Name{pane.TreePane, pane.ReferencePane, pane.ErrorsPane, pane.NBestPane, pane.ReadingsPane},
 	plain:   &plainTrees,
 	focus:   treesFocus,
 	arrange: arrangeTrees,
@@ -116,8 +116,8 @@ func treeLists(s State, width int) []Slot {
 	return []Slot{slot(errors, width-right), sharedSlot([]pane.Name{parses, readings}, s.Focus, right)}
 }
 
-var plainTrees = plainLayout{
-	panes:   []pane.Name{pane.TreePane, pane.ReferencePane, pane.ErrorsPane, pane.ReadingsPane},
+var plainTrees = View{
+	order:   []pane.Name{pane.TreePane, pane.ReferencePane, pane.ErrorsPane, pane.ReadingsPane},
 	focus:   treesFocus,
 	arrange: arrangeTrees,
 	hints: func(s State) []keys.Binding {
@@ -127,18 +127,7 @@ var plainTrees = plainLayout{
 	},
 }
 
-var errorsPane = Pane{
-	Name: pane.ErrorsPane, Title: "Errors",
-	content: shows[pane.Errors]{
-		draw:    Canvas.errors,
-		explain: explainError,
-		height:  func(list pane.Errors) int { return len(list.Errors) + 1 },
-	},
-	opens: true,
-	hints: fixedHints(keys.Enter.As("why")),
-}
-
-func explainError(list pane.Errors, _ pane.Status) string {
+func explainError(list pane.Errors) string {
 	e := list.Errors[list.Selected]
 	if arc, ok := e.Arc(); ok {
 		return e.Cause + "." + cmp.Or(explainMendedAt(list), explainRelation(arc.Label))

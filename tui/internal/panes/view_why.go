@@ -156,21 +156,6 @@ func levels(n *pane.Node) (below int) {
 	return below + 1
 }
 
-var (
-	whyPane = Pane{Name: pane.WhyPane, Title: "Why", content: shows[pane.Why]{draw: Canvas.why}, opens: true}
-
-	insidePane = Pane{
-		Name: pane.InsidePane, Title: "Inside the parser", content: shows[pane.Details]{draw: Canvas.details},
-		opens: true, hints: fixedHints(keys.Enter.As("go to the step")),
-	}
-	precedentsPane = Pane{
-		Name: pane.PrecedentsPane, Title: "In the training data",
-		content: shows[pane.Precedents]{draw: Canvas.precedents, explain: explainPrecedent},
-		opens:   true,
-		hints:   fixedHints(keys.Enter.As("open the sentence")),
-	}
-)
-
 func (c Canvas) why(answer pane.Why) Drawing {
 	d := Drawing{Title: "Why"}
 	switch {
@@ -216,7 +201,7 @@ func detailLines(details pane.Details, width int) (lines []text.Line) {
 	return lines
 }
 
-func explainPrecedent(precedents pane.Precedents, _ pane.Status) string {
+func explainPrecedent(precedents pane.Precedents) string {
 	if precedents.Selected < 0 {
 		return ""
 	}
