@@ -30,6 +30,7 @@ func TestArcSnapshots(t *testing.T) {
 		if d.command(command); command == "view trees" {
 			d.keys("P") // which has no reranker's scores
 		}
+		d.await(func() bool { return d.board.screen.Status.Progress.Task == "" })
 		for _, size := range [][2]int{{120, 36}, {80, 24}} {
 			d.deliver(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
 			screens += fmt.Sprintf("# %d×%d\n%s\n", size[0], size[1], d.View())

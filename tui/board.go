@@ -247,18 +247,13 @@ func (b *board) drawView(top, height int) []text.Line {
 	if !b.single() {
 		bands = b.view().Arrange(b.state(), room)
 	}
-	var lines []text.Line
-	for i, band := range bands {
-		lines = append(lines, b.drawBand(band, top+len(lines), i < len(bands)-1)...)
-	}
-	return lines
+	return b.drawBands(bands, top)
 }
 
-// drawPage draws the panes of a lesson's page, which has no room for blank lines between them.
-func (b *board) drawPage(bands []panes.Band, top int) []text.Line {
-	var lines []text.Line
-	for _, band := range bands {
-		lines = append(lines, b.drawBand(band, top+len(lines), false)...)
+// drawBands leaves a blank line between them, except on a lesson's page, which has no room for that.
+func (b *board) drawBands(bands []panes.Band, top int) (lines []text.Line) {
+	for i, band := range bands {
+		lines = append(lines, b.drawBand(band, top+len(lines), i < len(bands)-1 && !b.teaching())...)
 	}
 	return lines
 }

@@ -66,6 +66,7 @@ type driver struct {
 	t        testing.TB
 	messages chan tea.Msg
 	quitted  bool
+	view     string
 }
 
 func opener(t testing.TB, model func() (*parsing.Model, error), config sessions.Config) Opener {
@@ -122,8 +123,11 @@ func (d *driver) start(cmd tea.Cmd) {
 func (d *driver) deliver(msg tea.Msg) {
 	_, cmd := d.Update(msg)
 	d.start(cmd)
-	d.View()
+	d.view = d.model.View()
 }
+
+// View returns the last frame. Bubble Tea too draws just one after each message.
+func (d *driver) View() string { return d.view }
 
 func (d *driver) settle() *driver {
 	for d.worker.Busy() {

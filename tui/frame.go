@@ -83,7 +83,7 @@ func (m *model) lessonFrame() teaching.Frame {
 		Width: b.width, Height: b.height, Screen: b.screen,
 		Sentence:  sentenceLine(b.screen, m.selection, nil, b.width-2),
 		Footer:    m.footer(b.width - 2),
-		DrawPanes: b.drawPage,
+		DrawPanes: b.drawBands,
 	}
 	if b.view().WholeCorpus {
 		f.Sentence = corpusLine(b.screen.Status, b.width-2)

@@ -212,6 +212,9 @@ func TestALessonOpensWhereItWasLeft(t *testing.T) {
 	d := take(t, course, 0).shows("page 3/", "left off", "step 2/").keys(">", ">", ">", "enter")
 
 	list := teaching.NewList(course.Lessons, nil, course.Progress, d.painter)
+	if list.View() != "" {
+		t.Errorf("before it has a size, the list is\n%s", list.View())
+	}
 	list.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
 	if list.Complete(d.lesson); !strings.Contains(list.View(), "You skipped 3 questions") || strings.Contains(list.View(), "✓") {
 		t.Errorf("with every page skipped, the list is\n%s", list.View())

@@ -170,6 +170,9 @@ func TestPracticeAndWatchKeepToTheScreen(t *testing.T) {
 		compareExamples(t, true):                                 strings.Fields("right right right left . . , g G down up ?"),
 		watchExamples(t, true):                                   strings.Fields("right right right left ] [ g G down up"),
 	} {
+		if view := screen.View(); view != "" {
+			t.Fatalf("before it has a size, the screen is\n%s", view)
+		}
 		for range events(5) {
 			size, key := tea.WindowSizeMsg{Width: 1 + random.IntN(130), Height: 1 + random.IntN(40)}, keys[random.IntN(len(keys))]
 			if screen.Update(size); strings.HasSuffix(key, "\n") {

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -86,9 +85,9 @@ func (w Writer) Write(ctx context.Context, sheets ...pane.Sheet) (err error) {
 	case LaTeX:
 		_, err = io.WriteString(w.Out, latexTrees(sheets))
 	case Markdown, MarkdownExercise:
-		_, err = io.WriteString(w.Out, markdownTables(ctx, newTables(ctx, sheets, w.Form == MarkdownExercise)))
+		_, err = io.WriteString(w.Out, markdownTables(ctx, sheets, w.Form == MarkdownExercise))
 	case LaTeXTable, LaTeXExercise:
-		_, err = io.WriteString(w.Out, latexTables(ctx, newTables(ctx, sheets, w.Form == LaTeXExercise)))
+		_, err = io.WriteString(w.Out, latexTables(ctx, sheets, w.Form == LaTeXExercise))
 	case Beamer:
 		_, err = io.WriteString(w.Out, beamerFrames(ctx, sheets))
 	case StateSVG:
@@ -127,55 +126,8 @@ type page struct {
 }
 
 func newPage(sheet pane.Sheet) page {
-	p := page{Tokens: sheet.Tokens, Search: sheet.Search, Legend: strings.Split(sheet.Search.Legend, "  "), Trees: newPicture([]pane.Sheet{sheet})}
-	p.Search.States, p.Search.Subtrees = slices.Clone(p.Search.States), slices.Clone(p.Search.Subtrees)
-	for i := range p.Search.States {
-		state := &p.Search.States[i]
-		state.Action, state.Description = prose.Visible(state.Action), prose.Visible(state.Description)
-		state.Score, state.Parts, p.HasGold = hundredths(state.Score), slices.Clone(state.Parts), p.HasGold || state.Gold
-		for j, part := range state.Parts {
-			state.Parts[j] = hundredths(part)
-		}
-		state.Details = shownDetails(state.Details)
+	return page{
+		Tokens: sheet.Tokens, Search: sheet.Search, Legend: strings.Split(sheet.Search.Legend, "  "), Trees: newPicture([]pane.Sheet{sheet}),
+		HasGold: slices.ContainsFunc(sheet.Search.States, func(state pane.SearchState) bool { return state.Gold }),
 	}
-	p.Search.Features = slices.Clone(p.Search.Features)
-	for i, f := range p.Search.Features {
-		p.Search.Features[i] = pane.Fact{
-			Template: prose.Visible(f.Template), Value: prose.Visible(f.Value), Meaning: prose.Visible(f.Meaning),
-		}
-	}
-	for i := range p.Search.Subtrees {
-		subtree := &p.Search.Subtrees[i]
-		subtree.Label, subtree.Word = prose.Visible(subtree.Label), prose.Visible(subtree.Word)
-	}
-	return p
 }
-
-func shownDetails(details *pane.StateDetails) *pane.StateDetails {
-	if details == nil {
-		return nil
-	}
-	emission := func(e pane.Emission) pane.Emission {
-		return pane.Emission{Token: prose.Visible(e.Token), LogProb: math.Round(e.LogProb*1000) / 1000}
-	}
-	shown := pane.StateDetails{Versus: prose.Visible(details.Versus), Count: details.Count}
-	if details.Sum != nil {
-		shown.Sum = new(hundredths(*details.Sum))
-	}
-	for _, w := range details.Weights {
-		shown.Weights = append(shown.Weights, pane.Weight{Fact: w.Fact, Delta: hundredths(w.Delta)})
-	}
-	for _, r := range details.Linearizations {
-		brief := pane.BriefLinearization{
-			Name: prose.Visible(r.Name), Lambda: r.Lambda, Sum: hundredths(r.Sum), Last: emission(r.Last),
-		}
-		for _, next := range r.Next {
-			brief.Next = append(brief.Next, emission(next))
-		}
-		shown.Linearizations = append(shown.Linearizations, brief)
-	}
-	return &shown
-}
-
-// hundredths keeps what the page shows of a score, and so keeps the page small.
-func hundredths(score float64) float64 { return math.Round(score*100) / 100 }

@@ -87,17 +87,12 @@ var latex = markup{
 const (
 	tablePackages = `\usepackage[margin=2cm]{geometry}
 \usepackage{array, booktabs, longtable}`
-	tableHead = `\begin{longtable}{r >{\raggedright}p{.17\linewidth} >{\raggedright}p{.42\linewidth} >{\raggedright\arraybackslash}p{.25\linewidth}}
+	phraseColumns = `r >{\raggedright}p{.17\linewidth} >{\raggedright}p{.42\linewidth} >{\raggedright\arraybackslash}p{.25\linewidth}`
+	arcColumns    = `r >{\raggedright}p{.11\linewidth} >{\raggedright}p{.24\linewidth} >{\raggedright}p{.22\linewidth} >{\raggedright\arraybackslash}p{.25\linewidth}`
+	tableHead     = `{\renewcommand{\arraystretch}{%g}
+\begin{longtable}{%s}
 \toprule
-Step & Action & Stack & Queue \\
-\midrule
-\endhead
-\bottomrule
-\endfoot
-`
-	arcTableHead = `\begin{longtable}{r >{\raggedright}p{.11\linewidth} >{\raggedright}p{.24\linewidth} >{\raggedright}p{.22\linewidth} >{\raggedright\arraybackslash}p{.25\linewidth}}
-\toprule
-Step & Action & Stack & Queue & New arc \\
+Step & %s \\
 \midrule
 \endhead
 \bottomrule
@@ -105,30 +100,24 @@ Step & Action & Stack & Queue & New arc \\
 `
 )
 
-func latexTables(ctx context.Context, tables []table) string {
+func latexTables(ctx context.Context, sheets []pane.Sheet, exercise bool) string {
 	var body strings.Builder
-	for _, t := range tables {
+	for _, sheet := range sheets {
+		t := newTable(ctx, sheet, exercise)
 		fmt.Fprintf(&body, "\\section*{%s}\n\n\\begin{quote}\\raggedright\\itshape\n%s\n\\end{quote}\n\n\\noindent %s\n\n", escapeLaTeX(t.title), escapeLaTeX(t.sentence), escapeLaTeX(t.guide))
 		if t.tree != "" {
 			fmt.Fprintf(&body, "\\medskip\\noindent The actions build this tree:\n\n\\begin{quote}\\raggedright\\small\n%s\n\\end{quote}\n\n", escapeLaTeX(t.tree))
 		}
-		stretch, head := 1.15, tableHead
+		stretch, columns := 1.15, phraseColumns
 		if t.arcs {
-			head = arcTableHead
+			columns = arcColumns
 		}
-		if t.exercise { // room to write in
+		if exercise { // room to write in
 			stretch = 1.8
 		}
-		fmt.Fprintf(&body, "{\\renewcommand{\\arraystretch}{%g}\n%s", stretch, head)
-		for step, r := range t.rows {
-			if ctx.Err() != nil {
-				return ""
-			}
-			action, stack, queue := latex.cells(r)
-			if t.arcs {
-				queue += " & " + latex.arc(r)
-			}
-			fmt.Fprintf(&body, "%d & %s & %s & %s \\\\\n", step, action, stack, queue)
+		fmt.Fprintf(&body, tableHead, stretch, columns, strings.Join(t.columns(), " & "))
+		for step := 0; step < len(t.rows) && ctx.Err() == nil; step++ {
+			fmt.Fprintf(&body, "%d & %s \\\\\n", step, strings.Join(latex.cells(t, t.rows[step]), " & "))
 		}
 		body.WriteString("\\end{longtable}}\n")
 	}

@@ -24,7 +24,7 @@ type table struct {
 	title, sentence, guide string
 	tree                   string // what an exercise is to arrive at
 	picture                string // of that tree, if it has arcs
-	exercise, arcs         bool
+	arcs                   bool
 	rows                   []row
 }
 
@@ -37,19 +37,13 @@ type row struct {
 // An item is a phrase on the stack, or with no label a word.
 type item struct{ label, words string }
 
-func newTables(ctx context.Context, sheets []pane.Sheet, exercise bool) []table {
-	tables := make([]table, len(sheets))
-	for i, sheet := range sheets {
-		tables[i] = newTable(ctx, sheet, exercise)
-	}
-	return tables
-}
-
 func newTable(ctx context.Context, sheet pane.Sheet, exercise bool) table {
 	tokens, derivation := sheet.Tokens, sheet.Derivation
-	t := table{title: derivation.Title, sentence: trees.Text(tokens), exercise: exercise, arcs: derivation.Picture != nil}
+	t := table{title: "A " + derivation.System + " derivation", sentence: trees.Text(tokens), arcs: derivation.Picture != nil}
 	if sheet.Name != "" {
 		t.title = sheet.Name
+	} else if strings.IndexAny(derivation.System, "aeiou") == 0 {
+		t.title = "An" + t.title[1:]
 	}
 	var heads, temporaries bool
 	items := map[*pane.Node]item{} // an item stays on the stack for many steps
@@ -144,8 +138,8 @@ type markup struct {
 	blankSpace string
 }
 
-// cells returns a row's action, stack and queue.
-func (m markup) cells(r row) (action, stack, queue string) {
+// cells returns a row's action, stack and queue, and for dependencies its arc.
+func (m markup) cells(t table, r row) []string {
 	var items []string
 	for _, item := range r.stack {
 		text := m.escape(item.words)
@@ -154,23 +148,23 @@ func (m markup) cells(r row) (action, stack, queue string) {
 		}
 		items = append(items, text)
 	}
-	action, stack, queue = m.escape(r.action), cmp.Or(strings.Join(items, m.between), m.empty), cmp.Or(m.escape(r.queue), m.empty)
+	action, arc := m.escape(r.action), m.escape(r.arc)
+	stack, queue := cmp.Or(strings.Join(items, m.between), m.empty), cmp.Or(m.escape(r.queue), m.empty)
 	if r.blankAction {
-		action = m.blankSpace
+		action, arc = m.blankSpace, m.blankSpace // the arc would give either blank away
 	}
 	if r.blankState {
-		stack, queue = m.blankSpace, m.blankSpace
+		stack, queue, arc = m.blankSpace, m.blankSpace, m.blankSpace
 	}
-	return action, stack, queue
+	return []string{action, stack, queue, arc}[:len(t.columns())]
 }
 
-// arc returns the cell that a table of dependencies adds. An exercise blanks it in every row
-// that has a blank, or it would give that blank away.
-func (m markup) arc(r row) string {
-	if r.blankAction || r.blankState {
-		return m.blankSpace
+// columns returns the titles of those after the step's.
+func (t table) columns() []string {
+	if t.arcs {
+		return []string{"Action", "Stack", "Queue", "New arc"}
 	}
-	return m.escape(r.arc)
+	return []string{"Action", "Stack", "Queue"}
 }
 
 // Every dialect knows these entities, but not every one a backslash before < or $.
@@ -185,31 +179,20 @@ var markdown = markup{
 	between: " ", empty: "∅", blankSpace: strings.Repeat("_", 12),
 }
 
-func markdownTables(ctx context.Context, tables []table) string {
+func markdownTables(ctx context.Context, sheets []pane.Sheet, exercise bool) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "<!-- %s -->\n", signature)
-	for _, t := range tables {
+	for _, sheet := range sheets {
+		t := newTable(ctx, sheet, exercise)
 		fmt.Fprintf(&text, "\n## %s\n\n> “%s”\n\n%s\n\n", markdown.escape(t.title), markdown.escape(t.sentence), markdown.escape(t.guide))
-		if t.picture != "" {
-			fmt.Fprintf(&text, "The actions build this tree:\n\n    %s\n\n", strings.ReplaceAll(t.picture, "\n", "\n    "))
-		} else if t.tree != "" {
-			fmt.Fprintf(&text, "The actions build this tree:\n\n    %s\n\n", prose.Visible(t.tree))
+		if tree := cmp.Or(t.picture, prose.Visible(t.tree)); tree != "" {
+			fmt.Fprintf(&text, "The actions build this tree:\n\n    %s\n\n", strings.ReplaceAll(tree, "\n", "\n    "))
 		}
 		columns := tabwriter.NewWriter(&text, 0, 0, 1, ' ', 0)
-		head, rule := "| Step\t| Action\t| Stack\t| Queue\t|", "| ---:\t| ---\t| ---\t| ---\t|"
-		if t.arcs {
-			head, rule = head+" New arc\t|", rule+" ---\t|"
-		}
-		fmt.Fprintf(columns, "%s\n%s\n", head, rule)
-		for step, r := range t.rows {
-			if ctx.Err() != nil {
-				return ""
-			}
-			action, stack, queue := markdown.cells(r)
-			if t.arcs {
-				queue += "\t| " + markdown.arc(r)
-			}
-			fmt.Fprintf(columns, "| %4d\t| %s\t| %s\t| %s\t|\n", step, action, stack, queue)
+		fmt.Fprintf(columns, "| Step\t| %s\t|\n", strings.Join(t.columns(), "\t| "))
+		fmt.Fprintf(columns, "| ---:\t|%s\n", strings.Repeat(" ---\t|", len(t.columns())))
+		for step := 0; step < len(t.rows) && ctx.Err() == nil; step++ {
+			fmt.Fprintf(columns, "| %4d\t| %s\t|\n", step, strings.Join(markdown.cells(t, t.rows[step]), "\t| "))
 		}
 		_ = columns.Flush() // a Builder takes everything
 	}

@@ -13,8 +13,8 @@ type Sheet struct {
 
 // A Derivation is the states that one sequence of actions goes through.
 type Derivation struct {
-	Title string
-	Tree  string // in brackets; empty if the derivation stops short
+	System string // whose actions it has
+	Tree   string // in brackets; empty if the derivation stops short
 	// Picture draws the arcs of a dependency tree over its words, in lines of text. Tree then lists them.
 	Picture func() string
 	Steps   []DerivationStep
@@ -36,7 +36,7 @@ type DerivationStep struct {
 }
 
 // A WholeSearch has every state that the beam kept, and all of gold's.
-// States and subtrees refer to each other by index, and always to earlier ones.
+// Its text is safe to show, and its scores are rounded. States and subtrees refer to each other by index, and always to earlier ones.
 type WholeSearch struct {
 	Facts    []string       `json:"-"` // the model, the parser and so on
 	Outcome  string         `json:"-"`

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/gloss"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/internal/decoding"
@@ -28,11 +29,7 @@ func AgainstGold(d *decoding.Decoding, parse *trees.Tree) []pane.Tree {
 
 // Derivation returns the states of a path, for export.
 func Derivation(ctx context.Context, d *decoding.Decoding, path *decoding.Path) (pane.Derivation, error) {
-	parser, article := string(d.Parser.Options().Parser), "A"
-	if strings.IndexAny(parser, "aeiou") == 0 {
-		article = "An"
-	}
-	derivation := pane.Derivation{Title: fmt.Sprintf("%s %s derivation", article, parser)}
+	derivation := pane.Derivation{System: string(d.Parser.Options().Parser)}
 	if tree := path.Tree(); tree != nil {
 		derivation.Tree = tree.String()
 	}
@@ -120,7 +117,25 @@ func (s Step) WholeSearch(ctx context.Context, status pane.Status, notes map[int
 	}
 	whole.Outcome, whole.Legend, whole.Notes = s.Timeline().Outcome, status.Legend, notes
 	err = addDetails(ctx, d, &whole)
+	for i := range whole.States {
+		state := &whole.States[i]
+		state.Action, state.Description, state.Score = prose.Visible(state.Action), prose.Visible(state.Description), hundredths(state.Score)
+		for j, part := range state.Parts {
+			state.Parts[j] = hundredths(part)
+		}
+	}
+	for i := range whole.Subtrees {
+		subtree := &whole.Subtrees[i]
+		subtree.Label, subtree.Word = prose.Visible(subtree.Label), prose.Visible(subtree.Word)
+	}
 	return whole, err
+}
+
+// hundredths keeps what the page shows of a score, and so keeps the page small.
+func hundredths(score float64) float64 { return math.Round(score*100) / 100 }
+
+func briefEmission(e pane.Emission) pane.Emission {
+	return pane.Emission{Token: prose.Visible(e.Token), LogProb: math.Round(e.LogProb*1000) / 1000}
 }
 
 // The features and linearizations of a whole search take a replay of
@@ -195,9 +210,12 @@ func (t detailer) detail(path *decoding.Path) {
 		}
 		at.Pin("page", path, step)
 		for _, r := range (Step{At: &at}).Linearizations().Linearizations {
-			brief := pane.BriefLinearization{Name: r.Name, Lambda: r.Lambda, Sum: r.Sum, Next: r.Next}
+			brief := pane.BriefLinearization{Name: prose.Visible(r.Name), Lambda: r.Lambda, Sum: hundredths(r.Sum)}
+			for _, next := range r.Next {
+				brief.Next = append(brief.Next, briefEmission(next))
+			}
 			if step > 0 {
-				brief.Last = r.Tokens[len(r.Tokens)-1]
+				brief.Last = briefEmission(r.Tokens[len(r.Tokens)-1])
 			}
 			state.Details.Linearizations = append(state.Details.Linearizations, brief)
 		}
@@ -205,13 +223,16 @@ func (t detailer) detail(path *decoding.Path) {
 }
 
 func (t detailer) weigh(details *pane.StateDetails, features pane.Features) {
-	details.Versus, details.Sum, details.Count = features.Versus, features.Sum, len(features.Features)
+	details.Versus, details.Count = prose.Visible(features.Versus), len(features.Features)
+	if features.Sum != nil {
+		details.Sum = new(hundredths(*features.Sum))
+	}
 	for _, f := range features.Features[:min(featuresKept, len(features.Features))] {
 		key := [2]string{f.Template, f.Value}
 		if _, added := t.facts[key]; !added {
-			fact := pane.Fact{Template: f.Template, Value: f.Value, Meaning: gloss.Feature(f.Template, f.Value)}
+			fact := pane.Fact{Template: prose.Visible(f.Template), Value: prose.Visible(f.Value), Meaning: prose.Visible(gloss.Feature(f.Template, f.Value))}
 			t.facts[key], t.whole.Features = len(t.whole.Features), append(t.whole.Features, fact)
 		}
-		details.Weights = append(details.Weights, pane.Weight{Fact: t.facts[key], Delta: f.Delta})
+		details.Weights = append(details.Weights, pane.Weight{Fact: t.facts[key], Delta: hundredths(f.Delta)})
 	}
 }

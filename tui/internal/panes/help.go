@@ -65,12 +65,10 @@ func (c Canvas) entries(entries []pane.Command, indent int) []text.Line {
 
 // Glossary explains the marks on screen, and the terms.
 func Glossary() []pane.Command {
-	return slices.Concat(entriesOf("Marks", marks), entriesOf("Terms", terms))
+	return slices.Concat(Definitions("Marks", marks), Definitions("Terms", terms))
 }
 
-type definition struct{ term, meaning string }
-
-var marks = []definition{
+var marks = [][2]string{
 	{"★  ●  ◆", "on the gold path; on the path of the tree that wins; on both"},
 	{"°  *", "the head child; a temporary node, part of a phrase with over two children"},
 	{"…", "on the stack: a phrase that is still open; among arcs: words that z would show"},
@@ -83,7 +81,7 @@ var marks = []definition{
 	{"⊖  ⊕  ×  ≠", "a missing, an extra and a crossing bracket; a wrong tag, or a difference"},
 }
 
-var terms = []definition{
+var terms = [][2]string{
 	{"stack, s0, s1", "the subtrees built so far; s0 is the top"},
 	{"queue, q0, q1", "the words still to read; q0 is the next"},
 	{"shift", "move q0 onto the stack"},
@@ -105,10 +103,11 @@ var terms = []definition{
 	{"surprisal", "how unexpected a word is to the left-corner model, in bits"},
 }
 
-func entriesOf(heading string, definitions []definition) []pane.Command {
+// Definitions returns lines of help under a heading, from pairs of a term and its meaning.
+func Definitions(heading string, definitions [][2]string) []pane.Command {
 	var entries []pane.Command
 	for _, d := range definitions {
-		entries = append(entries, pane.Command{Group: heading, Usage: d.term, Help: d.meaning})
+		entries = append(entries, pane.Command{Group: heading, Usage: d[0], Help: d[1]})
 	}
 	return entries
 }

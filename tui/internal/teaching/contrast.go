@@ -48,11 +48,7 @@ func (c contrast) lines(width, height int) []text.Line {
 	for b := inFull; b <= oneLine; b++ {
 		for hidden := 0; hidden <= alike && (b > inFull || hidden == 0); hidden++ {
 			if picture := draw.Forest(c.figures(hidden, b), 2); picture.Width <= width && len(picture.Rows) <= height {
-				lines := linesOf(picture.Rows)
-				for i, line := range lines {
-					lines[i] = text.Concat(text.Space((width-picture.Width)/2), line)
-				}
-				return lines
+				return text.Centred(width, linesOf(picture.Rows)...)
 			}
 		}
 	}

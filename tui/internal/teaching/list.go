@@ -118,9 +118,6 @@ const listIntroduction = "A parser finds the structure of a sentence. These less
 
 // View draws a frame.
 func (l *List) View() string {
-	if l.unsized() {
-		return ""
-	}
 	width := min(l.width-2, widestProse)
 	top := l.news.Wrap(width)
 	if l.news == nil {

@@ -26,7 +26,8 @@ type terminal struct {
 
 func (t *terminal) resize(size tea.WindowSizeMsg) { t.width, t.height = size.Width, size.Height }
 
-func (t *terminal) unsized() bool { return t.width < 1 || t.height < 1 }
+// Init has nothing to start.
+func (t *terminal) Init() tea.Cmd { return nil }
 
 // letterKeys are the characters that are keys on any screen that has no prompt.
 const letterKeys = "0123456789ghjklqG[].,?"

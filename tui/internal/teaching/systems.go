@@ -51,9 +51,6 @@ func (s *Systems) open(index int) {
 	s.view.Comparison, s.fault = s.sentences[s.index].Compare()
 }
 
-// Init has nothing to start.
-func (s *Systems) Init() tea.Cmd { return nil }
-
 // Update answers a message.
 func (s *Systems) Update(msg tea.Msg) (tea.Model, tea.Cmd) { return s, s.receive(msg, s.press) }
 
@@ -74,9 +71,6 @@ func (s *Systems) press(pressed tea.KeyMsg) tea.Cmd {
 
 // View draws a frame.
 func (s *Systems) View() string {
-	if s.unsized() {
-		return ""
-	}
 	width := s.width - 2
 	number, last := s.sentences[s.index].Number, s.sentences[len(s.sentences)-1].Number
 	facts := []text.Fact{text.Format(text.Plain, "sentence %d/%d", number, last).Dropped(1)}

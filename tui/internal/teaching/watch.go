@@ -11,7 +11,6 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/internal/tools/teach/watch"
 	"github.com/beamscope/beamscope/parsing/contract"
-	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/tui/internal/autoplay"
 	"github.com/beamscope/beamscope/tui/internal/keys"
@@ -53,18 +52,12 @@ var watchTerms = [][2]string{
 // NewWatch returns the screen for a run, at its start.
 func NewWatch(run *watch.Run, painter *text.Painter) *Watch {
 	const pause = 700 * time.Millisecond
-	entries := keys.Entries("Keys", watchKeys...)
-	for _, term := range watchTerms {
-		entries = append(entries, pane.Command{Group: "On the screen", Usage: term[0], Help: term[1]})
-	}
+	entries := append(keys.Entries("Keys", watchKeys...), panes.Definitions("On the screen", watchTerms)...)
 	return &Watch{
 		terminal: terminal{painter: painter}, update: updateView{run: run},
 		autoplay: autoplay.New(pause), help: helpPage{entries: entries},
 	}
 }
-
-// Init has nothing to start.
-func (w *Watch) Init() tea.Cmd { return nil }
 
 // Update answers a message.
 func (w *Watch) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -116,9 +109,6 @@ func (w *Watch) playStep() tea.Cmd {
 
 // View draws a frame.
 func (w *Watch) View() string {
-	if w.unsized() {
-		return ""
-	}
 	v, width := &w.update, w.width-2
 	if w.help.open {
 		return w.help.view(&w.terminal, w.banner(width))

@@ -165,8 +165,9 @@ func Wrap(style Style, text string, width int) []Line { return Of(style, text).W
 func (l Line) Wrap(width int) []Line {
 	var lines []Line
 	var line, gap Line
+	used := 0 // the width of line
 	for _, word := range l.words() {
-		if line != nil && line.Width()+1+word.text.Width() <= width {
+		if used += 1 + word.text.Width(); line != nil && used <= width {
 			line, gap = Concat(line, gap, word.text).merged(), word.gap
 			continue
 		}
@@ -176,6 +177,7 @@ func (l Line) Wrap(width int) []Line {
 		for line, gap = word.text, word.gap; line.Width() > max(width, 2); line = line.Cut(max(width, 2), line.Width()) {
 			lines = append(lines, line.Cut(0, max(width, 2)))
 		}
+		used = line.Width()
 	}
 	return append(lines, line)
 }

@@ -119,8 +119,7 @@ func (t *Tree) Has(arc Arc) bool {
 
 // spellings returns the labels that count as a gold label, the shortest first.
 func spellings(label string) []string {
-	general, _, _ := strings.Cut(label, ":")
-	return slices.Compact([]string{"", general, label})
+	return slices.Compact([]string{"", trees.Universal(label), label})
 }
 
 // which tells a word from any others that are spelt the same, as in "(2nd)".

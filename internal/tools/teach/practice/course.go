@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/beamscope/beamscope/internal/tools/teach/dependency"
 	"github.com/beamscope/beamscope/parsing"
@@ -203,8 +202,7 @@ func (c *Course) arcLabels() []string {
 	seen := map[string]bool{}
 	for _, tree := range c.arcs() {
 		for _, label := range tree.Labels {
-			general, _, _ := strings.Cut(label, ":")
-			seen[label], seen[general] = true, true
+			seen[label], seen[trees.Universal(label)] = true, true
 		}
 	}
 	delete(seen, "")

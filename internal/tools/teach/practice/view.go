@@ -236,10 +236,7 @@ func (c *Course) Sheet(ctx context.Context, number int) (pane.Sheet, error) {
 		return pane.Sheet{}, err
 	}
 	nodes := pane.Nodes{}
-	d := pane.Derivation{Title: "A " + string(c.notation) + " derivation", Tree: a.goal()}
-	if strings.IndexAny(string(c.notation), "aeiou") == 0 {
-		d.Title = "An" + d.Title[1:]
-	}
+	d := pane.Derivation{System: string(c.notation), Tree: a.goal()}
 	for step, action := range slices.Concat([]string{""}, a.gold()) {
 		if ctx.Err() != nil {
 			return pane.Sheet{}, ctx.Err()
