@@ -10,19 +10,20 @@ import (
 
 // A bracketSource reads trees in brackets, in any of their dialects.
 type bracketSource struct {
-	*Reader
+	options ReadOptions
+	counts  *tally
 	scanner scanner
 	pending line // balanced trees that are not yet built
 	remark  line // that follows the last of them
 	psd     psdFile
 }
 
-func newBracketSource(r *Reader) *bracketSource {
-	name := strings.TrimSuffix(strings.ToLower(r.lines.name), ".gz")
+func newBracketSource(lines *lineReader, options ReadOptions, counts *tally) *bracketSource {
+	name := strings.TrimSuffix(strings.ToLower(lines.name), ".gz")
 	return &bracketSource{
-		Reader:  r,
-		scanner: scanner{lines: &r.lines, counts: r.counts},
-		psd:     psdFile{found: strings.HasSuffix(name, ".psd"), counts: r.counts},
+		options: options, counts: counts,
+		scanner: scanner{lines: lines, counts: counts},
+		psd:     psdFile{found: strings.HasSuffix(name, ".psd"), counts: counts},
 	}
 }
 
@@ -66,11 +67,11 @@ func (s *bracketSource) build(symbols, remark line) entry {
 		tree = &Tree{Children: []*Tree{tree}}
 		s.psd.dropAnnotations(tree)
 	}
-	if isFailure(tree) && (!underTop || !s.exact) {
+	if isFailure(tree) && (!underTop || !s.options.exact) {
 		return entry{unparsed: true}
 	}
 	// Tree.String gives each word a tag, and no word a space.
-	isWritten := underTop && s.exact && b.places == nil && !slices.ContainsFunc(tree.leaves(), holdsSpace)
+	isWritten := underTop && s.options.exact && b.places == nil && !slices.ContainsFunc(tree.leaves(), holdsSpace)
 	if !isWritten {
 		useLayers(tree, s.counts)
 		if underTop || !isSejong(tree) || !useSlashTags(tree, s.counts) {

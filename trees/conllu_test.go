@@ -1,6 +1,7 @@
 package trees_test
 
 import (
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +17,10 @@ const conllu = "# sent_id = 1\n" +
 	"3\t(\t(\tVERB\tVB\t_\t0\troot\t_\tSpaceAfter=No\n"
 
 func readCoNLLU(text string) (*trees.Tree, error) {
-	return trees.NewReader(strings.NewReader(text), "x", trees.ReadOptions{}).Next()
+	for tree, err := range trees.Read(strings.NewReader(text), "x", trees.ReadOptions{}, nil) {
+		return tree, err
+	}
+	return nil, io.EOF
 }
 
 func TestCoNLLUIsReadAndWrittenBack(t *testing.T) {

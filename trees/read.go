@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -32,20 +33,12 @@ type ReadOptions struct {
 	Brackets func(node *Tree, at Extent)
 	// Content, if not nil, gives the bytes of the file at the path, which a caller has opened or read already.
 	Content io.Reader
+
+	exact bool // a tree under TOP is one that was cleaned and written
 }
 
 // An Extent is where a bracket opens and closes. Lines and columns count from 1, and columns count characters.
 type Extent struct{ Line, Column, EndLine, EndColumn int }
-
-// A Reader reads cleaned trees from text, one at a time. The text may be in any
-// format but TIGER-XML, which Stream reads.
-type Reader struct {
-	lines   lineReader
-	options ReadOptions
-	exact   bool // a tree under TOP is one that was cleaned and written
-	counts  *tally
-	source  source // nil until the format is known
-}
 
 // An entry is a tree as its file has it, or the fault that stands in its place.
 type entry struct {
@@ -59,39 +52,32 @@ type entry struct {
 // A source delivers the entries of a file in one format, and then io.EOF.
 type source interface{ next() (entry, error) }
 
-// NewReader returns a Reader of UTF-8 text. Errors call the text name.
-func NewReader(r io.Reader, name string, o ReadOptions) *Reader {
-	return newReader(r, name, o, &tally{})
+// Read is Stream for UTF-8 text, which may be in any format but TIGER-XML. Errors call the text name.
+func Read(text io.Reader, name string, o ReadOptions, note func(string)) iter.Seq2[*Tree, error] {
+	return traverse(o, note, func(t *traversal) error { return t.readText(text, name) })
 }
 
-func newReader(r io.Reader, name string, o ReadOptions, counts *tally) *Reader {
-	return &Reader{lines: lineReader{text: bufio.NewReader(r), name: name}, options: o, counts: counts}
-}
-
-// Next returns the next tree, or io.EOF after the last.
-func (r *Reader) Next() (tree *Tree, err error) {
-	if r.source == nil {
-		if r.source, err = r.chooseSource(); err != nil {
-			return nil, err
-		}
-	}
-	for tree == nil && err == nil {
+func (t *traversal) readText(text io.Reader, name string) error {
+	source, err := t.chooseSource(&lineReader{text: bufio.NewReader(text), name: name})
+	for err == nil {
 		var e entry
-		if e, err = r.source.next(); err == nil {
-			tree, err = r.options.admit(e, r.lines.name, r.counts)
+		if e, err = source.next(); errors.Is(err, io.EOF) {
+			return nil
+		} else if err == nil {
+			err = t.admit(e, name)
 		}
 	}
-	return tree, err
+	return err
 }
 
 // chooseSource goes by the first line that shows a format. It reads no further,
 // since a pipe may have no more yet.
-func (r *Reader) chooseSource() (source, error) {
+func (t *traversal) chooseSource(lines *lineReader) (source, error) {
 	const mostTitles, longestSign = 1000, 1000
 	var seen []textLine
-	defer func() { r.lines.unread(seen...) }()
+	defer func() { lines.unread(seen...) }()
 	for len(seen) < mostTitles {
-		line, err := r.lines.next()
+		line, err := lines.next()
 		if err != nil {
 			break // it comes again after these lines
 		}
@@ -99,38 +85,42 @@ func (r *Reader) chooseSource() (source, error) {
 		start := line.trimmed()
 		start = start[:min(len(start), longestSign)]
 		if err := treeformat.Refusal(start); err != nil {
-			return nil, notATreebank{fmt.Errorf("%s:%d:1: %w", r.lines.name, line.number, err)}
+			return nil, notATreebank{fmt.Errorf("%s:%d:1: %w", lines.name, line.number, err)}
 		}
 		switch {
 		case treeformat.IsExport(start):
-			return &exportSource{&r.lines, r.counts}, nil
+			return &exportSource{lines, t.counts}, nil
 		case treeformat.IsCoNLLU(start):
-			return &conlluSource{lines: &r.lines}, nil
+			return &conlluSource{lines: lines}, nil
 		case treeformat.IsColumns(start):
-			return &columnSource{lines: &r.lines, counts: r.counts}, nil
+			return &columnSource{lines: lines, counts: t.counts}, nil
 		case strings.HasPrefix(start, "(") && !scanLine(start, 0).isText() || treeformat.Is(start) || line.cut:
-			return newBracketSource(r), nil
+			return newBracketSource(lines, t.options, t.counts), nil
 		}
 	}
-	return newBracketSource(r), nil
+	return newBracketSource(lines, t.options, t.counts), nil
 }
 
-// Notes returns a line for each kind of thing skipped or changed so far.
-func (r *Reader) Notes() []string { return r.counts.notes() }
+// admit yields an entry's tree, unless that is skipped.
+func (t *traversal) admit(e entry, name string) error {
+	tree, err := t.options.treeOf(e, name, t.counts)
+	if tree == nil {
+		return err
+	}
+	if e.line == 0 {
+		e.line = e.problem.line
+	}
+	if t.options.Locate != nil {
+		t.options.Locate(name, e.line)
+	}
+	if t.found = true; !t.yield(tree, nil) {
+		return errStopped
+	}
+	return nil
+}
 
-// admit cleans a tree as read, or deals with the fault that stands in its
+// treeOf cleans a tree as read, or deals with the fault that stands in its
 // place. It returns neither tree nor error for one that is skipped.
-func (o ReadOptions) admit(e entry, name string, counts *tally) (*Tree, error) {
-	tree, err := o.treeOf(e, name, counts)
-	if tree != nil && o.Locate != nil {
-		if e.line == 0 {
-			e.line = e.problem.line
-		}
-		o.Locate(name, e.line)
-	}
-	return tree, err
-}
-
 func (o ReadOptions) treeOf(e entry, name string, counts *tally) (*Tree, error) {
 	problem := e.problem
 	if problem != nil && len(problem.leaves) > 0 && o.Flatten != nil {
@@ -166,20 +156,19 @@ func Parse(text string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	reader := NewReader(decoded, "tree", ReadOptions{})
-	reader.exact = true
-	tree, err := reader.Next()
-	if errors.Is(err, io.EOF) {
+	var only *Tree
+	for tree, err := range Read(decoded, "tree", ReadOptions{exact: true}, nil) {
+		if err != nil {
+			return nil, err
+		} else if only != nil {
+			return nil, errors.New("more than one tree; put a bracket around them, or give just one")
+		}
+		only = tree
+	}
+	if only == nil {
 		return nil, errors.New("no tree with words; write one such as (S (NP (NNS Owls)) (VP (VBP hoot)))")
-	} else if err != nil {
-		return nil, err
 	}
-	if _, err := reader.Next(); err == nil {
-		return nil, errors.New("more than one tree; put a bracket around them, or give just one")
-	} else if !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	return tree, nil
+	return only, nil
 }
 
 // A position is a place in a file. Both numbers count from 1, and columns count characters.

@@ -1,8 +1,6 @@
 package trees_test
 
 import (
-	"errors"
-	"io"
 	"math/rand/v2"
 	"reflect"
 	"regexp"
@@ -24,16 +22,13 @@ const (
 
 // read returns the trees in text as strings, up to any error, and the notes.
 func read(text string, o trees.ReadOptions) (got, notes []string, err error) {
-	reader := trees.NewReader(strings.NewReader(text), "bank", o)
-	for {
-		tree, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			return got, reader.Notes(), nil
-		} else if err != nil {
-			return got, reader.Notes(), err
+	for tree, err := range trees.Read(strings.NewReader(text), "bank", o, func(note string) { notes = append(notes, note) }) {
+		if err != nil {
+			return got, notes, err
 		}
 		got = append(got, tree.String())
 	}
+	return got, notes, nil
 }
 
 func TestLayoutAndWrappersMakeNoDifference(t *testing.T) {
@@ -223,13 +218,12 @@ func fuzzReader(f *testing.F, sample string) {
 		if _, _, err := read(text, trees.ReadOptions{SkipBad: true}); err != nil && !endsReading.MatchString(err.Error()) {
 			t.Fatalf("SkipBad stopped at %v", err)
 		}
-		reader := trees.NewReader(strings.NewReader(text), "bank", trees.ReadOptions{})
-		tree, err := reader.Next()
-		for ; err == nil; tree, err = reader.Next() {
-			checkSound(t, tree)
-		}
-		if !errors.Is(err, io.EOF) && !placed.MatchString(err.Error()) {
-			t.Fatalf("the error has no place: %v", err)
+		for tree, err := range trees.Read(strings.NewReader(text), "bank", trees.ReadOptions{}, nil) {
+			if err == nil {
+				checkSound(t, tree)
+			} else if !placed.MatchString(err.Error()) {
+				t.Fatalf("the error has no place: %v", err)
+			}
 		}
 	})
 }

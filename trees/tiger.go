@@ -63,11 +63,7 @@ func (r *tigerReader) readElement(start xml.StartElement, at position) error {
 			return nil // other kinds of XML have an <s> too
 		}
 		r.started = true
-		tree, err := r.options.admit(sentence.entry(at, r.counts), textfile.Name(r.path), r.counts)
-		if tree == nil {
-			return err
-		}
-		return r.emit(tree)
+		return r.admit(sentence.entry(at, r.counts), textfile.Name(r.path))
 	case "subcorpus":
 		for _, attribute := range start.Attr {
 			if attribute.Name.Local == "external" {

@@ -23,13 +23,25 @@ import (
 
 // A Treebank is the cleaned trees of a file or a folder.
 type Treebank struct {
-	Trees []*Tree
-	Notes []string // a line for each kind of thing skipped or changed, with its count
+	Trees  []*Tree
+	Places []Place  // of each tree, if the treebank was read
+	Notes  []string // a line for each kind of thing skipped or changed, with its count
+}
+
+// A Place is where a tree starts.
+type Place struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
 }
 
 // ReadTreebank reads all the trees that Stream yields.
 func ReadTreebank(path string, o ReadOptions) (*Treebank, error) {
-	bank := &Treebank{}
+	bank, tell := &Treebank{}, o.Locate
+	o.Locate = func(file string, line int) {
+		if bank.Places = append(bank.Places, Place{file, line}); tell != nil {
+			tell(file, line)
+		}
+	}
 	for tree, err := range Stream(path, o, func(note string) { bank.Notes = append(bank.Notes, note) }) {
 		if err != nil {
 			return nil, err
@@ -45,9 +57,13 @@ func ReadTreebank(path string, o ReadOptions) (*Treebank, error) {
 // last thing yielded. After the last tree, note, unless it is nil, gets a line
 // for each kind of thing skipped or changed.
 func Stream(path string, o ReadOptions, note func(string)) iter.Seq2[*Tree, error] {
+	return traverse(o, note, func(t *traversal) error { return t.readPath(path) })
+}
+
+func traverse(o ReadOptions, note func(string), read func(*traversal) error) iter.Seq2[*Tree, error] {
 	return func(yield func(*Tree, error) bool) {
-		t := &traversal{options: o, yield: yield, counts: &tally{}, opened: map[string]bool{}, included: map[string]bool{}}
-		switch err := t.readPath(path); {
+		t := &traversal{options: o, yield: yield, counts: newTally(), opened: map[string]bool{}, included: map[string]bool{}}
+		switch err := read(t); {
 		case errors.Is(err, errStopped):
 		case err != nil:
 			yield(nil, err)
@@ -76,16 +92,9 @@ var errStopped = errors.New("stopped")
 // notATreebank is the error for a file in another format. A folder may have such files beside its trees.
 type notATreebank struct{ error }
 
-func (t *traversal) emit(tree *Tree) error {
-	if t.found = true; !t.yield(tree, nil) {
-		return errStopped
-	}
-	return nil
-}
-
 func (t *traversal) readPath(path string) error {
 	read := t.readFile
-	if isFolder(path) {
+	if t.options.Content == nil && isFolder(path) {
 		read = t.readFolder
 	}
 	if err := read(path); err != nil {
@@ -128,7 +137,7 @@ func (t *traversal) readFile(path string) error {
 		text, charsets = bufio.NewReader(decoded), func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	}
 	if !textfile.StartsAsXML(arrived(text)) {
-		return t.readText(newReader(text, textfile.Name(path), t.options, t.counts))
+		return t.readText(text, textfile.Name(path))
 	}
 	if err := treeformat.Refusal(string(arrived(text))); err != nil {
 		return notATreebank{fmt.Errorf("%s: %w", textfile.Name(path), err)}
@@ -137,20 +146,6 @@ func (t *traversal) readFile(path string) error {
 	tiger := tigerReader{traversal: t, decoder: xml.NewDecoder(limited), text: limited, path: path}
 	tiger.decoder.CharsetReader = charsets
 	return tiger.read()
-}
-
-func (t *traversal) readText(reader *Reader) error {
-	for {
-		tree, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if err := t.emit(tree); err != nil {
-			return err
-		}
-	}
 }
 
 // arrived returns the start of r. It waits for only a few bytes, since a pipe may have no more yet.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -67,11 +68,14 @@ func (c *auditCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if a.Style.Params, err = parseval.LoadParams(c.params); err != nil {
 		return err
 	}
-	var bank []*trees.Tree
-	if a.Sentences, bank, err = c.located(cmd, progress.warn, args[0]); err != nil {
+	if a.Treebank, err = c.read.treebank(ctx, progress.warn, args[0]); err != nil {
 		return err
 	}
-	if a.Evidence, _, err = c.located(cmd, progress.warn, c.train...); err != nil {
+	if a.Evidence, err = c.read.treebank(ctx, progress.warn, c.train...); err != nil {
+		return err
+	}
+	bank := a.Treebank.Trees
+	if err := forPhrases(cmd, slices.Concat(bank, a.Evidence.Trees)...); err != nil {
 		return err
 	}
 	if a.Style.Heads, err = headRulesFor(c.heads, c.decode, bank); err != nil {
@@ -108,23 +112,6 @@ func (c *auditCommand) run(cmd *cobra.Command, args []string) (err error) {
 		progress.warn(fmt.Sprintf("these are the first %d of %s; --top lists more", len(shown), prose.Count(len(places), "place")))
 	}
 	return nil
-}
-
-// located reads some treebanks, with the file and line of each tree.
-func (c *auditCommand) located(cmd *cobra.Command, warn func(string), paths ...string) (all []audit.Sentence, _ []*trees.Tree, _ error) {
-	options := c.read.treeOptions()
-	options.Locate = func(file string, line int) { all = append(all, audit.Sentence{File: file, Line: line}) }
-	bank, err := readTreebanks(cmd.Context(), options, warn, paths...)
-	if err == nil {
-		err = forPhrases(cmd, bank.Trees...)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	for i, tree := range bank.Trees {
-		all[i].Tree = tree
-	}
-	return all, bank.Trees, nil
 }
 
 func secondOpinion(parser *parsing.Parser, bank []*trees.Tree) *audit.Parser {

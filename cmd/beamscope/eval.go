@@ -155,9 +155,9 @@ func (c *evalCommand) conventions(cmd *cobra.Command, filter scored.Filter) (par
 func (c *evalCommand) readAligned(
 	cmd *cobra.Command, params parseval.Params, goldPath string, paths ...string,
 ) (gold []*trees.Tree, files []nbest.File, err error) {
+	c.read.keepEmpty = true
 	options, warn := c.read.treeOptions(), newProgress(cmd).warn
-	options.KeepEmpty = true
-	all, err := c.readGold(cmd.Context(), options, warn, goldPath)
+	all, err := c.readGold(cmd.Context(), warn, goldPath)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -183,10 +183,8 @@ func (c *evalCommand) readAligned(
 }
 
 // readGold also finds the origin of each tree.
-func (c *evalCommand) readGold(ctx context.Context, options trees.ReadOptions, warn func(string), path string) ([]*trees.Tree, error) {
-	var files []string
-	options.Locate = func(file string, _ int) { files = append(files, file) }
-	bank, err := readTreebanks(ctx, options, warn, path)
+func (c *evalCommand) readGold(ctx context.Context, warn func(string), path string) ([]*trees.Tree, error) {
+	bank, err := c.read.treebank(ctx, warn, path)
 	if err != nil {
 		return nil, err
 	}
@@ -196,9 +194,9 @@ func (c *evalCommand) readGold(ctx context.Context, options trees.ReadOptions, w
 			return nil, err
 		}
 	}
-	c.origins = make(map[*trees.Tree]scored.Origin, len(files))
+	c.origins = make(map[*trees.Tree]scored.Origin, len(bank.Trees))
 	for i, tree := range bank.Trees {
-		c.origins[tree] = scored.Origin{File: files[i], Heads: rules}
+		c.origins[tree] = scored.Origin{File: bank.Places[i].File, Heads: rules}
 	}
 	return bank.Trees, nil
 }

@@ -24,8 +24,7 @@ type grepCommand struct {
 
 // A grepMatch is a node that matches, and the place of its tree.
 type grepMatch struct {
-	File     string `json:"file"`
-	Line     int    `json:"line"`
+	trees.Place
 	Sentence int    `json:"sentence"`
 	Label    string `json:"label,omitempty"` // a word has none
 	trees.Span
@@ -78,12 +77,8 @@ func (c *grepCommand) run(cmd *cobra.Command, args []string) error {
 	if len(paths) == 0 {
 		paths = []string{"-"}
 	}
-	var places []grepMatch
-	options, warn := c.read.treeOptions(), newProgress(cmd).warn
-	options.Locate = func(file string, line int) {
-		places = append(places, grepMatch{File: file, Line: line, Sentence: len(places) + 1})
-	}
-	bank, err := readTreebanks(cmd.Context(), options, warn, paths...)
+	warn := newProgress(cmd).warn
+	bank, err := c.read.treebank(cmd.Context(), warn, paths...)
 	if err != nil {
 		return err
 	}
@@ -107,7 +102,7 @@ func (c *grepCommand) run(cmd *cobra.Command, args []string) error {
 		if c.count {
 			nodes = nil
 		}
-		if err := c.writeMatches(cmd.Context(), out, places[i], nodes); err != nil {
+		if err := c.writeMatches(cmd.Context(), out, grepMatch{Place: bank.Places[i], Sentence: i + 1}, nodes); err != nil {
 			return err
 		}
 	}

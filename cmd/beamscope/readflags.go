@@ -22,8 +22,9 @@ import (
 
 // readFlags are the flags of every command that reads sentences or trees.
 type readFlags struct {
-	encoding string
-	skipBad  bool
+	encoding  string
+	skipBad   bool
+	keepEmpty bool // is no flag, but what eval and compare need
 }
 
 func (r *readFlags) register(cmd *cobra.Command) {
@@ -32,7 +33,7 @@ func (r *readFlags) register(cmd *cobra.Command) {
 }
 
 func (r *readFlags) treeOptions() trees.ReadOptions {
-	return trees.ReadOptions{Encoding: r.encoding, SkipBad: r.skipBad}
+	return trees.ReadOptions{Encoding: r.encoding, SkipBad: r.skipBad, KeepEmpty: r.keepEmpty}
 }
 
 func (r *readFlags) inputOptions() input.Options {
@@ -41,13 +42,9 @@ func (r *readFlags) inputOptions() input.Options {
 
 // treebank reads treebanks as one, and warns of all that it skipped or changed.
 func (r *readFlags) treebank(ctx context.Context, warn func(string), paths ...string) (*trees.Treebank, error) {
-	return readTreebanks(ctx, r.treeOptions(), warn, paths...)
-}
-
-func readTreebanks(ctx context.Context, options trees.ReadOptions, warn func(string), paths ...string) (*trees.Treebank, error) {
 	all := &trees.Treebank{}
 	for _, path := range paths {
-		bank, err := interruptible(ctx, func() (*trees.Treebank, error) { return trees.ReadTreebank(path, options) })
+		bank, err := interruptible(ctx, func() (*trees.Treebank, error) { return trees.ReadTreebank(path, r.treeOptions()) })
 		if err != nil {
 			return nil, err
 		}
@@ -57,7 +54,8 @@ func readTreebanks(ctx context.Context, options trees.ReadOptions, warn func(str
 		for _, note := range bank.Notes {
 			warn(textfile.Name(path) + ": " + note)
 		}
-		all.Trees, all.Notes = append(all.Trees, bank.Trees...), append(all.Notes, bank.Notes...)
+		all.Trees, all.Places = append(all.Trees, bank.Trees...), append(all.Places, bank.Places...)
+		all.Notes = append(all.Notes, bank.Notes...)
 	}
 	return all, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/trees"
@@ -34,43 +35,37 @@ type splits struct{ train, dev, test *trees.Treebank }
 
 // apart reads the splits so that training shares no file with the others.
 func (r *readFlags) apart(ctx context.Context, warn func(string), trainPaths, devPaths, testPaths []string) (splits, error) {
-	all := []*split{{role: "training", paths: trainPaths}, {role: "dev", paths: devPaths}, {role: "test", paths: testPaths}}
-	for _, s := range all {
-		if err := s.read(ctx, r.treeOptions(), warn); err != nil {
+	var banks [3]*trees.Treebank
+	for i, paths := range [][]string{trainPaths, devPaths, testPaths} {
+		if paths == nil {
+			continue
+		}
+		var err error
+		if banks[i], err = r.treebank(ctx, warn, paths...); err != nil {
 			return splits{}, err
 		}
 	}
-	train := all[0]
-	for _, held := range all[1:] {
+	train := split{"training", banks[0]}
+	for _, held := range []split{{"dev", banks[1]}, {"test", banks[2]}} {
 		// If a dev folder holds all the training files, it is dev that must do without them.
-		if !train.leaveOut(held, warn) {
+		if held.Treebank != nil && !train.leaveOut(held, warn) {
 			held.leaveOut(train, warn)
 		}
 	}
-	return splits{train.bank, all[1].bank, all[2].bank}, nil
+	return splits{banks[0], banks[1], banks[2]}, nil
 }
 
-// A split is a treebank that knows which file each tree came from.
+// A split is a treebank, and what it is for.
 type split struct {
-	role  string
-	paths []string
-	bank  *trees.Treebank
-	files []string // of each tree
-}
-
-func (s *split) read(ctx context.Context, options trees.ReadOptions, warn func(string)) (err error) {
-	if s.paths != nil {
-		options.Locate = func(file string, _ int) { s.files = append(s.files, file) }
-		s.bank, err = readTreebanks(ctx, options, warn, s.paths...)
-	}
-	return err
+	role string
+	*trees.Treebank
 }
 
 // leaveOut drops the trees of the files that another split has too, by whatever name or link.
 // If none would be left, it drops nothing and returns false.
-func (s *split) leaveOut(other *split, warn func(string)) bool {
-	theirs, shared := statAll(other.files), map[string]bool{}
-	for name, file := range statAll(s.files) {
+func (s split) leaveOut(other split, warn func(string)) bool {
+	theirs, shared := statAll(other.Places), map[string]bool{}
+	for name, file := range statAll(s.Places) {
 		for _, their := range theirs {
 			if os.SameFile(file, their) {
 				shared[name] = true
@@ -81,24 +76,24 @@ func (s *split) leaveOut(other *split, warn func(string)) bool {
 		return true
 	}
 	var left []*trees.Tree
-	for i, tree := range s.bank.Trees {
-		if !shared[s.files[i]] {
+	for i, tree := range s.Trees {
+		if !shared[s.Places[i].File] {
 			left = append(left, tree)
 		}
 	}
 	if left == nil {
 		return false
 	}
-	note := fmt.Sprintf("left %s out of %s (%s)", prose.Count(len(shared), other.role+" file"), s.role, prose.Count(len(s.bank.Trees)-len(left), "tree"))
+	note := fmt.Sprintf("left %s out of %s (%s)", prose.Count(len(shared), other.role+" file"), s.role, prose.Count(len(s.Trees)-len(left), "tree"))
 	warn(note)
-	s.bank.Trees, s.bank.Notes = left, append(s.bank.Notes, note)
-	s.files = slices.DeleteFunc(s.files, func(name string) bool { return shared[name] })
+	s.Trees, s.Notes = left, append(s.Notes, note)
+	s.Places = slices.DeleteFunc(s.Places, func(at trees.Place) bool { return shared[at.File] })
 	return true
 }
 
-func statAll(names []string) map[string]fs.FileInfo {
+func statAll(places []trees.Place) map[string]fs.FileInfo {
 	files := map[string]fs.FileInfo{}
-	for _, name := range slices.Compact(slices.Clone(names)) {
+	for _, name := range slices.Compact(lists.Map(places, func(at trees.Place) string { return at.File })) {
 		if info, err := os.Stat(name); err == nil {
 			files[name] = info
 		}

@@ -141,7 +141,6 @@ type reader struct {
 	treeless  bool      // and that of heads which make no tree
 	skipped   int
 	firstSkip error
-	tree      Sentence // what is known of the next tree before it comes
 }
 
 func (r *reader) readPath(path string) error {
@@ -157,7 +156,7 @@ func (r *reader) readPath(path string) error {
 		r.Format = Trees
 	}
 	if r.Format == Trees {
-		return r.readTreebank(path)
+		return r.readTrees(path, nil)
 	}
 	file, err := textfile.Open(path, r.Encoding)
 	if err != nil {
@@ -190,13 +189,13 @@ func (r *reader) readText(text io.Reader, path string) error {
 	var err error
 	switch {
 	case r.Format == Trees && path != "":
-		return r.readTreebank(path)
+		return r.readTrees(path, nil)
 	case r.Format == Trees && treeformat.Refusal(start) != nil:
 		return fmt.Errorf("%s: %w", r.name, treeformat.Refusal(start))
 	case r.Format == Trees && textfile.StartsAsXML([]byte(start)):
 		return fmt.Errorf("%s: this is XML; to read TIGER-XML from a pipe, add --input trees", r.name)
 	case r.Format == Trees:
-		return r.readPipedTrees(text)
+		return r.readTrees("", text)
 	case r.Format == Text:
 		err = r.readProse()
 	case r.Format == CoNLLU:

@@ -1,7 +1,6 @@
 package input
 
 import (
-	"errors"
 	"io"
 	"regexp"
 	"strings"
@@ -66,49 +65,27 @@ func detect(start string) Format {
 	return Text
 }
 
-func (r *reader) treeOptions() trees.ReadOptions {
+// readTrees reads the treebank at a path. If there is text, which cannot be opened again, it reads that.
+func (r *reader) readTrees(path string, text io.Reader) error {
+	var next Sentence // what is known of a tree before it comes
 	options := trees.ReadOptions{Encoding: r.Encoding, SkipBad: r.SkipBad}
-	options.Locate = func(file string, line int) { r.tree.File, r.tree.Line = file, line }
+	options.Locate = func(file string, line int) { next.File, next.Line = file, line }
 	if r.CutLarge {
-		options.Flatten = func(cause error) { r.tree.Cut = cause }
+		options.Flatten = func(cause error) { next.Cut = cause }
 	}
-	return options
-}
-
-func (r *reader) emitTree(tree *trees.Tree) error {
-	s := r.tree
-	s.Tokens, s.Gold, r.tree = tree.Tokens(), tree, Sentence{}
-	return r.emit(s)
-}
-
-func (r *reader) readTreebank(path string) error {
-	for tree, err := range trees.Stream(path, r.treeOptions(), r.Note) {
+	all := trees.Stream(path, options, r.Note)
+	if text != nil {
+		all = trees.Read(text, r.name, options, r.Note)
+	}
+	for tree, err := range all {
 		if err != nil {
 			return err
 		}
-		if err := r.emitTree(tree); err != nil {
+		next.Tokens, next.Gold = tree.Tokens(), tree
+		if err := r.emit(next); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// readPipedTrees reads trees from text that cannot be opened again, as a pipe.
-func (r *reader) readPipedTrees(text io.Reader) error {
-	piped := trees.NewReader(text, r.name, r.treeOptions())
-	for {
-		tree, err := piped.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return err
-		}
-		if err := r.emitTree(tree); err != nil {
-			return err
-		}
-	}
-	for _, line := range piped.Notes() {
-		r.note(line)
+		next = Sentence{}
 	}
 	return nil
 }

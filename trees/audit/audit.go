@@ -32,9 +32,8 @@ const (
 
 // A Place is some words of a tree that may be bracketed wrongly.
 type Place struct {
-	Sentence int    `json:"sentence"` // from 1
-	File     string `json:"file"`
-	Line     int    `json:"line"`
+	Sentence int `json:"sentence"` // from 1
+	trees.Place
 	trees.Span
 	Kind Kind `json:"kind"`
 	// Suspicion orders the places. It is on the scale of a log of odds, but is not calibrated.
@@ -55,21 +54,14 @@ type Reading struct {
 	Pattern string `json:"pattern"`
 }
 
-// A Sentence is a tree, and where it stands.
-type Sentence struct {
-	Tree *trees.Tree // may be nil
-	File string
-	Line int
-}
-
 // An Audit is a treebank, and what there is to check it with.
 type Audit struct {
-	Sentences []Sentence
-	Evidence  []Sentence // more trees to count in; one that is also among the Sentences is left out
-	Style     readings.Style
-	Parser    *Parser // may be nil
-	Threads   int
-	Progress  func(done, total int) // may be nil
+	Treebank *trees.Treebank // with its Places; some trees may be nil
+	Evidence *trees.Treebank // nil, or more trees to count in; one that is also in the Treebank is left out
+	Style    readings.Style
+	Parser   *Parser // may be nil
+	Threads  int
+	Progress func(done, total int) // may be nil
 }
 
 // A Parser gives a second opinion. Its functions must be safe for many goroutines.
@@ -97,7 +89,7 @@ func (a Audit) Places(ctx context.Context) ([]Place, error) {
 	if err != nil {
 		return nil, err
 	}
-	indexes := make([]int, len(a.Sentences))
+	indexes := make([]int, len(a.Treebank.Trees))
 	for i := range indexes {
 		indexes[i] = i
 	}
@@ -116,57 +108,65 @@ func (a Audit) Places(ctx context.Context) ([]Place, error) {
 
 func mostSuspect(a, b Place) int { return cmp.Compare(b.Suspicion, a.Suspicion) }
 
+// withEvidence returns the treebank, and then the evidence that it lacks.
+func (a Audit) withEvidence() *trees.Treebank {
+	if a.Evidence == nil || len(a.Evidence.Trees) == 0 {
+		return a.Treebank
+	}
+	all, audited := &trees.Treebank{Trees: slices.Clone(a.Treebank.Trees), Places: slices.Clone(a.Treebank.Places)}, map[string]bool{}
+	for _, tree := range all.Trees {
+		if tree != nil {
+			audited[tree.String()] = true
+		}
+	}
+	for i, tree := range a.Evidence.Trees {
+		if !audited[tree.String()] {
+			all.Trees, all.Places = append(all.Trees, tree), append(all.Places, a.Evidence.Places[i])
+		}
+	}
+	return all
+}
+
 func (a Audit) count(ctx context.Context) (*auditor, error) {
-	all, audited := slices.Clone(a.Sentences), map[string]bool{}
-	for _, s := range a.Sentences {
-		if s.Tree != nil && a.Evidence != nil {
-			audited[s.Tree.String()] = true
-		}
-	}
-	for _, s := range a.Evidence {
-		if s.Tree != nil && !audited[s.Tree.String()] {
-			all = append(all, s)
-		}
-	}
-	c := &auditor{Audit: a, roots: make([]*node, len(all)), grammar: grammar{}, names: map[id]string{}}
-	bank := make([]*trees.Tree, len(all))
-	for i, s := range all {
+	all := a.withEvidence()
+	c := &auditor{Audit: a, roots: make([]*node, len(all.Trees)), grammar: grammar{}, names: map[id]string{}}
+	for i, tree := range all.Trees {
 		if err := ctx.Err(); err != nil {
 			return nil, err
-		} else if s.Tree == nil {
+		} else if tree == nil {
 			continue
 		}
-		bank[i], c.roots[i] = s.Tree, outline(s.Tree, edge)
+		c.roots[i] = outline(tree, edge)
 		c.grammar.learn(c.roots[i], edge)
-		s.Tree.Walk(func(t *trees.Tree) {
+		tree.Walk(func(t *trees.Tree) {
 			if label := idOf(t.Label); !t.IsLeaf() && c.names[label] == "" {
 				c.names[label], c.labels = t.Label, append(c.labels, label)
 			}
 		})
 	}
-	c.index, c.variation = a.Style.Index(bank), findVariation(all)
+	c.index, c.variation = a.Style.Index(all.Trees), findVariation(all)
 	return c, nil
 }
 
 // placesIn returns the places in one tree. Of several suggestions for one place, it keeps the best.
 func (a *auditor) placesIn(ctx context.Context, index int) (places []Place, err error) {
-	s := a.Sentences[index]
-	if s.Tree == nil {
+	tree := a.Treebank.Trees[index]
+	if tree == nil {
 		return nil, nil
 	}
 	taken := func(span trees.Span) int {
 		return slices.IndexFunc(places, func(p Place) bool { return p.Start == span.Start || p.End == span.End || p.Crosses(span) })
 	}
 	e := &editor{judge: a.grammar.judgeOf(a.roots[index]), labels: a.labels, names: a.names}
-	s.Tree.Walk(func(*trees.Tree) { e.size++ })
+	tree.Walk(func(*trees.Tree) { e.size++ })
 	e.search(a.roots[index], edge)
 	slices.SortStableFunc(e.found, func(a, b edit) int { return cmp.Compare(b.odds, a.odds) })
 	for _, change := range e.found {
 		if taken(change.Span) >= 0 {
 			continue
 		}
-		for _, m := range a.differences(s.Tree, e.apply(a.roots[index], change)) {
-			if p, favoured := a.weigh(s.Tree, m); favoured {
+		for _, m := range a.differences(tree, e.apply(a.roots[index], change)) {
+			if p, favoured := a.weigh(tree, m); favoured {
 				p.Kind, p.Span, p.Suspicion, p.Edits = Unusual, change.Span, change.odds, change.commands
 				places = append(places, p)
 				break
@@ -186,7 +186,7 @@ func (a *auditor) placesIn(ctx context.Context, index int) (places []Place, err 
 	}
 	for i := range places {
 		p := &places[i]
-		p.Sentence, p.File, p.Line, p.Tree = index+1, s.File, s.Line, s.Tree
+		p.Sentence, p.Place, p.Tree = index+1, a.Treebank.Places[index], tree
 		p.Suspicion = math.Round(100*p.Suspicion) / 100
 	}
 	return places, err
@@ -258,7 +258,7 @@ func (a *auditor) askParser(ctx context.Context, index int) (places []Place, _ e
 	if parse == nil || err != nil {
 		return nil, err
 	}
-	gold := a.Sentences[index].Tree
+	gold := a.Treebank.Trees[index]
 	var confidence map[parseval.Bracket]float64
 	for _, m := range a.differences(gold, parse.WithTokens(gold.Tokens())) {
 		p, favoured := a.weigh(gold, m)

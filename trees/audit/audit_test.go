@@ -26,9 +26,9 @@ func must[T any](value T, err error) T {
 
 func auditOf(bank []*trees.Tree) Audit {
 	rules, _, _ := heads.Load("english", nil)
-	a := Audit{Style: readings.Style{Params: parseval.Collins(), Heads: rules}, Threads: runtime.GOMAXPROCS(0)}
+	a := Audit{Treebank: &trees.Treebank{}, Style: readings.Style{Params: parseval.Collins(), Heads: rules}, Threads: runtime.GOMAXPROCS(0)}
 	for i, tree := range bank {
-		a.Sentences = append(a.Sentences, Sentence{tree, "bank.mrg", i + 1})
+		a.Treebank.Trees, a.Treebank.Places = append(a.Treebank.Trees, tree), append(a.Treebank.Places, trees.Place{File: "bank.mrg", Line: i + 1})
 	}
 	return a
 }
@@ -77,8 +77,8 @@ func checkCounts(t *testing.T, a Audit, p Place) {
 	t.Helper()
 	for _, r := range []Reading{p.Gold, p.Suggested} {
 		sought, count := must(pattern.Compile(r.Pattern)), 0
-		for _, s := range slices.Delete(slices.Clone(a.Sentences), p.Sentence-1, p.Sentence) {
-			count += len(sought.Find(s.Tree, a.Style.Heads, a.Style.Params.Deletes))
+		for _, tree := range slices.Delete(slices.Clone(a.Treebank.Trees), p.Sentence-1, p.Sentence) {
+			count += len(sought.Find(tree, a.Style.Heads, a.Style.Params.Deletes))
 		}
 		if count != r.Count {
 			t.Errorf("%s finds %d, and the count is %d", r.Pattern, count, r.Count)
@@ -139,7 +139,7 @@ func TestEvidenceCountsUnlessItIsTheAuditedTree(t *testing.T) {
 	if places := must(a.Places(t.Context())); len(places) > 0 {
 		t.Errorf("a tree alone has the places %+v", places)
 	}
-	a.Evidence = auditOf(append(regular(), slipped)).Sentences
+	a.Evidence = auditOf(append(regular(), slipped)).Treebank
 	if places := must(a.Places(t.Context())); len(places) != 1 || places[0].Gold.Count != 0 {
 		t.Errorf("the places are %+v", places)
 	}

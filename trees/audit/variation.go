@@ -14,9 +14,9 @@ import (
 
 // variation has every use of each run of words that is, somewhere, a phrase of words alone.
 type variation struct {
-	sentences []Sentence
-	byWords   map[id][]use
-	byTree    [][]use
+	bank    *trees.Treebank
+	byWords map[id][]use
+	byTree  [][]use
 }
 
 // A use is one place where some words come.
@@ -31,18 +31,18 @@ type use struct {
 
 const mostWords = 5
 
-func findVariation(sentences []Sentence) variation {
-	v := variation{sentences, map[id][]use{}, make([][]use, len(sentences))}
+func findVariation(bank *trees.Treebank) variation {
+	v := variation{bank, map[id][]use{}, make([][]use, len(bank.Trees))}
 	isPhrase := map[id]bool{}
-	for i, s := range sentences {
-		eachRun(i, s.Tree, func(u use) {
+	for i, tree := range bank.Trees {
+		eachRun(i, tree, func(u use) {
 			if u.label != "" {
 				isPhrase[u.words] = true
 			}
 		})
 	}
-	for i, s := range sentences {
-		eachRun(i, s.Tree, func(u use) {
+	for i, tree := range bank.Trees {
+		eachRun(i, tree, func(u use) {
 			if isPhrase[u.words] {
 				v.byWords[u.words], v.byTree[i] = append(v.byWords[u.words], u), append(v.byTree[i], u)
 			}
@@ -102,7 +102,7 @@ func (v variation) placesIn(index int) (places []Place) {
 
 func (v variation) describe(u, example use, ours, theirs int) Place {
 	const weight = 4
-	tokens := v.sentences[u.tree].Tree.Tokens()
+	tokens := v.bank.Trees[u.tree].Tokens()
 	quoted := trees.Quote(tokens, u.Span, mostWords)
 	// With no label, a way is to lack the other's.
 	read := func(label, other string) (r Reading, way string) {
@@ -120,7 +120,7 @@ func (v variation) describe(u, example use, ours, theirs int) Place {
 	}
 	gold, goldWay := read(u.label, example.label)
 	suggested, suggestedWay := read(example.label, u.label)
-	at := v.sentences[example.tree]
+	at := v.bank.Places[example.tree]
 	p := Place{
 		Span: u.Span, Kind: Inconsistent, Gold: gold, Suggested: suggested,
 		Suspicion: weight + math.Log(float64(theirs)/float64(ours+1)),

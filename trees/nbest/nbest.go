@@ -29,14 +29,6 @@ type File struct {
 	numbers []int // of the sentences that the lists are for, if the file gives them
 }
 
-func plain(bank *trees.Treebank) File {
-	file := File{Notes: bank.Notes}
-	for _, tree := range bank.Trees {
-		file.Lists = append(file.Lists, List{{Tree: tree}})
-	}
-	return file
-}
-
 // Firsts returns the first tree of each list.
 func (f File) Firsts() []*trees.Tree {
 	firsts := make([]*trees.Tree, len(f.Lists))

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -23,7 +22,7 @@ import (
 func Read(path string, options trees.ReadOptions) (File, error) {
 	options.KeepEmpty = true
 	if info, err := os.Stat(path); path != "-" && (err != nil || info.IsDir()) {
-		return asFile(trees.ReadTreebank(path, options))
+		return readPlain(path, options)
 	}
 	file, err := textfile.OpenBytes(path)
 	if err != nil {
@@ -42,14 +41,19 @@ func Read(path string, options trees.ReadOptions) (File, error) {
 		}
 	}
 	options.Content = io.MultiReader(&data, file)
-	return asFile(trees.ReadTreebank(path, options))
+	return readPlain(path, options)
 }
 
-func asFile(bank *trees.Treebank, err error) (File, error) {
+func readPlain(path string, options trees.ReadOptions) (File, error) {
+	bank, err := trees.ReadTreebank(path, options)
 	if err != nil {
 		return File{}, err
 	}
-	return plain(bank), nil
+	file := File{Notes: bank.Notes}
+	for _, tree := range bank.Trees {
+		file.Lists = append(file.Lists, List{{Tree: tree}})
+	}
+	return file, nil
 }
 
 // readLists returns a File that is not Ranked, unless the lines are n-best lists.
@@ -60,18 +64,14 @@ func readLists(lines []string, name string, options trees.ReadOptions) (File, er
 	}
 	file, line := File{Lists: make([]List, len(l.starts)), Ranked: true, numbers: l.numbers}, 0
 	options.Locate = func(_ string, at int) { line = at - 1 }
-	reader := trees.NewReader(strings.NewReader(strings.Join(l.trees, "\n")), name, options)
-	for {
-		tree, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
+	note := func(note string) { file.Notes = append(file.Notes, note) }
+	for tree, err := range trees.Read(strings.NewReader(strings.Join(l.trees, "\n")), name, options, note) {
+		if err != nil {
 			return File{}, err
 		}
 		next, _ := slices.BinarySearch(l.starts, line+1)
 		file.Lists[next-1] = append(file.Lists[next-1], Parse{tree, l.scores[line]})
 	}
-	file.Notes = reader.Notes()
 	sorted := 0
 	for i, list := range file.Lists {
 		if len(list) == 0 {
@@ -92,14 +92,18 @@ func (l layout) repeatsSentences() bool {
 	const enough = 25
 	votes, lead := 0, 0
 	for i := 0; i < len(l.starts) && votes < enough; i++ {
-		reader := trees.NewReader(strings.NewReader(l.block(i)), "", trees.ReadOptions{SkipBad: true})
-		first, firstErr := reader.Next()
-		second, secondErr := reader.Next()
-		if firstErr != nil || secondErr != nil {
+		var sentences []string
+		for tree, err := range trees.Read(strings.NewReader(l.block(i)), "", trees.ReadOptions{SkipBad: true}, nil) {
+			if err != nil || len(sentences) == 2 {
+				break
+			}
+			sentences = append(sentences, trees.Text(tree.Tokens()))
+		}
+		if len(sentences) < 2 {
 			continue
 		}
 		votes++
-		if slices.EqualFunc(first.Tokens(), second.Tokens(), func(a, b trees.Token) bool { return a.Word == b.Word }) {
+		if sentences[0] == sentences[1] {
 			lead++
 		} else {
 			lead--

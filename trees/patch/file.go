@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -43,57 +43,36 @@ func Apply(data []byte, name string, o trees.ReadOptions, corrections ...Correct
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	var want []string
-	pending := slices.Clone(corrections)
-	o.Brackets = f.record
-	err = read(data, name, o, func(tree *trees.Tree, line int) error {
-		defer tree.Walk(func(node *trees.Tree) { delete(f.brackets, node) })
+	pending, line := slices.Clone(corrections), 0
+	o.Content, o.Brackets, o.Locate = bytes.NewReader(data), f.record, func(_ string, at int) { line = at }
+	for tree, err := range trees.Stream(name, o, nil) {
+		if err != nil {
+			return nil, err
+		}
 		written := tree.String()
-		at := slices.IndexFunc(pending, func(c Correction) bool { return c.Line == line && c.Old.String() == written })
-		if at < 0 {
-			want = append(want, written)
-			return nil
+		if at := slices.IndexFunc(pending, func(c Correction) bool { return c.Line == line && c.Old.String() == written }); at >= 0 {
+			if err := f.correct(tree, pending[at].New); err != nil {
+				return nil, fmt.Errorf("%s:%d: %w", name, line, err)
+			}
+			written = pending[at].New.String()
+			pending = slices.Delete(pending, at, at+1)
 		}
-		corrected := pending[at].New
-		want, pending = append(want, corrected.String()), slices.Delete(pending, at, at+1)
-		if err := f.correct(tree, corrected); err != nil {
-			return fmt.Errorf("%s:%d: %w", name, line, err)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	} else if len(pending) > 0 {
+		want = append(want, written)
+		tree.Walk(func(node *trees.Tree) { delete(f.brackets, node) })
+	}
+	if len(pending) > 0 {
 		return nil, fmt.Errorf("%s:%d: %w", name, pending[0].Line, ErrChanged)
 	}
 	patched, err := f.encoding.NewEncoder().Bytes(f.spliced())
 	if err != nil {
 		return nil, fmt.Errorf("%s: a new label cannot be written in the file's encoding", name)
 	}
-	var got []string
-	o.Brackets = nil
-	err = read(patched, name, o, func(tree *trees.Tree, _ int) error {
-		got = append(got, tree.String())
-		return nil
-	})
-	if err != nil || !slices.Equal(got, want) {
+	o.Brackets, o.Content = nil, bytes.NewReader(patched)
+	bank, err := trees.ReadTreebank(name, o)
+	if err != nil || !slices.Equal(lists.Map(bank.Trees, (*trees.Tree).String), want) {
 		return nil, fmt.Errorf("%s: the correction would not read back as it is; %w", name, ErrFormat)
 	}
 	return patched, nil
-}
-
-func read(data []byte, name string, o trees.ReadOptions, visit func(tree *trees.Tree, line int) error) error {
-	text, err := textfile.Decode(bytes.NewReader(data), o.Encoding)
-	line := 0
-	o.Locate = func(_ string, at int) { line = at }
-	for reader := trees.NewReader(text, name, o); err == nil; {
-		var tree *trees.Tree
-		if tree, err = reader.Next(); errors.Is(err, io.EOF) {
-			return nil
-		} else if err == nil {
-			err = visit(tree, line)
-		}
-	}
-	return err
 }
 
 // A file is a text as it was saved, with its own line ends and accents, and the changes to make in it.

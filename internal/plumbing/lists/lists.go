@@ -1,6 +1,15 @@
 // Package lists has what package slices lacks.
 package lists
 
+// Map returns what a function makes of each item.
+func Map[In, Out any](items []In, convert func(In) Out) []Out {
+	converted := make([]Out, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
 // EvenSample returns up to size items, evenly spaced.
 func EvenSample[T any](items []T, size int) []T {
 	sample := make([]T, max(0, min(size, len(items))))

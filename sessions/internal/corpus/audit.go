@@ -24,7 +24,7 @@ func (c *Corpus) audit(ctx context.Context, progress func(done, total int)) erro
 	if err != nil {
 		return err
 	}
-	a := audit.Audit{Sentences: located(c.sentences), Evidence: located(evidence), Style: c.Model.Style(), Threads: c.Threads, Progress: progress}
+	a := audit.Audit{Treebank: treebankOf(c.sentences), Evidence: treebankOf(evidence), Style: c.Model.Style(), Threads: c.Threads, Progress: progress}
 	places, err := a.Places(ctx)
 	if err != nil {
 		return err
@@ -35,11 +35,12 @@ func (c *Corpus) audit(ctx context.Context, progress func(done, total int)) erro
 	return nil
 }
 
-func located(sentences []input.Sentence) (all []audit.Sentence) {
+func treebankOf(sentences []input.Sentence) *trees.Treebank {
+	bank := &trees.Treebank{}
 	for _, s := range sentences {
-		all = append(all, audit.Sentence{Tree: s.Gold, File: s.File, Line: s.Line})
+		bank.Trees, bank.Places = append(bank.Trees, s.Gold), append(bank.Places, trees.Place{File: s.File, Line: s.Line})
 	}
-	return all
+	return bank
 }
 
 func (c *Corpus) suspects() []audit.Place {
