@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/branch"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
@@ -90,12 +91,12 @@ func (s *debugger) adoptGold(ctx context.Context, args arguments.Text) (result, 
 			"`follow winner`, or force the action, and then adopt its tree")
 	case !slices.EqualFunc(s.Tokens, current.Tokens, sameWord):
 		// The sentence that the corpus has must stay, with its own gold tree.
-		index, other := len(s.sentences), sentence.New(sentence.FromTree(tree))
+		index, other := len(s.sentences), sentence.New(input.FromTree(tree))
 		other.Typed = true
 		outcome := said("With other words this is a new sentence, number %d, and this tree is its gold.", index+1)
 		return outcome, s.changeGold(ctx, index, other)
 	}
-	adopted := sentence.FromTree(tree.WithTokens(s.Tokens)) // a copy, even of the gold tree
+	adopted := input.FromTree(tree.WithTokens(s.Tokens)) // a copy, even of the gold tree
 	outcome := said("This tree is now gold. `export treebank FILE` writes such trees for training.")
 	return outcome, s.changeGold(ctx, s.index, current.WithInput(adopted))
 }

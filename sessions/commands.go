@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
@@ -22,6 +23,14 @@ type command struct {
 	name, usage, help string
 	run               handler
 	offer             offer // may be nil
+}
+
+// refusedIf returns the command or, under a condition, one that only gives a refusal.
+func (c command) refusedIf(condition bool, refusal error) command {
+	if condition {
+		c.run, c.offer = func(context.Context, arguments.Text) (result, error) { return result{}, refusal }, nil
+	}
+	return c
 }
 
 type handler func(ctx context.Context, args arguments.Text) (result, error)
@@ -56,17 +65,10 @@ func (s *debugger) table() []group {
 	applyBranch := func(args arguments.Text) error { return s.corpus.Apply(args, s.Settings) }
 	// stepping marks a command that needs the parser's steps or scores.
 	stepping := func(c command) command {
-		if s.parser != nil && !s.parser.Traits().Steps {
-			c.run, c.offer = func(context.Context, arguments.Text) (result, error) { return result{}, contract.ErrNoSteps }, nil
-		}
-		return c
+		return c.refusedIf(s.parser != nil && !s.parser.Traits().Steps, contract.ErrNoSteps)
 	}
 	forPhrases := func(c command) command {
-		if s.config.Model != nil && s.config.Model.BuildsArcs() {
-			refusal := fmt.Errorf("%s is for phrase trees, and not for dependencies", c.name)
-			c.run, c.offer = func(context.Context, arguments.Text) (result, error) { return result{}, refusal }, nil
-		}
-		return c
+		return c.refusedIf(s.config.Model != nil && s.config.Model.BuildsArcs(), fmt.Errorf("%s is for phrase trees, and not for dependencies", c.name))
 	}
 	return []group{
 		{"Moving", []command{
@@ -174,11 +176,7 @@ func firstOf[T any](typed []string, items []T, word func(T) string) []string {
 	if len(typed) > 0 {
 		return nil
 	}
-	words := make([]string, len(items))
-	for i, item := range items {
-		words[i] = word(item)
-	}
-	return words
+	return lists.Map(items, word)
 }
 
 // offers are those that depend on where the cursor is. Each method is an offer.

@@ -27,7 +27,7 @@ func Survey(ctx context.Context, config Config, depth why.Depth, each func(why.A
 	if err := cmp.Or(s.corpus.CheckFilter(ctx), s.loadAgainst(config.Against)); err != nil {
 		return nil, err
 	}
-	return corpus.Survey{Depth: depth, Each: each, Progress: config.Progress, Warn: config.warn}.Run(ctx, s.corpus)
+	return s.corpus.Survey(ctx, depth, each, config.warn)
 }
 
 // resetCorpus starts the corpus afresh, with the session's parser.

@@ -9,12 +9,14 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/export"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/content"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
 	"github.com/beamscope/beamscope/sessions/pane"
+	"github.com/beamscope/beamscope/trees"
 )
 
 const exportHelp = "write the tree as brackets, text, svg or latex; its derivation as markdown, latex-table, " +
@@ -45,7 +47,7 @@ func (s *debugger) export(ctx context.Context, args arguments.Text) (result, err
 	if err := (export.Writer{Out: &data, Form: form}).Write(ctx, sheet); err != nil {
 		return result{}, err
 	}
-	kept, err := s.files.Export(path, s.inputs(), form, data.Bytes())
+	kept, err := s.files.Write(path, s.inputs(), name, data.Bytes())
 	return s.wrote(kept, "Wrote the %s to %s.", form.Subject(), path), err
 }
 
@@ -55,7 +57,11 @@ func (s *debugger) exportTreebank(path string) (result, error) {
 	if len(lines) == 0 {
 		return result{}, errors.New("no tree has been adopted yet; `gold` adopts the tree on screen")
 	}
-	kept, err := s.files.ExportTreebank(path, s.inputs(), lines)
+	inputs := s.inputs()
+	if textfile.HasContent(path) && trees.IsTreebankFile(path) { // it may take the place of a treebank that the session reads
+		inputs = nil
+	}
+	kept, err := s.files.Write(path, inputs, treebankForm, []byte(strings.Join(lines, "\n")+"\n"))
 	return s.wrote(kept, "Wrote %s to %s, for `beamscope train --train`.", prose.Count(len(lines), "tree"), path), err
 }
 

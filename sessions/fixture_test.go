@@ -17,7 +17,6 @@ import (
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/examples"
-	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -47,7 +46,7 @@ func must[T any](value T, err error) T {
 func trained(system parsing.System) Config {
 	config := Config{Model: must(trainedModel()), Options: parsing.Options{Parser: system, Beam: 4}}
 	for _, example := range examples.All()[:5] {
-		config.Sentences = append(config.Sentences, sentence.FromTree(example.Tree))
+		config.Sentences = append(config.Sentences, input.FromTree(example.Tree))
 	}
 	return config
 }
@@ -59,7 +58,7 @@ func weighted(t *testing.T, beam int, further ...testmodel.Weight) Config {
 	if err := testmodel.Write(path, further...); err != nil {
 		t.Fatal(err)
 	}
-	return Config{Model: must(parsing.Load(path)), ModelPath: path, Options: parsing.Options{Beam: beam}, Sentences: []input.Sentence{sentence.FromTree(must(trees.Parse(testmodel.Gold)))}}
+	return Config{Model: must(parsing.Load(path)), ModelPath: path, Options: parsing.Options{Beam: beam}, Sentences: []input.Sentence{input.FromTree(must(trees.Parse(testmodel.Gold)))}}
 }
 
 // A user types commands into a session, and fails the test if one fails.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/beamscope/beamscope/internal/plumbing/limit"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/parsing"
@@ -19,20 +18,6 @@ var ErrOtherModel = errors.New("was saved with another model")
 // IsSaved reports whether a file looks like a saved session, whole or not.
 func IsSaved(path string) bool { return saved.Is(path) }
 
-func readSaved(path string) (file saved.Session, err error) {
-	outer, err := saved.Read(path)
-	switch {
-	case err != nil:
-		return file, err
-	case outer.Version < 1:
-		return file, errors.New("not a beamscope session; the debugger's `save` writes one")
-	}
-	if err := limit.CheckFormat("the session", outer.Version, saved.Version); err != nil {
-		return file, err
-	}
-	return outer.Open(saved.FolderOf(path))
-}
-
 // Open opens a saved session where it was left. Its sentences and options take
 // the place of config's, and so does its model, if config names none and the
 // file is still there. With any other model Open fails with ErrOtherModel, unless
@@ -40,7 +25,7 @@ func readSaved(path string) (file saved.Session, err error) {
 // Open never starts an outside program: a session that was saved with one needs it in config.Model.
 func Open(ctx context.Context, path string, config Config, redecode bool) (*Session, error) {
 	opened := saved.Opened(path) // before the reading, so that a change in between is seen as one
-	file, err := readSaved(path)
+	file, err := saved.Read(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -14,7 +14,7 @@ import (
 type paneRecord struct {
 	name    pane.Name
 	content func() pane.Content
-	rows    func() list // nil if it has none to select
+	rows    func() list // to select from
 }
 
 // panes returns a record for each of pane.Names, bound to s as it is now.
@@ -70,7 +70,7 @@ func (s *debugger) panes() []paneRecord {
 
 // plain makes the record of a pane that has no rows.
 func plain[C pane.Content](name pane.Name, get func() C) paneRecord {
-	return paneRecord{name: name, content: func() pane.Content { return get() }}
+	return paneRecord{name: name, content: func() pane.Content { return get() }, rows: func() list { return list{} }}
 }
 
 // withRows makes the record of a pane that is a list, except when a pane.Text stands in for it.

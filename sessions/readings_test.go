@@ -13,8 +13,8 @@ import (
 
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/english"
+	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/examples"
-	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
@@ -59,7 +59,7 @@ func treesIn(text string) (all []*trees.Tree) {
 
 func withSentences(config Config, text string) Config {
 	for _, tree := range treesIn(text) {
-		config.Sentences = append(config.Sentences, sentence.FromTree(tree))
+		config.Sentences = append(config.Sentences, input.FromTree(tree))
 	}
 	return config
 }
@@ -119,7 +119,7 @@ func TestEveryTryMendsItsMistakeWhenItIsRun(t *testing.T) {
 		(S (NP (DT The) (NML (NN tove) (NN care)) (NN plan)) (VP (VBD failed)) (. .))
 		(S (NP (PRP He)) (VP (VBZ galumphs) (ADJP (JJ happy)) (PP (IN at) (NP (NN home)))) (. .))`)
 	for _, example := range examples.All()[:15] {
-		config.Sentences = append(config.Sentences, sentence.FromTree(example.Tree))
+		config.Sentences = append(config.Sentences, input.FromTree(example.Tree))
 	}
 	u, tried := start(t, config), map[why.Reason]int{}
 	for number := range u.status().Sentences {

@@ -26,14 +26,6 @@ type list struct {
 	open             func(ctx context.Context, row int) (result, error) // may be nil
 }
 
-// list returns the pane's rows, if it has any.
-func (r paneRecord) list() list {
-	if r.rows == nil {
-		return list{}
-	}
-	return r.rows()
-}
-
 // readList reads the name of a pane that has rows.
 func (s *debugger) readList(ctx context.Context, text string) (list, error) {
 	name, err := s.readPane(ctx, text)
@@ -43,7 +35,7 @@ func (s *debugger) readList(ctx context.Context, text string) (list, error) {
 	if s.Stepper == nil && name.NeedsSteps() {
 		return list{}, contract.ErrNoSteps
 	}
-	rows := s.pane(name).list()
+	rows := s.pane(name).rows()
 	if rows.length == 0 {
 		return rows, fmt.Errorf("the %s pane has no rows to choose from", name)
 	}
@@ -103,12 +95,12 @@ func (s *debugger) searchable() (what string, rows list) {
 		focus = pane.SentencesPane
 	}
 	if focus != "" && focus != pane.BeamPane && focus != pane.SearchPane {
-		if rows := s.pane(focus).list(); rows.text != nil {
+		if rows := s.pane(focus).rows(); rows.text != nil {
 			return "row", rows
 		}
 	}
 	if s.Stepper == nil {
-		return "row", s.pane(pane.ErrorsPane).list()
+		return "row", s.pane(pane.ErrorsPane).rows()
 	}
 	return "step", pathRows(&s.cursor)
 }

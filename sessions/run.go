@@ -180,11 +180,7 @@ func (s *Session) Complete(line string) []string {
 }
 
 func (s *debugger) offerCommand(typed []string) []string {
-	var names []string
-	for _, c := range s.commands() {
-		names = append(names, c.name)
-	}
-	return oneOf(names...)(typed)
+	return firstOf(typed, s.commands(), func(c command) string { return c.name })
 }
 
 // Commands lists the debugger's commands, and the conditions that break takes.

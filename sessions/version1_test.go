@@ -8,10 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/internal/plumbing/testkit/testmodel"
 	"github.com/beamscope/beamscope/parsing"
+	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/saved"
-	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -49,7 +50,7 @@ func storedIn(path string) saved.Session {
 
 // showAll fails if a pane panics, or if the screen or an output cannot be had.
 func showAll(u user) {
-	for _, name := range paneNames() {
+	for _, name := range prose.Strings(pane.Names()) {
 		if output, err := u.Run(u.t.Context(), "show "+name); err == nil {
 			must(json.Marshal(output))
 		}
@@ -81,7 +82,7 @@ func FuzzSessionFile(f *testing.F) {
 
 func FuzzCommands(f *testing.F) {
 	config := Config{Model: must(parsing.Load(wholeModel)), Options: parsing.Options{Beam: 2}, Train: []string{must(filepath.Abs("testdata/version1.mrg"))}}
-	config.Sentences = append(config.Sentences, sentence.FromTree(must(trees.Parse(testmodel.Gold))))
+	config.Sentences = append(config.Sentences, input.FromTree(must(trees.Parse(testmodel.Gold))))
 	for _, script := range []string{
 		"step 3; force shift; ban unary-NP; undo; back; goto end; word +1; follow gold; versus none; legal finish",
 		"break margin 2; break built NP 2 4; break reduce-*-VP; break feature s0.word=dog; continue; reverse; delete all",

@@ -144,15 +144,13 @@ func (s *debugger) chooseReference(ctx context.Context, args arguments.Text) (re
 func (s *debugger) readPane(ctx context.Context, text string) (pane.Name, error) {
 	name := cmp.Or(paneAliases[text], pane.Name(text))
 	if !slices.Contains(pane.Names(), name) {
-		return "", fmt.Errorf("the panes are %s", strings.Join(paneNames(), ", "))
+		return "", fmt.Errorf("the panes are %s", strings.Join(prose.Strings(pane.Names()), ", "))
 	}
 	if name == s.overlay {
 		return name, nil
 	}
 	return name, s.prepareFor(ctx, name)
 }
-
-func paneNames() []string { return prose.Strings(pane.Names()) }
 
 func (s *debugger) showPane(ctx context.Context, args arguments.Text) (result, error) {
 	name, err := s.readPane(ctx, string(args))

@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 )
 
 // Top is the label of every sentence's root.
@@ -96,11 +98,7 @@ func (t *Tree) WithTokens(tokens []Token) *Tree {
 
 // Words returns the words without their tags.
 func Words(tokens []Token) []string {
-	words := make([]string, len(tokens))
-	for i, token := range tokens {
-		words[i] = token.Word
-	}
-	return words
+	return lists.Map(tokens, func(token Token) string { return token.Word })
 }
 
 // Flat returns the tree that stands in for a missing parse: all the words, directly under TOP.

@@ -117,7 +117,7 @@ func (c *auditCommand) run(cmd *cobra.Command, args []string) (err error) {
 func secondOpinion(parser *parsing.Parser, bank []*trees.Tree) *audit.Parser {
 	return &audit.Parser{
 		Parse: func(ctx context.Context, index int) (tree *trees.Tree, err error) {
-			tokens, err := parser.TagSentence(ctx, input.Sentence{Tokens: bank[index].Tokens(), Gold: bank[index], Format: input.Trees})
+			tokens, err := parser.TagSentence(ctx, input.FromTree(bank[index]))
 			if err == nil {
 				tree, err = parser.BestTree(ctx, tokens, contract.Settings{})
 			}

@@ -3,10 +3,10 @@ package main
 import (
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/plumbing/jsonline"
 	"github.com/beamscope/beamscope/internal/plumbing/parallel"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
@@ -82,7 +82,7 @@ func (c *testCommand) run(cmd *cobra.Command, args []string) error {
 			continue
 		}
 		failed++
-		if err := c.write(cmd, result); err != nil {
+		if err := writeReport(cmd.OutOrStdout(), result, c.json); err != nil {
 			return err
 		}
 	}
@@ -94,18 +94,9 @@ func (c *testCommand) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func (c *testCommand) write(cmd *cobra.Command, result failedCase) (err error) {
-	text := fmt.Sprintf("%s:%d: %s", result.File, result.Line, result.Case)
-	for _, failure := range result.Failures {
-		text += "\n    " + failure
-	}
-	if text = harmlessLines(text); c.json {
-		text, err = jsonline.Marshal(result)
-	}
-	if err == nil {
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), text)
-	}
-	return err
+func (f failedCase) String() string {
+	heading := fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Case)
+	return harmlessLines(heading+"\n    "+strings.Join(f.Failures, "\n    ")) + "\n"
 }
 
 // casesIn returns the cases in a file, or nil if it is a file of another kind.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/plumbing/jsonline"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/internal/tools/study/contrast"
@@ -81,10 +80,7 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.plot.save(cmd, report.Plot, warn); err != nil {
 		return err
 	}
-	if c.eval.json {
-		return jsonline.Write(cmd.OutOrStdout(), report)
-	}
-	return writeText(cmd.OutOrStdout(), report.String())
+	return writeReport(cmd.OutOrStdout(), report, c.eval.json)
 }
 
 func (c *compareCommand) check(args []string) error {

@@ -24,7 +24,7 @@ type debugCommand struct {
 	config   sessions.Config
 	terminal tui.Options
 	input    input.Format
-	features featureCount
+	features int
 
 	commands []string
 	script   string
@@ -62,7 +62,7 @@ With -e or --script it needs no terminal: it runs the commands of the debugger's
 	flags.BoolVar(&c.json, "json", false, "write a JSON object for each command")
 	flags.BoolVar(&c.redecode, "redecode", false, "open a session that was saved with another model")
 	choiceFlag(cmd, &c.input, "input", "the input's format", inputFormats...)
-	c.features.register(cmd)
+	featuresFlag(cmd, &c.features)
 	terminalFlags(cmd, &c.terminal)
 	c.decode.register(cmd)
 	c.decode.external.register(cmd)
@@ -135,7 +135,7 @@ func (c *debugCommand) runScript(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer session.Close()
-	printer := tui.Printer{Out: cmd.OutOrStdout(), JSON: c.json, ASCII: c.terminal.ASCII, Plain: c.terminal.Plain, Features: c.features.most()}
+	printer := tui.Printer{Out: cmd.OutOrStdout(), JSON: c.json, ASCII: c.terminal.ASCII, Plain: c.terminal.Plain, Features: c.features}
 	for output, err := range session.Script(cmd.Context(), source, script) {
 		if progress.close(); err == nil {
 			err = printer.Print(output)
@@ -173,7 +173,7 @@ func (c *debugCommand) open(ctx context.Context, args []string, redecode bool, w
 		}
 	}
 	if namesFile(args[0]) {
-		config.Sentences, err = interruptible(ctx, func() ([]input.Sentence, error) { return readSentences(args[0], options, config.Model, warn) })
+		err = readInto(ctx, &config, args[0], options)
 	} else if config.Sentences, err = input.FromText(args[0], options); err == nil && len(config.Sentences) == 0 {
 		err = errors.New("the sentence is empty")
 	}

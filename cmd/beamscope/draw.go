@@ -92,7 +92,7 @@ func (c *drawCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.decode.configureLazily(&c.config, c.read, warn); err != nil {
 		return err
 	}
-	sentences, err := interruptible(ctx, func() ([]input.Sentence, error) { return c.sentences(source, warn) })
+	sentences, err := c.sentences(ctx, source, warn)
 	if err == nil && c.needsParser(sentences) {
 		_, err = c.decode.parserOf(c.config.Model, warn)
 	}
@@ -133,11 +133,11 @@ func (c *drawCommand) needsParser(sentences []input.Sentence) bool {
 }
 
 // sentences reads a file, or the argument itself, and leaves out empty lines as the debugger does.
-func (c *drawCommand) sentences(source string, warn func(string)) (sentences []input.Sentence, err error) {
+func (c *drawCommand) sentences(ctx context.Context, source string, warn func(string)) (sentences []input.Sentence, err error) {
 	options := c.config.Model.Reading(c.read.inputOptions())
 	options.Format = c.input
 	if namesFile(source) {
-		sentences, err = collectSentences(source, options, warn)
+		sentences, err = readSentences(ctx, source, options, warn)
 	} else {
 		sentences, err = input.FromText(source, options)
 	}
@@ -183,7 +183,7 @@ func (c *drawCommand) sheet(ctx context.Context, sentence input.Sentence, gold *
 		config.Options.Tags = parsing.GoldTags
 	}
 	if gold != nil {
-		sentence = input.Sentence{Tokens: gold.Tokens(), Gold: gold}
+		sentence = input.FromTree(gold)
 	}
 	config.Sentences, config.Sentence = []input.Sentence{sentence}, 1
 	session, err := sessions.New(ctx, config)

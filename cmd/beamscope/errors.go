@@ -17,7 +17,7 @@ type errorsCommand struct {
 	decode                decodeFlags
 	read                  readFlags
 	config                sessions.Config
-	features              featureCount
+	features              int
 	json, widths, explain bool
 }
 
@@ -51,14 +51,14 @@ With --against it explains another parser's output instead, by the counts of
 	cmd.Flags().StringArrayVar(&c.config.Train, "train", nil, "a `TREEBANK` that the model was trained on, for exact counts and examples; may be repeated")
 	cmd.Flags().BoolVar(&c.explain, "explain", false,
 		"also measure each word's influence and, with --json, split each margin (slow)")
-	c.features.register(cmd)
+	featuresFlag(cmd, &c.features)
 	c.decode.register(cmd)
 	c.decode.external.register(cmd)
 	c.read.register(cmd)
 	return cmd
 }
 
-func (c *errorsCommand) run(cmd *cobra.Command, args []string) (err error) {
+func (c *errorsCommand) run(cmd *cobra.Command, args []string) error {
 	progress := newProgress(cmd)
 	defer progress.close()
 	if err := cmp.Or(checkWhere(c.config.Where), exclusive(cmd, "against", "widths"),
@@ -74,13 +74,10 @@ func (c *errorsCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	options := c.read.inputOptions()
 	options.Format, c.config.Progress = input.Trees, progress.report
-	read := func() ([]input.Sentence, error) {
-		return readSentences(args[0], options, c.config.Model, progress.warn)
-	}
-	if c.config.Sentences, err = interruptible(cmd.Context(), read); err != nil {
+	if err := readInto(cmd.Context(), &c.config, args[0], options); err != nil {
 		return err
 	}
-	printer := tui.Printer{Out: cmd.OutOrStdout(), JSON: c.json, Features: c.features.most()}
+	printer := tui.Printer{Out: cmd.OutOrStdout(), JSON: c.json, Features: c.features}
 	// The summary blames templates, and so needs the split.
 	depth := why.Depth{Split: c.explain || !c.json, Influence: c.explain, Widths: c.widths, AllReasons: c.explain && c.json}
 	if c.json {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/plumbing/jsonline"
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/sessions/scored"
 	"github.com/beamscope/beamscope/trees"
@@ -118,10 +117,7 @@ func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
 	case "file":
 		s.Rows = parseval.ByGroup(comparisons, func(i int) string { return c.origins[counted[i]].File })
 	}
-	if c.json {
-		return jsonline.Write(cmd.OutOrStdout(), s)
-	}
-	return writeText(cmd.OutOrStdout(), s.String())
+	return writeReport(cmd.OutOrStdout(), s, c.json)
 }
 
 func (c *evalCommand) filter() (scored.Filter, error) {
@@ -241,10 +237,7 @@ func (c *evalCommand) runStrict(cmd *cobra.Command, params parseval.Params, gold
 	for _, warning := range report.Warnings {
 		warn(warning)
 	}
-	if c.json {
-		return jsonline.Write(cmd.OutOrStdout(), report)
-	}
-	return writeText(cmd.OutOrStdout(), report.String())
+	return writeReport(cmd.OutOrStdout(), report, c.json)
 }
 
 // scores are what eval writes.

@@ -2,7 +2,7 @@ package main
 
 import (
 	"errors"
-	"strconv"
+	"math"
 	"sync"
 	"time"
 
@@ -15,22 +15,22 @@ import (
 // externalFlags name an outside program to be the parser. Nothing else in beamscope makes one.
 type externalFlags struct {
 	command string
-	timeout seconds
+	timeout float64           // in seconds
 	program *external.Program // nil without --external
 	start   func() error      // only its first call does anything
 }
 
 // register adds the flags to a command that has its RunE, and makes the program end when that returns.
 func (e *externalFlags) register(cmd *cobra.Command) {
-	e.timeout = seconds(external.DefaultTimeout)
+	e.timeout = external.DefaultTimeout.Seconds()
 	cmd.Flags().StringVar(&e.command, "external", "", "parse with the program that a `COMMAND` starts, which gives trees or scores")
-	cmd.Flags().Var(&e.timeout, "external-timeout", "the longest wait for each of that program's answers")
+	cmd.Flags().Var(parsed[float64]{&e.timeout, "SECONDS", parseSeconds}, "external-timeout", "the longest wait for each of that program's answers")
 	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if !cmd.Flag("external").Changed {
 			return run(cmd, args)
 		}
-		if e.program, err = external.New(e.command, time.Duration(e.timeout)); err != nil {
+		if e.program, err = external.New(e.command, time.Duration(math.Round(e.timeout*float64(time.Second)))); err != nil {
 			return usagef("--external: %w", err)
 		}
 		defer e.program.Close()
@@ -50,22 +50,14 @@ func (e *externalFlags) withProgram(model *parsing.Model) (*parsing.Model, error
 	return model.WithProgram(e.program)
 }
 
-// seconds are a flag's value: a number of them, or a time with its unit.
-type seconds time.Duration
-
-func (s *seconds) String() string {
-	return strconv.FormatFloat(time.Duration(*s).Seconds(), 'f', -1, 64)
-}
-func (s *seconds) Type() string { return "SECONDS" }
-
-func (s *seconds) Set(text string) error {
+// parseSeconds reads a number of seconds, or a time with its unit.
+func parseSeconds(text string) (float64, error) {
 	duration, err := time.ParseDuration(text)
 	if err != nil {
 		duration, err = time.ParseDuration(text + "s")
 	}
 	if err != nil || duration <= 0 {
-		return errors.New("it must be a time of more than 0, such as 30, 500ms or 10m")
+		return 0, errors.New("it must be a time of more than 0, such as 30, 500ms or 10m")
 	}
-	*s = seconds(duration)
-	return nil
+	return duration.Seconds(), nil
 }

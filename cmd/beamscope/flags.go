@@ -17,48 +17,59 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
-// A choice is a flag's value that must be one of a few names.
-type choice[T ~string] struct {
+// A parsed is a flag's value that a function reads from its text. Its default is what value holds at first.
+type parsed[T any] struct {
 	value *T
-	names []string
+	kind  string // what help calls it
+	parse func(text string) (T, error)
 }
 
-// choiceFlag adds a flag that takes one of choices. Its default is what value holds now.
+func (p parsed[T]) String() string { return fmt.Sprint(*p.value) }
+func (p parsed[T]) Type() string   { return p.kind }
+
+func (p parsed[T]) Set(text string) (err error) {
+	*p.value, err = p.parse(text)
+	return err
+}
+
+// choiceFlag adds a flag that takes one of choices.
 func choiceFlag[T ~string](cmd *cobra.Command, value *T, name, usage string, choices ...T) {
-	c := choice[T]{value, prose.Strings(choices)}
-	about, _, _ := strings.Cut(usage, " (default")
-	cmd.Flags().Var(c, name, about+": "+strings.Join(c.names, "|")+usage[len(about):])
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.names, cobra.ShellCompDirectiveNoFileComp)))
-}
-
-func (c choice[T]) String() string { return string(*c.value) }
-func (c choice[T]) Type() string   { return "NAME" }
-
-func (c choice[T]) Set(name string) error {
-	if !slices.Contains(c.names, name) {
-		return fmt.Errorf("choose from %s", strings.Join(c.names, ", "))
+	names := prose.Strings(choices)
+	choose := func(text string) (T, error) {
+		if !slices.Contains(names, text) {
+			return "", fmt.Errorf("choose from %s", strings.Join(names, ", "))
+		}
+		return T(text), nil
 	}
-	*c.value = T(name)
-	return nil
+	about, _, _ := strings.Cut(usage, " (default")
+	cmd.Flags().Var(parsed[T]{value, "NAME", choose}, name, about+": "+strings.Join(names, "|")+usage[len(about):])
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
 }
 
-// A count is a flag's value that must be 1 or more. Left at 0, it means the default.
-type count int
-
+// countFlag adds a flag that takes 1 or more. Left at 0, it means the default.
 func countFlag(cmd *cobra.Command, value *int, name, usage string) {
-	cmd.Flags().Var((*count)(value), name, usage)
+	cmd.Flags().Var(parsed[int]{value, "N", parseCount}, name, usage)
 }
 
-func (c *count) String() string { return strconv.Itoa(int(*c)) }
-func (c *count) Type() string   { return "N" }
-
-func (c *count) Set(text string) error {
+func parseCount(text string) (int, error) {
 	n, err := strconv.Atoi(text)
 	if err != nil || n < 1 {
-		return errors.New("it must be a whole number, 1 or more")
+		return 0, errors.New("it must be a whole number, 1 or more")
 	}
-	*c = count(n)
-	return nil
+	return n, nil
+}
+
+// countOr is parseCount, with a word that stands for some other number.
+func countOr(word string, meaning int) func(string) (int, error) {
+	return func(text string) (int, error) {
+		n, err := parseCount(text)
+		if text == word {
+			return meaning, nil
+		} else if err != nil {
+			return 0, fmt.Errorf("%w, or %s", err, word)
+		}
+		return n, nil
+	}
 }
 
 // require returns a usage error unless each of the named flags was given.

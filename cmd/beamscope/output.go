@@ -124,6 +124,14 @@ func writeText(w io.Writer, text string) error {
 	return err
 }
 
+// writeReport writes a result, as JSON or as text.
+func writeReport(w io.Writer, report fmt.Stringer, asJSON bool) error {
+	if asJSON {
+		return jsonline.Write(w, report)
+	}
+	return writeText(w, report.String())
+}
+
 func harmlessLines(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {

@@ -79,7 +79,7 @@ func goldTrees(cmd *cobra.Command, read readFlags, args []string) (gold practice
 	case isCoNLLU(source, options):
 		options.Format = input.CoNLLU
 		var sentences []input.Sentence
-		if sentences, err = collectSentences(source, options, warn); err == nil {
+		if sentences, err = readSentences(cmd.Context(), source, options, warn); err == nil {
 			gold.Arcs, err = arcsOf(sentences, textfile.Name(source), read.skipBad, warn)
 		}
 	default:

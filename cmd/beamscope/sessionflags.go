@@ -1,15 +1,12 @@
 package main
 
 import (
-	"cmp"
-	"errors"
+	"context"
 	"fmt"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
-	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions"
 	"github.com/beamscope/beamscope/sessions/scored"
@@ -33,34 +30,36 @@ func (d *decodeFlags) configureLazily(config *sessions.Config, read readFlags, w
 	return err
 }
 
-// readSentences reads a whole input, which must not be empty, and warns if its trees do not suit the model.
-func readSentences(path string, options input.Options, model *parsing.Model, warn func(string)) ([]input.Sentence, error) {
-	sentences, err := collectSentences(path, options, warn)
+// readSentences reads a whole input, which must not be empty.
+func readSentences(ctx context.Context, path string, options input.Options, warn func(string)) ([]input.Sentence, error) {
+	options.Note = func(note string) { warn(textfile.Name(path) + ": " + note) }
+	return interruptible(ctx, func() (sentences []input.Sentence, _ error) {
+		for sentence, err := range input.Read(path, options) {
+			if err != nil {
+				return nil, err
+			}
+			sentences = append(sentences, sentence)
+		}
+		if len(sentences) == 0 {
+			return nil, fmt.Errorf("%s: there are no sentences in it", textfile.Name(path))
+		}
+		return sentences, nil
+	})
+}
+
+// readInto gives a session's Config the sentences of a file, and warns if their trees do not suit its model.
+func readInto(ctx context.Context, config *sessions.Config, path string, options input.Options) (err error) {
+	config.Sentences, err = readSentences(ctx, path, options, config.Warn)
 	var gold []*trees.Tree
-	for _, sentence := range sentences {
+	for _, sentence := range config.Sentences {
 		if sentence.Gold != nil {
 			gold = append(gold, sentence.Gold)
 		}
 	}
-	if warning := model.Mismatch(gold); warning != "" {
-		warn(textfile.Name(path) + ": " + warning)
+	if warning := config.Model.Mismatch(gold); warning != "" {
+		config.Warn(textfile.Name(path) + ": " + warning)
 	}
-	return sentences, err
-}
-
-func collectSentences(path string, options input.Options, warn func(string)) ([]input.Sentence, error) {
-	options.Note = func(note string) { warn(textfile.Name(path) + ": " + note) }
-	var sentences []input.Sentence
-	for sentence, err := range input.Read(path, options) {
-		if err != nil {
-			return nil, err
-		}
-		sentences = append(sentences, sentence)
-	}
-	if len(sentences) == 0 {
-		return nil, fmt.Errorf("%s: there are no sentences in it", textfile.Name(path))
-	}
-	return sentences, nil
+	return err
 }
 
 func checkWhere(filter string) error {
@@ -70,26 +69,8 @@ func checkWhere(filter string) error {
 	return nil
 }
 
-// A featureCount is the value of --features: a count, or all.
-type featureCount string
-
-func (f *featureCount) register(cmd *cobra.Command) {
-	cmd.Flags().Var(f, "features", "write this many of a margin's features, or all (default 10)")
-}
-
-func (f *featureCount) String() string { return string(*f) }
-func (f *featureCount) Type() string   { return "N" }
-
-func (f *featureCount) Set(text string) error {
-	if n, err := strconv.Atoi(text); text != "all" && (err != nil || n < 1) {
-		return errors.New("it must be a whole number, 1 or more, or all")
-	}
-	*f = featureCount(text)
-	return nil
-}
-
-// most returns the count, or 0 for all.
-func (f featureCount) most() int {
-	n, _ := strconv.Atoi(cmp.Or(string(f), "10"))
-	return n
+// featuresFlag adds --features, whose value is 0 for all.
+func featuresFlag(cmd *cobra.Command, most *int) {
+	*most = 10
+	cmd.Flags().Var(parsed[int]{most, "N", countOr("all", 0)}, "features", "write this many of a margin's features, or all")
 }

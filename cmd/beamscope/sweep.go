@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/beamscope/beamscope/internal/plumbing/jsonline"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/internal/tools/study/sweep"
@@ -92,11 +91,7 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 	if report.Skipped > 0 {
 		progress.warn("every row leaves out " + prose.Count(report.Skipped, "sentence") + " too large to parse")
 	}
-	if c.json {
-		err = jsonline.Write(cmd.OutOrStdout(), report)
-	} else {
-		err = writeText(cmd.OutOrStdout(), report.String())
-	}
+	err = writeReport(cmd.OutOrStdout(), report, c.json)
 	return cmp.Or(err, c.plot.save(cmd, report.Plot, progress.warn))
 }
 

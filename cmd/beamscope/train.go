@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -73,7 +72,8 @@ interrupted run loses at most one pass: the same command goes on from there.`,
 	flags.BoolVar(&t.WordsOnly, "words-only", false, "give the RNNs no tags, suffixes or shapes, as in Ma et al.")
 	choiceFlag(cmd, &t.Update, "update", "the perceptron's update (default max-violation)", "max-violation", "early")
 	flags.Float64Var(&t.Prune, "prune", 0, "drop perceptron weights that average under `X` updates")
-	flags.Var((*threshold)(&t.SSNThreshold), "ssn-threshold", "the SSN reads a word seen under N times with its tag as unknown; tags drops all words")
+	const tagsOnly = -1
+	flags.Var(parsed[int]{&t.SSNThreshold, "N|tags", countOr("tags", tagsOnly)}, "ssn-threshold", "the SSN reads a word seen under N times with its tag as unknown; tags drops all words")
 	flags.BoolVar(&t.SSNSequential, "ssn-sequential", false, "give the SSN no recurrent input but the previous step")
 	flags.StringVar(&t.Credit, "credit", "", "`TEXT` that credits the data's makers, kept in the model")
 	flags.Bool("resume", false, "go on from the checkpoints that fit, which is the default")
@@ -179,23 +179,6 @@ func commandLine(args []string) string {
 		name, _, _ := strings.Cut(arg, "=")
 		return name == "--resume" || name == "--keep-checkpoints"
 	})...)
-}
-
-// A threshold is the value of --ssn-threshold.
-type threshold int
-
-const tagsOnly = -1
-
-func (t *threshold) String() string { return strconv.Itoa(int(*t)) }
-func (t *threshold) Type() string   { return "N|tags" }
-
-func (t *threshold) Set(text string) error {
-	if text == "tags" {
-		*t = tagsOnly
-	} else if (*count)(t).Set(text) != nil {
-		return errors.New("it must be tags, or a whole number, 1 or more")
-	}
-	return nil
 }
 
 // checkpoints are the files in a folder that one run of train wrote or resumed from.

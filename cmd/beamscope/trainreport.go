@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/lists"
+	"github.com/beamscope/beamscope/internal/plumbing/parallel"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
@@ -28,19 +29,12 @@ const mostListed = 10
 
 // parse returns each sentence's tree from the old model, and from the new.
 func (r trainReport) parse(ctx context.Context, task string, sentences []input.Sentence) (both [2][]*trees.Tree, err error) {
-	all := func(yield func(input.Sentence, error) bool) {
-		for _, s := range sentences {
-			if !yield(s, nil) {
-				return
-			}
-		}
-	}
 	for i, model := range []*parsing.Model{r.before, r.after} {
 		parser, err := model.Parser(r.options)
 		if err != nil {
 			return both, err
 		}
-		for parsed, err := range parser.ParseAll(ctx, all, 1, nil) {
+		for parsed, err := range parser.ParseAll(ctx, parallel.Slice(sentences), 1, nil) {
 			if err != nil {
 				return both, err
 			}
@@ -54,11 +48,7 @@ func (r trainReport) parse(ctx context.Context, task string, sentences []input.S
 
 // compare scores both models' parses of some trees.
 func (r trainReport) compare(ctx context.Context, task string, bank []*trees.Tree) (both [2][]parseval.Comparison, err error) {
-	sentences := make([]input.Sentence, len(bank))
-	for i, tree := range bank {
-		sentences[i] = input.Sentence{Tokens: tree.Tokens(), Gold: tree}
-	}
-	parses, err := r.parse(ctx, task, sentences)
+	parses, err := r.parse(ctx, task, lists.Map(bank, input.FromTree))
 	if err != nil {
 		return both, err
 	}

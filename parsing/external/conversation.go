@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 )
 
 // fewestHeld is how many of the latest states a program holds. A wide beam makes it hold more.
@@ -102,10 +104,7 @@ func (c *conversation) introduce(states []*state) (request, error) {
 		r.State = c.hold(start)
 		return r, nil
 	}
-	parents := make([]*state, len(states))
-	for i, s := range states {
-		parents[i] = s.parent
-	}
+	parents := lists.Map(states, func(s *state) *state { return s.parent })
 	if err := c.send(parents); err != nil {
 		return request{}, err
 	}

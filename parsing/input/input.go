@@ -64,6 +64,9 @@ type Sentence struct {
 	Lines []string // of CoNLL-U, as they were written; set only under Options.Arcs
 }
 
+// FromTree returns the sentence that has a tree's words, and that tree as gold.
+func FromTree(gold *trees.Tree) Sentence { return Sentence{Tokens: gold.Tokens(), Gold: gold} }
+
 // A Tokenizer cuts prose as some treebank does.
 type Tokenizer interface {
 	// Tokenize returns the words of one sentence.

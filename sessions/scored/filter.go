@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
@@ -85,7 +86,7 @@ var fields = []field{
 	{name: "class", scope: OfError, choices: prose.Strings(errorclass.Classes()), is: equals(func(e *Error) string { return string(e.Class) })},
 	{name: "confusion", scope: OfError, is: equals(func(e *Error) string { return e.Confusion })},
 	{name: "choice", scope: OfError, is: equals(func(e *Error) string { return e.Choice })},
-	{name: "against", choices: []string{"better", "worse", "same"}, is: func(s *Parse, _ *Error, value string) bool { return s.Standing() == value }},
+	{name: "against", choices: []string{"better", "worse", "same"}, is: func(s *Parse, _ *Error, value string) bool { return s.standing() == value }},
 	{name: "verdict", scope: OfDiagnosis, choices: []string{"model", "search", "unreachable", "unknown"}, is: equals(func(e *Error) string { return string(e.Verdict) })},
 	{name: "blame", scope: OfDiagnosis, is: func(_ *Parse, e *Error, template string) bool {
 		return e.Blame == TemplateName(template)
@@ -160,10 +161,7 @@ func ParseFilter(text string) (Filter, error) {
 func parseTerm(name, operator, value string) (term, error) {
 	index := slices.IndexFunc(fields, func(f field) bool { return f.name == name })
 	if index < 0 {
-		var names []string
-		for _, f := range fields {
-			names = append(names, f.name)
-		}
+		names := lists.Map(fields, func(f field) string { return f.name })
 		return term{}, fmt.Errorf("no field is called %s; there are %s", name, prose.List(names))
 	}
 	f := &fields[index]

@@ -117,9 +117,9 @@ func (s *Parse) HasRare(span trees.Span) bool {
 	return span.End < len(s.rareBefore) && s.rareBefore[span.End] > s.rareBefore[span.Start]
 }
 
-// Standing says whether the parse is better or worse than the other, or the same.
+// standing says whether the parse is better or worse than the other, or the same.
 // It is empty if there is no other.
-func (s *Parse) Standing() string {
+func (s *Parse) standing() string {
 	switch {
 	case s.Other == nil || s.Gold == nil:
 		return ""

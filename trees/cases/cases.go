@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/trees"
@@ -210,10 +211,7 @@ func around(parse *trees.Tree, words trees.Span) string {
 		}
 		inside := []string{trees.Excerpt(tokens, node.Span, most)}
 		if node == phrase || node.Crosses(words) || node.Children[0].Span == words && !node.Children[0].IsLeaf() {
-			inside = nil
-			for _, child := range node.Children {
-				inside = append(inside, write(child))
-			}
+			inside = lists.Map(node.Children, write)
 		}
 		return "[" + node.Label + " " + strings.Join(inside, " ") + "]"
 	}

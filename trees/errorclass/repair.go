@@ -3,7 +3,6 @@ package errorclass
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
@@ -266,11 +265,8 @@ func parentsUnder(root *node) map[trees.Span]parseval.Bracket {
 
 // quote returns the words of a span in quotes, less the middle of a long one.
 func (s sentence) quote(span trees.Span) string {
-	tokens := s.tokens[s.scored[span.Start] : s.scored[span.End-1]+1]
-	if len(tokens) > 6 {
-		tokens = slices.Concat(tokens[:3], []trees.Token{{Word: "…"}}, tokens[len(tokens)-2:])
-	}
-	return strconv.QuoteToGraphic(strings.Join(trees.Words(tokens), " "))
+	words := trees.Span{Start: s.scored[span.Start], End: s.scored[span.End-1] + 1}
+	return strconv.QuoteToGraphic(trees.Excerpt(s.tokens, words, 6))
 }
 
 // name returns a run of siblings as a reader would know it: PP "in May".

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/trees"
 	"github.com/beamscope/beamscope/trees/parseval"
@@ -31,11 +32,7 @@ type File struct {
 
 // Firsts returns the first tree of each list.
 func (f File) Firsts() []*trees.Tree {
-	firsts := make([]*trees.Tree, len(f.Lists))
-	for i, list := range f.Lists {
-		firsts[i] = list[0].Tree
-	}
-	return firsts
+	return lists.Map(f.Lists, func(list List) *trees.Tree { return list[0].Tree })
 }
 
 // Align is parseval's Align, on every tree of each list. It returns the gold trees that have words, and the file

@@ -91,7 +91,7 @@ func (p Params) Compare(gold, test *trees.Tree) (Comparison, error) {
 			}
 		}
 	}
-	scale := p.newScale(tagsOf(goldTokens))
+	scale := p.newScale(goldTokens)
 	goldBrackets, testBrackets := p.brackets(gold, scale), p.brackets(test, scale)
 	// Where only some copies of a bracket can match, identical ones go first.
 	match(goldBrackets, testBrackets, func(s scored) Bracket { return s.Bracket })
@@ -119,38 +119,14 @@ func (p Params) Compare(gold, test *trees.Tree) (Comparison, error) {
 	return c, nil
 }
 
-// Copies returns how many of tree's brackets equal b. The tags, one for each
-// word, say which words are punctuation; if nil, they are the tree's own.
-func (p Params) Copies(tree *trees.Tree, b Bracket, tags []string) int {
-	if tags == nil {
-		tags = tagsOf(tree.Tokens())
-	}
-	scale, copies := p.newScale(tags), 0
-	wanted := Bracket{p.Canonical(b.Label), scale.shrink(b.Span)}
-	for _, other := range p.brackets(tree, scale) {
-		if other.key == wanted && p.Counts(b.Label) {
-			copies++
-		}
-	}
-	return copies
-}
-
-func tagsOf(tokens []trees.Token) []string {
-	tags := make([]string, len(tokens))
-	for i, token := range tokens {
-		tags[i] = token.Tag
-	}
-	return tags
-}
-
 // A scale gives, for each gap between words, the number of scored words before it.
 type scale []int
 
-func (p Params) newScale(tags []string) scale {
-	s := make(scale, len(tags)+1)
-	for i, tag := range tags {
+func (p Params) newScale(tokens []trees.Token) scale {
+	s := make(scale, len(tokens)+1)
+	for i, token := range tokens {
 		s[i+1] = s[i]
-		if !p.Deletes(tag) {
+		if !p.Deletes(token.Tag) {
 			s[i+1]++
 		}
 	}

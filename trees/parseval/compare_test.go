@@ -69,7 +69,16 @@ func TestCompare(t *testing.T) {
 	}
 }
 
-func TestCopiesAgreesWithCompare(t *testing.T) {
+func phrasesOf(tree *trees.Tree) (phrases []parseval.Bracket) {
+	tree.Walk(func(node *trees.Tree) {
+		if !node.IsLeaf() {
+			phrases = append(phrases, parseval.Bracket{Label: node.Label, Span: node.Span})
+		}
+	})
+	return phrases
+}
+
+func TestCompareMatchesAsManyCopiesAsBothTreesHave(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		params, tokens := parseval.Collins(), randomtree.Tokens(t)
 		gold, test := randomtree.Over(t, tokens), randomtree.Over(t, tokens)
@@ -80,33 +89,18 @@ func TestCopiesAgreesWithCompare(t *testing.T) {
 		for _, b := range slices.Concat(c.Matched, c.Missing, c.Extra) {
 			among := func(list []parseval.Bracket) (count int) {
 				for _, other := range list {
-					lone := &trees.Tree{Label: other.Label, Span: other.Span}
-					count += params.Copies(lone, b, tagsOf(tokens))
+					if params.Canonical(other.Label) == params.Canonical(b.Label) && params.Core(other.Span, tokens) == params.Core(b.Span, tokens) {
+						count++
+					}
 				}
 				return count
 			}
-			inGold, inTest := params.Copies(gold, b, nil), params.Copies(test, b, nil)
+			inGold, inTest := among(phrasesOf(gold)), among(phrasesOf(test))
 			if among(c.Matched) != min(inGold, inTest) || among(c.Missing) != max(inGold-inTest, 0) || among(c.Extra) != max(inTest-inGold, 0) {
 				t.Fatalf("%v has %d copies in %s and %d in %s, but %+v", b, inGold, gold, inTest, test, c)
 			}
 		}
 	})
-}
-
-func tagsOf(tokens []trees.Token) (tags []string) {
-	for _, token := range tokens {
-		tags = append(tags, token.Tag)
-	}
-	return tags
-}
-
-func TestCopiesGoesByTheGivenTags(t *testing.T) {
-	vp := parseval.Bracket{Label: "VP", Span: trees.Span{Start: 1, End: 3}}
-	outside := parseval.Bracket{Label: "VP", Span: trees.Span{Start: 1, End: 9}}
-	p, tree := parseval.Collins(), parse(owls)
-	if got := []int{p.Copies(tree, vp, nil), p.Copies(tree, vp, []string{"NNS", "VBP", "NN"}), p.Copies(tree, outside, nil)}; !slices.Equal(got, []int{1, 0, 0}) {
-		t.Errorf("got %v", got)
-	}
 }
 
 func TestAlign(t *testing.T) {
@@ -189,7 +183,7 @@ func TestTotalsAndBreakdowns(t *testing.T) {
 
 func TestParams(t *testing.T) {
 	spmrl, collins := parseval.SPMRL(), parseval.Collins()
-	if spmrl.Deletes(".") || spmrl.Counts("VROOT") || spmrl.Canonical("PRT#x") != "PRT" || spmrl.Canonical("#") != "#" || spmrl.Cutoff() != 70 {
+	if spmrl.Deletes(".") || spmrl.Counts("VROOT") || spmrl.Canonical("PRT#x") != "PRT" || spmrl.Canonical("#") != "#" || spmrl.Summarize(nil).Cutoff != 70 {
 		t.Errorf("spmrl:\n%s", spmrl)
 	}
 	if !collins.Deletes(".") || collins.Deletes(`"`) || collins.Counts("TOP") || collins.Canonical("PRT") != "ADVP" {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -165,9 +166,6 @@ func (p Params) String() string {
 	return text.String()
 }
 
-// Cutoff returns the length up to which sentences get totals of their own.
-func (p Params) Cutoff() int { return p.cutoff }
-
 // Deletes reports whether words with this tag are left out of scoring.
 func (p Params) Deletes(tag string) bool { return slices.Contains(p.deleted, p.cut(tag)) }
 
@@ -224,9 +222,5 @@ func (ps pairs) least(name string) string {
 }
 
 func (ps pairs) lines() []string {
-	lines := make([]string, len(ps))
-	for i, pair := range ps {
-		lines[i] = pair[0] + " " + pair[1]
-	}
-	return lines
+	return lists.Map(ps, func(pair [2]string) string { return pair[0] + " " + pair[1] })
 }

@@ -86,7 +86,7 @@ func (m Mistake) Recurring() (Choice, bool) {
 	if len(choices) == 0 || !choices[0].Whole() && !choices[0].IsAttachment() {
 		return Choice{}, false
 	}
-	c := choices[0].Bare()
+	c := choices[0].bare()
 	rank := func(w way) string {
 		if a, is := w.shape.(attachment); is {
 			return choose(a.high, "high", "low")
@@ -183,8 +183,8 @@ func (c Choice) TagsDiffer() bool {
 // Patterns returns what finds the cases of the parse's shape and of gold's, for package pattern.
 func (c Choice) Patterns() (parse, gold string) { return c.parse.pattern(), c.gold.pattern() }
 
-// Bare returns the choice with no context.
-func (c Choice) Bare() Choice {
+// bare returns the choice with no context.
+func (c Choice) bare() Choice {
 	c.parse.context, c.gold.context = context{}, context{}
 	return c
 }

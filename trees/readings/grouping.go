@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/trees/pattern"
 )
 
@@ -174,10 +175,7 @@ func (g grouping) pattern(within context) string {
 	var write func(part) string
 	write = func(p part) string {
 		if p.parts != nil {
-			var children []string
-			for _, child := range p.parts {
-				children = append(children, write(child))
-			}
+			children := lists.Map(p.parts, write)
 			return pattern.Quote(p.label) + " <... {" + strings.Join(children, "; ") + "}"
 		}
 		switch piece++; {

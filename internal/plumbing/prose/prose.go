@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 )
 
 // Unsafe reports whether a character would command a terminal, reorder a line or spoil an XML file.
@@ -80,11 +82,7 @@ func Some(items []string, most int) string {
 
 // Strings returns names of any string type as plain strings.
 func Strings[Name ~string](names []Name) []string {
-	all := make([]string, len(names))
-	for i, name := range names {
-		all[i] = string(name)
-	}
-	return all
+	return lists.Map(names, func(name Name) string { return string(name) })
 }
 
 // Cell keeps a spreadsheet from reading a cell as a formula, and a terminal from obeying it.

@@ -2,6 +2,7 @@ package wholefile
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -12,6 +13,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // KeptFolder is the hidden folder, beside a Target, into which an older file moves.
@@ -62,6 +66,17 @@ func (t Target) WriteFrom(content io.WriterTo) error {
 		t.Tell(fmt.Sprintf("the older %s is kept as %s", t.Path, kept))
 	}
 	return explain(t.Path, err)
+}
+
+// lockFolder makes other writers in a folder wait until unlock is called. It goes on without
+// the lock if the system or the disk has none for a folder, or if some other program holds it for long.
+func lockFolder(path string) (unlock func()) {
+	const patience, pause = 2 * time.Second, 5 * time.Millisecond
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	_, _ = lock.TryLockContext(ctx, pause)
+	return func() { _ = lock.Close() }
 }
 
 func (t Target) keptFolder() string { return filepath.Join(filepath.Dir(t.Path), KeptFolder) }

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/stepping"
 	"github.com/beamscope/beamscope/trees"
@@ -158,10 +159,7 @@ func (d *decoder) Rivals(ctx context.Context, limits []contract.Limit) ([]contra
 		if err != nil {
 			return nil, err
 		}
-		var rivals [][]decision
-		for _, end := range finished {
-			rivals = append(rivals, end.history())
-		}
+		rivals := lists.Map(finished, (*state).history)
 		d.rivals.Store(&rivals)
 	}
 	finished, rivals := *d.rivals.Load(), make([]contract.Rival, len(limits))

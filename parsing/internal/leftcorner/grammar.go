@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -156,7 +157,7 @@ func (g *grammar) transform(tree *trees.Tree) *transformed {
 		children = children[0].Children
 	}
 	slices.Reverse(modifiers)
-	node := &transformed{own, g.transformAll(children), modifiers}
+	node := &transformed{own, lists.Map(children, g.transform), modifiers}
 	if only := node.children[0]; len(children) == 1 && modifiers == nil {
 		if chain, ok := g.collapsed[[2]label{own, only.label}]; ok {
 			only.label = chain
@@ -166,17 +167,9 @@ func (g *grammar) transform(tree *trees.Tree) *transformed {
 	return node
 }
 
-func (g *grammar) transformAll(siblings []*trees.Tree) []*transformed {
-	nodes := make([]*transformed, len(siblings))
-	for i, sibling := range siblings {
-		nodes[i] = g.transform(sibling)
-	}
-	return nodes
-}
-
 // derive returns the one derivation of a tree that passes checkTree.
 func (g *grammar) derive(tree *trees.Tree) []decision {
-	root := &transformed{label: g.top(), children: g.transformAll(tree.Children)}
+	root := &transformed{label: g.top(), children: lists.Map(tree.Children, g.transform)}
 	if len(root.children) == 1 {
 		root = root.children[0]
 	}

@@ -10,7 +10,7 @@ import (
 
 func TestGoingOnKeepsTheWeightsAndLearnsWhatIsNew(t *testing.T) {
 	novel := must(trees.Parse("(TOP (S (NP (DT a) (NN cod)) (VP (VBZ sees) (ADVP (AA slowly))) (. .)))"))
-	fresh := slices.Repeat([]*trees.Tree{novel}, DefaultThreshold)
+	fresh := slices.Repeat([]*trees.Tree{novel}, defaultThreshold)
 	trainer := must(toyModel().Continue(fresh, slices.Repeat([][]*trees.Tree{fresh}, 30), 0.001, 1))
 
 	// Only the softmaxes' new members take a little probability from the rest.

@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/neural/ssn"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -105,11 +106,7 @@ func checkTrees(set string, treebank []*trees.Tree) error {
 }
 
 func (t *Trainer) samples(treebank []*trees.Tree) []sample {
-	samples := make([]sample, len(treebank))
-	for i, tree := range treebank {
-		samples[i] = sample{t.derive(tree), t.vocabulary.pairs(tree.Tokens())}
-	}
-	return samples
+	return lists.Map(treebank, func(tree *trees.Tree) sample { return sample{t.derive(tree), t.vocabulary.pairs(tree.Tokens())} })
 }
 
 // Epochs returns the number of passes in the whole run.
@@ -196,8 +193,8 @@ func (t *Trainer) devLoss() float64 {
 // Model returns the model as it stands, exactly as its file would hold it.
 func (t *Trainer) Model() *Model { return &Model{encoding: t.encoding, network: t.network.Network()} }
 
-// DefaultThreshold is the fewest times that a known tag-word pair occurs in training.
-const DefaultThreshold = 20
+// defaultThreshold is the fewest times that a known tag-word pair occurs in training.
+const defaultThreshold = 20
 
 // A recipe is a network's sizes and the way to train it.
 type recipe struct {
@@ -230,7 +227,7 @@ const (
 // complete fills in the defaults of o.
 func (r recipe) complete(o Options, sentences int) Options {
 	batches := (sentences + r.batch - 1) / r.batch
-	o.Threshold = cmp.Or(o.Threshold, DefaultThreshold)
+	o.Threshold = cmp.Or(o.Threshold, defaultThreshold)
 	o.Epochs = cmp.Or(o.Epochs, min(max(r.epochs, leastUpdates/batches), mostEpochs))
 	return o
 }

@@ -21,6 +21,8 @@ package leftcorner
 import (
 	"fmt"
 	"strings"
+
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 )
 
 // A kind is one of the four types of decision.
@@ -51,11 +53,7 @@ func (g *grammar) name(d decision) string {
 }
 
 func (g *grammar) actions(decisions []decision) []string {
-	actions := make([]string, len(decisions))
-	for i, d := range decisions {
-		actions[i] = g.name(d)
-	}
-	return actions
+	return lists.Map(decisions, g.name)
 }
 
 // decision is the inverse of name.

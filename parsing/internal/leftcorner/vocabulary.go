@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -81,11 +82,7 @@ func frequent(counts map[string]int, least int) []string {
 
 // sizes returns the number of words of each tag.
 func (v *vocabulary) sizes() []int {
-	sizes := make([]int, len(v.Tags))
-	for i, entry := range v.Tags {
-		sizes[i] = 1 + len(entry.Classes) + len(entry.Words)
-	}
-	return sizes
+	return lists.Map(v.Tags, func(entry tagEntry) int { return 1 + len(entry.Classes) + len(entry.Words) })
 }
 
 func (v *vocabulary) number() {
@@ -123,11 +120,7 @@ func (v *vocabulary) lookUp(token trees.Token) pair {
 }
 
 func (v *vocabulary) pairs(tokens []trees.Token) []pair {
-	pairs := make([]pair, len(tokens))
-	for i, token := range tokens {
-		pairs[i] = v.lookUp(token)
-	}
-	return pairs
+	return lists.Map(tokens, v.lookUp)
 }
 
 // isWord reports whether a pair stands for just one word.

@@ -3,6 +3,8 @@ package tokenizer
 import (
 	"cmp"
 	"strings"
+
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 )
 
 // variants lists each spelling with its plain form, longer spellings first.
@@ -78,8 +80,8 @@ func LearnBrackets(uses func(word string) int) Brackets {
 	return b
 }
 
-// Spell returns a word as the treebank would write it.
-func (b Brackets) Spell(word string) string { return cmp.Or(b.written[word], word) }
+// spell returns a word as the treebank would write it.
+func (b Brackets) spell(word string) string { return cmp.Or(b.written[word], word) }
 
 // Known returns a word in the spelling that the treebank has, if it has only the other.
 func (b Brackets) Known(word string) string { return cmp.Or(b.known[word], word) }
@@ -87,9 +89,5 @@ func (b Brackets) Known(word string) string { return cmp.Or(b.known[word], word)
 // ToTag returns words as a tagger should see them: as Known gives them, and with
 // a round bracket for one that the treebank lacks, so that it gets a bracket's tag.
 func (b Brackets) ToTag(words []string) []string {
-	respelled := make([]string, len(words))
-	for i, word := range words {
-		respelled[i] = cmp.Or(b.likest[word], word)
-	}
-	return respelled
+	return lists.Map(words, func(word string) string { return cmp.Or(b.likest[word], word) })
 }

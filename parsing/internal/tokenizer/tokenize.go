@@ -71,7 +71,7 @@ func (c Conventions) Tokenize(sentence string) []string {
 		}
 		for _, p := range pieces {
 			if p.whole {
-				words = append(words, c.Brackets.Spell(p.text))
+				words = append(words, c.Brackets.spell(p.text))
 			} else {
 				words = c.appendWord(words, p.text)
 			}

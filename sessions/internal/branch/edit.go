@@ -124,7 +124,7 @@ func (edits Edits) Apply(ctx context.Context, in decoding.Input, sentence input.
 				return in, err
 			}
 			// What was said of a position or an action does not hold of other words.
-			sentence, settings.Forced, settings.Banned, settings.Limits = input.Sentence{Tokens: in.Gold.Tokens(), Gold: in.Gold}, nil, nil, nil
+			sentence, settings.Forced, settings.Banned, settings.Limits = input.FromTree(in.Gold), nil, nil, nil
 			clear(retagged)
 			if in.Tokens, err = in.Parser.TagSentence(ctx, sentence); err != nil {
 				return in, err

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/internal/arguments"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
@@ -113,11 +114,7 @@ var Conditions = []Condition{
 
 // Names returns the names of the Conditions.
 func Names() []string {
-	var names []string
-	for _, c := range Conditions {
-		names = append(names, c.Name)
-	}
-	return names
+	return lists.Map(Conditions, func(c Condition) string { return c.Name })
 }
 
 func read(d *decoding.Decoding, text arguments.Text) (test, error) {

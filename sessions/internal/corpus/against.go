@@ -39,7 +39,7 @@ func (b *Browser) ParseAgainst(
 	case b.Against.source == nil || s.FromTraining:
 		return nil, nil, nil
 	case index >= len(b.Against.lists):
-		parse, err := b.corpus.Score(ctx, b.Against.source, index, s.Sentence)
+		parse, err := b.corpus.score(ctx, b.Against.source, index, s.Sentence)
 		if parse == nil {
 			return nil, nil, err
 		}

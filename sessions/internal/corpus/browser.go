@@ -69,7 +69,7 @@ func (b *Browser) Sync(sentences sentence.List) {
 			inputs[i] = s.Sentence
 		}
 	}
-	b.corpus, b.hasGold = b.corpus.With(inputs), sentences.HasGold()
+	b.corpus, b.hasGold = b.corpus.with(inputs), sentences.HasGold()
 }
 
 // NextWrong finds the first sentence after an index that the parser gets wrong, going round to the start.
@@ -80,7 +80,7 @@ func (b *Browser) NextWrong(ctx context.Context, sentences sentence.List, after 
 		if sentences[index].Gold == nil {
 			continue
 		}
-		parse, err := b.corpus.Score(ctx, b.corpus.Source, index, sentences[index].Sentence)
+		parse, err := b.corpus.score(ctx, b.corpus.Source, index, sentences[index].Sentence)
 		if err != nil {
 			return 0, nil, err
 		}
@@ -118,25 +118,19 @@ func (b *Browser) Fill(ctx context.Context) error {
 	summary, listed := b.Selected.Summary, b.listFilter()
 	depth := why.Depth{Influence: summary == "influence" || listed.Uses("influence"), Split: summary == "blame" || listed.Uses("blame")}
 	return b.task.Start(ctx, func(ctx context.Context, report func(pane.Progress)) error {
-		reportAs := func(task string) Report {
-			return func(done, total int, _ []why.Answer) error {
-				report(pane.Progress{Task: task, Done: done, Total: total})
-				return nil
-			}
-		}
 		if summary == auditSummary {
 			err := c.audit(ctx, func(done, total int) { report(pane.Progress{Task: "auditing", Done: done, Total: total}) })
 			if err != nil || filter.String() == "" { // only a filter needs the parses
 				return err
 			}
 		}
-		if err := c.Prepare(ctx); err != nil {
+		if err := c.prepare(ctx); err != nil {
 			return err
 		}
-		if err := c.Parse(ctx, other.source, other.covers, reportAs("parsing")); err != nil || !verdicts {
+		if err := c.parse(ctx, other.source, other.covers, reporting(report, "parsing", nil)); err != nil || !verdicts {
 			return err
 		}
-		return c.Diagnose(ctx, filter, depth, reportAs("diagnosing"))
+		return c.diagnose(ctx, filter, depth, reporting(report, "diagnosing", nil))
 	})
 }
 
@@ -258,7 +252,7 @@ func (b *Browser) listed() []int {
 
 // Sentences returns the content of the Sentences pane.
 func (b *Browser) Sentences() pane.Sentences {
-	sentences, results := b.corpus.Results()
+	sentences, results := b.corpus.soFar()
 	filter, order := b.listFilter(), b.Selected.Order
 	rows := list(sentences, results, filter, order)
 	if choices := scored.Values(filter, "choice"); len(choices) == 1 {
@@ -279,7 +273,7 @@ func (b *Browser) Sentences() pane.Sentences {
 func (b *Browser) Summary() pane.Summary { return b.summarize(b.Selected.Summary) }
 
 func (b *Browser) summarize(name string) pane.Summary {
-	_, results := b.corpus.Results()
+	_, results := b.corpus.soFar()
 	summary := b.corpus.choose(results, b.filter).summarize(name)
 	summary.Cursor = selectRow(summary.Rows, func(row pane.SummaryRow) bool { return row.Name == b.Selected.Row })
 	if other := b.comparison().Name; other != "" {

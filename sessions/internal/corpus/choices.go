@@ -32,10 +32,7 @@ func (c *Corpus) chancesOf(choice readings.Choice) []readings.Case {
 	c.chances.mutex.Lock()
 	defer c.chances.mutex.Unlock()
 	if c.chances.index == nil {
-		bank := make([]*trees.Tree, len(c.sentences))
-		for i, s := range c.sentences {
-			bank[i] = s.Gold
-		}
+		bank := treebankOf(c.sentences).Trees
 		c.chances.index, c.chances.places = c.Model.Style().Index(bank), map[string][]readings.Case{}
 	}
 	name := choice.Name()
@@ -45,8 +42,8 @@ func (c *Corpus) chancesOf(choice readings.Choice) []readings.Case {
 	return c.chances.places[name]
 }
 
-// Prepare finds the counts of the training data, which takes a while if it must be read.
-func (c *Corpus) Prepare(ctx context.Context) error {
+// prepare finds the counts of the training data, which takes a while if it must be read.
+func (c *Corpus) prepare(ctx context.Context) error {
 	var counts readings.Counts
 	indexed, err := c.Training.Indexed(ctx, c.Model.Style())
 	if indexed != nil {
@@ -134,7 +131,7 @@ func brief(count readings.Count) string {
 
 // InFile says how often the parser gets the choice of an inquiry wrong, once the whole corpus is parsed.
 func (b *Browser) InFile(inquiry why.Inquiry) string {
-	sentences, results := b.corpus.Results()
+	sentences, results := b.corpus.soFar()
 	choice, recurs := inquiry.Mistake().Recurring()
 	for i, result := range results {
 		recurs = recurs && (result != nil || sentences[i].Gold == nil)
@@ -152,7 +149,7 @@ func (b *Browser) InFile(inquiry why.Inquiry) string {
 
 // rightCases returns a row for each sentence in which the parser makes a named choice rightly, and never wrongly.
 func (b *Browser) rightCases(name string, filter scored.Filter) (rows []pane.SentenceRow) {
-	_, results := b.corpus.Results()
+	_, results := b.corpus.soFar()
 	s := b.corpus.choose(results, filter.Without("choice"))
 	r := s.recurrences()[name]
 	if r == nil {

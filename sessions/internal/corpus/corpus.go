@@ -14,6 +14,7 @@ import (
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/sessions/internal/training"
+	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/sessions/scored"
 	"github.com/beamscope/beamscope/sessions/why"
 	"github.com/beamscope/beamscope/trees"
@@ -61,15 +62,15 @@ type Corpus struct {
 	sentences []input.Sentence // never changed
 	mutex     sync.Mutex
 	results   []*scored.Parse // nil until parsed; replaced, never changed
-	counts    readings.Counts // nil until Prepare
+	counts    readings.Counts // nil until prepare
 	places    []audit.Place   // nil until audit
 	chances   chances
 }
 
-// With returns a corpus of some sentences, with c's result for each that has
+// with returns a corpus of some sentences, with c's result for each that has
 // kept its index and its gold tree. A sentence with no tokens is left out.
-func (c *Corpus) With(sentences []input.Sentence) *Corpus {
-	known, results := c.Results()
+func (c *Corpus) with(sentences []input.Sentence) *Corpus {
+	known, results := c.soFar()
 	next := &Corpus{
 		Model: c.Model, Parser: c.Parser, Source: c.Source, Threads: c.Threads, Training: c.Training,
 		sentences: sentences, results: make([]*scored.Parse, len(sentences)), places: c.suspects(),
@@ -82,8 +83,8 @@ func (c *Corpus) With(sentences []input.Sentence) *Corpus {
 	return next
 }
 
-// Results returns the sentences, and the results that are in so far.
-func (c *Corpus) Results() ([]input.Sentence, []*scored.Parse) {
+// soFar returns the sentences, and the results that are in so far.
+func (c *Corpus) soFar() ([]input.Sentence, []*scored.Parse) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	return c.sentences, slices.Clone(c.results)
@@ -91,7 +92,7 @@ func (c *Corpus) Results() ([]input.Sentence, []*scored.Parse) {
 
 // withoutOthers returns the corpus without the second parse of any sentence.
 func (c *Corpus) withoutOthers() *Corpus {
-	next := c.With(c.sentences)
+	next := c.with(c.sentences)
 	for i, result := range next.results {
 		if result != nil && result.Other != nil {
 			alone := *result
@@ -112,9 +113,20 @@ type finding struct {
 // A Report is told of each sentence as it is done, in order.
 type Report func(done, total int, answers []why.Answer) error
 
+// reporting returns the Report that shows a task's progress, and passes the answers to each, unless that is nil.
+func reporting(show func(pane.Progress), task string, each func(why.Answer) error) Report {
+	return func(done, total int, answers []why.Answer) (err error) {
+		show(pane.Progress{Task: task, Done: done, Total: total})
+		for i := 0; i < len(answers) && each != nil && err == nil; i++ {
+			err = each(answers[i])
+		}
+		return err
+	}
+}
+
 // update replaces the results that need it by what work makes of them.
 func (c *Corpus) update(ctx context.Context, needs func(int, *scored.Parse) bool, work func(context.Context, input.Sentence, *finding) error, report Report) error {
-	sentences, results := c.Results()
+	sentences, results := c.soFar()
 	var todo []finding
 	for i, result := range results {
 		if len(sentences[i].Tokens) > 0 && needs(i, result) {
@@ -142,22 +154,22 @@ func (c *Corpus) update(ctx context.Context, needs func(int, *scored.Parse) bool
 	return nil
 }
 
-// Parse parses what is not yet parsed. Other, if not nil, gives a second parse
+// parse parses what is not yet parsed. Other, if not nil, gives a second parse
 // of the sentences that wanted accepts.
-func (c *Corpus) Parse(ctx context.Context, other Source, wanted func(index int) bool, report Report) error {
+func (c *Corpus) parse(ctx context.Context, other Source, wanted func(index int) bool, report Report) error {
 	needsOther := func(i int, result *scored.Parse) bool {
 		return other != nil && wanted(i) && (result == nil || result.Other == nil)
 	}
 	needs := func(i int, result *scored.Parse) bool { return result == nil || needsOther(i, result) }
 	return c.update(ctx, needs, func(ctx context.Context, sentence input.Sentence, f *finding) (err error) {
 		if f.result == nil {
-			if f.result, err = c.Score(ctx, c.Source, f.index, sentence); err != nil {
+			if f.result, err = c.score(ctx, c.Source, f.index, sentence); err != nil {
 				return err
 			}
 		}
 		if f.result != nil && needsOther(f.index, f.result) {
 			paired := *f.result
-			paired.Other, err = c.Score(ctx, other, f.index, sentence)
+			paired.Other, err = c.score(ctx, other, f.index, sentence)
 			f.result = &paired
 		}
 		return err
@@ -167,8 +179,8 @@ func (c *Corpus) Parse(ctx context.Context, other Source, wanted func(index int)
 	})
 }
 
-// Score returns a source's tree for a sentence, scored, or nil if it has none.
-func (c *Corpus) Score(ctx context.Context, source Source, index int, sentence input.Sentence) (*scored.Parse, error) {
+// score returns a source's tree for a sentence, scored, or nil if it has none.
+func (c *Corpus) score(ctx context.Context, source Source, index int, sentence input.Sentence) (*scored.Parse, error) {
 	tree, err := source(ctx, index, sentence)
 	if err != nil || tree == nil {
 		return nil, err

@@ -17,9 +17,9 @@ import (
 	"github.com/beamscope/beamscope/sessions/why"
 )
 
-// Diagnose finds the verdict and the reason of each error that may pass the filter.
+// diagnose finds the verdict and the reason of each error that may pass the filter.
 // It parses on the way any sentence that is not yet parsed.
-func (c *Corpus) Diagnose(ctx context.Context, filter scored.Filter, depth why.Depth, report Report) error {
+func (c *Corpus) diagnose(ctx context.Context, filter scored.Filter, depth why.Depth, report Report) error {
 	depth.Influence, depth.Split = depth.Influence || filter.Uses("influence"), depth.Split || filter.Uses("blame")
 	job := examination{c, filter, depth}
 	needs := func(_ int, s *scored.Parse) bool { return s == nil || len(job.openMistakes(s)) > 0 }
@@ -78,7 +78,7 @@ func (job examination) run(ctx context.Context, in input.Sentence, f *finding) e
 // caseOf gives a finding its result, if it has none, and returns its case. It returns nil if there is nothing to explain.
 func (job examination) caseOf(ctx context.Context, in input.Sentence, f *finding) (_ *why.Case, err error) {
 	if job.Foreign != "" {
-		if f.result, err = job.Score(ctx, job.Source, f.index, in); err != nil || f.result == nil {
+		if f.result, err = job.score(ctx, job.Source, f.index, in); err != nil || f.result == nil {
 			return nil, err
 		}
 		return diagnosis.OfTree(ctx, job.Foreign, f.result, in, f.index+1, job.Model, job.Training)
@@ -89,7 +89,7 @@ func (job examination) caseOf(ctx context.Context, in input.Sentence, f *finding
 		subject.Decoding, err = decoding.New(ctx, tagged)
 	}
 	if errors.Is(err, contract.ErrNoParse) {
-		f.result, err = job.Score(ctx, job.Source, f.index, in)
+		f.result, err = job.score(ctx, job.Source, f.index, in)
 		return nil, err
 	} else if err != nil {
 		return nil, err

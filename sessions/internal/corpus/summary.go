@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/sessions/scored"
@@ -67,11 +68,7 @@ var summaries = []summary{
 
 // Summaries returns the names of the summaries.
 func Summaries() []string {
-	var names []string
-	for _, s := range summaries {
-		names = append(names, s.name)
-	}
-	return names
+	return lists.Map(summaries, func(s summary) string { return s.name })
 }
 
 // needsVerdicts reports whether a summary is empty until errors are diagnosed.

@@ -4,23 +4,17 @@ import (
 	"context"
 	"errors"
 
-	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/sessions/why"
 )
 
-// A Survey says what to find out about every error in a corpus, and whom to tell.
-type Survey struct {
-	Depth    why.Depth
-	Each     func(why.Answer) error // may be nil
-	Progress func(parsing.Progress) // may be nil
-	Warn     func(format string, values ...any)
-}
-
-// Run parses every sentence of a new Browser, explains each error that passes its filter, and returns the summaries.
-// If the Browser has something to compare with, Run explains the errors in those parses, by counts alone.
-func (s Survey) Run(ctx context.Context, b Browser) (all []pane.Summary, err error) {
+// Survey parses every sentence of a new Browser, explains each error that passes its filter, and returns the summaries.
+// It passes the answers to each, unless that is nil. If the Browser has something to compare with,
+// it explains the errors in those parses, by counts alone.
+func (b *Browser) Survey(
+	ctx context.Context, depth why.Depth, each func(why.Answer) error, warn func(format string, values ...any),
+) (all []pane.Summary, err error) {
 	if b.filter.Uses("against") {
 		return nil, errors.New("one parser's errors have nothing to be better or worse than; " +
 			"use `beamscope debug --against` for that filter")
@@ -32,11 +26,13 @@ func (s Survey) Run(ctx context.Context, b Browser) (all []pane.Summary, err err
 		}
 		c.Source, c.Foreign, b.Against = other, "the parser", Comparison{}
 	}
-	if err := c.Prepare(ctx); err != nil {
+	if err := c.prepare(ctx); err != nil {
 		return nil, err
 	}
-	err = c.Diagnose(ctx, b.filter, s.Depth, s.report)
-	sentences, results := c.Results()
+	err = b.task.Start(ctx, func(ctx context.Context, report func(pane.Progress)) error {
+		return c.diagnose(ctx, b.filter, depth, reporting(report, "diagnosing", each))
+	})
+	sentences, results := c.soFar()
 	for i, result := range results {
 		if result == nil || !result.Comparison.Failed {
 			continue
@@ -46,7 +42,7 @@ func (s Survey) Run(ctx context.Context, b Browser) (all []pane.Summary, err err
 			_, cause = c.Parser.Parse(ctx, sentences[i].Tokens)
 		}
 		if errors.Is(cause, contract.ErrNoParse) {
-			s.Warn("sentence %d is %v; its brackets count as missing and get no reasons", i+1, cause)
+			warn("sentence %d is %v; its brackets count as missing and get no reasons", i+1, cause)
 		}
 	}
 	for _, name := range []string{"choices", "reasons", "classes", "confusions", "verdicts", "blame", "influence"} {
@@ -55,16 +51,4 @@ func (s Survey) Run(ctx context.Context, b Browser) (all []pane.Summary, err err
 		}
 	}
 	return all, err
-}
-
-func (s Survey) report(done, total int, answers []why.Answer) error {
-	if s.Progress != nil {
-		s.Progress(parsing.Progress{Task: "diagnosing", Done: done, Total: total})
-	}
-	for i := 0; i < len(answers) && s.Each != nil; i++ {
-		if err := s.Each(answers[i]); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/sessions/why"
 )
@@ -54,9 +55,6 @@ func (d *Decoding) locate(derivation contract.Derivation, actions []string) *Pat
 // Len returns the last step.
 func (p *Path) Len() int { return len(p.Actions) }
 
-// Score returns the score of the whole derivation.
-func (p *Path) Score() float64 { return p.Scores[p.Len()] }
-
 // Parts returns the running totals at a step.
 func (p *Path) Parts(step int) []float64 {
 	parts := make([]float64, len(p.Nodes[0].Parts))
@@ -98,10 +96,7 @@ func (d *Decoding) Rank(p *Path, step int) int {
 
 // Lost says how the beam lost a derivation that is not the winner's.
 func (d *Decoding) Lost(derivation contract.Derivation) why.Lost {
-	var actions []string
-	for _, move := range derivation.Moves() {
-		actions = append(actions, move.Action)
-	}
+	actions := lists.Map(derivation.Moves(), func(move contract.Move) string { return move.Action })
 	path := d.locate(derivation, actions)
 	step := cmp.Or(path.Lost, path.Arrival(len(d.Search.Rounds)-1))
 	return why.Lost{Step: step, Rank: d.Rank(path, step), Stopped: path.Lost == 0}

@@ -12,10 +12,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/beamscope/beamscope/internal/plumbing/limit"
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
-	"github.com/beamscope/beamscope/sessions/internal/branch"
 	"github.com/beamscope/beamscope/sessions/internal/content"
 	"github.com/beamscope/beamscope/sessions/internal/corpus"
 	"github.com/beamscope/beamscope/sessions/internal/cursor"
@@ -23,14 +23,13 @@ import (
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/sessions/pane"
 	"github.com/beamscope/beamscope/trees"
-	"github.com/beamscope/beamscope/trees/cases"
 )
 
-// Version is the version of the session files that this program writes.
-const Version = 1
+// version is that of the session files that this program writes.
+const version = 1
 
-// An Envelope is a session's file: its kind, its version and a checksum come first.
-type Envelope struct {
+// An envelope is a session's file: its kind, its version and a checksum come first.
+type envelope struct {
 	Version int             `json:"beamscope_session"`
 	SHA256  string          `json:"sha256"` // of Session, whatever its layout
 	Session json.RawMessage `json:"session"`
@@ -99,19 +98,13 @@ type Evidence struct {
 
 // Sentence is a stored sentence.
 type Sentence struct {
-	Tokens       []trees.Token   `json:"tokens,omitempty"` // unless Gold has them
-	Format       input.Format    `json:"format,omitempty"`
-	File         string          `json:"file,omitempty"`
-	Line         int             `json:"line,omitempty"`
-	Gold         string          `json:"gold,omitempty"`
-	Adopted      string          `json:"adopted,omitempty"` // the tree that stands in for Gold
-	Title        string          `json:"title,omitempty"`
-	About        string          `json:"about,omitempty"`
-	Edits        branch.Edits    `json:"branch,omitempty"`
-	Notes        []sentence.Note `json:"notes,omitempty"`
-	Typed        bool            `json:"typed,omitempty"`
-	FromTraining bool            `json:"visiting,omitempty"`
-	Broken       *cases.Rule     `json:"broken,omitempty"`
+	Tokens  []trees.Token `json:"tokens,omitempty"` // unless Gold has them
+	Format  input.Format  `json:"format,omitempty"`
+	File    string        `json:"file,omitempty"`
+	Line    int           `json:"line,omitempty"`
+	Gold    string        `json:"gold,omitempty"`
+	Adopted string        `json:"adopted,omitempty"` // the tree that stands in for Gold
+	sentence.Extras
 	// Tags has the tagger's, with spaces between, for each of Edits.Wordings. They are empty for one that was never tagged.
 	Tags []string `json:"tags,omitempty"`
 }
@@ -128,23 +121,21 @@ func Is(path string) bool {
 	return bytes.Contains(text, []byte(`"beamscope_session":`))
 }
 
-// Read reads a session's file, of any version.
-func Read(path string) (Envelope, error) {
-	var outer Envelope
+// Read reads and checks a session's file.
+func Read(path string) (s Session, err error) {
 	data, err := textfile.ReadStart(path, largest)
 	if err != nil {
-		return outer, err
+		return s, err
 	}
-	if err := json.Unmarshal(data, &outer); err != nil {
-		return outer, fmt.Errorf("the session is cut off or damaged: %w", err)
-	}
-	return outer, nil
-}
-
-// Open checks and returns the session that was read from a file in a folder.
-func (e Envelope) Open(folder string) (Session, error) {
-	var s Session
-	if e.SHA256 != "" && e.SHA256 != checksum(e.Session) {
+	var e envelope
+	switch err := json.Unmarshal(data, &e); {
+	case err != nil:
+		return s, fmt.Errorf("the session is cut off or damaged: %w", err)
+	case e.Version < 1:
+		return s, errors.New("not a beamscope session; the debugger's `save` writes one")
+	case e.Version > version:
+		return s, limit.CheckFormat("the session", e.Version, version)
+	case e.SHA256 != "" && e.SHA256 != checksum(e.Session):
 		return s, errors.New("the session has been altered since it was saved; " +
 			`if you meant that, delete its "sha256" line`)
 	}
@@ -152,8 +143,8 @@ func (e Envelope) Open(folder string) (Session, error) {
 		return s, fmt.Errorf("the session is damaged: %w", err)
 	}
 	s.migrate(e.Session)
-	for _, path := range s.paths() {
-		*path = pathIn(folder, *path)
+	for _, named := range s.paths() {
+		*named = pathIn(folderOf(path), *named)
 	}
 	return s, nil
 }
@@ -207,7 +198,7 @@ func (s *Session) encode() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := json.MarshalIndent(Envelope{Version, checksum(session), session}, "", " ")
+	data, err := json.MarshalIndent(envelope{version, checksum(session), session}, "", " ")
 	return append(data, '\n'), err
 }
 

@@ -21,10 +21,7 @@ import (
 func StoreSentences(list sentence.List, model *parsing.Model) []Sentence {
 	var stored []Sentence
 	for _, s := range list {
-		one := Sentence{
-			Tokens: s.Given.Tokens, Format: s.Given.Format, File: s.File, Line: s.Line, Title: s.Title, About: s.About,
-			Edits: s.Edits, Notes: s.Notes, Typed: s.Typed, FromTraining: s.FromTraining, Broken: s.Broken,
-		}
+		one := Sentence{Tokens: s.Given.Tokens, Format: s.Given.Format, File: s.File, Line: s.Line, Extras: s.Extras}
 		if s.Given.Gold != nil {
 			one.Tokens, one.Gold = nil, s.Given.Gold.String()
 		}
@@ -57,10 +54,7 @@ func RestoreSentences(stored []Sentence) (sentence.List, error) {
 		if words == 0 || words != len(given.Tokens) || s.FromTraining && given.Gold == nil {
 			return nil, fmt.Errorf("the words of sentence %d are damaged", i+1)
 		}
-		list[i] = &sentence.Sentence{
-			Sentence: current, Given: given, Title: s.Title, About: s.About,
-			Edits: s.Edits, Notes: s.Notes, Typed: s.Typed, FromTraining: s.FromTraining, Broken: s.Broken,
-		}
+		list[i] = &sentence.Sentence{Sentence: current, Given: given, Extras: s.Extras}
 	}
 	return list, nil
 }
@@ -84,7 +78,7 @@ func withGold(in input.Sentence, brackets string) (input.Sentence, error) {
 	if err != nil {
 		return in, err
 	}
-	return sentence.FromTree(gold), nil
+	return input.FromTree(gold), nil
 }
 
 // StoreCursor returns a cursor as it is stored.

@@ -15,7 +15,6 @@ import (
 
 	"github.com/beamscope/beamscope/internal/plumbing/textfile"
 	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
-	"github.com/beamscope/beamscope/sessions/export"
 	"github.com/beamscope/beamscope/sessions/internal/sentence"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -101,32 +100,19 @@ func (f *Files) Save(path string, inputs []string, session Session) (kept string
 	if path == "" {
 		return "", errors.New("give a file to save to, as in `save pp-errors.json`")
 	}
-	session = session.From(FolderOf(path))
+	session = session.From(folderOf(path))
 	data, err := session.encode()
 	if err != nil {
 		return "", err
 	}
-	if kept, err = f.write(path, inputs, sessionForm, data); err == nil {
+	if kept, err = f.Write(path, inputs, sessionForm, data); err == nil {
 		f.Session, f.Unsaved = path, false
 	}
 	return kept, err
 }
 
-// Export writes data in one of the forms of export.
-func (f *Files) Export(path string, inputs []string, form export.Form, data []byte) (kept string, err error) {
-	return f.write(path, inputs, string(form), data)
-}
-
-// ExportTreebank writes a tree on each line. It may take the place of a treebank that the session reads.
-func (f *Files) ExportTreebank(path string, inputs, lines []string) (kept string, err error) {
-	if textfile.HasContent(path) && trees.IsTreebankFile(path) {
-		inputs = nil
-	}
-	return f.write(path, inputs, "treebank", []byte(strings.Join(lines, "\n")+"\n"))
-}
-
-// write writes a file, and remembers it.
-func (f *Files) write(name string, inputs []string, form string, data []byte) (kept string, err error) {
+// Write writes a file in some form, and remembers it.
+func (f *Files) Write(name string, inputs []string, form string, data []byte) (kept string, err error) {
 	path := absolute(name)
 	target := wholefile.Target{Path: name, Inputs: inputs, Reads: trees.IsTreebankFile, Tell: func(note string) { kept = note }}
 	isThere := func(own ownFile) bool { return own.path == path }
@@ -161,8 +147,8 @@ func writeFile(target wholefile.Target, data []byte) (wholefile.Stamp, error) {
 	return wholefile.StampFor(data), target.Write(data)
 }
 
-// FolderOf returns the folder that the paths in a file start from. For a kept file, that is where it was written.
-func FolderOf(path string) string {
+// folderOf returns the folder that the paths in a file start from. For a kept file, that is where it was written.
+func folderOf(path string) string {
 	folder := filepath.Dir(path)
 	if whole, _ := filepath.Abs(folder); filepath.Base(whole) == wholefile.KeptFolder {
 		return filepath.Join(folder, "..")

@@ -19,15 +19,21 @@ import (
 // A Sentence is an input, and what the user has added to it. Once in a List it is never changed, only replaced.
 type Sentence struct {
 	input.Sentence
-	Given        input.Sentence // as it came, before any gold tree was adopted
-	Title, About string
-	Edits        branch.Edits
-	Notes        []Note
-	FromTraining bool        // it was opened from the training data, and is no part of the corpus
-	Typed        bool        // it was added in the session
-	Broken       *cases.Rule // the first that the parser breaks, if it is a case
+	Given input.Sentence // as it came, before any gold tree was adopted
+	Extras
 
 	corrections []correction
+}
+
+// Extras are what a sentence has besides its input. A saved session stores them as they are.
+type Extras struct {
+	Title        string       `json:"title,omitempty"`
+	About        string       `json:"about,omitempty"`
+	Edits        branch.Edits `json:"branch,omitempty"`
+	Notes        []Note       `json:"notes,omitempty"`
+	Typed        bool         `json:"typed,omitempty"`    // it was added in the session
+	FromTraining bool         `json:"visiting,omitempty"` // it was opened from the training data, and is no part of the corpus
+	Broken       *cases.Rule  `json:"broken,omitempty"`   // the first that the parser breaks, if it is a case
 }
 
 // A correction is what the sentence was before an edit of its gold tree, and how many what-ifs it had.
@@ -46,11 +52,6 @@ type Note struct {
 // New returns a sentence to which nothing has been added.
 func New(in input.Sentence) *Sentence { return &Sentence{Sentence: in, Given: in} }
 
-// FromTree returns the input that has a tree's words, and that tree as gold.
-func FromTree(gold *trees.Tree) input.Sentence {
-	return input.Sentence{Tokens: gold.Tokens(), Gold: gold}
-}
-
 // Adopted reports whether the gold tree is the user's choice.
 func (s *Sentence) Adopted() bool { return s.Gold != s.Given.Gold }
 
@@ -64,7 +65,7 @@ func (s *Sentence) WithInput(in input.Sentence) *Sentence {
 
 // Corrected returns the sentence with an edited gold tree.
 func (s *Sentence) Corrected(gold *trees.Tree) *Sentence {
-	changed := s.WithInput(FromTree(gold))
+	changed := s.WithInput(input.FromTree(gold))
 	changed.corrections = append(slices.Clip(s.corrections), correction{s.Sentence, len(s.Edits)})
 	return changed
 }
@@ -155,7 +156,7 @@ func NewList(inputs []input.Sentence) List {
 		return list
 	}
 	for _, example := range examples.All() {
-		s := New(FromTree(example.Tree))
+		s := New(input.FromTree(example.Tree))
 		s.Title, s.About = example.Title, example.Note
 		list = append(list, s)
 	}

@@ -52,26 +52,12 @@ func (t *Data) Sentence(number int) input.Sentence { return t.sentences[number-1
 
 // Sentences returns all of the data, or nil if there is none.
 func (t *Data) Sentences(ctx context.Context) ([]input.Sentence, error) {
-	if !t.Given() {
-		return nil, nil
-	}
-	if err := t.Read(ctx); err != nil {
-		return nil, err
-	}
-	return t.sentences, nil
-}
-
-// Read reads the treebank, unless that is done already.
-func (t *Data) Read(ctx context.Context) error {
-	if !t.Given() {
-		return errors.New("to look in the training data, start with `beamscope debug --train TREEBANK`")
-	}
 	if err := t.reading.Acquire(ctx, 1); err != nil {
-		return err
+		return nil, err
 	}
 	defer t.reading.Release(1)
 	if t.sentences != nil {
-		return nil
+		return t.sentences, nil
 	}
 	var sentences []input.Sentence
 	options := input.Options{Format: input.Trees, Encoding: t.options.Encoding, SkipBad: t.options.SkipBad}
@@ -79,16 +65,16 @@ func (t *Data) Read(ctx context.Context) error {
 		before := len(sentences)
 		for sentence, err := range input.Read(path, options) {
 			if err != nil || ctx.Err() != nil {
-				return errors.Join(err, ctx.Err())
+				return nil, errors.Join(err, ctx.Err())
 			}
 			sentences = append(sentences, sentence)
 		}
 		if len(sentences) == before {
-			return fmt.Errorf("%s: there are no trees in it", path)
+			return nil, fmt.Errorf("%s: there are no trees in it", path)
 		}
 	}
 	t.sentences = t.withoutDebugged(sentences)
-	return nil
+	return t.sentences, nil
 }
 
 // withoutDebugged leaves out the files that are being debugged, which would be evidence for themselves, unless they are all there is.
@@ -113,10 +99,8 @@ func (t *Data) withoutDebugged(sentences []input.Sentence) []input.Sentence {
 
 // Indexed returns the data as package why takes it, or nil if there is none.
 func (t *Data) Indexed(ctx context.Context, style readings.Style) (*why.Training, error) {
-	if !t.Given() {
-		return nil, nil
-	}
-	if err := t.Read(ctx); err != nil {
+	sentences, err := t.Sentences(ctx)
+	if sentences == nil {
 		return nil, err
 	}
 	if err := t.indexing.Acquire(ctx, 1); err != nil {
@@ -124,7 +108,7 @@ func (t *Data) Indexed(ctx context.Context, style readings.Style) (*why.Training
 	}
 	defer t.indexing.Release(1)
 	if t.indexed == nil {
-		t.indexed = why.NewTraining(t.sentences, style)
+		t.indexed = why.NewTraining(sentences, style)
 	}
 	return t.indexed, nil
 }

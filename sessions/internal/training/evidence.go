@@ -20,8 +20,8 @@ import (
 
 // tag gives the trees the tags that a sentence that opens from the treebank will have.
 func (t *Data) tag(ctx context.Context, parser *parsing.Parser) ([]*trees.Tree, error) {
-	if err := t.Read(ctx); err != nil {
-		return nil, err
+	if sentences, err := t.Sentences(ctx); sentences == nil {
+		return nil, cmp.Or(err, errors.New("to look in the training data, start with `beamscope debug --train TREEBANK`"))
 	}
 	if err := t.tagging.Acquire(ctx, 1); err != nil {
 		return nil, err

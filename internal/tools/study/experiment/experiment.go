@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/beamscope/beamscope/internal/plumbing/lists"
+	"github.com/beamscope/beamscope/internal/plumbing/parallel"
 	"github.com/beamscope/beamscope/parsing"
 	"github.com/beamscope/beamscope/parsing/input"
 	"github.com/beamscope/beamscope/trees"
@@ -178,13 +179,7 @@ func (e *Experiment) parseTest(ctx context.Context, r row, options parsing.Optio
 	if err != nil {
 		return err
 	}
-	sentences := func(yield func(input.Sentence, error) bool) {
-		for _, tree := range e.Test.Trees {
-			if !yield(input.Sentence{Tokens: tree.Tokens(), Gold: tree, Format: input.Trees}, nil) {
-				return
-			}
-		}
-	}
+	sentences := parallel.Slice(lists.Map(e.Test.Trees, input.FromTree))
 	var parses bytes.Buffer
 	progress := e.progress(r.name)
 	for parsed, err := range parser.ParseAll(ctx, sentences, 1, nil) {

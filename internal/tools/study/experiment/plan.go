@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -122,9 +123,5 @@ func words(bank []*trees.Tree) (total int) {
 }
 
 func namesOf(rows []row) []string {
-	names := make([]string, len(rows))
-	for i, r := range rows {
-		names[i] = r.name
-	}
-	return names
+	return lists.Map(rows, func(r row) string { return r.name })
 }

@@ -134,7 +134,7 @@ func isWrong(c parseval.Comparison) bool { return len(c.Missing)+len(c.Extra) > 
 // sentence returns an outcome for each point. If any point refuses the sentence it
 // returns none, so that all the points cover the same sentences.
 func (s *Sweep) sentence(ctx context.Context, gold *trees.Tree) ([]outcome, error) {
-	tokens, err := s.parsers[0].TagSentence(ctx, input.Sentence{Tokens: gold.Tokens(), Gold: gold})
+	tokens, err := s.parsers[0].TagSentence(ctx, input.FromTree(gold))
 	if err != nil {
 		return nil, err
 	}
