@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -114,7 +115,7 @@ func (in Inquiry) cuts(tree *trees.Tree) (all []cut) {
 		}
 		for _, run := range in.optional(phrase, head) {
 			if first := phrase.Children[run.Start]; !first.Contains(in.mistake.Span) {
-				add(fmt.Sprint("without ", run.Len()), first, replaced(tree, phrase, in.without(phrase, run)))
+				add(fmt.Sprint("without ", run.Len()), first, replaced(tree, phrase, in.without(phrase, run, pairs)))
 			}
 		}
 	})
@@ -201,9 +202,10 @@ func (in Inquiry) isPunctuation(node *trees.Tree) bool {
 }
 
 // without returns a phrase without a run of its children, and without the marks that set those off.
-func (in Inquiry) without(phrase *trees.Tree, run trees.Span) *trees.Tree {
+func (in Inquiry) without(phrase *trees.Tree, run trees.Span, pairs []markPair) *trees.Tree {
 	children := phrase.Children
-	if run.Start > 0 && run.End < len(children) && isAny(children[run.Start-1], "-LRB- `` \"") && isAny(children[run.End], `-RRB- '' "`) {
+	if run.Start > 0 && run.End < len(children) && children[run.Start-1].IsLeaf() && children[run.End].IsLeaf() &&
+		slices.Contains(pairs, markPair{children[run.Start-1].Start, children[run.End].Start}) {
 		run.Start, run.End = run.Start-1, run.End+1
 	}
 	if run.Start > 0 && isAny(children[run.Start-1], ", : $,") {
@@ -220,7 +222,8 @@ func (in Inquiry) without(phrase *trees.Tree, run trees.Span) *trees.Tree {
 	return &trees.Tree{Label: phrase.Label, Children: rest, Span: phrase.Span}
 }
 
-var openers = map[string]string{")": "(", "]": "[", "''": "``", "”": "“", `"`: `"`}
+// openers has the partner of each closing mark, as a word or as a tag.
+var openers = map[string]string{")": "(", "]": "[", "''": "``", "”": "“", `"`: `"`, "-RRB-": "-LRB-"}
 
 // A markPair has the positions of two quotation marks or parentheses that belong together.
 type markPair struct{ opening, closing int }
@@ -228,10 +231,14 @@ type markPair struct{ opening, closing int }
 func pairedMarks(tokens []trees.Token) (pairs []markPair) {
 	open := map[string][]int{}
 	for at, token := range tokens {
-		opener := openers[token.Word]
+		mark := token.Word
+		if openers[mark] == "" && !slices.Contains(slices.Collect(maps.Values(openers)), mark) {
+			mark = token.Tag // which stands for the rarer spellings, such as { and a single quote
+		}
+		opener := openers[mark]
 		waiting := open[opener]
 		if len(waiting) == 0 {
-			open[token.Word] = append(open[token.Word], at)
+			open[mark] = append(open[mark], at)
 			continue
 		}
 		pairs, open[opener] = append(pairs, markPair{waiting[len(waiting)-1], at}), waiting[:len(waiting)-1]
