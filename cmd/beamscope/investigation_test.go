@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -55,17 +56,21 @@ func TestInvestigation(t *testing.T) {
 	}
 }
 
-// A plainCommand has nothing for a shell to do but to split it into words, and to open its input.
-var plainCommand = regexp.MustCompile(`^beamscope ([\w ./\n-]|'[^']*'| < )*$`)
+// A plainCommand has nothing for a shell to do but to split it into words, and to open its input or its output.
+var plainCommand = regexp.MustCompile(`^beamscope ((?:[\w ./-]|'[^']*'| < )*?)(?: > (\S+))?\n$`)
 
 // runTyped runs a line from a guide, which must succeed, and returns all that it wrote.
 func runTyped(t *testing.T, dir, line string) string {
 	t.Helper()
 	var output strings.Builder
-	words, err := shellquote.Split(line)
+	var err error
 	status := 0
-	if err == nil && plainCommand.MatchString(line) && words[1] != "train" { // which records the process's arguments
-		status, err = runHere(dir, words[1:], &output, &output)
+	// Training records its process's arguments.
+	if plain := plainCommand.FindStringSubmatch(line); plain != nil && !strings.HasPrefix(plain[1], "train") {
+		words, _ := shellquote.Split(plain[1]) // its quotes are paired
+		if status, err = runHere(dir, words, &output, &output); plain[2] != "" {
+			err = errors.Join(err, os.WriteFile(filepath.Join(dir, plain[2]), []byte(output.String()), 0o644))
+		}
 	} else {
 		shell := exec.CommandContext(t.Context(), "sh", "-c", line)
 		shell.Dir, shell.Stdout, shell.Stderr = dir, &output, &output
