@@ -151,6 +151,8 @@ func (d *driver) await(wanted func() bool) {
 		d.deliver(worker.Changed{})
 		d.settle()
 	}
+	d.deliver(worker.Changed{}) // the work may have ended between two panes of that screen
+	d.settle()
 }
 
 var namedKeys = map[string]tea.KeyType{

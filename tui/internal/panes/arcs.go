@@ -38,13 +38,14 @@ func ArcStrips(figure draw.ArcFigure, width, word int) (lines []text.Line, start
 }
 
 // Arcs draws as much of a figure as fits, round the words that are wanted. Scrolling moves along the sentence.
-// A pane that has the screen to itself has all of the figure, in strips.
+// A pane that has the screen to itself has all of the figure, in strips, unless those would be too narrow to follow.
 func (c Canvas) Arcs(d Drawing, figure draw.ArcFigure, wanted ...int) Drawing {
 	last := len(figure.Words) - 1
 	centre := min(wanted[0], last)
 	if c.Whole {
-		lines, start := ArcStrips(figure, c.Width, centre)
-		return c.Scrolled(d, lines, start)
+		if lines, start := ArcStrips(figure, c.Width, centre); len(lines) <= c.Height || c.Width >= FullWidth-2*margin {
+			return c.Scrolled(d, lines, start)
+		}
 	}
 	fits := func(part draw.ArcFigure) bool {
 		picture := part.Layout()
@@ -144,12 +145,12 @@ func wordInQuestion(figure draw.ArcFigure) int {
 	return 0
 }
 
-// arcTree draws a dependency tree. Under its words are the arcs that only the tree behind it has.
+// arcTree draws a dependency tree. Under its words are the arcs that only the other tree has.
 func (c Canvas) arcTree(d Drawing, tree pane.Tree) Drawing {
 	figure := arcFigure(tree)
-	if c.behind != nil {
-		if under := otherArcs(tree, *c.behind); under != nil {
-			figure.Strokes, d.Aside = append(figure.Strokes, under...), JoinAsides(d.Aside, c.behind.Title+" below")
+	if c.other != nil {
+		if under := otherArcs(tree, *c.other); under != nil {
+			figure.Strokes, d.Aside = append(figure.Strokes, under...), JoinAsides(d.Aside, c.other.Title+" below")
 		}
 	}
 	if lines, _ := ArcStrips(figure, c.Width, 0); len(lines) <= c.Height {

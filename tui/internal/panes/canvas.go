@@ -23,7 +23,7 @@ type Canvas struct {
 	name        pane.Name
 	orientation orientation // that the tree beside it needs
 	arcRows     int         // that the tallest dependency tree beside it needs
-	behind      *pane.Tree  // that takes turns with it
+	other       *pane.Tree  // that its tree is compared with
 	status      pane.Status
 }
 

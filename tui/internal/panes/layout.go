@@ -96,6 +96,9 @@ func (b Box) Around(title text.Line, d Drawing) []text.Line {
 	return text.ToHeight(lines, b.Height)
 }
 
+// counterparts pairs the trees that are compared.
+var counterparts = map[pane.Name]pane.Name{pane.TreePane: pane.ReferencePane, pane.ReferencePane: pane.TreePane}
+
 // DrawRow draws panes that stand side by side, each on its canvas. Trees among them lie the same way.
 func DrawRow(screen pane.Screen, slots []Slot, canvases []Canvas) []Drawing {
 	shared, arcRows := upright, 0
@@ -110,10 +113,8 @@ func DrawRow(screen pane.Screen, slots []Slot, canvases []Canvas) []Drawing {
 	for i, slot := range slots {
 		c := canvases[i]
 		c.name, c.orientation, c.arcRows, c.status = slot.Name, shared, arcRows, screen.Status
-		for _, name := range slot.Behind {
-			if tree, ok := screen.Panes[name].(pane.Tree); ok {
-				c.behind = &tree
-			}
+		if tree, ok := screen.Panes[counterparts[slot.Name]].(pane.Tree); ok {
+			c.other = &tree
 		}
 		drawings[i] = c.Draw(screen.Panes[slot.Name])
 	}
