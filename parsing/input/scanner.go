@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/beamscope/beamscope/internal/plumbing/limit"
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
@@ -56,6 +58,9 @@ func (s *scanner) next(separates func(rune) bool) (field, error) {
 			f.text, f.tooLong, f.marked = limit.Shorten(text.String()), text.Len() > limit.TokenSize, true
 			return f, nil
 		}
+		if run := s.plainRun(separates); text.Len() <= limit.TokenSize {
+			text.Write(run)
+		}
 		r, _, err := s.text.ReadRune()
 		switch {
 		case errors.Is(err, io.EOF):
@@ -81,6 +86,22 @@ func (s *scanner) next(separates func(rune) bool) (field, error) {
 			text.WriteRune(r)
 		}
 	}
+}
+
+// plainRun takes the waiting ASCII up to the next separator, far faster than rune by rune. A mark may start anywhere, so none is sought then.
+func (s *scanner) plainRun(separates func(rune) bool) []byte {
+	if s.seeksMarks {
+		return nil
+	}
+	run, _ := s.text.Peek(s.text.Buffered())
+	if end := slices.IndexFunc(run, func(b byte) bool { return b >= utf8.RuneSelf || b == '\n' || separates(rune(b)) }); end >= 0 {
+		run = run[:end]
+	}
+	if s.at.column += len(run); s.copy != nil && s.copy.Len() < limit.LineSize {
+		s.copy.Write(run)
+	}
+	_, _ = s.text.Discard(len(run)) // it cannot fail within the buffer
+	return run
 }
 
 // line passes the fields of the next line to take, or returns io.EOF after the last.
