@@ -8,6 +8,7 @@
 package parsing
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -132,6 +133,23 @@ func (m *Model) Precision() Precision {
 		return frozen.Precision()
 	}
 	return ""
+}
+
+// Foresee has the pretrained encoder, if there is one, read together some sentences that are about to be
+// parsed one by one. That changes no result. An empty word is one that a contract.Mask will hide.
+func (m *Model) Foresee(ctx context.Context, sentences [][]string) error {
+	const longest = 200 // such a sentence fills a batch on its own
+	if m.Precision() == "" || len(sentences) == 0 || len(sentences[0]) > longest {
+		return nil
+	}
+	known := make([][]string, len(sentences))
+	for i, words := range sentences {
+		for _, word := range words {
+			known[i] = append(known[i], cmp.Or(m.file.Brackets.Known(word), pretrained.Mask))
+		}
+	}
+	_, err := m.file.Frozen().VectorsOf(ctx, known)
+	return err
 }
 
 // WithPrecision returns the model with its pretrained encoder, if it has one, at a precision.

@@ -204,6 +204,20 @@ func TestAPretrainedModelParsesAlikeInAnyGroup(t *testing.T) {
 	if totals[0] == totals[1] {
 		t.Error("the precision changes no score")
 	}
+
+	// The encoder stops with its context, so only a sentence that it has read already can be tagged then.
+	model, words := must(parsing.Read(file)), trees.Words(bank[1].Tokens())
+	over, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := model.Foresee(t.Context(), [][]string{trees.Words(bank[0].Tokens()), words}); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := must(model.Lexicon().Doubts(over, words)), must(must(parsing.Read(file)).Lexicon().Doubts(t.Context(), words)); !slices.Equal(got, want) {
+		t.Errorf("a foreseen sentence has the tags %v, and not %v", got, want)
+	}
+	if _, err := model.Lexicon().Doubts(over, words[1:]); !errors.Is(err, context.Canceled) {
+		t.Errorf("an unforeseen sentence gave %v", err)
+	}
 }
 
 func TestAModelNeedsTheVeryEncoderThatItNames(t *testing.T) {

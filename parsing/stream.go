@@ -10,7 +10,6 @@ import (
 	"github.com/beamscope/beamscope/internal/plumbing/parallel"
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/input"
-	"github.com/beamscope/beamscope/parsing/internal/tagger"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -142,19 +141,14 @@ func (p *Parser) encodeTogether(ctx context.Context, group []input.Sentence) err
 	if file.Frozen() == nil || len(group) == 1 {
 		return nil
 	}
-	var sentences, untagged [][]trees.Token
+	var sentences [][]trees.Token
 	for _, s := range group {
-		if len(s.Tokens) == 0 || s.Cut != nil || p.checkSize(s.Tokens, p.options.Beam) != nil {
-			continue
-		}
-		tokens := p.givenTokens(s)
-		if sentences = append(sentences, tokens); slices.ContainsFunc(tokens, func(t trees.Token) bool { return t.Tag == "" }) {
-			untagged = append(untagged, tagger.WithTags(p.lookup().known(tokens), make([]string, len(tokens))))
+		if len(s.Tokens) > 0 && s.Cut == nil && p.checkSize(s.Tokens, p.options.Beam) == nil {
+			sentences = append(sentences, p.givenTokens(s))
 		}
 	}
-	if err := file.Shared().Prepare(ctx, untagged, p.options.Threads); err != nil {
-		return err
-	}
+	// One thread's sentences must not push out another's before they are used.
+	file.Shared().Reserve(p.options.Threads * len(slices.Concat(sentences...)))
 	sentences, err := p.fillAllTags(ctx, sentences, true)
 	if err != nil {
 		return err
@@ -162,7 +156,8 @@ func (p *Parser) encodeTogether(ctx context.Context, group []input.Sentence) err
 	for i, tokens := range sentences {
 		sentences[i] = p.lookup().known(tokens)
 	}
-	return file.Shared().Prepare(ctx, sentences, p.options.Threads)
+	_, err = file.Shared().EncodeAll(ctx, sentences)
+	return err
 }
 
 // An answer is a sentence's parses, or the error that ends the stream there.

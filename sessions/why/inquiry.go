@@ -36,8 +36,10 @@ type Case struct {
 // A Parser is what made a Case's parse.
 type Parser struct {
 	// Again parses the sentence with some edits. It returns nil if the parser refuses them, or finds no tree.
-	Again  func(ctx context.Context, edits []Edit) (*trees.Tree, error)
-	Tokens []trees.Token // as it read them
+	Again func(ctx context.Context, edits []Edit) (*trees.Tree, error)
+	// Foresee is told of some sentences that are about to be read, as parsing.Model's is.
+	Foresee func(ctx context.Context, sentences [][]string) error
+	Tokens  []trees.Token // as it read them
 	// Target returns a bracket as scoring sees it. With no label, it stands for a bracket with any.
 	Target func(parseval.Bracket) (contract.Target, error)
 

@@ -159,6 +159,9 @@ func (in *Inquiry) measureInfluence(ctx context.Context) error {
 // mostHidden bounds the words whose influence is measured, since each costs two readings of the sentence.
 const mostHidden = 200
 
+// hiddenTogether is how many of those readings a pretrained encoder makes in one batch.
+const hiddenTogether = 8
+
 // Influence hides each word, and each tag, from the networks in turn, and measures what that takes from the
 // margin of one derivation over another. In a very long sentence it keeps to the words round a position.
 func (c *Case) Influence(ctx context.Context, ours, theirs []string, around int) (Influence, error) {
@@ -182,15 +185,24 @@ func (c *Case) Influence(ctx context.Context, ours, theirs []string, around int)
 		return influence, err
 	}
 	start := max(0, min(around-mostHidden/2, len(tokens)-mostHidden))
+	var hidings []Edit
 	for i := start; i < min(start+mostHidden, len(tokens)); i++ {
-		withoutWord, wordErr := margin(&contract.Mask{Position: i})
-		withoutTag, tagErr := margin(&contract.Mask{Position: i, Tag: true})
-		switch err := cmp.Or(wordErr, tagErr); {
-		case err == nil:
-			row := &influence.Words[i]
-			row.Delta, row.TagDelta, row.Measured = whole-withoutWord, whole-withoutTag, true
-		case !errors.Is(err, contract.ErrNoDerivation): // an outside scorer may bar an action once a word is hidden
+		hidings = append(hidings, replace(i, ""))
+	}
+	for batch := range slices.Chunk(hidings, hiddenTogether) {
+		if err := c.foresee(ctx, batch...); err != nil {
 			return influence, err
+		}
+		for _, hiding := range batch {
+			withoutWord, wordErr := margin(&contract.Mask{Position: hiding.At})
+			withoutTag, tagErr := margin(&contract.Mask{Position: hiding.At, Tag: true})
+			switch err := cmp.Or(wordErr, tagErr); {
+			case err == nil:
+				row := &influence.Words[hiding.At]
+				row.Delta, row.TagDelta, row.Measured = whole-withoutWord, whole-withoutTag, true
+			case !errors.Is(err, contract.ErrNoDerivation): // an outside scorer may bar an action once a word is hidden
+				return influence, err
+			}
 		}
 	}
 	if len(tokens) > mostHidden {

@@ -136,7 +136,8 @@ func withParser(c *Case, reading string, whatIfs ...string) *Case {
 	tokens[0].Tag, tokens[3].Tag = "NNP", "NNP"
 	c.Parse = c.Parse.WithTokens(tokens)
 	c.Parser = &Parser{
-		Tokens: tokens, Beam: 1, Lexicon: fewWords{"dumplings"}, TakesTag: func(string) bool { return true },
+		Foresee: func(context.Context, [][]string) error { return nil },
+		Tokens:  tokens, Beam: 1, Lexicon: fewWords{"dumplings"}, TakesTag: func(string) bool { return true },
 		Again: func(_ context.Context, edits []Edit) (*trees.Tree, error) {
 			return soup(choose(slices.Contains(whatIfs, commands(edits)), reading, high)), nil
 		},

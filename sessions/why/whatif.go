@@ -53,6 +53,16 @@ func (c *Case) again(ctx context.Context, edits ...Edit) (*trees.Tree, error) {
 	return tree, nil
 }
 
+// foresee lets the parser read the sentence with each of some words replaced, all in one batch.
+func (c *Case) foresee(ctx context.Context, replacements ...Edit) error {
+	sentences := make([][]string, len(replacements))
+	for i, e := range replacements {
+		sentences[i] = trees.Words(c.Parser.Tokens)
+		sentences[i][e.At] = e.Name
+	}
+	return c.Parser.Foresee(ctx, sentences)
+}
+
 // mends is the one operation behind every what-if: parse again with these edits, and see if the mistake is gone.
 func (in *Inquiry) mends(ctx context.Context, edits ...Edit) (bool, error) {
 	tree, err := in.again(ctx, edits...)
@@ -278,6 +288,9 @@ func (in *Inquiry) commonWords(ctx context.Context) (string, []Edit, error) {
 	for _, at := range in.rareWords(tokens) {
 		var menders []string
 		words := in.standIns(tokens[at])
+		if err := in.foresee(ctx, replace(at, words[0]), replace(at, words[1])); err != nil {
+			return "", nil, err
+		}
 		// It gives up if the first two fail, since the other three then seldom all mend it.
 		for i := 0; len(menders) < standInsNeeded && len(menders)+len(words)-i >= standInsNeeded && (i < 2 || menders != nil); i++ {
 			if mends, err := in.mends(ctx, replace(at, words[i])); err != nil {

@@ -9,7 +9,6 @@ import (
 	"github.com/beamscope/beamscope/parsing/contract"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
 	"github.com/beamscope/beamscope/parsing/manifest"
-	"github.com/beamscope/beamscope/trees"
 )
 
 // The entries of a corrector.
@@ -29,7 +28,7 @@ func (f *File) Tag(ctx context.Context, words []string) ([]string, error) {
 	return tags[0], nil
 }
 
-// TagAll is Tag for several sentences. With a corrector it is faster.
+// TagAll is Tag for several sentences. With a network it is faster.
 func (f *File) TagAll(ctx context.Context, sentences [][]string) ([][]string, error) {
 	tags := make([][]string, len(sentences))
 	if f.shared == nil && f.corrector == nil && len(f.Amendments) == 0 {
@@ -56,39 +55,26 @@ func (f *File) Doubts(ctx context.Context, sentences ...[]string) ([][]contract.
 
 // Drafts is Doubts without the Amendments. They come from the corrector or the tagger head if the model has one, and else from the perceptron.
 func (f *File) Drafts(ctx context.Context, sentences ...[]string) ([][]contract.TagDoubt, error) {
-	if f.corrector != nil && len(sentences) > 0 {
-		return f.correct(sentences)
-	}
-	doubts := make([][]contract.TagDoubt, len(sentences))
-	for i, words := range sentences {
-		if f.shared == nil {
-			doubts[i] = f.Tagger.Doubts(words)
-			continue
-		}
-		shared, err := f.shared.read()
-		if err == nil {
-			doubts[i], err = shared.Tag(ctx, words, f.Tagger.Tag)
-		}
+	switch {
+	case len(sentences) == 0:
+	case f.corrector != nil:
+		c, err := f.corrector()
 		if err != nil {
 			return nil, err
 		}
+		return c.Tag(sentences, f.Tagger.Tag), nil
+	case f.shared != nil:
+		shared, err := f.shared.read()
+		if err != nil {
+			return nil, err
+		}
+		return shared.Tag(ctx, sentences, f.Tagger.Tag)
+	}
+	doubts := make([][]contract.TagDoubt, len(sentences))
+	for i, words := range sentences {
+		doubts[i] = f.Tagger.Doubts(words)
 	}
 	return doubts, nil
-}
-
-func (f *File) correct(sentences [][]string) ([][]contract.TagDoubt, error) {
-	c, err := f.corrector()
-	if err != nil {
-		return nil, err
-	}
-	drafts := make([][]trees.Token, len(sentences))
-	for i, words := range sentences {
-		drafts[i] = make([]trees.Token, len(words))
-		for k, tag := range f.Tagger.Tag(words) {
-			drafts[i][k] = trees.Token{Word: words[k], Tag: tag}
-		}
-	}
-	return c.Correct(drafts), nil
 }
 
 // BestTags returns the first choice of each doubt.

@@ -36,9 +36,10 @@ const (
 	doubtfulLead = 8 // under which a tag is in doubt; it takes in as many right runners-up as the perceptron's does
 )
 
-// Correct returns the two best tags for each word of some drafts. A sentence's do not depend on the others.
-func (c *Corrector) Correct(drafts [][]trees.Token) [][]contract.TagDoubt {
+// Tag returns the two best tags for each word, given those of draft. A sentence's do not depend on the others.
+func (c *Corrector) Tag(sentences [][]string, draft func(words []string) []string) [][]contract.TagDoubt {
 	const batchWords = 400 // enough to pay for reading the weights, and few enough to stay in the cache
+	drafts := drafted(sentences, draft)
 	order := make([]int, len(drafts))
 	for i := range order {
 		order[i] = i

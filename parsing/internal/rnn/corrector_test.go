@@ -1,6 +1,7 @@
 package rnn
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -13,16 +14,17 @@ import (
 
 // trainedCorrector has learnt that a word after "They" is a verb if the dictionary says so. Every draft calls it a noun.
 // Of the words w0 to w59 the even ones are verbs, and it has met only the first 40.
-func trainedCorrector(t *testing.T) (_ *Corrector, drafts [][]trees.Token) {
+func trainedCorrector(t *testing.T) (_ *Corrector, sentences [][]string) {
 	d := Dictionary{}
 	var text [][]trees.Token
 	var corrections []Correction
 	for i := range 60 {
 		word := fmt.Sprint("w", i)
 		d.Add(word, []float64{float64(1 - i%2), 0})
-		drafts = append(drafts, []trees.Token{{Word: "They", Tag: "PRP"}, {Word: word, Tag: "NN"}})
-		if gold := []trees.Token{drafts[i][0], {Word: word, Tag: []string{"VBP", "NN"}[i%2]}}; i < 40 {
-			text, corrections = append(text, gold), append(corrections, Correction{drafts[i], gold})
+		sentences = append(sentences, []string{"They", word})
+		draft := drafted(sentences[i:], allNouns)[0]
+		if gold := []trees.Token{draft[0], {Word: word, Tag: []string{"VBP", "NN"}[i%2]}}; i < 40 {
+			text, corrections = append(text, gold), append(corrections, Correction{draft, gold})
 		}
 	}
 	c, trainer, err := NewCorrector(d, text, corrections, neural.Training{Epochs: 25})
@@ -30,27 +32,34 @@ func trainedCorrector(t *testing.T) (_ *Corrector, drafts [][]trees.Token) {
 	for trainer.Done() < trainer.Epochs() {
 		must(trainer.Epoch(t.Context(), nil))
 	}
-	return c, drafts
+	return c, sentences
+}
+
+func allNouns(words []string) (tags []string) {
+	for _, word := range words {
+		tags = append(tags, cmp.Or(map[string]string{"They": "PRP"}[word], "NN"))
+	}
+	return tags
 }
 
 func TestACorrectorTagsUnseenWordsByTheDictionary(t *testing.T) {
-	c, drafts := trainedCorrector(t)
+	c, sentences := trainedCorrector(t)
 	must(0, c.Check())
-	for i, doubts := range c.Correct(drafts) {
+	for i, doubts := range c.Tag(sentences, allNouns) {
 		if want := []string{"VBP", "NN"}[i%2]; doubts[0].Best != "PRP" || doubts[1].Best != want {
-			t.Errorf("%v gets %v, want %s", drafts[i], doubts, want)
+			t.Errorf("%v gets %v, want %s", sentences[i], doubts, want)
 		}
 	}
 }
 
 func TestACorrectionDoesNotDependOnItsBatch(t *testing.T) {
 	c, short := trainedCorrector(t)
-	drafts := [][]trees.Token{nil}
+	sentences := [][]string{nil}
 	for i := range 40 {
-		drafts = append(drafts, slices.Concat(short[i:i+1+i*7%20]...))
+		sentences = append(sentences, slices.Concat(short[i:i+1+i*7%20]...))
 	}
-	for i, together := range c.Correct(drafts) {
-		if alone := c.Correct(drafts[i : i+1])[0]; !reflect.DeepEqual(alone, together) {
+	for i, together := range c.Tag(sentences, allNouns) {
+		if alone := c.Tag(sentences[i:i+1], allNouns)[0]; !reflect.DeepEqual(alone, together) {
 			t.Errorf("sentence %d gets %v alone, and %v with others", i, alone, together)
 		}
 	}

@@ -84,8 +84,8 @@ func (f *Frozen) Keep(words []string, vectors neural.Vectors) {
 	f.vectors.put(wordsKey(words), len(words), vectors)
 }
 
-// vectorsOf encodes those of the sentences that are not kept, all together, and keeps them.
-func (f *Frozen) vectorsOf(ctx context.Context, sentences [][]string) ([]neural.Vectors, error) {
+// VectorsOf encodes those of the sentences that are not kept, all together, and keeps them.
+func (f *Frozen) VectorsOf(ctx context.Context, sentences [][]string) ([]neural.Vectors, error) {
 	return once(f.vectors, sentences, wordsKey, func(missing [][]string) ([]neural.Vectors, error) { return f.Encode(ctx, missing) })
 }
 

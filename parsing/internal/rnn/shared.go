@@ -66,37 +66,41 @@ func (s *Shared) Head(index int, l Linearization, tokens *vocab.Vocabulary) (*Mo
 
 // encode reads a sentence, once for all the heads that ask.
 func (s *Shared) encode(ctx context.Context, tokens []trees.Token, mask contract.Mask) (*neural.Encoding, error) {
-	encodings, err := s.encodeAll(ctx, [][]trees.Token{tokens}, mask)
+	encodings, err := s.encodeBatch(ctx, [][]trees.Token{tokens}, mask)
 	if err != nil {
 		return nil, err
 	}
 	return encodings[0], nil
 }
 
-// Prepare reads sentences that the heads are about to ask for. Together they cost less,
-// since the weights are fetched from memory once. So many threads do this at a time.
-func (s *Shared) Prepare(ctx context.Context, sentences [][]trees.Token, threads int) error {
-	// Each is read with tags and without, and one thread's must not push out another's before they are used.
-	room := 2*threads*len(slices.Concat(sentences...)) - recentWords
+// Reserve makes room to keep what has been read of so many words, each with its tag and without.
+func (s *Shared) Reserve(words int) {
+	room := 2*words - recentWords
 	if s.encodings.reserve(room); s.frozen != nil {
 		s.frozen.Reserve(room)
 	}
+}
+
+// EncodeAll reads some sentences, and keeps them for the heads. Together they cost less,
+// since the weights are fetched from memory once.
+func (s *Shared) EncodeAll(ctx context.Context, sentences [][]trees.Token) (encodings []*neural.Encoding, _ error) {
 	const batchWords = 200 // more would cost memory, and save no time
 	for len(sentences) > 0 {
 		n := 1
 		for words := len(sentences[0]); n < len(sentences) && words+len(sentences[n]) <= batchWords; n++ {
 			words += len(sentences[n])
 		}
-		if _, err := s.encodeAll(ctx, sentences[:n], noMask); err != nil {
-			return err
+		batch, err := s.encodeBatch(ctx, sentences[:n], noMask)
+		if err != nil {
+			return nil, err
 		}
-		sentences = sentences[n:]
+		encodings, sentences = append(encodings, batch...), sentences[n:]
 	}
-	return nil
+	return encodings, nil
 }
 
-// encodeAll takes a hidden word's letters away too, and a pretrained encoder reads its mask token there.
-func (s *Shared) encodeAll(ctx context.Context, sentences [][]trees.Token, mask contract.Mask) ([]*neural.Encoding, error) {
+// encodeBatch takes a hidden word's letters away too, and a pretrained encoder reads its mask token there.
+func (s *Shared) encodeBatch(ctx context.Context, sentences [][]trees.Token, mask contract.Mask) ([]*neural.Encoding, error) {
 	key := func(tokens []trees.Token) string { return fmt.Sprintf("%q%v", tokens, mask) }
 	return once(&s.encodings, sentences, key, func(missing [][]trees.Token) ([]*neural.Encoding, error) {
 		batch, words := make([]neural.Sentence, len(missing)), make([][]string, len(missing))
@@ -119,7 +123,7 @@ func (s *Shared) addVectors(ctx context.Context, batch []neural.Sentence, words 
 	if s.frozen == nil {
 		return nil
 	}
-	vectors, err := s.frozen.vectorsOf(ctx, words)
+	vectors, err := s.frozen.VectorsOf(ctx, words)
 	for i := range vectors {
 		if batch[i].Vectors = vectors[i]; len(vectors[i]) != neural.VectorBytes(len(words[i]), s.network.VectorLength()) {
 			return errors.New("the model is damaged: its network does not fit the layers of its pretrained encoder")

@@ -23,23 +23,30 @@ func (s *Shared) Tags() []string {
 	return tags
 }
 
-// Tag returns the tagger head's two best tags for each word. Over a pretrained encoder it reads
-// no tags. Otherwise it is too weak to do without, and corrects those that draft gives.
-func (s *Shared) Tag(ctx context.Context, words []string, draft func(words []string) []string) ([]contract.TagDoubt, error) {
-	tokens := make([]trees.Token, len(words))
-	for i, word := range words {
-		tokens[i].Word = word
+// Tag returns the tagger head's two best tags for each word of each sentence. Over a pretrained encoder
+// it reads no tags. Otherwise it is too weak to do without, and corrects those that draft gives.
+func (s *Shared) Tag(ctx context.Context, sentences [][]string, draft func(words []string) []string) ([][]contract.TagDoubt, error) {
+	if s.frozen != nil {
+		draft = func(words []string) []string { return make([]string, len(words)) }
 	}
-	if s.frozen == nil {
-		for i, tag := range draft(words) {
-			tokens[i].Tag = tag
+	encodings, err := s.EncodeAll(ctx, drafted(sentences, draft))
+	doubts := make([][]contract.TagDoubt, len(encodings))
+	for i, encoding := range encodings {
+		doubts[i] = doubtsOf(encoding.TagLogProbs(), s.vocabularies.Tags, closeOdds)
+	}
+	return doubts, err
+}
+
+// drafted returns each sentence's words with the tags that draft gives them.
+func drafted(sentences [][]string, draft func(words []string) []string) [][]trees.Token {
+	drafts := make([][]trees.Token, len(sentences))
+	for i, words := range sentences {
+		drafts[i] = make([]trees.Token, len(words))
+		for k, tag := range draft(words) {
+			drafts[i][k] = trees.Token{Word: words[k], Tag: tag}
 		}
 	}
-	encoding, err := s.encode(ctx, tokens, noMask)
-	if err != nil {
-		return nil, err
-	}
-	return doubtsOf(encoding.TagLogProbs(), s.vocabularies.Tags, closeOdds), nil
+	return drafts
 }
 
 // doubtsOf finds each word's two best tags, and spoils their log-probabilities. A lead under doubtful is close.

@@ -114,8 +114,8 @@ func (r *run) describeTaggerHead(ctx context.Context, v rnn.SharedVocabularies, 
 		return manifest.Component{}, err
 	}
 	_, right, err := r.tagDev(ctx, func(ctx context.Context, words []string) ([]string, error) {
-		doubts, err := shared.Tag(ctx, words, r.drafter.Tag)
-		return modelfile.BestTags(doubts), err
+		doubts, err := shared.Tag(ctx, [][]string{words}, r.drafter.Tag)
+		return modelfile.BestTags(slices.Concat(doubts...)), err
 	})
 	if err != nil {
 		return manifest.Component{}, err

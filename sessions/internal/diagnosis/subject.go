@@ -44,7 +44,7 @@ func (s Subject) Case(ctx context.Context) (*why.Case, error) {
 	if err == nil && c.Counts == nil {
 		c.Counts, err = d.Model.Counts()
 	}
-	c.Parser = &why.Parser{Again: s.again, Tokens: d.Tokens, Target: d.Target, Lexicon: d.Model.Lexicon()}
+	c.Parser = &why.Parser{Again: s.again, Foresee: d.Model.Foresee, Tokens: d.Tokens, Target: d.Target, Lexicon: d.Model.Lexicon()}
 	if d.Parser.Traits().Beam {
 		c.Parser.Beam = d.Beam()
 	}
