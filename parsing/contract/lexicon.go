@@ -17,7 +17,7 @@ type Lexicon interface {
 	Doubts(ctx context.Context, words []string) ([]TagDoubt, error)
 	// Uses returns how often the training data has a word, or UsesUnknown.
 	Uses(word string) int
-	// Common returns a few common words that mostly have a tag, commonest first. The caller must not change them.
+	// Common returns the common words that mostly have a tag, commonest first. The caller must not change them.
 	Common(tag string) []string
 }
 
@@ -36,7 +36,6 @@ type TagDoubt struct {
 // It leaves out the closed classes, and such words as "is" and "not", since those change a sentence's construction.
 func CommonWords(uses map[trees.Token]int) map[string][]string {
 	const (
-		kept          = 8
 		common        = 5
 		functionShare = 1000 // a word that is over one token in so many is a function word, in a large treebank
 		openShare     = 100  // an open class has one in so many of the words that come once
@@ -55,9 +54,7 @@ func CommonWords(uses map[trees.Token]int) map[string][]string {
 		return uses[t] < common || 3*uses[t] < 2*all || all > max(total/functionShare, 100) || openShare*onceByTag[t.Tag] < once || !isPlain
 	})
 	for _, token := range slices.SortedFunc(slices.Values(usable), commonestFirst) {
-		if len(words[token.Tag]) < kept {
-			words[token.Tag] = append(words[token.Tag], token.Word)
-		}
+		words[token.Tag] = append(words[token.Tag], token.Word)
 	}
 	return words
 }

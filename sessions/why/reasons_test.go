@@ -169,6 +169,14 @@ func TestTheReasonsThatAWhatIfShows(t *testing.T) {
 	}
 }
 
+func TestStandInsForADependentEndLikeIt(t *testing.T) {
+	token := trees.Token{Word: "dumplings", Tag: "NNS"}
+	c := &Case{Parse: trees.FromArcs([]trees.Token{token}, []trees.Arc{{Dependent: 1, Label: "root"}}), Parser: &Parser{Lexicon: fewWords{}}}
+	if got := c.standIns(token); !slices.Equal(got, []string{"things", "years", "days", "words", "people"}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestEveryReasonThatHoldsCanBeListed(t *testing.T) {
 	c := withParser(trainedOn(bank(45, 5)), low, "beam 4", "retag 3 NN")
 	var got []Reason

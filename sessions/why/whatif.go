@@ -98,7 +98,9 @@ func (in *Inquiry) trial(edits []Edit) (*Trial, string) {
 		return trial, text + "."
 	}
 	trial.F1, trial.WasF1 = new(after.F1()), new(in.compared.F1())
-	if *trial.F1 <= *trial.WasF1 {
+	if *trial.F1 == *trial.WasF1 {
+		return trial, fmt.Sprintf(in.Style.Params.Worded("%s, but breaks other brackets: F1 stays at %.1f."), text, *trial.F1)
+	} else if *trial.F1 < *trial.WasF1 {
 		return trial, fmt.Sprintf(in.Style.Params.Worded("%s, but breaks other brackets: F1 goes from %.1f to %.1f."), text, *trial.WasF1, *trial.F1)
 	}
 	return trial, fmt.Sprintf(in.Style.Params.Worded("%s: F1 goes from %.1f to %.1f."), text, *trial.WasF1, *trial.F1)
@@ -335,5 +337,16 @@ func (c *Case) standIns(token trees.Token) []string {
 		return nil
 	}
 	words := slices.DeleteFunc(slices.Clone(v.Common(token.Tag)), func(word string) bool { return strings.EqualFold(word, token.Word) })
+	if c.Parse.HasArcs() { // a universal tag does not tell "going" from "need", but the ending does
+		slices.SortStableFunc(words, func(a, b string) int { return sharedEnding(b, token.Word) - sharedEnding(a, token.Word) })
+	}
 	return words[:min(standInCount, len(words))]
+}
+
+// sharedEnding counts the letters that two words end with alike, up to three.
+func sharedEnding(a, b string) (letters int) {
+	for ending := []rune(a); letters < min(3, len(ending)) && strings.HasSuffix(b, string(ending[len(ending)-letters-1:])); {
+		letters++
+	}
+	return letters
 }

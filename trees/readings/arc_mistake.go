@@ -173,7 +173,13 @@ func (m Mistake) arcPicture(r reading) *trees.Tree {
 // arcReadings is Readings for a dependency tree.
 func (c Choice) arcReadings() (parse, gold, briefGold string) {
 	m, ours, theirs := c.mistake, c.parse.node, c.gold.node
-	quote := func(n *node) string { return trees.QuoteWord(m.gold.tokens, n.End) }
+	quote := func(n *node) string {
+		isTwin := func(other *node) bool { return other.word == n.word && other.Span != n.Span }
+		if slices.ContainsFunc([]*node{ours, ours.parent, theirs, theirs.parent}, isTwin) {
+			return fmt.Sprintf("%s (word %d)", trees.QuoteWord(m.gold.tokens, n.End), n.Start)
+		}
+		return trees.QuoteWord(m.gold.tokens, n.End)
+	}
 	describe := func(n *node, word string) string {
 		if n.parent.parent == nil {
 			return "makes " + word + " the root"

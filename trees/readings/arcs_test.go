@@ -53,6 +53,14 @@ func TestTheReadingsOfAnArcAreCounted(t *testing.T) {
 	}
 }
 
+func TestTwoWordsThatAreSpeltAlikeAreToldApart(t *testing.T) {
+	const start = "go/VERB/0:root home/ADV/1:advmod "
+	parse, gold, _ := arcMistakes(arcTree(start+"go/VERB/1:conj"), arcTree(start+"go/VERB/2:conj"))[0].Choices()[0].Readings()
+	if parse != "hangs “go” (word 2) on “go” (word 0) as conj" || gold != "hangs “go” (word 2) on “home” as conj" {
+		t.Errorf("got %q and %q", parse, gold)
+	}
+}
+
 func TestToMendOneMistakeOfArcsLeavesATreeAndTheOthers(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		draw := func() *trees.Tree {
