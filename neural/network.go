@@ -67,6 +67,10 @@ func (n *Network) refresh() {
 	}
 }
 
+// Round makes the network multiply by its weights in 8 bits, wherever that is faster on this processor.
+// Its scores change a little, but still do not depend on their batch. Nothing else may be using it.
+func (n *Network) Round() { n.layers.Round() }
+
 // Architecture returns the network's sizes.
 func (n *Network) Architecture() Architecture { return n.architecture.clone() }
 

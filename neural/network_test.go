@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/beamscope/beamscope/neural/internal/kernel"
 )
 
 // tinyShared has every part that a network can have.
@@ -159,6 +161,33 @@ func TestAResumedJointRunEndsOnTheSameBits(t *testing.T) {
 		if err := start(change).Restore(checkpoint); err == nil {
 			t.Errorf("a checkpoint was taken up with other %s", name)
 		}
+	}
+}
+
+func TestARoundedNetworkTagsNearlyAsBeforeInAnyBatch(t *testing.T) {
+	if !kernel.QuantizedIsFast() {
+		t.Skip("this processor keeps to floats")
+	}
+	a := tinyShared()
+	a.Encoder.Width = 128
+	n := newNetwork(t, a)
+	var sentences []Sentence
+	for _, example := range jointBatch(a, 5, 1, 9, 2, 7, 3, 4) {
+		sentences = append(sentences, example.Sentence)
+	}
+	inFloats := n.TagLogProbs(sentences)
+	n.Round()
+	worst := 0.0
+	for i, together := range n.TagLogProbs(sentences) {
+		if alone := n.Encode(sentences[i]).TagLogProbs(); !reflect.DeepEqual(alone, together) {
+			t.Errorf("sentence %d gets %v alone, and %v with others", i, alone, together)
+		}
+		for k, logProb := range slices.Concat(together...) {
+			worst = max(worst, math.Abs(float64(logProb-slices.Concat(inFloats[i]...)[k])))
+		}
+	}
+	if worst == 0 || worst > 0.01 {
+		t.Errorf("rounding changes a log-probability by %g at most", worst)
 	}
 }
 

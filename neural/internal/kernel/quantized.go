@@ -75,6 +75,16 @@ func QuantizeTransposed(memory []byte, b Matrix) *Quantized {
 	return q
 }
 
+// Quantize makes b the B of a product, or returns nil if floats would be as fast.
+func Quantize(b Matrix) *Quantized {
+	if !QuantizedIsFast() || b.Rows%spanSize != 0 || b.Cols%panelCols != 0 {
+		return nil
+	}
+	transposed := NewMatrix(b.Cols, b.Rows)
+	transpose(transposed, b)
+	return QuantizeTransposed(make([]byte, QuantizedBytes(b.Rows, b.Cols)), transposed)
+}
+
 func (q *Quantized) panel(col int) []weightSpan {
 	spans := spansIn(q.rows)
 	return q.spans[col/panelCols*spans:][:spans]
@@ -111,18 +121,22 @@ type QuantizedRows struct {
 	shifted    []float32
 }
 
-// Set rounds each row of a on its own, after adding shift to it.
+// Set rounds each row of a on its own, after adding shift to it unless that is nil.
 func (q *QuantizedRows) Set(a Matrix, shift []float32) {
 	spans := spansIn(a.Cols)
 	size := (a.Rows + tileRows) * spans
 	q.rows, q.cols, q.spans = a.Rows, a.Cols, slices.Grow(q.spans[:0], size)[:size]
 	var spare [spanSize]float32
 	for i := range a.Rows {
-		q.shifted = append(q.shifted[:0], a.Row(i)...)
-		Add(q.shifted, shift)
+		row := a.Row(i)
+		if shift != nil {
+			q.shifted = append(q.shifted[:0], row...)
+			Add(q.shifted, shift)
+			row = q.shifted
+		}
 		tile := q.spans[(i-i%tileRows)*spans:]
 		for span := range spans {
-			tile[span*tileRows+i%tileRows].set(spanOf(q.shifted, span, &spare))
+			tile[span*tileRows+i%tileRows].set(spanOf(row, span, &spare))
 		}
 	}
 }

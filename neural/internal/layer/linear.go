@@ -5,6 +5,7 @@ package layer
 
 import (
 	"math"
+	"sync"
 
 	"github.com/beamscope/beamscope/neural/internal/kernel"
 	"github.com/beamscope/beamscope/neural/internal/param"
@@ -15,6 +16,7 @@ type Linear struct {
 	Weights           *param.Param
 	Bias              *param.Param // nil in a map without one
 	forward, backward kernel.Packed
+	rounded           *kernel.Quantized // if not nil, Set uses it in place of forward
 }
 
 // Stack declares the layers of a network, and keeps their packed copies of
@@ -45,8 +47,20 @@ func initial(fan int) param.Init { return param.Uniform(1 / math.Sqrt(float64(fa
 func (s *Stack) PackForward() {
 	for _, l := range s.linears {
 		l.forward.Pack(l.Weights.Matrix)
+		l.rounded = nil
 	}
 }
+
+// Round has each map multiply in 8 bits until the next PackForward, if it is faster that way.
+func (s *Stack) Round() {
+	for _, l := range s.linears {
+		if l.Bias != nil {
+			l.rounded = kernel.Quantize(l.Weights.Matrix)
+		}
+	}
+}
+
+var roundedRows = sync.Pool{New: func() any { return new(kernel.QuantizedRows) }}
 
 // PackBackward must come between a change of the weights and a backward pass.
 func (s *Stack) PackBackward() {
@@ -61,7 +75,14 @@ func (l *Linear) Set(y, x kernel.Matrix) {
 	if l.Bias != nil {
 		bias = l.Bias.Data
 	}
-	l.forward.Mul(y, x, bias)
+	if l.rounded == nil {
+		l.forward.Mul(y, x, bias)
+		return
+	}
+	rows := roundedRows.Get().(*kernel.QuantizedRows)
+	defer roundedRows.Put(rows)
+	rows.Set(x, nil)
+	l.rounded.Mul(y, rows, bias)
 }
 
 // Apply returns x·W + b.

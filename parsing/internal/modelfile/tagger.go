@@ -100,6 +100,7 @@ func readCorrector(a archive) (c *rnn.Corrector, err error) {
 	if err := c.Check(); err != nil {
 		return nil, fmt.Errorf("the model is damaged: %s: %w", correctorEntry, err)
 	}
+	c.Network.Round()
 	return c, nil
 }
 

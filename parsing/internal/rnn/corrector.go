@@ -71,7 +71,7 @@ func (c *Corrector) sentence(draft []trees.Token, length int) neural.Sentence {
 type Correction struct{ Draft, Gold []trees.Token }
 
 // NewCorrector returns an untrained corrector, and its trainer. The tags and the commonest words of text get embeddings.
-// The network is as large as the fast mode can afford.
+// The network is as large as the fast mode can afford, and its widths are whole spans of an 8-bit product.
 func NewCorrector(d Dictionary, text [][]trees.Token, corrections []Correction, training neural.Training) (*Corrector, *neural.Trainer, error) {
 	const commonWords = 8000
 	c, length := &Corrector{Dictionary: d}, 0
@@ -93,7 +93,7 @@ func NewCorrector(d Dictionary, text [][]trees.Token, corrections []Correction, 
 	}
 	encoder := neural.EncoderConfig{
 		Inputs: c.Vocabularies.Inputs(), Vectors: neural.VectorsRecipe(sample, length),
-		Width: 64, Layers: 2, InputDropout: 0.18, Dropout: 0.18,
+		Width: 128, Layers: 2, InputDropout: 0.18, Dropout: 0.18,
 	}
 	encoder.Vectors.Width = 64
 	for i, width := range []int{24, 16, 16, 8} {

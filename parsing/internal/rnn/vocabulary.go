@@ -106,7 +106,8 @@ func (v Vocabularies) encode(words []trees.Token) [][]int32 {
 	const inputs = 4
 	ids, all := make([][]int32, len(words)), make([]int32, 0, inputs*len(words))
 	for i, word := range words {
-		all = append(all, v.Words.ID(vocab.Form(word.Word)), v.Tags.ID(word.Tag), v.Suffixes.ID(vocab.Suffix(word.Word)), v.Shapes.ID(vocab.Shape(word.Word)))
+		form := vocab.Form(word.Word)
+		all = append(all, v.Words.ID(form), v.Tags.ID(word.Tag), v.Suffixes.ID(vocab.Ending(form)), v.Shapes.ID(vocab.Shape(word.Word)))
 		ids[i] = all[inputs*i:][:inputs:inputs]
 	}
 	return ids

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/beamscope/beamscope/parsing/internal/tokenizer"
 )
@@ -84,18 +85,25 @@ func (v *Vocabulary) UnmarshalJSON(data []byte) error {
 func Form(word string) string { return strings.ToLower(tokenizer.Fold(word)) }
 
 // Suffix returns the last three letters of a word's Form.
-func Suffix(word string) string {
-	letters := []rune(Form(word))
-	return string(letters[max(0, len(letters)-3):])
+func Suffix(word string) string { return Ending(Form(word)) }
+
+// Ending is Suffix for a word that is in its Form already.
+func Ending(form string) string {
+	start := len(form)
+	for range 3 {
+		_, size := utf8.DecodeLastRuneInString(form[:start])
+		start -= size
+	}
+	return form[start:]
 }
 
 // Shape returns the first few runs of character classes in a word:
 // Xx for "John", d.d for "3.14".
 func Shape(word string) string {
 	const longest = 4
-	var shape []rune
+	shape := make([]byte, 0, longest)
 	for _, r := range word {
-		class := '.'
+		class := byte('.')
 		switch {
 		case unicode.IsUpper(r):
 			class = 'X'
