@@ -13,6 +13,10 @@ import (
 	"github.com/beamscope/beamscope/parsing/manifest"
 )
 
+// A dependency parser's network is half as wide as a phrase parser's, and so twice as fast.
+// With more passes and larger steps, it is as accurate on EWT's dev set.
+const arcPasses, arcPace = 20, 3.5
+
 func isRNN(name string) bool { return modelfile.ScorerNamed(name).RNN != nil }
 
 func (r *run) planRNN(request request) (plan, error) {
@@ -58,6 +62,8 @@ func (r *run) rnnJobs(request request, l rnn.Linearization, derivations []deriva
 	config := neural.Recipe(r.contextOf(l), vocabularies.Inputs(), tokens)
 	if r.Preset == presetPaper {
 		config = neural.Paper(vocabularies.Inputs(), tokens)
+	} else if r.Parser != "" {
+		config.Encoder, config.ContextWidth, config.Decoder, config.EncoderDropout, config.OutputDropout = 64, 128, 64, 0.2, 0.1
 	}
 	made := modelfile.Entries{}
 	if err := modelfile.PutJSON(made, modelfile.VocabulariesEntry(request.name), vocabularies); err != nil {
@@ -131,8 +137,12 @@ func (r *run) trainRNN(ctx context.Context, name string, member int, config neur
 		return err
 	}
 	training := neural.Training{Epochs: r.Epochs, Seed: seed, Threads: threads, Forget: corpus.Forget}
+	fewest := modelfile.ScorerNamed(name).RNN.FewestPasses
+	if r.Parser != "" {
+		fewest, training.Pace = arcPasses, arcPace
+	}
 	trainer := neural.NewTrainer(network, corpus.Examples, training)
-	if fewest := modelfile.ScorerNamed(name).RNN.FewestPasses; r.Epochs == 0 && trainer.Epochs() < fewest {
+	if r.Epochs == 0 && trainer.Epochs() < fewest {
 		training.Epochs = fewest
 		trainer = neural.NewTrainer(network, corpus.Examples, training)
 	}
