@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/beamscope/beamscope/trees"
 )
@@ -60,5 +61,22 @@ func TestEveryWordThatTheGrammarMakesHasATag(t *testing.T) {
 		if slices.ContainsFunc(sentence, func(token trees.Token) bool { return !tag.MatchString(token.Tag) }) {
 			t.Fatalf("a tag is wrong in %v", sentence)
 		}
+	}
+}
+
+func TestFrameNetsWholeDocumentsAreLeftOut(t *testing.T) {
+	folder := t.TempDir()
+	if _, err := frameNetExamples(folder); err == nil {
+		t.Error("an empty folder was read")
+	}
+	unit := `<lexUnit><subCorpus>
+		<sentence aPos="12"><text>` + "`" + ` Owls hoot - softly . &quot; </text></sentence>
+		<sentence aPos="0"><text>This one is from a whole document .</text></sentence>
+	</subCorpus></lexUnit>`
+	if err := os.CopyFS(folder, fstest.MapFS{"lu/lu1.xml": {Data: []byte(unit)}, "lu/lu2.xml": {Data: []byte(unit)}}); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := frameNetExamples(folder); !slices.Equal(got, []string{`" Owls hoot -- softly . "`}) {
+		t.Errorf("read %q, %v", got, err)
 	}
 }

@@ -16,7 +16,8 @@ import (
 	"github.com/beamscope/beamscope/trees/parseval"
 )
 
-const credit = "MASC; WordNet 3.0, © 2006 Princeton University, with model-labelled tags; RoBERTa's embeddings (Liu et al. 2019), MIT"
+const credit = "MASC; WordNet 3.0, © 2006 Princeton University, and FrameNet 1.7 (ICSI, CC BY 3.0), both with model-labelled tags; " +
+	"RoBERTa's embeddings (Liu et al. 2019), MIT"
 
 // install returns the model with the corrector. Its λs stay, and its figures on dev are measured again.
 func install(ctx context.Context, base *modelfile.File, c *rnn.Corrector, work checkpoint.Store) (*modelfile.File, error) {
@@ -39,7 +40,7 @@ func install(ctx context.Context, base *modelfile.File, c *rnn.Corrector, work c
 		return nil, err
 	}
 	measure := func(options parsing.Options) (float64, error) {
-		return once(work, fmt.Sprint("dev-", len(options.Scorers), options.Scorers[0], options.Rerank), func() (float64, error) {
+		return once(work, fmt.Sprint("dev-", len(options.Scorers), options.Scorers[0], options.Rerank), file.Hash(), func() (float64, error) {
 			return f1(ctx, model, options, dev.Trees)
 		})
 	}

@@ -1,7 +1,7 @@
 // Maketagger gives the bundled model the network that corrects its tagger, and leaves its parsers as they are.
 // docs/internals/tagger.md describes the method and its sources.
 //
-//	go run ./parsing/english/maketagger -train masc/train -dev masc/dev
+//	go run ./parsing/english/maketagger -train masc/train -dev masc/dev -framenet framenet_v17
 package main
 
 import (
@@ -10,12 +10,9 @@ import (
 	"flag"
 	"log"
 	"os"
-	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/wholefile"
 	"github.com/beamscope/beamscope/neural/pretrained"
-	"github.com/beamscope/beamscope/parsing"
-	"github.com/beamscope/beamscope/parsing/english/large"
 	"github.com/beamscope/beamscope/parsing/internal/checkpoint"
 	"github.com/beamscope/beamscope/parsing/internal/modelfile"
 	"github.com/beamscope/beamscope/parsing/internal/rnn"
@@ -24,11 +21,13 @@ import (
 )
 
 var (
-	modelPath   = flag.String("model", "parsing/english/english.model", "the model's `file`, which is rewritten")
-	trainPath   = flag.String("train", "masc/train", "the `treebank` that the model was trained on")
-	devPath     = flag.String("dev", "masc/dev", "the `treebank` that it was tuned on")
-	wordNetPath = flag.String("wordnet", "/usr/share/wordnet", "the `folder` of WordNet 3.0's database")
-	workPath    = flag.String("work", "tagger.checkpoints", "a `folder` for checkpoints, from which a stopped run resumes")
+	modelPath    = flag.String("model", "parsing/english/english.model", "the model's `file`, which is rewritten")
+	trainPath    = flag.String("train", "masc/train", "the `treebank` that the model was trained on")
+	devPath      = flag.String("dev", "masc/dev", "the `treebank` that it was tuned on")
+	wordNetPath  = flag.String("wordnet", "/usr/share/wordnet", "the `folder` of WordNet 3.0's database")
+	frameNetPath = flag.String("framenet", "framenet_v17", "the `folder` of FrameNet 1.7")
+	teacherPath  = flag.String("teacher", "parsing/english/large/english-large.model", "the `file` of the model that tags their examples")
+	workPath     = flag.String("work", "tagger.checkpoints", "a `folder` for checkpoints, from which a stopped run resumes")
 )
 
 func main() {
@@ -39,11 +38,7 @@ func main() {
 }
 
 func run(ctx context.Context) error {
-	data, err := os.ReadFile(*modelPath)
-	if err != nil {
-		return err
-	}
-	base, err := modelfile.ReadLazily(*modelPath, data)
+	base, err := readModel(*modelPath)
 	if err != nil {
 		return err
 	}
@@ -63,6 +58,14 @@ func run(ctx context.Context) error {
 	return wholefile.Replace(*modelPath, file)
 }
 
+func readModel(path string) (*modelfile.File, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return modelfile.ReadLazily(path, data)
+}
+
 func gather(ctx context.Context, perceptron *tagger.Tagger, work checkpoint.Store) (s sources, err error) {
 	s.perceptron = perceptron
 	bank, err := trees.ReadTreebank(*trainPath, trees.ReadOptions{})
@@ -75,25 +78,31 @@ func gather(ctx context.Context, perceptron *tagger.Tagger, work checkpoint.Stor
 	if s.wordNet, err = readWordNet(*wordNetPath); err != nil {
 		return s, err
 	}
-	teacher, err := large.Model()
+	teacher, err := readModel(*teacherPath)
 	if err != nil {
 		return s, err
 	}
-	if s.encoder, err = pretrained.Open(ctx, teacher.Info().Encoder.Pretrained.Source, pretrained.Options{Layers: []int{0}}); err != nil {
+	if s.encoder, err = pretrained.Open(ctx, teacher.Info.Encoder.Pretrained.Source, pretrained.Options{Layers: []int{0}}); err != nil {
 		return s, err
 	}
-	s.examples, err = once(work, "examples", func() ([][]trees.Token, error) { return tagExamples(ctx, teacher, s.wordNet.examples) })
+	running, err := frameNetExamples(*frameNetPath)
 	if err != nil {
 		return s, err
 	}
-	s.drafts, err = once(work, "drafts", func() ([][]string, error) { return tagger.Jackknife(ctx, s.treebank, folds, seed, 1, nil) })
+	if s.running, err = label(ctx, teacher, work, running[:min(len(running), runningSentences)]); err != nil {
+		return s, err
+	}
+	if s.examples, err = label(ctx, teacher, work, s.wordNet.examples); err != nil {
+		return s, err
+	}
+	s.drafts, err = once(work, "drafts", "", func() ([][]string, error) { return tagger.Jackknife(ctx, s.treebank, folds, seed, 1, nil) })
 	return s, err
 }
 
 // once does some work, unless its checkpoint has the result.
-func once[T any](work checkpoint.Store, task string, do func() (T, error)) (result T, err error) {
+func once[T any](work checkpoint.Store, task, recipe string, do func() (T, error)) (result T, err error) {
 	log.Print(task)
-	data, err := work.File(task, "").Once(func() ([]byte, error) {
+	data, err := work.File(task, recipe).Once(func() ([]byte, error) {
 		result, err := do()
 		if err != nil {
 			return nil, err
@@ -104,26 +113,6 @@ func once[T any](work checkpoint.Store, task string, do func() (T, error)) (resu
 		err = json.Unmarshal(data, &result)
 	}
 	return result, err
-}
-
-// tagExamples gives each example a capital and a full stop, as the teacher is used to, and then the teacher's tags.
-func tagExamples(ctx context.Context, teacher *parsing.Model, examples []string) (tagged [][]trees.Token, _ error) {
-	for _, example := range examples {
-		if !strings.ContainsAny(example[len(example)-1:], ".?!") {
-			example += "."
-		}
-		words := teacher.Tokenizer().Tokenize(capitalized(example))
-		doubts, err := teacher.Lexicon().Doubts(ctx, words)
-		if err != nil {
-			return nil, err
-		}
-		tokens := make([]trees.Token, len(words))
-		for i, doubt := range doubts {
-			tokens[i] = trees.Token{Word: words[i], Tag: doubt.Best}
-		}
-		tagged = append(tagged, tokens)
-	}
-	return tagged, nil
 }
 
 func (s sources) train(ctx context.Context, state checkpoint.File) (*rnn.Corrector, error) {

@@ -14,11 +14,12 @@ import (
 )
 
 const (
-	seed           = 1
-	folds          = 5 // for the treebank's drafts
-	treebankCopies = 2 // in each pass, since its tags are the best, and its sentences the hardest
-	madeUp         = 45_000
-	passes         = 8
+	seed             = 1
+	folds            = 5      // for the treebank's drafts
+	treebankCopies   = 2      // in each pass, since its tags are the best, and its sentences the hardest
+	runningSentences = 50_000 // from FrameNet
+	madeUp           = 45_000
+	passes           = 7
 )
 
 // sources are all that the corrector is made from.
@@ -26,6 +27,7 @@ type sources struct {
 	treebank   [][]trees.Token
 	drafts     [][]string      // the treebank's tags, from perceptrons that did not see them
 	examples   [][]trees.Token // WordNet's, with english-large's tags
+	running    [][]trees.Token // FrameNet's, with the same
 	wordNet    *wordNet
 	perceptron *tagger.Tagger
 	encoder    *pretrained.Encoder // RoBERTa's embeddings
@@ -39,6 +41,7 @@ func (s sources) prepare(ctx context.Context) (*rnn.Corrector, *neural.Trainer, 
 	for _, token := range slices.Concat(text...) {
 		in.uses[trees.Token{Word: strings.ToLower(token.Word), Tag: token.Tag}]++
 	}
+	text = append(text, s.running...)
 	dictionary, err := makeDictionary(ctx, s.wordNet, in, text, s.encoder)
 	if err != nil {
 		return nil, nil, err
@@ -55,7 +58,7 @@ func (s sources) prepare(ctx context.Context) (*rnn.Corrector, *neural.Trainer, 
 	for range madeUp {
 		examples = append(examples, g.sentence())
 	}
-	for _, tokens := range examples {
+	for _, tokens := range slices.Concat(examples, s.running) {
 		gold := asTyped(tokens, random)
 		corrections = append(corrections, rnn.Correction{Draft: tagger.WithTags(gold, s.perceptron.Tag(trees.Words(gold))), Gold: gold})
 	}
