@@ -138,9 +138,9 @@ func (l link) question(other shape, within context) Question {
 		return Question{Subject: "training has", Parse: l.relation, Gold: theirs.relation}
 	case theirs.head != l.head:
 		role := func(l link) string {
-			return fmt.Sprintf(choose(l.head == left, "the second the %s of the first", "the first the %s of the second"), l.relation)
+			return fmt.Sprintf(choose(l.head == left, "the second on the first as %s", "the first on the second as %s"), l.relation)
 		}
-		return Question{"of " + earlier + " and then " + later, "training makes", role(l), role(theirs)}
+		return Question{"of " + earlier + " and then " + later, "training hangs", role(l), role(theirs)}
 	case l.head == left:
 		return Question{"after its head, " + earlier, later + " is", l.relation, theirs.relation}
 	default:

@@ -41,7 +41,7 @@ func TestTheReadingsOfAnArcAreCounted(t *testing.T) {
 	for parse, want := range map[*trees.Tree]string{
 		onNoun:   "{after the VERB “ate” and then a NOUN as obj the NOUN “spoons” with “with” hangs on the NOUN on the VERB} 3 10",
 		asObject: "{after its head, the VERB “ate” the NOUN “spoons” with “with” is obj obl} 3 7",
-		swapped:  "{of the VERB “ate” and then the NOUN “soup” training makes the first the amod of the second the second the obj of the first} 3 13",
+		swapped:  "{of the VERB “ate” and then the NOUN “soup” training hangs the first on the second as amod the second on the first as obj} 3 13",
 	} {
 		choice := arcMistakes(parse, onVerb)[0].Choices()[0]
 		for _, counts := range []readings.Counts{index, index.Table()} {

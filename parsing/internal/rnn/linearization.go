@@ -53,6 +53,9 @@ func (l actions) pointers(state *transition.State) neural.Pointers { return l.sy
 func (l actions) token(_ situation, action transition.Action) string {
 	name := l.system.Actions().Names()[action]
 	verb, _, _ := strings.Cut(name, "-")
+	if verb == "left" || verb == "right" {
+		verb += "-arc"
+	}
 	return strings.ToUpper(verb) + name[len(verb):]
 }
 
