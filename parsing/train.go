@@ -21,7 +21,7 @@ type Training struct {
 	// Scorers are among those that [Scorers] lists; bo1:5 is an ensemble of five.
 	// The default is perceptron, bo1, bo2 and nb. Dependency trees can have only the first two.
 	Scorers []string
-	Parser  System // ArcStandard or ArcEager, for dependency trees
+	Parser  System // for dependency trees: ArcEager, the default, or ArcStandard
 	From    *Model // keep its tagger, and the scorers that are not named
 
 	// Continue goes on from the weights of From's tagger and scorers, or of those in Scorers. It keeps From's

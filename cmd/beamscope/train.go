@@ -60,7 +60,7 @@ interrupted run loses at most one pass: the same command goes on from there.`,
 	flags.StringVar(&c.out, "out", "", "the `MODEL` file to write")
 	usual := scorerNames(func(s parsing.Scorer) bool { return s.Default })
 	scorersFlag(cmd, &t.Scorers, "the `LIST` of scorers to train (default "+strings.Join(usual, ",")+")")
-	choiceFlag(cmd, &t.Parser, "parser", "the system that learns from CoNLL-U (default arc-standard)", parsing.ArcStandard, parsing.ArcEager)
+	choiceFlag(cmd, &t.Parser, "parser", "the system that learns from CoNLL-U (default arc-eager)", parsing.ArcStandard, parsing.ArcEager)
 	flags.StringVar(&c.from, "from", "", "keep this `MODEL`'s tagger, and the scorers that are not named; it may be a built-in one")
 	flags.BoolVar(&t.Continue, "continue", false, "go on from the weights of --from, and keep its settings and λs")
 	flags.StringArrayVar(&c.replay, "replay", nil, "with --continue, mix in a `TREEBANK` that the model has learnt from; may be repeated")

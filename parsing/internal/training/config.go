@@ -134,7 +134,7 @@ func (t *Config) settleParser() error {
 	case old != "" && cmp.Or(t.Parser, old) != old:
 		return fmt.Errorf("the old model's parser is %s, and a model has one; train %s without it", old, t.Parser)
 	}
-	t.Parser = cmp.Or(t.Parser, old, arcs.Standard)
+	t.Parser = cmp.Or(t.Parser, old, arcs.Eager)
 	return nil
 }
 
