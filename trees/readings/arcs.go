@@ -215,7 +215,7 @@ func (h hosting) question(_ shape, within context) Question {
 func (h hosting) name(shape) string {
 	q := h.question(nil, context{})
 	brief := strings.NewReplacer(" then an ", " ", " then a ", " ", " an ", " ", " a ", " ", "on the ", "")
-	return brief.Replace(fmt.Sprintf("%s %s: %s or %s", h.tag, q.Setting, q.Parse, q.Gold))
+	return brief.Replace(fmt.Sprintf("%s %s: on %s or %s", h.tag, q.Setting, q.Parse, q.Gold))
 }
 
 // named names a word by its tag, and spells it if it counts.

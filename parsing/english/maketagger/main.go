@@ -43,7 +43,7 @@ func run(ctx context.Context) error {
 		return err
 	}
 	work := checkpoint.Store{Dir: *workPath}
-	s, err := gather(ctx, base.Tagger, work)
+	s, err := gather(ctx, base, work)
 	if err != nil {
 		return err
 	}
@@ -66,14 +66,16 @@ func readModel(path string) (*modelfile.File, error) {
 	return modelfile.ReadLazily(path, data)
 }
 
-func gather(ctx context.Context, perceptron *tagger.Tagger, work checkpoint.Store) (s sources, err error) {
-	s.perceptron = perceptron
+func gather(ctx context.Context, base *modelfile.File, work checkpoint.Store) (s sources, err error) {
+	s.perceptron = base.Tagger
 	bank, err := trees.ReadTreebank(*trainPath, trees.ReadOptions{})
 	if err != nil {
 		return s, err
 	}
 	for _, tree := range bank.Trees {
+		actions, _ := base.System.Oracle(tree) // a tree that has none still teaches its tags
 		s.treebank = append(s.treebank, tree.Tokens())
+		s.derivations = append(s.derivations, rnn.Linearize(rnn.Actions(base.System), tree.Tokens(), actions))
 	}
 	if s.wordNet, err = readWordNet(*wordNetPath); err != nil {
 		return s, err

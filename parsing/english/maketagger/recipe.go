@@ -19,18 +19,19 @@ const (
 	treebankCopies   = 2      // in each pass, since its tags are the best, and its sentences the hardest
 	runningSentences = 50_000 // from FrameNet
 	madeUp           = 45_000
-	passes           = 7
+	passes           = 9
 )
 
 // sources are all that the corrector is made from.
 type sources struct {
-	treebank   [][]trees.Token
-	drafts     [][]string      // the treebank's tags, from perceptrons that did not see them
-	examples   [][]trees.Token // WordNet's, with english-large's tags
-	running    [][]trees.Token // FrameNet's, with the same
-	wordNet    *wordNet
-	perceptron *tagger.Tagger
-	encoder    *pretrained.Encoder // RoBERTa's embeddings
+	treebank    [][]trees.Token
+	derivations []rnn.Sequence  // of its trees
+	drafts      [][]string      // the treebank's tags, from perceptrons that did not see them
+	examples    [][]trees.Token // WordNet's, with english-large's tags
+	running     [][]trees.Token // FrameNet's, with the same
+	wordNet     *wordNet
+	perceptron  *tagger.Tagger
+	encoder     *pretrained.Encoder // RoBERTa's embeddings
 }
 
 // prepare returns the untrained corrector, and its trainer.
@@ -48,7 +49,7 @@ func (s sources) prepare(ctx context.Context) (*rnn.Corrector, *neural.Trainer, 
 	}
 	var corrections []rnn.Correction
 	for i, gold := range s.treebank {
-		corrections = append(corrections, rnn.Correction{Draft: tagger.WithTags(gold, s.drafts[i]), Gold: gold})
+		corrections = append(corrections, rnn.Correction{Draft: tagger.WithTags(gold, s.drafts[i]), Gold: gold, Derivation: s.derivations[i]})
 	}
 	corrections = slices.Repeat(corrections, treebankCopies)
 

@@ -10,7 +10,7 @@ import (
 	"github.com/beamscope/beamscope/trees"
 )
 
-// A Corrector is a small network whose only head is a tagger. It reads words with the perceptron's
+// A Corrector is a small network with a tagger head. It reads words with the perceptron's
 // tags, and with their vectors from a dictionary. It is safe for many goroutines.
 type Corrector struct {
 	Vocabularies Vocabularies // Tokens is nil
@@ -68,7 +68,11 @@ func (c *Corrector) sentence(draft []trees.Token, length int) neural.Sentence {
 }
 
 // A Correction is a sentence with the perceptron's tags, and with the right ones.
-type Correction struct{ Draft, Gold []trees.Token }
+type Correction struct {
+	Draft, Gold []trees.Token
+	// Derivation may be empty. A second head learns it, and is never used, but teaches the encoder the syntax that many tags hang on.
+	Derivation Sequence
+}
 
 // NewCorrector returns an untrained corrector, and its trainer. The tags and the commonest words of text get embeddings.
 // The network is as large as the fast mode can afford, and its widths are whole spans of an 8-bit product.
@@ -83,9 +87,14 @@ func NewCorrector(d Dictionary, text [][]trees.Token, corrections []Correction, 
 		sequences[i].Words = tokens
 	}
 	c.Vocabularies, training.Forget = numberWords(sequences, commonWords)
+	derivations := make([]Sequence, len(corrections))
+	for i, correction := range corrections {
+		derivations[i] = correction.Derivation
+	}
+	actions := numberTokens(derivations)
 	examples, sample := make([]neural.JointExample, len(corrections)), make([]neural.Vectors, len(corrections))
 	for i, correction := range corrections {
-		examples[i].Sentence = c.sentence(correction.Draft, length)
+		examples[i].Sentence, examples[i].Sequences = c.sentence(correction.Draft, length), []neural.Sequence{correction.Derivation.numbered(actions)}
 		for _, token := range correction.Gold {
 			examples[i].Tags = append(examples[i].Tags, c.Vocabularies.Tags.ID(token.Tag))
 		}
@@ -100,11 +109,12 @@ func NewCorrector(d Dictionary, text [][]trees.Token, corrections []Correction, 
 		encoder.Inputs[i].Width = width
 	}
 	var err error
-	c.Network, err = neural.NewNetwork(neural.Architecture{Encoder: encoder, Tags: c.Vocabularies.Tags.Size(), Optimizer: neural.Adam}, training.Seed)
+	heads := []neural.HeadConfig{neural.HeadRecipe(neural.Pointer, actions.Size())}
+	c.Network, err = neural.NewNetwork(neural.Architecture{Encoder: encoder, Heads: heads, Tags: c.Vocabularies.Tags.Size(), Optimizer: neural.Adam}, training.Seed)
 	if err != nil {
 		return nil, nil, err
 	}
 	// With no draft for some sentences, it learns to tag, and not just to copy.
-	training.Withhold, training.Pace = []float32{tagInput: 0.4}, 3
+	training.Withhold, training.Pace = []float32{tagInput: 0.4}, 1.25
 	return c, neural.NewJointTrainer(c.Network, examples, training), nil
 }

@@ -24,7 +24,7 @@ func trainedCorrector(t *testing.T) (_ *Corrector, sentences [][]string) {
 		sentences = append(sentences, []string{"They", word})
 		draft := drafted(sentences[i:], allNouns)[0]
 		if gold := []trees.Token{draft[0], {Word: word, Tag: []string{"VBP", "NN"}[i%2]}}; i < 40 {
-			text, corrections = append(text, gold), append(corrections, Correction{draft, gold})
+			text, corrections = append(text, gold), append(corrections, Correction{Draft: draft, Gold: gold})
 		}
 	}
 	c, trainer, err := NewCorrector(d, text, corrections, neural.Training{Epochs: 25})
