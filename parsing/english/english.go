@@ -7,7 +7,8 @@
 // distributed under the Creative Commons Attribution 3.0 United States licence.
 //
 // The network that corrects its tagger also learnt from WordNet 3.0 (© 2006 Princeton
-// University; see WORDNET-LICENSE) and RoBERTa's embeddings (Liu et al. 2019, MIT licence).
+// University; see WORDNET-LICENSE), FrameNet 1.7 (International Computer Science Institute,
+// CC BY 3.0) and RoBERTa's embeddings (Liu et al. 2019, MIT licence).
 package english
 
 import (
