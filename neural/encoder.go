@@ -78,8 +78,12 @@ func (e encoder) forward(p *encoderPass) kernel.Matrix {
 	e.embed(p, x)
 	e.eachView(x, func(v view, part kernel.Matrix) { v.forward(p, part) })
 	p.steps, p.dropouts = p.steps[:0], append(p.dropouts[:0], p.drop(x, e.config.InputDropout))
-	for _, l := range e.layers {
-		states, steps := l.Run(&p.arena, words, x)
+	for i, l := range e.layers {
+		run := l.Run
+		if i == 0 && p.noise == nil {
+			run = l.RunOnWords
+		}
+		states, steps := run(&p.arena, words, x)
 		p.steps, p.dropouts = append(p.steps, steps), append(p.dropouts, p.drop(states, e.config.Dropout))
 		x = states
 	}

@@ -1,6 +1,10 @@
 package neural
 
-import "github.com/beamscope/beamscope/neural/internal/param"
+import (
+	"slices"
+
+	"github.com/beamscope/beamscope/neural/internal/param"
+)
 
 // Growth says how many ids each vocabulary of a network gains. They come after those that it has.
 type Growth struct {
@@ -42,6 +46,22 @@ func (n *Network) Grown(g Growth) (*Network, error) {
 	}
 	grown.refresh()
 	return grown, nil
+}
+
+// Tagger returns a copy of the network with no head but its tagger.
+func (n *Network) Tagger() (*Network, error) {
+	a := n.Architecture()
+	a.Heads = nil
+	tagger, err := declare(a)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range tagger.layers.Params {
+		old := n.layers.Params[slices.IndexFunc(n.layers.Params, func(old *param.Param) bool { return old.Name == p.Name })]
+		p.Inherit(old, nil, nil)
+	}
+	tagger.refresh()
+	return tagger, nil
 }
 
 // sources returns, for each place of a list that has grown before its last few items, the old place that it copies.

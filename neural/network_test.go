@@ -191,6 +191,17 @@ func TestARoundedNetworkTagsNearlyAsBeforeInAnyBatch(t *testing.T) {
 	}
 }
 
+func TestANetworkTagsAlikeWithoutItsOtherHeads(t *testing.T) {
+	n, sentence := newNetwork(t, tinyShared()), jointBatch(tinyShared(), 6)[0].Sentence
+	tagger, err := n.Tagger()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := tagger.Encode(sentence).TagLogProbs(), n.Encode(sentence).TagLogProbs(); len(tagger.Heads()) > 0 || !reflect.DeepEqual(got, want) {
+		t.Errorf("with %d heads it gives %v, and not %v", len(tagger.Heads()), got, want)
+	}
+}
+
 func TestANetworkSurvivesAFile(t *testing.T) {
 	n := newNetwork(t, tinyShared())
 	data := written(t, n)

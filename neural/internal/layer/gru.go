@@ -131,7 +131,16 @@ func Halves(m kernel.Matrix) (left, right kernel.Matrix) {
 
 // Run returns the joined states for each row of x.
 func (b BiGRU) Run(a *Arena, t *Timeline, x kernel.Matrix) (kernel.Matrix, BiSteps) {
-	states, gates := a.Matrix(x.Rows, 2*b.left.Width), b.input.Apply(a, x)
+	return b.run(a, t, x, b.input.Apply(a, x))
+}
+
+// RunOnWords is Run for words' vectors with no noise. It is faster, since half of a batch's words are repeats.
+func (b BiGRU) RunOnWords(a *Arena, t *Timeline, x kernel.Matrix) (kernel.Matrix, BiSteps) {
+	return b.run(a, t, x, b.input.applyOnce(a, x))
+}
+
+func (b BiGRU) run(a *Arena, t *Timeline, x, gates kernel.Matrix) (kernel.Matrix, BiSteps) {
+	states := a.Matrix(x.Rows, 2*b.left.Width)
 	leftStates, rightStates := Halves(states)
 	leftGates, rightGates := Halves(gates)
 	return states, BiSteps{x, gates, b.left.Run(a, t, leftStates, leftGates), b.right.Run(a, t, rightStates, rightGates)}

@@ -5,7 +5,9 @@ package layer
 
 import (
 	"math"
+	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/beamscope/beamscope/neural/internal/kernel"
 	"github.com/beamscope/beamscope/neural/internal/param"
@@ -89,6 +91,27 @@ func (l *Linear) Set(y, x kernel.Matrix) {
 func (l *Linear) Apply(a *Arena, x kernel.Matrix) kernel.Matrix {
 	y := a.Matrix(x.Rows, l.Weights.Cols)
 	l.Set(y, x)
+	return y
+}
+
+// applyOnce is Apply, to the bit, for rows of which many are equal. It multiplies each only once.
+func (l *Linear) applyOnce(a *Arena, x kernel.Matrix) kernel.Matrix {
+	distinct, places, seen := a.Matrix(x.Rows, x.Cols), make([]int, x.Rows), make(map[string]int, x.Rows)
+	for i := range places {
+		key := unsafe.String((*byte)(unsafe.Pointer(&x.Row(i)[0])), 4*x.Cols)
+		place, found := seen[key]
+		if !found {
+			place = len(seen)
+			seen[key] = place
+			copy(distinct.Row(place), x.Row(i))
+		}
+		places[i] = place
+	}
+	y := a.Matrix(x.Rows, l.Weights.Cols)
+	l.Set(y.RowRange(0, len(seen)), distinct.RowRange(0, len(seen)))
+	for i, place := range slices.Backward(places) { // no place lies after its row, so none is overwritten before it is read
+		copy(y.Row(i), y.Row(place))
+	}
 	return y
 }
 

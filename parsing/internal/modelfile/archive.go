@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/klauspost/compress/flate"
+
 	"github.com/beamscope/beamscope/parsing/manifest"
 )
 
@@ -68,6 +70,7 @@ func openArchive(data []byte) (archive, error) {
 	case err != nil:
 		return archive{}, errors.New("not a beamscope model; `beamscope train` makes one")
 	}
+	reader.RegisterDecompressor(zip.Deflate, flate.NewReader) // a third faster than the standard one
 	return archive{reader, uint64(len(data))}, nil
 }
 
