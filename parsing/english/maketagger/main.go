@@ -135,5 +135,6 @@ func (s sources) train(ctx context.Context, state checkpoint.File) (*rnn.Correct
 		}
 		log.Printf("pass %d of %d: loss %.3f", trainer.Done(), trainer.Epochs(), loss)
 	}
-	return corrector, nil
+	corrector.Network, err = corrector.Network.Tagger()
+	return corrector, err
 }

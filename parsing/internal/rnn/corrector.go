@@ -38,7 +38,7 @@ const (
 
 // Tag returns the two best tags for each word, given those of draft. A sentence's do not depend on the others.
 func (c *Corrector) Tag(sentences [][]string, draft func(words []string) []string) [][]contract.TagDoubt {
-	const batchWords = 400 // enough to pay for reading the weights, and few enough to stay in the cache
+	const batchWords = 600 // enough to pay for reading the weights, and few enough to stay in the cache
 	drafts := drafted(sentences, draft)
 	order := make([]int, len(drafts))
 	for i := range order {
@@ -70,7 +70,7 @@ func (c *Corrector) sentence(draft []trees.Token, length int) neural.Sentence {
 // A Correction is a sentence with the perceptron's tags, and with the right ones.
 type Correction struct {
 	Draft, Gold []trees.Token
-	// Derivation may be empty. A second head learns it, and is never used, but teaches the encoder the syntax that many tags hang on.
+	// Derivation may be empty. A second head learns it, only to teach the encoder the syntax that many tags hang on.
 	Derivation Sequence
 }
 
