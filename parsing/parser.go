@@ -100,7 +100,7 @@ func (p *Parser) fillAllTags(ctx context.Context, sentences [][]trees.Token, kee
 	}
 	sentences = slices.Clone(sentences)
 	for n, place := range places {
-		filled := tagger.WithTags(sentences[place], predicted[n])
+		filled := tagger.Tokens(words[n], predicted[n])
 		for i, token := range sentences[place] {
 			if keep && token.Tag != "" {
 				filled[i] = token

@@ -16,6 +16,10 @@ import (
 // Root is the number of the word that stands before every sentence.
 const Root = 0
 
+// LiftMark joins the relation of a lifted arc to that of its true head, as in nmod^obj.
+// That is the Head scheme of Nivre and Nilsson's (2005) pseudo-projective parsing.
+const LiftMark = "^"
+
 // An Arc leads from a head to a word that depends on it. Words are numbered from 1, as in CoNLL-U.
 type Arc struct {
 	Head      int    `json:"head"`

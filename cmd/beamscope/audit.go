@@ -121,7 +121,7 @@ func secondOpinion(parser *parsing.Parser, bank []*trees.Tree) *audit.Parser {
 			if err == nil {
 				tree, err = parser.BestTree(ctx, tokens, contract.Settings{})
 			}
-			if errors.Is(err, contract.ErrNoParse) || errors.Is(err, parsing.ErrTooLarge) {
+			if errors.Is(err, contract.ErrNoParse) {
 				return nil, nil
 			}
 			return tree, err

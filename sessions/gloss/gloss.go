@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/beamscope/beamscope/internal/plumbing/prose"
+	"github.com/beamscope/beamscope/trees"
 )
 
 // phrases has the labels of the Penn Treebank and its kin, and then those of the German treebanks.
@@ -85,7 +86,7 @@ var relations = map[string]string{
 
 // Relation names a relation, with its article: nsubj is "a subject". It keeps a subtype, and reads the ^ of a lifted arc.
 func Relation(relation string) string {
-	if own, head, lifted := strings.Cut(relation, "^"); lifted {
+	if own, head, lifted := strings.Cut(relation, trees.LiftMark); lifted {
 		return Relation(own) + " of " + Relation(head) + " below it"
 	}
 	universal, subtype, hasSubtype := strings.Cut(relation, ":")

@@ -188,14 +188,7 @@ func often(count readings.Count) string {
 	if count.Pruned() {
 		return fmt.Sprintf("under %d times", count.Most+1)
 	}
-	return times(count.Least)
-}
-
-func times(n int) string {
-	if n == 1 || n == 2 {
-		return choose(n == 1, "once", "twice")
-	}
-	return prose.Count(n, "time")
+	return prose.Times(count.Least)
 }
 
 // Capital starts a sentence with some text.

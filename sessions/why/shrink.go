@@ -229,10 +229,10 @@ var openers = map[string]string{")": "(", "]": "[", "''": "``", "”": "“", `"
 type markPair struct{ opening, closing int }
 
 func pairedMarks(tokens []trees.Token) (pairs []markPair) {
-	open := map[string][]int{}
+	open, opening := map[string][]int{}, slices.Collect(maps.Values(openers))
 	for at, token := range tokens {
 		mark := token.Word
-		if openers[mark] == "" && !slices.Contains(slices.Collect(maps.Values(openers)), mark) {
+		if openers[mark] == "" && !slices.Contains(opening, mark) {
 			mark = token.Tag // which stands for the rarer spellings, such as { and a single quote
 		}
 		opener := openers[mark]

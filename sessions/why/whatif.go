@@ -276,7 +276,7 @@ func (c *Case) isRare(word string) bool {
 
 func (c *Case) uses(word, called string) string {
 	if uses := c.vocabulary().Uses(word); uses > 0 {
-		return fmt.Sprintf("training has %s only %s", called, times(uses))
+		return fmt.Sprintf("training has %s only %s", called, prose.Times(uses))
 	}
 	return "training never has " + called
 }

@@ -234,18 +234,8 @@ func describe(t readings.Tally, choice readings.Choice) Place {
 		Gold: Reading{gold, t.Parse.Least, goldPattern}, Suggested: Reading{suggested, t.Gold.Least, suggestedPattern},
 		Statement: fmt.Sprintf("Gold %s. The suggestion %s.", gold, brief),
 		Evidence: fmt.Sprintf("Elsewhere, %s %s %s, and %s %s.", subject,
-			cmp.Or(q.Parse, "grouped as gold has it"), times(t.Parse.Least), cmp.Or(q.Gold, "grouped as suggested"), times(t.Gold.Least)),
+			cmp.Or(q.Parse, "grouped as gold has it"), prose.Times(t.Parse.Least), cmp.Or(q.Gold, "grouped as suggested"), prose.Times(t.Gold.Least)),
 	}
-}
-
-func times(n int) string {
-	switch n {
-	case 1:
-		return "once"
-	case 2:
-		return "twice"
-	}
-	return prose.Count(n, "time")
 }
 
 // askParser returns the places where the parser, sure of its brackets, has the reading that the counts favour.

@@ -126,8 +126,8 @@ func (v variation) describe(u, example use, ours, theirs int) Place {
 		Suspicion: weight + math.Log(float64(theirs)/float64(ours+1)),
 		Statement: fmt.Sprintf("Gold %s. The suggestion %s.", gold.Text, strings.Replace(suggested.Text, quoted, "it", 1)),
 		Evidence: fmt.Sprintf("Elsewhere, between the same tags, these words are %s %s, and %s %s, as at %s:%d. "+
-			"Between any tags, that is %s and %s.", goldWay, times(ours), suggestedWay, times(theirs), at.File, at.Line,
-			times(gold.Count), times(suggested.Count)),
+			"Between any tags, that is %s and %s.", goldWay, prose.Times(ours), suggestedWay, prose.Times(theirs), at.File, at.Line,
+			prose.Times(gold.Count), prose.Times(suggested.Count)),
 	}
 	switch {
 	case !u.sisters || !example.sisters: // the phrases round the words differ too

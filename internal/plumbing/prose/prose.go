@@ -98,3 +98,14 @@ func Cell(cell string) string {
 	}
 	return cell
 }
+
+// Times says how often: "once", "twice" or "1,200 times".
+func Times(n int) string {
+	switch n {
+	case 1:
+		return "once"
+	case 2:
+		return "twice"
+	}
+	return Count(n, "time")
+}

@@ -49,7 +49,7 @@ func (s sources) prepare(ctx context.Context) (*rnn.Corrector, *neural.Trainer, 
 	}
 	var corrections []rnn.Correction
 	for i, gold := range s.treebank {
-		corrections = append(corrections, rnn.Correction{Draft: tagger.WithTags(gold, s.drafts[i]), Gold: gold, Derivation: s.derivations[i]})
+		corrections = append(corrections, rnn.Correction{Draft: tagger.Tokens(trees.Words(gold), s.drafts[i]), Gold: gold, Derivation: s.derivations[i]})
 	}
 	corrections = slices.Repeat(corrections, treebankCopies)
 
@@ -61,7 +61,8 @@ func (s sources) prepare(ctx context.Context) (*rnn.Corrector, *neural.Trainer, 
 	}
 	for _, tokens := range slices.Concat(examples, s.running) {
 		gold := asTyped(tokens, random)
-		corrections = append(corrections, rnn.Correction{Draft: tagger.WithTags(gold, s.perceptron.Tag(trees.Words(gold))), Gold: gold})
+		words := trees.Words(gold)
+		corrections = append(corrections, rnn.Correction{Draft: tagger.Tokens(words, s.perceptron.Tag(words)), Gold: gold})
 	}
 	return rnn.NewCorrector(dictionary, text, corrections, neural.Training{Epochs: passes, Seed: seed})
 }

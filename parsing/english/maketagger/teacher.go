@@ -14,6 +14,7 @@ import (
 
 	"github.com/beamscope/beamscope/parsing/internal/checkpoint"
 	"github.com/beamscope/beamscope/parsing/internal/modelfile"
+	"github.com/beamscope/beamscope/parsing/internal/tagger"
 	"github.com/beamscope/beamscope/trees"
 )
 
@@ -62,11 +63,7 @@ func label(ctx context.Context, teacher *modelfile.File, work checkpoint.Store, 
 			return nil, err
 		}
 		for i := range words {
-			tokens := make([]trees.Token, len(words[i]))
-			for k, word := range words[i] {
-				tokens[k] = trees.Token{Word: word, Tag: tags[i][k]}
-			}
-			labelled = append(labelled, tokens)
+			labelled = append(labelled, tagger.Tokens(words[i], tags[i]))
 		}
 	}
 	return labelled, nil

@@ -40,7 +40,8 @@ var attributeNames = []string{
 type Lexicon [attributeLabel]*vocab.Vocabulary
 
 func spellings(token trees.Token) [attributeLabel]string {
-	return [...]string{vocab.Form(token.Word), token.Tag, vocab.Suffix(token.Word), vocab.Shape(token.Word)}
+	form := vocab.Form(token.Word)
+	return [...]string{form, token.Tag, vocab.Suffix(form), vocab.Shape(token.Word)}
 }
 
 // LearnLexicon numbers what the sentences hold. Words seen once stay unknown,

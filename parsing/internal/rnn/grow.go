@@ -26,7 +26,7 @@ func (m *Model) Sequel(sentences [][]trees.Token, fresh int, uses func(word stri
 		for _, token := range tokens {
 			words[vocab.Form(token.Word)]++
 			tags[token.Tag]++
-			suffixes[vocab.Suffix(token.Word)]++
+			suffixes[vocab.Suffix(vocab.Form(token.Word))]++
 			shapes[vocab.Shape(token.Word)]++
 			for _, letter := range lettersOf(token.Word) {
 				letters[string(letter)]++

@@ -5,7 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/beamscope/beamscope/internal/plumbing/lists"
 	"github.com/beamscope/beamscope/parsing/contract"
+	"github.com/beamscope/beamscope/parsing/internal/tagger"
 	"github.com/beamscope/beamscope/parsing/internal/vocab"
 	"github.com/beamscope/beamscope/trees"
 )
@@ -39,14 +41,7 @@ func (s *Shared) Tag(ctx context.Context, sentences [][]string, draft func(words
 
 // drafted returns each sentence's words with the tags that draft gives them.
 func drafted(sentences [][]string, draft func(words []string) []string) [][]trees.Token {
-	drafts := make([][]trees.Token, len(sentences))
-	for i, words := range sentences {
-		drafts[i] = make([]trees.Token, len(words))
-		for k, tag := range draft(words) {
-			drafts[i][k] = trees.Token{Word: words[k], Tag: tag}
-		}
-	}
-	return drafts
+	return lists.Map(sentences, func(words []string) []trees.Token { return tagger.Tokens(words, draft(words)) })
 }
 
 // doubtsOf finds each word's two best tags, and spoils their log-probabilities. A lead under doubtful is close.

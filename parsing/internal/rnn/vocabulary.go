@@ -51,9 +51,10 @@ func numberWords(sequences []Sequence, maxWords int) (v Vocabularies, forget []f
 	words, tags, suffixes, shapes := vocab.Counts{}, vocab.Counts{}, vocab.Counts{}, vocab.Counts{}
 	for _, sequence := range sequences {
 		for _, word := range sequence.Words {
-			words[vocab.Form(word.Word)]++
+			form := vocab.Form(word.Word)
+			words[form]++
 			tags[word.Tag]++
-			suffixes[vocab.Suffix(word.Word)]++
+			suffixes[vocab.Suffix(form)]++
 			shapes[vocab.Shape(word.Word)]++
 		}
 	}
@@ -107,7 +108,7 @@ func (v Vocabularies) encode(words []trees.Token) [][]int32 {
 	ids, all := make([][]int32, len(words)), make([]int32, 0, inputs*len(words))
 	for i, word := range words {
 		form := vocab.Form(word.Word)
-		all = append(all, v.Words.ID(form), v.Tags.ID(word.Tag), v.Suffixes.ID(vocab.Ending(form)), v.Shapes.ID(vocab.Shape(word.Word)))
+		all = append(all, v.Words.ID(form), v.Tags.ID(word.Tag), v.Suffixes.ID(vocab.Suffix(form)), v.Shapes.ID(vocab.Shape(word.Word)))
 		ids[i] = all[inputs*i:][:inputs:inputs]
 	}
 	return ids

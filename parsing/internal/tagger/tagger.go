@@ -114,11 +114,11 @@ func best(scores []int32) int {
 	return top
 }
 
-// WithTags returns tokens with other tags.
-func WithTags(tokens []trees.Token, tags []string) []trees.Token {
-	tagged := make([]trees.Token, len(tokens))
-	for i, token := range tokens {
-		tagged[i] = trees.Token{Word: token.Word, Tag: tags[i]}
+// Tokens joins words to their tags.
+func Tokens(words, tags []string) []trees.Token {
+	tokens := make([]trees.Token, len(words))
+	for i, word := range words {
+		tokens[i] = trees.Token{Word: word, Tag: tags[i]}
 	}
-	return tagged
+	return tokens
 }

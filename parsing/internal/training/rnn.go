@@ -17,6 +17,11 @@ import (
 // With more passes and larger steps, it is as accurate on EWT's dev set.
 const arcPasses, arcPace = 20, 3.5
 
+func narrowForArcs(c *neural.Config) {
+	c.Encoder, c.ContextWidth, c.Decoder = 64, 128, 64
+	c.EncoderDropout, c.OutputDropout = 0.2, 0.1
+}
+
 func isRNN(name string) bool { return modelfile.ScorerNamed(name).RNN != nil }
 
 func (r *run) planRNN(request request) (plan, error) {
@@ -63,7 +68,7 @@ func (r *run) rnnJobs(request request, l rnn.Linearization, derivations []deriva
 	if r.Preset == presetPaper {
 		config = neural.Paper(vocabularies.Inputs(), tokens)
 	} else if r.Parser != "" {
-		config.Encoder, config.ContextWidth, config.Decoder, config.EncoderDropout, config.OutputDropout = 64, 128, 64, 0.2, 0.1
+		narrowForArcs(&config)
 	}
 	made := modelfile.Entries{}
 	if err := modelfile.PutJSON(made, modelfile.VocabulariesEntry(request.name), vocabularies); err != nil {

@@ -47,7 +47,8 @@ type tagFunc func(ctx context.Context, words []string) ([]string, error)
 func (r *run) tagDev(ctx context.Context, tag tagFunc) (predicted [][]trees.Token, right float64, err error) {
 	for _, tree := range r.dev {
 		gold := tree.Tokens()
-		tags, err := tag(ctx, trees.Words(gold))
+		words := trees.Words(gold)
+		tags, err := tag(ctx, words)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -56,7 +57,7 @@ func (r *run) tagDev(ctx context.Context, tag tagFunc) (predicted [][]trees.Toke
 				right++
 			}
 		}
-		predicted = append(predicted, tagger.WithTags(gold, tags))
+		predicted = append(predicted, tagger.Tokens(words, tags))
 	}
 	return predicted, right / float64(modelfile.WordsIn(r.dev)), nil
 }
@@ -113,7 +114,7 @@ func (r *run) jackknife(ctx context.Context) error {
 	var tags [][]string
 	err = json.Unmarshal(data, &tags)
 	for i := range tags {
-		r.trainTokens[i] = tagger.WithTags(r.trainTokens[i], tags[i])
+		r.trainTokens[i] = tagger.Tokens(trees.Words(r.trainTokens[i]), tags[i])
 	}
 	return err
 }

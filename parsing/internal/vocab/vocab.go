@@ -84,11 +84,8 @@ func (v *Vocabulary) UnmarshalJSON(data []byte) error {
 // Form returns the spelling under which a word is looked up.
 func Form(word string) string { return strings.ToLower(tokenizer.Fold(word)) }
 
-// Suffix returns the last three letters of a word's Form.
-func Suffix(word string) string { return Ending(Form(word)) }
-
-// Ending is Suffix for a word that is in its Form already.
-func Ending(form string) string {
+// Suffix returns the last three letters of a Form.
+func Suffix(form string) string {
 	start := len(form)
 	for range 3 {
 		_, size := utf8.DecodeLastRuneInString(form[:start])

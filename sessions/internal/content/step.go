@@ -53,7 +53,7 @@ func (s Step) Stack() pane.Stack {
 func (s Step) arcs(made []trees.Arc) []pane.Arc {
 	arcs, gold := make([]pane.Arc, len(made)), s.At.Decoding().Gold.Arcs()
 	for i, arc := range made {
-		if arcs[i].Arc = arc; gold != nil && !gold[arc.Dependent-1].Accepts(arc) && !strings.Contains(arc.Label, "^") {
+		if arcs[i].Arc = arc; gold != nil && !gold[arc.Dependent-1].Accepts(arc) && !strings.Contains(arc.Label, trees.LiftMark) {
 			arcs[i].Mark = pane.Extra
 		}
 		arcs[i].Fresh = i == len(made)-1 && len(s.At.Path().State(s.At.Step()-1).Arcs) == i

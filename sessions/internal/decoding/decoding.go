@@ -155,7 +155,7 @@ func NeedGold(d *Decoding) error {
 // Labels returns the phrase labels that the model lists or, if it lists none, those of the parse and of gold.
 func (d *Decoding) Labels() (labels []string) {
 	if listed := d.Model.Info().Labels; len(listed) > 0 {
-		isLifted := func(label string) bool { return d.Model.BuildsArcs() && strings.Contains(label, "^") }
+		isLifted := func(label string) bool { return d.Model.BuildsArcs() && strings.Contains(label, trees.LiftMark) }
 		return slices.DeleteFunc(slices.Clone(listed[1:]), isLifted) // without TOP
 	}
 	for _, tree := range []*trees.Tree{d.Scored.Tree, cmp.Or(d.Gold, d.Scored.Tree)} {

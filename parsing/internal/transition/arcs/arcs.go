@@ -264,7 +264,7 @@ func (s *System) Pointers(state *transition.State) neural.Pointers {
 func (s *System) Describe(state *transition.State, tokens []trees.Token) string {
 	quote := func(word int) string { return trees.QuoteWord(tokens, word) }
 	arc, made := s.Made(state)
-	relation, lowerTo, lifted := strings.Cut(arc.Label, liftMark)
+	relation, lowerTo, lifted := strings.Cut(arc.Label, trees.LiftMark)
 	switch {
 	case state.Action == transition.Shift:
 		return fmt.Sprintf("shifted %s from the queue onto the stack.", quote(number(state.S0)))

@@ -18,7 +18,7 @@ func Learn(name string, bank []*trees.Tree) (*System, error) {
 	for _, tree := range bank {
 		for _, arc := range lift(withOneRoot(tree.Arcs())) {
 			counts[arc.Label]++
-			if plain, _, lifted := strings.Cut(arc.Label, liftMark); lifted {
+			if plain, _, lifted := strings.Cut(arc.Label, trees.LiftMark); lifted {
 				counts[plain]++
 			}
 		}
@@ -27,7 +27,7 @@ func Learn(name string, bank []*trees.Tree) (*System, error) {
 	// Every label costs two actions, and a mark that is seldom seen is never learnt.
 	const wordsForEachUse = 50_000
 	maps.DeleteFunc(counts, func(label string, count int) bool {
-		return strings.Contains(label, liftMark) && count < 2+words/wordsForEachUse
+		return strings.Contains(label, trees.LiftMark) && count < 2+words/wordsForEachUse
 	})
 	labels := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
 	if len(labels) == 1 && isRoot(labels[0]) {
@@ -89,7 +89,7 @@ func (s *System) relationOf(arc trees.Arc) (transition.Label, error) {
 	if arc.Head == trees.Root && s.root != 0 {
 		return s.root, nil
 	}
-	plain, _, _ := strings.Cut(arc.Label, liftMark)
+	plain, _, _ := strings.Cut(arc.Label, trees.LiftMark)
 	for _, name := range []string{arc.Label, plain, trees.Universal(plain)} {
 		if relation := s.Label(name); relation > 0 {
 			return relation, nil
@@ -121,10 +121,6 @@ func (s *System) Guide(arcs []trees.Arc) func(*transition.State) transition.Acti
 	}
 }
 
-// liftMark joins the relation of a lifted arc to that of its true head, as in nmod^obj.
-// That is the Head scheme of Nivre and Nilsson's (2005) pseudo-projective parsing.
-const liftMark = "^"
-
 // lift moves each arc that crosses another up to its head's head, the shortest first, until none does.
 func lift(arcs []trees.Arc) []trees.Arc {
 	for {
@@ -133,14 +129,14 @@ func lift(arcs []trees.Arc) []trees.Arc {
 			return arcs
 		}
 		above := arcs[arc.Head-1]
-		if arc.Head = above.Head; !strings.Contains(arc.Label, liftMark) {
-			arc.Label += liftMark + markFor(above)
+		if arc.Head = above.Head; !strings.Contains(arc.Label, trees.LiftMark) {
+			arc.Label += trees.LiftMark + markFor(above)
 		}
 	}
 }
 
 func markFor(arc trees.Arc) string {
-	plain, _, _ := strings.Cut(arc.Label, liftMark)
+	plain, _, _ := strings.Cut(arc.Label, trees.LiftMark)
 	return trees.Universal(plain)
 }
 
@@ -170,7 +166,7 @@ func shortestNonProjective(arcs []trees.Arc) (shortest *trees.Arc) {
 func lower(arcs []trees.Arc) {
 	for i := range arcs {
 		arc := &arcs[i]
-		plain, mark, lifted := strings.Cut(arc.Label, liftMark)
+		plain, mark, lifted := strings.Cut(arc.Label, trees.LiftMark)
 		if !lifted {
 			continue
 		}

@@ -14,13 +14,13 @@ func (s *System) Goal(target contract.Target) *transition.Goal {
 	wanted, isArc := target.Arc()
 	for relation := transition.Label(1); isArc && int(relation) < len(s.Labels); relation++ {
 		if arc := (trees.Arc{Head: wanted.Head, Dependent: wanted.Dependent, Label: s.Labels[relation]}); s.fits(arc.Head, relation) {
-			copied := wanted.Accepts(arc) && !strings.Contains(arc.Label, liftMark)
+			copied := wanted.Accepts(arc) && !strings.Contains(arc.Label, trees.LiftMark)
 			goal.Known, goal.Avoidable = goal.Known || copied, goal.Avoidable || !copied
 		}
 	}
 	goal.Made = func(state *transition.State) bool {
 		arc, made := s.Made(state)
-		plain, _, lifted := strings.Cut(arc.Label, liftMark)
+		plain, _, lifted := strings.Cut(arc.Label, trees.LiftMark)
 		if lifted { // it may be lowered to any head
 			arc.Head, arc.Label = wanted.Head, plain
 		}
